@@ -1,0 +1,59 @@
+# Set-up output goes to stderr throughout, because `make -s run` owes stdout to the protocol.
+DENO := .tools/deno
+PREFIX ?= /usr/local
+SOURCES := main.ts $(shell find $(wildcard lib jxa swift-helpers scripts) -type f)
+SCRIPT := $(DENO) run --quiet --allow-all
+
+export DENO_NO_UPDATE_CHECK := 1
+export DENO_TLS_CA_STORE ?= system,mozilla
+
+.PHONY: app browser demo check test conformance bench run binary package install clean
+
+app: build/app/main.js
+
+$(DENO): scripts/get-deno.sh
+	@sh scripts/get-deno.sh >&2
+
+node_modules/.installed: deno.json deno.lock $(DENO)
+	@$(DENO) install --quiet --frozen-lockfile >&2
+	@touch $@
+
+build/app/main.js: $(SOURCES) node_modules/.installed
+	@$(SCRIPT) scripts/stage.ts >&2
+
+browser: app
+	@$(SCRIPT) scripts/get-browser.ts >&2
+
+demo: browser
+	@$(SCRIPT) scripts/demo.ts
+
+run: app
+	@exec build/bin/noracu
+
+check: node_modules/.installed
+	$(DENO) fmt --check --quiet
+	$(DENO) lint --quiet
+	@$(DENO) check --quiet $(filter %.ts,$(SOURCES))
+
+# ONLY=tests/browser runs part of the suite.
+test: check browser
+	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench $(ONLY)
+
+conformance: browser
+	$(DENO) test --allow-all --no-check tests/conformance
+
+# ONLY=browser runs one benchmark of tests/bench.
+bench: browser
+	@for file in tests/bench/$(or $(ONLY),*).bench.ts; do $(SCRIPT) $$file || exit 1; done
+
+binary: app
+	@$(SCRIPT) scripts/distribute.ts binary
+
+package: app
+	@$(SCRIPT) scripts/distribute.ts package
+
+install: app
+	@$(SCRIPT) scripts/distribute.ts install "$(PREFIX)"
+
+clean:
+	rm -rf build dist

@@ -1,0 +1,11 @@
+/** A command line that cannot be run. The message says what to change. */
+export class UsageError extends Error {}
+
+export const HELP = `noracu lets an MCP client operate Mac apps, a browser and an iPhone.
+
+Usage:
+  noracu                      Serve MCP on stdio
+  noracu call <tool> [json]…  Run tools in order, stopping at the first failure
+  noracu --help | --version
+
+Settings are NORACU_* environment variables; docs/settings.md lists them.`;

@@ -1,0 +1,49 @@
+/** A control, or anything else that the model can name by index. */
+export interface Item {
+  /** Absent once the element is gone, or when it never had an index. */
+  index?: number;
+  role: string;
+  name?: string;
+  value?: string;
+  /** noracu's own words, such as `checked`. Never text from the surface. */
+  states?: string[];
+  /** More text from the surface: a link's target, a select's options, a clue to an icon. */
+  hint?: string;
+}
+
+/** Strings are text from the surface. */
+export type Part<Element = Item> = string | Element;
+
+/** One line of untrusted content. Only `mark` and `lead` are noracu's own and go unescaped. */
+export interface Line<Element = Item> {
+  /** Added, removed or changed, in a change report. */
+  mark?: "+" | "-" | "~";
+  /** Structure that stands before the parts, such as indentation, `## ` or `download: `. */
+  lead?: string;
+  parts: Part<Element>[];
+}
+
+/** Lines, and the way to more of them when the reader stopped at its budget. */
+export interface Passage {
+  lines: Line[];
+  rest?: Rest;
+}
+
+export interface Rest {
+  /** What is left, in noracu's own words: "about 300 more rows". */
+  about: string;
+  /** Reads on for roughly `chars` characters. Called at most once. */
+  pull(chars: number): Promise<Passage>;
+}
+
+export interface Image {
+  base64: string;
+  mimeType: "image/jpeg" | "image/png";
+}
+
+export const IMAGE_LIMITS = { side: 1568, bytes: 700_000 };
+
+/** One line for each line of the text. */
+export function textLines(text: string): Line[] {
+  return text.split(/\r\n|[\n\r]/).map((line) => ({ parts: [line] }));
+}

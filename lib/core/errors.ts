@@ -1,0 +1,70 @@
+import type { Line } from "./content.ts";
+import type { Outcome } from "./outcome.ts";
+
+export const ERROR_CODES = [
+  "invalid_arguments",
+  "read_only",
+  "stopped",
+  "policy_denied",
+  "not_approved",
+  "eval_disabled",
+  "unsupported_platform",
+  "layer_disabled",
+  "permission_missing",
+  "timeout",
+  "cancelled",
+  "cursor_expired",
+  "internal_error",
+  "element_no_longer_valid",
+  "element_not_found",
+  "ambiguous_target",
+  "occluded",
+  "not_actionable",
+  "dialog_open",
+  "page_unresponsive",
+  "page_crashed",
+  "navigation_failed",
+  "script_failed",
+  "browser_not_found",
+  "launch_failed",
+  "bridge_not_connected",
+  "site_not_granted",
+  "app_not_found",
+  "ambiguous_app",
+  "focus_lost",
+  "user_active",
+  "notification_not_found",
+  "mirror_not_live",
+  "mirror_state_unknown",
+  "menu_unknown",
+  "expect_not_met",
+  "capture_failed",
+  "type_not_confirmed",
+  "open_not_confirmed",
+] as const;
+
+export type ErrorCode = typeof ERROR_CODES[number];
+
+export interface ErrorExtras {
+  /** Anything that came from a page, app or phone. It is shown inside the fence. */
+  details?: Line[];
+  /** Overrides the dispatcher's own judgement, which follows `Call.commit`. */
+  outcome?: Outcome;
+  cause?: unknown;
+}
+
+/** A failure for the model to read. The message is noracu's own words: what happened, and what to do next. */
+export class ToolError extends Error {
+  readonly details: Line[];
+  readonly outcome?: Outcome;
+
+  constructor(readonly code: ErrorCode, message: string, extras: ErrorExtras = {}) {
+    super(message, { cause: extras.cause });
+    this.details = extras.details ?? [];
+    this.outcome = extras.outcome;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,42 @@
+import { REDACTED, redactUrls } from "./redaction.ts";
+
+/** Below this, hiding a value wherever it occurs would garble ordinary text and so give it away. */
+const SHORTEST = 3;
+const MOST_REMEMBERED = 200;
+
+/** Values of secret fields, remembered so that no reply repeats one, wherever a surface copies it. */
+export class Secrets {
+  #values = new Set<string>();
+  #pattern?: RegExp;
+
+  add(value: string): void {
+    const secret = value.trim();
+    if (secret.length < SHORTEST || this.#values.has(secret)) return;
+    this.#values.add(secret);
+    if (this.#values.size > MOST_REMEMBERED) this.#values.delete(this.#values.values().next().value!);
+    const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
+    this.#pattern = new RegExp(longestFirst.map(patternFor).join("|"), "g");
+  }
+
+  /** Hides remembered values and URL credentials. */
+  redact = (text: string): string => redactUrls(this.#pattern ? text.replace(this.#pattern, REDACTED) : text);
+}
+
+function patternFor(secret: string): string {
+  // Pages regroup card numbers and codes, and a short number also occurs inside longer ones.
+  if (/^[\d -]+$/.test(secret) && /\d{3}/.test(secret)) {
+    return `(?<!\\d)${[...secret.replace(/\D/g, "")].join("[ +-]?")}(?!\\d)`;
+  }
+  const whole = secret.toWellFormed();
+  const spellings = new Set([
+    secret,
+    secret.replace(/\s+/g, " "),
+    encodeURI(whole),
+    encodeURIComponent(whole),
+    new URLSearchParams({ v: whole }).toString().slice(2),
+    JSON.stringify(secret).slice(1, -1),
+    secret.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
+  ]);
+  const any = [...spellings].map((spelling) => RegExp.escape(spelling)).join("|");
+  return secret.length < 6 && /^\w+$/.test(secret) ? `\\b(?:${any})\\b` : any;
+}

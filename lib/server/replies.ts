@@ -1,0 +1,105 @@
+import type { Image } from "../core/content.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Secrets } from "../policy/secrets.ts";
+import { describeUnsent, takePage, type Unsent } from "../view/paging.ts";
+import { renderLine } from "../view/render.ts";
+import type { Report } from "./report.ts";
+
+export interface Reply {
+  text: string;
+  images: Image[];
+  isError: boolean;
+}
+
+/** A place in a long reply. Its source is read once, however often the cursor is followed. */
+interface Bookmark extends Unsent {
+  surface?: string;
+}
+
+const FENCE_CHARS = "\n<untrusted 123456>\n</untrusted 123456>".length;
+const CURSOR_CHARS = "\ncut: \nmore: cursor=12345678".length;
+const LONGEST_ABOUT = 48;
+const MOST_CURSORS = 40;
+
+/** Turns reports into bounded, redacted and fenced text, and keeps what did not fit under cursors. */
+export class Replies {
+  #bookmarks = new Map<string, Bookmark>();
+
+  constructor(private readonly secrets: Secrets) {}
+
+  compose({ head, body, images, code }: Report, maxChars: number, surface?: string): Reply {
+    const lines = body.lines.map((line) => renderLine(line, this.secrets.redact));
+    const text = this.#page(head, { lines, rest: body.rest, surface }, maxChars);
+    return { text, images, isError: code !== undefined };
+  }
+
+  /** The surface that following the cursor reads from. */
+  surfaceOf(cursor: string): string | undefined {
+    return this.#bookmarks.get(tokenOf(cursor))?.surface;
+  }
+
+  async follow(cursor: string, maxChars: number): Promise<Reply> {
+    const bookmark = this.#bookmarks.get(tokenOf(cursor));
+    if (!bookmark) {
+      throw new ToolError("cursor_expired", "that cursor is unknown or too old. Read again without one.");
+    }
+    let size = bookmark.lines.reduce((sum, line) => sum + line.length + 1, 0);
+    while (bookmark.rest && size < maxChars) {
+      const { lines, rest } = await bookmark.rest.pull(maxChars - size);
+      for (const line of lines) {
+        const rendered = renderLine(line, this.secrets.redact);
+        bookmark.lines.push(rendered);
+        size += rendered.length + 1;
+      }
+      bookmark.rest = rest && readOnce(rest);
+    }
+    return { text: this.#page([], bookmark, maxChars), images: [], isError: false };
+  }
+
+  #page(headLines: string[], unsent: Bookmark, maxChars: number): string {
+    const whole = unsent.lines.reduce((sum, line) => sum + line.length + 1, 0);
+    const frame = FENCE_CHARS + CURSOR_CHARS + LONGEST_ABOUT;
+    let head = headLines.join("\n").toWellFormed();
+    if (!unsent.rest && head.length + (whole && whole + FENCE_CHARS) <= maxChars) {
+      return [head, ...fenced(unsent.lines)].filter(Boolean).join("\n") || "(nothing)";
+    }
+
+    const longestHead = whole || unsent.rest ? maxChars - frame - 20 : maxChars;
+    if (head.length > longestHead) head = `${head.slice(0, longestHead - 1).toWellFormed()}…`;
+    const { page, left } = takePage(unsent.lines, maxChars - head.length - frame);
+    const tail: string[] = [];
+    if (left.length || unsent.rest) {
+      const bookmark = { lines: left, rest: unsent.rest && readOnce(unsent.rest), surface: unsent.surface };
+      tail.push(
+        `cut: ${describeUnsent(bookmark).slice(0, LONGEST_ABOUT)}`,
+        `more: cursor=${this.#keep(bookmark)}`,
+      );
+    }
+    return [head, ...fenced(page), ...tail].filter(Boolean).join("\n");
+  }
+
+  #keep(bookmark: Bookmark): string {
+    const token = randomHex(8);
+    this.#bookmarks.set(token, bookmark);
+    if (this.#bookmarks.size > MOST_CURSORS) this.#bookmarks.delete(this.#bookmarks.keys().next().value!);
+    return token;
+  }
+}
+
+function readOnce(rest: NonNullable<Unsent["rest"]>): NonNullable<Unsent["rest"]> {
+  let read: ReturnType<typeof rest.pull> | undefined;
+  return { about: rest.about, pull: (chars) => read ??= rest.pull(chars) };
+}
+
+function fenced(lines: string[]): string[] {
+  const tag = randomHex(6);
+  return lines.length ? [`<untrusted ${tag}>\n${lines.join("\n")}\n</untrusted ${tag}>`] : [];
+}
+
+function tokenOf(cursor: string): string {
+  return cursor.trim().replace(/^(more: )?cursor=/, "");
+}
+
+function randomHex(length: number): string {
+  return crypto.randomUUID().slice(0, length);
+}

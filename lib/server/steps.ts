@@ -1,0 +1,95 @@
+import * as z from "zod";
+import type { Line, Passage } from "../core/content.ts";
+import type { ToolError } from "../core/errors.ts";
+import { delivered, NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
+import { defineTool, type Result } from "../core/tool.ts";
+import { mergeChanges } from "../view/diff.ts";
+import { joinPassages, outcomeLine, type Report } from "./report.ts";
+
+export const stepsSchema = z.strictObject({
+  steps: z.array(
+    z.strictObject({ tool: z.string().max(100), arguments: z.record(z.string(), z.unknown()).optional() }),
+  )
+    .min(1).max(25),
+});
+
+/** Only its declaration: the dispatcher runs the steps, each under its own effect. */
+export const RUN_STEPS = defineTool({
+  name: "run_steps",
+  description: "Run up to 25 tool calls in order, stopping at the first failure. One combined report. " +
+    "Use text targets for elements not yet seen.",
+  schema: stepsSchema,
+  effect: "destructive",
+  run: () => Promise.reject(new Error("run_steps has no handler of its own")),
+});
+
+/** How one call ended. A failure has no result. */
+export interface Step {
+  tool: string;
+  surface: string;
+  result?: Result;
+  error?: ToolError;
+  outcome?: Outcome;
+}
+
+/** One report for a batch. Steps after a failed one were not run and are not in `steps`. */
+export function combineSteps(steps: Step[], planned: number): Report {
+  const failure = steps.at(-1)?.error;
+  const outcomes = steps.flatMap((step) => step.outcome ?? []);
+  const head = [
+    ...(failure ? [`${failure.code}: step ${steps.length} (${steps.at(-1)!.tool}): ${failure.message}`] : []),
+    ...(outcomes.length ? [outcomeLine(overall(outcomes))] : []),
+    ...stepLines(steps),
+    ...(failure && planned > steps.length ? [`not run: ${range(steps.length + 1, planned)}`] : []),
+  ];
+  const passages = [{ lines: failure?.details ?? [] }, ...passagesOf(steps)];
+  const images = steps.flatMap((step) => step.result?.image ?? []);
+  // Clients cap the size of a reply, and two full images can pass that cap.
+  if (images.length > 1) head.push("only the last screenshot is attached");
+  return { head, body: joinPassages(passages), images: images.slice(-1), code: failure?.code };
+}
+
+/** The weakest claim that holds for the batch as a whole. */
+function overall(outcomes: Outcome[]): Outcome {
+  const sent = outcomes.filter((outcome) => outcome.delivery !== "not_delivered");
+  const retry = sent.some((outcome) => outcome.retry === "unsafe") ? "unsafe" : "safe";
+  if (!sent.length) return NOT_DELIVERED;
+  if (sent.some((outcome) => outcome.delivery === "unknown")) return { delivery: "unknown", retry };
+  return delivered(outcomes.every((outcome) => outcome.delivery === "delivered_verified"), retry);
+}
+
+/** A run of steps that ended alike and have nothing to add shares one line. */
+function stepLines(steps: Step[]): string[] {
+  const runs: { from: number; to: number; said: string }[] = [];
+  for (const [position, { outcome, error, result }] of steps.entries()) {
+    const said = [outcome?.delivery ?? (error ? "failed" : "done"), ...result?.notes ?? []].join("; ");
+    const last = runs.at(-1);
+    if (last?.said === said) last.to++;
+    else runs.push({ from: position + 1, to: position + 1, said });
+  }
+  return runs.map(({ from, to, said }) => `${range(from, to)}: ${said}`);
+}
+
+function range(from: number, to: number): string {
+  return from === to ? `step ${from}` : `steps ${from}-${to}`;
+}
+
+function passagesOf(steps: Step[]): Passage[] {
+  let parts: { surface: string; kind: "kept" | "view" | "changes"; passage: Passage }[] = [];
+  for (const { surface, result: { events, changes, view, content } = {} } of steps) {
+    if (events?.length) parts.push({ surface, kind: "kept", passage: { lines: events } });
+    if (changes?.length) {
+      const last = parts.at(-1);
+      const earlier: Line[] = last?.kind === "changes" && last.surface === surface
+        ? parts.pop()!.passage.lines
+        : [];
+      parts.push({ surface, kind: "changes", passage: { lines: mergeChanges(earlier, changes) } });
+    }
+    if (view) {
+      parts = parts.filter((part) => part.kind === "kept" || part.surface !== surface);
+      parts.push({ surface, kind: "view", passage: view });
+    }
+    if (content) parts.push({ surface, kind: "kept", passage: content });
+  }
+  return parts.map((part) => part.passage);
+}

@@ -1,0 +1,41 @@
+import { visibleText } from "./escape.ts";
+
+/** Text as people retype it: any case, any spacing, straight quotes and three dots. */
+export function comparable(text: string): string {
+  return visibleText(text).normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"')
+    .replace(/[‐-―−]/g, "-").replace(/\s+/g, " ").trim();
+}
+
+export const enum Fit {
+  None,
+  Fragment,
+  Words,
+  Whole,
+  Exact,
+}
+
+/** How well a label answers to the wanted text. */
+export function fitter(wanted: string): (label: string) => Fit {
+  const query = comparable(wanted);
+  const words = new RegExp(
+    `(?<![\\p{L}\\p{N}])${query.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
+    "u",
+  );
+  return (label) => {
+    if (label.trim() === wanted.trim()) return Fit.Exact;
+    const text = comparable(label);
+    if (!query || !text.includes(query)) return Fit.None;
+    return text === query ? Fit.Whole : words.test(text) ? Fit.Words : Fit.Fragment;
+  };
+}
+
+/**
+ * The candidates that fit a target's text best. More than one is an ambiguity. A fragment of a word never
+ * fits: "Invoice 1" must not act on "Invoice 12".
+ */
+export function bestFits<T>(wanted: string, candidates: T[], labelOf: (candidate: T) => string): T[] {
+  const fit = fitter(wanted);
+  const fits = candidates.map((candidate) => fit(labelOf(candidate)));
+  const best = fits.reduce((a, b) => Math.max(a, b), Fit.Words);
+  return candidates.filter((_, position) => fits[position] === best);
+}

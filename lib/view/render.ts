@@ -1,0 +1,50 @@
+import type { Item, Line } from "../core/content.ts";
+import { escapeLineStart, escapeText, quote, visibleText } from "./escape.ts";
+
+export type Redact = (text: string) => string;
+
+const LONGEST = { name: 160, value: 400, hint: 400 };
+
+/** Unquoted text that starts like this would read as part of the element before it. */
+const ATTRIBUTE_START =
+  /^(?:[="(]|(?:checked|unchecked|mixed|selected|disabled|expanded|collapsed|pressed|focused|required|invalid|readonly|current)\b)/;
+
+export function renderLine({ mark, lead = "", parts }: Line, redact: Redact): string {
+  const words = parts.map((part, position) => {
+    if (typeof part !== "string") return renderItem(part, redact);
+    const text = redact(visibleText(part));
+    const followsItem = typeof parts[position - 1] === "object";
+    return mark || (followsItem && ATTRIBUTE_START.test(text)) ? quote(text) : escapeText(text);
+  });
+  const body = words.join(" ");
+  if (mark) return `${mark} ${lead.trimStart()}${body}`;
+  return lead + (lead.trim() ? body : escapeLineStart(body));
+}
+
+function renderItem({ index, role, name, value, states, hint }: Item, redact: Redact): string {
+  // Redacting comes first, because a cut could leave half a secret that no longer matches.
+  const shown = (text: string, longest: number) => quote(shorten(redact(visibleText(text)), longest));
+  let text = index === undefined ? role : `[${index}] ${role}`;
+  if (name) text += ` ${shown(name, LONGEST.name)}`;
+  if (value !== undefined) text += ` = ${shown(value, LONGEST.value)}`;
+  if (states?.length) text += ` ${states.join(" ")}`;
+  if (hint) text += ` (${shown(hint, LONGEST.hint)})`;
+  return text;
+}
+
+function shorten(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest).replace(/\p{Cs}$/u, "")}…` : text;
+}
+
+/** About how many characters the line takes in a reply, for readers that stop at a budget. */
+export function sizeOf({ lead, parts }: Line<Omit<Item, "index">>): number {
+  let size = (lead?.length ?? 0) + parts.length;
+  for (const part of parts) {
+    if (typeof part === "string") size += part.length;
+    else {
+      size += 8 + part.role.length + Math.min(part.name?.length ?? 0, LONGEST.name) +
+        Math.min(part.value?.length ?? 0, LONGEST.value) + Math.min(part.hint?.length ?? 0, LONGEST.hint);
+    }
+  }
+  return size;
+}

@@ -1,0 +1,32 @@
+import { HELP, UsageError } from "./lib/cli/usage.ts";
+import { VERSION } from "./lib/core/version.ts";
+import { SettingsError } from "./lib/policy/settings.ts";
+
+/** Each command is loaded only when it runs, and resolves to the exit code. */
+async function run([command, ...rest]: string[]): Promise<number> {
+  switch (command) {
+    case undefined:
+      return (await import("./lib/cli/serve.ts")).serve();
+    case "call":
+      return (await import("./lib/cli/call.ts")).call(rest);
+    case "--help":
+    case "-h":
+    case "help":
+      console.log(HELP);
+      return 0;
+    case "--version":
+    case "-v":
+      console.log(`noracu ${VERSION}`);
+      return 0;
+    default:
+      throw new UsageError(`there is no command ${JSON.stringify(command)}; see noracu --help`);
+  }
+}
+
+try {
+  Deno.exit(await run(Deno.args));
+} catch (error) {
+  if (!(error instanceof UsageError || error instanceof SettingsError)) throw error;
+  console.error("noracu: %s", error.message);
+  Deno.exit(2);
+}

@@ -1,0 +1,23 @@
+// Builds build/app, the one app that `make binary` compiles and `make package` ships, and a launcher for it.
+import { cp, mkdir, rm, symlink, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import config from "../deno.json" with { type: "json" };
+import { ASSETS } from "./assets.ts";
+import { deno } from "./shell.ts";
+
+await rm("build", { recursive: true, force: true });
+await Promise.all(
+  Object.entries(ASSETS).map(async ([name, produce]) => {
+    const destination = `build/app/assets/${name}`;
+    await mkdir(dirname(destination), { recursive: true });
+    await produce(destination);
+  }),
+);
+await writeFile(
+  "build/app/deno.json",
+  JSON.stringify({ imports: { "#assets/": "./assets/" }, permissions: config.permissions }),
+);
+await cp("packaging/launcher.sh", "build/bin/noracu");
+await symlink(Deno.execPath(), "build/deno");
+// Last, because make takes main.js as the sign of a finished build. Splitting keeps lazy imports lazy.
+await deno(["bundle", "--quiet", "--minify", "--code-splitting", "--outdir", "build/app", "main.ts"]);
