@@ -1,0 +1,125 @@
+// The accessibility engine in jxa/. It reads and touches elements, and decides nothing.
+import type { Point, Rect, Size } from "./geometry.ts";
+import type { Nothing } from "./wire.ts";
+
+/** Names a live element. It carries the engine's generation, so no other engine can mistake it for its own. */
+export type ElementRef = string;
+
+export interface AxNode {
+  ref: ElementRef;
+  role: string;
+  subrole?: string;
+  title?: string;
+  description?: string;
+  help?: string;
+  identifier?: string;
+  frame?: Rect;
+  enabled?: boolean;
+  focused?: boolean;
+  selected?: boolean;
+  expanded?: boolean;
+  /** Never read from a secure field. Booleans arrive as 0 and 1. */
+  value?: string | number;
+  /** The length of a text value that was cut short. */
+  length?: number;
+  placeholder?: string;
+  url?: string;
+  min?: number;
+  max?: number;
+  /** The element that labels this one. */
+  labelRef?: ElementRef;
+  /** Of a menu item. Modifiers: Shift 1, Option 2, Control 4, no Command 8. */
+  shortcut?: { character?: string; virtualKey?: number; glyph?: number; modifiers: number };
+  /** The tick or dash beside a menu item. */
+  mark?: string;
+  /** Of a table, whose children are only its header and visible rows. */
+  rowCount?: number;
+  /** Of a row: its place in the table, from 0, and its depth in an outline. */
+  rowIndex?: number;
+  level?: number;
+  /** Of a window or sheet: its CGWindowID. */
+  windowId?: number;
+  children: AxNode[];
+}
+
+export interface AxWindow {
+  ref: ElementRef;
+  /** The CGWindowID. Finder's desktop has none. */
+  id?: number;
+  role: string;
+  subrole?: string;
+  title?: string;
+  frame?: Rect;
+  minimized?: boolean;
+  fullScreen?: boolean;
+  /** Whether it is the app's `AXMainWindow`, and its `AXFocusedWindow`. */
+  main: boolean;
+  focused: boolean;
+}
+
+export interface Limits {
+  /** Levels below each root. Default: all. */
+  depth?: number;
+  /** Default 1,200. */
+  maxNodes?: number;
+  /** Stop at web areas. */
+  skipWeb?: boolean;
+}
+
+export interface LookRequest extends Limits {
+  pid: number;
+  /**
+   * - `window`: one window, then the app's open context menus.
+   * - `app`: all that the app shows but its menu bar.
+   * - `menubar`: the menu bar, then the app's status items.
+   * - `none`: only the list of windows and the focus.
+   */
+  scope: "window" | "app" | "menubar" | "none";
+  /** Which window. Default: the focused one, else the main one, else the first. */
+  windowId?: number;
+}
+
+export interface Look {
+  appRef: ElementRef;
+  /** `AXWindows`, with `AXMainWindow` and `AXFocusedWindow`, which some apps leave out of it. */
+  windows: AxWindow[];
+  /** The element with the keyboard focus, without its children. */
+  focus?: AxNode;
+  /** Lacks the window when the app has no such window. */
+  roots: AxNode[];
+  /** The walk stopped at `maxNodes` or ran out of time. */
+  cut: boolean;
+}
+
+export type AxStep =
+  /** The first of these actions that the element offers. */
+  | { perform: string[] }
+  | { set: string; to: string | number | boolean | Point | Size | { location: number; length: number } };
+
+export interface ActResult {
+  /** After `no_answer` and `failed` the step may still have happened. After `unsupported` it has not. */
+  status: "done" | "unsupported" | "no_answer" | "failed";
+  /** Absent when it was not asked for, or could not be read. */
+  after?: Look;
+}
+
+export interface Inspection {
+  /** Without children, and with its whole value. */
+  node: AxNode;
+  actions: string[];
+  /** Those of `AXValue`, `AXSelectedText`, `AXFocused`, `AXSelected` and the like that can be written. */
+  settable: string[];
+  /** The window that the element itself is drawn in, which for a sheet or popover is not its parent window. */
+  windowId?: number;
+}
+
+export interface EngineProtocol {
+  status: { args: Nothing; result: { trusted: boolean; windowIds: boolean; references: number } };
+  look: { args: LookRequest; result: Look };
+  read: { args: { ref: ElementRef } & Limits; result: { node: AxNode; cut: boolean } };
+  inspect: { args: { ref: ElementRef }; result: Inspection };
+  /** With `look`, also reads what followed, `pauseMs` after the step. */
+  act: { args: { ref: ElementRef; step: AxStep; look?: LookRequest; pauseMs?: number }; result: ActResult };
+  /** The element at a point, then its ancestors, without children. Empty when the system cannot say. */
+  hit: { args: Point; result: { chain: AxNode[] } };
+}
