@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { assetPath } from "../core/assets.ts";
 import { ToolError } from "../core/errors.ts";
 import { privateFolder } from "../policy/home.ts";
@@ -65,14 +64,24 @@ function sha256(bytes: Uint8Array): string {
 export function spawnWorker(program: string, args: string[]): WorkerProcess {
   // Its errors are dropped, because a framework's message can quote what it was given.
   const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
-  const lines = createInterface({ input: child.stdout });
-  child.on("error", () => lines.close());
+  child.on("error", () => child.stdout.destroy());
   child.stdin.on("error", () => {});
   return {
-    lines,
+    lines: linesOf(child.stdout.setEncoding("utf8")),
     write: (line) =>
       new Promise((resolve, reject) => child.stdin.write(line, (error) => error ? reject(error) : resolve())),
     end: () => void child.stdin.end(),
     kill: () => void child.kill("SIGKILL"),
   };
+}
+
+/** Not `node:readline`, which also breaks at U+2028, and Swift's JSON leaves that unescaped. */
+async function* linesOf(chunks: AsyncIterable<string>): AsyncIterable<string> {
+  let start = "";
+  for await (const chunk of chunks) {
+    const lines = chunk.split("\n");
+    lines[0] = start + lines[0];
+    start = lines.pop()!;
+    yield* lines;
+  }
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { poll, sleep } from "../../lib/core/deadline.ts";
 import { install, spawnWorker, systemLaunchers } from "../../lib/native/processes.ts";
 import { encodeLine } from "../../lib/native/wire.ts";
