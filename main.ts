@@ -9,6 +9,8 @@ async function run([command, ...rest]: string[]): Promise<number> {
       return (await import("./lib/cli/serve.ts")).serve();
     case "call":
       return (await import("./lib/cli/call.ts")).call(rest);
+    case "ocr":
+      return (await import("./lib/cli/ocr.ts")).ocr(rest);
     case "--help":
     case "-h":
     case "help":

@@ -1,4 +1,5 @@
-import { cp } from "node:fs/promises";
+import { cp, readFile, writeFile } from "node:fs/promises";
+import { gunzipSync } from "node:zlib";
 import { deno } from "./shell.ts";
 
 type Producer = (destination: string) => Promise<void>;
@@ -6,6 +7,15 @@ type Producer = (destination: string) => Promise<void>;
 /** Everything that the app reads through `assetPath`, by name, with the way to make it. */
 export const ASSETS: Record<string, Producer> = {
   "node_modules/playwright-core": npmFiles("playwright-core", /\/(lib\/vite|types|bin)$/),
+  "ocr/worker.js": (destination) =>
+    deno(["bundle", "--quiet", "--minify", "-o", destination, "lib/ocr/worker.ts"]),
+  "ocr/tesseract.wasm": npmFiles("tesseract-wasm/dist/tesseract-core.wasm"),
+  "ocr/png.wasm": npmFiles("@jsquash/png/codec/pkg/squoosh_png_bg.wasm"),
+  "ocr/jpeg.wasm": npmFiles("@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm"),
+  "ocr/eng.traineddata": async (destination) => {
+    const packed = await readFile("node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
+    await writeFile(destination, gunzipSync(packed));
+  },
 };
 
 /** One self-contained classic script, for a web page or another foreign engine. */

@@ -6,6 +6,7 @@ export const HELP = `noracu lets an MCP client operate Mac apps, a browser and a
 Usage:
   noracu                      Serve MCP on stdio
   noracu call <tool> [json]…  Run tools in order, stopping at the first failure
+  noracu ocr <image>          Read the labels in a PNG or JPEG; --json gives their places
   noracu --help | --version
 
 Settings are NORACU_* environment variables; docs/settings.md lists them.`;

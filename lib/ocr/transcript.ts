@@ -1,0 +1,44 @@
+import type { Shape } from "./cutout.ts";
+
+export interface Transcript {
+  text: string;
+  confidence: number;
+  /** Its confidence, less a penalty for each character or space that the marks show and the text lacks. */
+  merit: number;
+  /** The shares of the label's width, at its left and right, that turned out to be icons. */
+  icons: [number, number];
+}
+
+/** What Tesseract makes of a magnifying glass, a bullet or a chevron that is exactly as tall as the letters. */
+const LEADING_ICON = /^(?:Q|[©®@«<>»*|=]{1,2}) (?=\S)/;
+const TRAILING_ICON = /(?<=\S) [©®@«<>»]$/;
+
+/** Joins Tesseract's words, and undoes its known slips where the label's shape contradicts them. */
+export function transcriptOf(all: { text: string; confidence: number }[], shape: Shape): Transcript {
+  const words = all.filter(({ text }) => text.trim());
+  let text = words.map((word) => word.text.trim()).join(" ");
+  if (!shape.opensSmall) text = text.replace(/^[‘'"“_.,-]+ ?/, "");
+  if (!shape.closesSmall) text = text.replace(/ ?[’'"”_.,-]+$/, "");
+  // These letters differ from their capitals only in size.
+  if (shape.opensTall && text.length === shape.columns) {
+    text = text.replace(/^[cosuvwxz]/, (first) => first.toUpperCase());
+  }
+  const lacking = Math.max(0, shape.columns - [...text.replaceAll(" ", "")].length) +
+    Math.max(0, shape.spaces - (words.length - 1));
+  const icons: Transcript["icons"] = [
+    LEADING_ICON.test(text) ? shape.secondWord : 0,
+    TRAILING_ICON.test(text) ? shape.lastWord : 0,
+  ];
+  if (icons[0]) text = text.replace(LEADING_ICON, "");
+  if (icons[1]) text = text.replace(TRAILING_ICON, "");
+  text = text
+    // In most interface fonts a capital I is a plain bar.
+    .replace(/(?<=^| )\|(?= \p{Ll}|['’]\p{Ll})/gu, "I")
+    .replace(/^0K$/, "OK")
+    // Apple's clocks have a hair space here.
+    .replace(/(?<=\d:\d\d)(?=[AP]M\b)/g, " ");
+
+  const length = words.reduce((sum, word) => sum + word.text.length, 0);
+  const confidence = words.reduce((sum, word) => sum + word.confidence * word.text.length / length, 0);
+  return { text, confidence, merit: confidence - Math.min(lacking, 2) * 0.18, icons };
+}
