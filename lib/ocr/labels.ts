@@ -99,6 +99,7 @@ function withPunctuation(row: Mark[], byTop: Mark[]): Mark[] {
     const mark = byTop[at]!;
     if (mark.light !== label.light || members.has(mark) || mark.bottom > band.bottom) continue;
     if (heightOf(mark) > size * 0.62 || widthOf(mark) > size * 1.6) continue;
+    if (mark.fill > 0.7 && Math.min(widthOf(mark), heightOf(mark)) > size * 0.45) continue;
     // The tails of the line above, and the tops of the line below.
     const isUnderscore = widthOf(mark) > heightOf(mark) * 3;
     if (mark.top > baseline + size * 0.25 && !isUnderscore || mark.bottom < baseline - size * 1.15) continue;
