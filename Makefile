@@ -7,7 +7,7 @@ SCRIPT := $(DENO) run --quiet --allow-all
 export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
-.PHONY: app browser demo check test conformance bench run binary package install clean
+.PHONY: app browser demo check test conformance bench run simulate jsc binary package install clean
 
 app: build/app/main.js
 
@@ -30,13 +30,20 @@ demo: browser
 run: app
 	@exec build/bin/noracu
 
+simulate: app
+	@exec $(DENO) run --quiet --no-prompt --permission-set tests/rigs/simulate.js
+
+# Apple's JavaScript engine, for the tests of jxa/. macOS has its own.
+jsc:
+	@scripts/apt-install.sh libjavascriptcoregtk-4.0-bin >&2
+
 check: node_modules/.installed
 	$(DENO) fmt --check --quiet
 	$(DENO) lint --quiet
 	@$(DENO) check --quiet $(filter %.ts,$(SOURCES))
 
 # ONLY=tests/browser runs part of the suite.
-test: check browser
+test: check browser jsc
 	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench $(ONLY)
 
 conformance: browser

@@ -1,6 +1,7 @@
-import { cp, readFile, writeFile } from "node:fs/promises";
+import { appendFile, cp, readFile, writeFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { deno } from "./shell.ts";
+import { swiftHelper } from "./swift.ts";
 
 type Producer = (destination: string) => Promise<void>;
 
@@ -16,6 +17,11 @@ export const ASSETS: Record<string, Producer> = {
     const packed = await readFile("node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
     await writeFile(destination, gunzipSync(packed));
   },
+  "noracu-engine.js": async (destination) => {
+    await script("jxa/main.ts")(destination);
+    await appendFile(destination, "function run() { serveRequests(); }\n");
+  },
+  "noracu-helper": swiftHelper,
 };
 
 /** One self-contained classic script, for a web page or another foreign engine. */

@@ -8,6 +8,7 @@ import { createServices, type Services } from "../view/services.ts";
 export type LayerFactories = Partial<Record<LayerName, (services: Services) => Layer | Promise<Layer>>>;
 
 const LAYERS: LayerFactories = {
+  mac: async (services) => (await import("../mac/layer.ts")).macLayer(services),
   browser: browserLayer,
 };
 

@@ -39,6 +39,8 @@ export interface AxNode {
   level?: number;
   /** Of a window or sheet: its CGWindowID. */
   windowId?: number;
+  /** Of a root, and of a sheet's children, which another process may draw. */
+  pid?: number;
   children: AxNode[];
 }
 
@@ -77,6 +79,7 @@ export interface LookRequest extends Limits {
   scope: "window" | "app" | "menubar" | "none";
   /** Which window. Default: the focused one, else the main one, else the first. */
   windowId?: number;
+  windowRef?: ElementRef;
 }
 
 export interface Look {
@@ -114,7 +117,7 @@ export interface Inspection {
 }
 
 export interface EngineProtocol {
-  status: { args: Nothing; result: { trusted: boolean; windowIds: boolean; references: number } };
+  status: { args: Nothing; result: { trusted: boolean; windowIds: boolean } };
   look: { args: LookRequest; result: Look };
   read: { args: { ref: ElementRef } & Limits; result: { node: AxNode; cut: boolean } };
   inspect: { args: { ref: ElementRef }; result: Inspection };

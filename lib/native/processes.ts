@@ -76,7 +76,7 @@ export function spawnWorker(program: string, args: string[]): WorkerProcess {
 }
 
 /** Not `node:readline`, which also breaks at U+2028, and Swift's JSON leaves that unescaped. */
-async function* linesOf(chunks: AsyncIterable<string>): AsyncIterable<string> {
+export async function* linesOf(chunks: AsyncIterable<string>): AsyncIterable<string> {
   let start = "";
   for await (const chunk of chunks) {
     const lines = chunk.split("\n");

@@ -1,0 +1,70 @@
+import type { AxNode, AxWindow, Look, LookRequest } from "../lib/native/engine-protocol.ts";
+import { application, attributes, type Element, windowIdOf } from "./bridge.ts";
+import { elementOf, refOf } from "./references.ts";
+import { elementsOf, flagOf, rectOf, textOf, tolerating, Walk } from "./tree.ts";
+
+const OF_APP = ["AXWindows", "AXMainWindow", "AXFocusedWindow", "AXFocusedUIElement", "AXChildren"]
+  .concat("AXMenuBar", "AXExtrasMenuBar");
+const OF_WINDOW = ["AXRole", "AXSubrole", "AXTitle", "AXFrame", "AXMinimized", "AXFullScreen"];
+
+export function look(request: LookRequest): Look {
+  const app = application(request.pid);
+  const values = attributes(app, OF_APP);
+  const refsOf = (...names: string[]) => names.flatMap((name) => elementsOf(values[name]).map(refOf));
+  const [mainRef] = refsOf("AXMainWindow");
+  const [focusedRef] = refsOf("AXFocusedWindow");
+  const windowRefs = new Set(refsOf("AXWindows", "AXMainWindow", "AXFocusedWindow"));
+  // A focused sheet is read as part of its window.
+  const windows = [...windowRefs].flatMap((ref) => tolerating(() => summary(ref, mainRef, focusedRef)) ?? [])
+    .filter((window) => window.role !== "AXSheet");
+  const bars = refsOf("AXMenuBar", "AXExtrasMenuBar");
+  const others = refsOf("AXChildren").filter((ref) => !windowRefs.has(ref) && !bars.includes(ref));
+  const isMenu = (ref: string) =>
+    tolerating(() => attributes(elementOf(ref), ["AXRole"]).AXRole) === "AXMenu";
+
+  const rootRefs = {
+    window: () => [...chosen(windows, request), ...others.filter(isMenu)],
+    app: () => [...windows.map((window) => window.ref), ...others],
+    menubar: () => bars,
+    none: () => [],
+  }[request.scope]();
+  const walk = new Walk(request);
+  const roots = rootRefs.flatMap((ref) => tolerating(() => walk.root(elementOf(ref))) ?? []);
+  const [focus] = elementsOf(values.AXFocusedUIElement);
+  return {
+    appRef: refOf(app),
+    windows,
+    focus: focus && tolerating(() => alone(focus)),
+    roots,
+    cut: walk.cut,
+  };
+}
+
+/** An element without its children. */
+export function alone(element: Element, longestText?: number): AxNode {
+  return new Walk({ depth: 0 }, longestText).root(element);
+}
+
+function summary(ref: string, mainRef?: string, focusedRef?: string): AxWindow {
+  const element = elementOf(ref);
+  const values = attributes(element, OF_WINDOW);
+  return {
+    ref,
+    id: windowIdOf(element),
+    role: textOf(values.AXRole) ?? "AXUnknown",
+    subrole: textOf(values.AXSubrole),
+    title: textOf(values.AXTitle),
+    frame: rectOf(values.AXFrame),
+    minimized: flagOf(values.AXMinimized),
+    fullScreen: flagOf(values.AXFullScreen),
+    main: ref === mainRef,
+    focused: ref === focusedRef,
+  };
+}
+
+function chosen(windows: AxWindow[], { windowId, windowRef }: LookRequest): string[] {
+  const window = windowId === undefined && windowRef === undefined
+    ? windows.find((one) => one.focused) ?? windows.find((one) => one.main) ?? windows[0]
+    : windows.find((one) => one.ref === windowRef || (windowId !== undefined && one.id === windowId));
+  return window ? [window.ref] : [];
+}

@@ -1,0 +1,180 @@
+import type { AxNode, Limits } from "../lib/native/engine-protocol.ts";
+import type { Rect } from "../lib/native/geometry.ts";
+import {
+  attributes,
+  countOf,
+  Element,
+  Failure,
+  pidOf,
+  READ_TIMEOUT_S,
+  type Value,
+  windowIdOf,
+} from "./bridge.ts";
+import { refOf } from "./references.ts";
+
+const USUAL_NODES = 1_200;
+const WALK_MS = 6_000;
+const DEEPEST = 200;
+const USUAL_TEXT = 2_000;
+
+const COMMON = ["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXHelp", "AXIdentifier", "AXFrame"]
+  .concat("AXEnabled", "AXFocused", "AXSelected", "AXExpanded");
+const FIELD = ["AXValue", "AXTitleUIElement", "AXPlaceholderValue"];
+const RANGE = ["AXValue", "AXTitleUIElement", "AXMinValue", "AXMaxValue"];
+const MENU_ITEM = ["CmdChar", "CmdVirtualKey", "CmdGlyph", "CmdModifiers", "MarkChar"]
+  .map((name) => `AXMenuItem${name}`);
+
+/** What a second message asks for, once the first has shown that the element is no secure field. */
+const BY_ROLE = new Map<string, string[]>(
+  Object.entries({
+    "StaticText Heading DisclosureTriangle ScrollBar Unknown": ["AXValue"],
+    "TextField TextArea ComboBox DateField TimeField PopUpButton CheckBox RadioButton ColorWell": FIELD,
+    "Slider Incrementor ProgressIndicator LevelIndicator": RANGE,
+    "Link WebArea": ["AXURL"],
+    Row: ["AXIndex", "AXDisclosing", "AXDisclosureLevel"],
+    MenuItem: MENU_ITEM,
+  }).flatMap(([roles, names]) => roles.split(" ").map((role) => [`AX${role}`, names] as const)),
+);
+
+/** Touching a row that is off screen makes the app build it, at up to half a second each. */
+const VISIBLE = new Map([
+  ["AXTable", ["AXHeader", "AXVisibleRows"]],
+  ["AXOutline", ["AXHeader", "AXVisibleRows"]],
+  ["AXList", ["AXVisibleChildren"]],
+  ["AXGrid", ["AXVisibleChildren"]],
+]);
+const LEAVES = ["AXStaticText", "AXScrollBar", "AXSlider", "AXColumn", "AXRuler", "AXValueIndicator"];
+
+/** One reading of a tree, within one budget. */
+export class Walk {
+  cut = false;
+  #left: number;
+  #end = Date.now() + WALK_MS;
+  #seen = new Set<string>();
+
+  constructor(private readonly limits: Limits = {}, private readonly longestText = USUAL_TEXT) {
+    this.#left = limits.maxNodes ?? USUAL_NODES;
+  }
+
+  root(element: Element): AxNode {
+    return this.#read(element, refOf(element), 0, undefined, false);
+  }
+
+  #read(
+    element: Element,
+    ref: string,
+    depth: number,
+    parentRole: string | undefined,
+    inWeb: boolean,
+  ): AxNode {
+    this.#left--;
+    this.#seen.add(ref);
+    const descends = depth < (this.limits.depth ?? DEEPEST);
+    // Tables live in scroll areas, and just listing the children of a long one is slow.
+    const listsEarly = descends && parentRole !== undefined && parentRole !== "AXScrollArea";
+    const values = attributes(element, listsEarly ? [...COMMON, "AXChildren"] : COMMON);
+    const role = textOf(values.AXRole) ?? "AXUnknown";
+    const isSecure = role === "AXSecureTextField" || values.AXSubrole === "AXSecureTextField";
+    const hasChildren = descends && !isSecure && !LEAVES.includes(role) &&
+      !(role === "AXWebArea" && this.limits.skipWeb);
+    const visible = hasChildren && !inWeb ? VISIBLE.get(role) : undefined;
+    const more = [
+      ...(isSecure ? FIELD.slice(1) : BY_ROLE.get(role) ?? []),
+      ...(visible ?? (hasChildren && !listsEarly ? ["AXChildren"] : [])),
+    ];
+    if (more.length) Object.assign(values, attributes(element, more));
+
+    const node = describe(ref, role, values, this.longestText);
+    if (role === "AXWindow" || role === "AXSheet") node.windowId = windowIdOf(element);
+    if (parentRole === undefined || parentRole === "AXSheet") node.pid = pidOf(element);
+    if (!hasChildren) return node;
+
+    let children = values.AXChildren;
+    const shown = values.AXVisibleRows ?? values.AXVisibleChildren;
+    if (Array.isArray(shown)) {
+      children = [values.AXHeader, ...shown];
+      if (values.AXVisibleRows) node.rowCount = countOf(element, "AXRows");
+    } else if (visible) children ??= attributes(element, ["AXChildren"]).AXChildren;
+    for (const child of elementsOf(children)) {
+      const childRef = refOf(child);
+      // Trees can hold cycles.
+      if (this.#seen.has(childRef)) continue;
+      this.cut ||= this.#left <= 0 || Date.now() > this.#end;
+      if (this.cut) break;
+      const read = tolerating(() =>
+        this.#read(child, childRef, depth + 1, role, inWeb || role === "AXWebArea")
+      );
+      if (read) node.children.push(read);
+    }
+    return node;
+  }
+}
+
+/** Undefined for an element that vanished or is broken. An app that hangs is still a failure. */
+export function tolerating<T>(read: () => T): T | undefined {
+  const started = Date.now();
+  try {
+    return read();
+  } catch (error) {
+    const hung = Date.now() - started > READ_TIMEOUT_S * 500;
+    if (!(error instanceof Failure) || error.code === "accessibility_denied") throw error;
+    if (error.code === "no_answer" && hung) throw error;
+  }
+}
+
+function describe(ref: string, role: string, values: Record<string, Value>, longestText: number): AxNode {
+  const { AXValue: value, AXTitleUIElement: label, AXMenuItemCmdModifiers: modifiers } = values;
+  const short = (text: Value) => textOf(text)?.slice(0, USUAL_TEXT);
+  const shortcut = {
+    character: textOf(values.AXMenuItemCmdChar),
+    virtualKey: numberOf(values.AXMenuItemCmdVirtualKey),
+    glyph: numberOf(values.AXMenuItemCmdGlyph) || undefined,
+    modifiers: numberOf(modifiers) ?? 0,
+  };
+  return {
+    ref,
+    role,
+    subrole: short(values.AXSubrole),
+    title: short(values.AXTitle),
+    description: short(values.AXDescription),
+    help: short(values.AXHelp),
+    identifier: short(values.AXIdentifier),
+    frame: rectOf(values.AXFrame),
+    enabled: flagOf(values.AXEnabled),
+    focused: flagOf(values.AXFocused) || undefined,
+    selected: flagOf(values.AXSelected) || undefined,
+    expanded: flagOf(values.AXDisclosing ?? values.AXExpanded),
+    value: typeof value === "string" ? value.slice(0, longestText) : numberOf(value),
+    length: typeof value === "string" && value.length > longestText ? value.length : undefined,
+    placeholder: short(values.AXPlaceholderValue),
+    url: short(values.AXURL),
+    min: numberOf(values.AXMinValue),
+    max: numberOf(values.AXMaxValue),
+    labelRef: label instanceof Element ? refOf(label) : undefined,
+    shortcut: shortcut.character || shortcut.virtualKey || shortcut.glyph ? shortcut : undefined,
+    mark: short(values.AXMenuItemMarkChar),
+    rowIndex: numberOf(values.AXIndex),
+    level: numberOf(values.AXDisclosureLevel),
+    children: [],
+  };
+}
+
+export function textOf(value: Value): string | undefined {
+  return typeof value === "string" && value ? value : undefined;
+}
+
+export function flagOf(value: Value): boolean | undefined {
+  return typeof value === "number" ? value !== 0 : undefined;
+}
+
+export function rectOf(value: Value): Rect | undefined {
+  return typeof value === "object" && "width" in value ? value : undefined;
+}
+
+export function elementsOf(value: Value): Element[] {
+  return [value].flat(1).filter((one) => one instanceof Element);
+}
+
+function numberOf(value: Value): number | undefined {
+  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}

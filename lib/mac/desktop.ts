@@ -1,0 +1,165 @@
+import { textLines } from "../core/content.ts";
+import { ToolError } from "../core/errors.ts";
+import { NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
+import type { Call } from "../core/tool.ts";
+import type { ActResult, AxNode, EngineProtocol, Look, LookRequest } from "../native/engine-protocol.ts";
+import type { App, DesktopState, HelperProtocol, HelperStatus } from "../native/helper-protocol.ts";
+import { type Launchers, systemLaunchers } from "../native/processes.ts";
+import { NativeError, NativeWorker } from "../native/worker.ts";
+import type { Settings } from "../policy/settings.ts";
+import type { Services } from "../view/services.ts";
+
+/** A walk gives up after 6 s, and one message to an app after 3 s. */
+const ENGINE_TIMEOUT_MS = 16_000;
+/** The engine frees nothing, so it is replaced after reading this many elements. */
+const ENGINE_LIFE_NODES = 200_000;
+/** An event that follows one of noracu's own this closely is taken for that one. */
+const OWN_INPUT_SLACK_S = 0.1;
+
+const PANES = { accessibility_denied: "Accessibility", screen_recording_denied: "Screen Recording" };
+
+const shared = new WeakMap<Services, Desktop>();
+
+/** The Mac, as the engine and the helper show it. Their failures come out as `ToolError`s. */
+export class Desktop {
+  /** While the person is being asked, no input goes anywhere. */
+  asking = false;
+  #engine: NativeWorker<EngineProtocol>;
+  #helper: NativeWorker<HelperProtocol>;
+  #status?: HelperStatus;
+  #nodesRead = 0;
+  #personActiveAt = -Infinity;
+  #touched = new WeakSet<Call>();
+
+  /** One for each server, so that its layers share one engine and one helper. */
+  static of(services: Services, launchers?: Launchers): Desktop {
+    if (!shared.has(services)) shared.set(services, new Desktop(services.settings, launchers));
+    return shared.get(services)!;
+  }
+
+  constructor(readonly settings: Settings, launchers = systemLaunchers(settings)) {
+    this.#engine = new NativeWorker(launchers.engine);
+    this.#helper = new NativeWorker(launchers.helper);
+  }
+
+  engine<Op extends keyof EngineProtocol>(op: Op, args: EngineProtocol[Op]["args"]) {
+    return this.#explained(this.#engine.request(op, args, ENGINE_TIMEOUT_MS));
+  }
+
+  helper<Op extends keyof HelperProtocol>(op: Op, args: HelperProtocol[Op]["args"], timeoutMs?: number) {
+    return this.#explained(this.#helper.request(op, args, timeoutMs));
+  }
+
+  /** Use only references from the latest look: any look may start a new engine. */
+  async look(request: LookRequest): Promise<Look> {
+    if (this.#nodesRead > ENGINE_LIFE_NODES && !request.windowRef) {
+      this.#nodesRead = 0;
+      await this.#engine.retire();
+    }
+    const look = await this.engine("look", request);
+    this.#nodesRead += sizeOf(look.roots) + look.windows.length + 1;
+    return look;
+  }
+
+  /** One accessibility step, as a piece of the call's input. The caller has checked the guards. */
+  async act(call: Call, request: EngineProtocol["act"]["args"]): Promise<ActResult> {
+    call.commit();
+    const result = await this.engine("act", request).catch((error: ToolError) => {
+      const { code } = (error.cause ?? {}) as Partial<NativeError>;
+      // A living engine fails only before it takes the step.
+      if (code === "hung" || code === "died") this.touch(call);
+      throw new ToolError(error.code, error.message, { ...error, outcome: this.outcomeSoFar(call) });
+    });
+    if (result.status !== "unsupported") this.touch(call);
+    this.#nodesRead += sizeOf(result.after?.roots ?? []);
+    return result;
+  }
+
+  /** Records that some input of this call may have gone out. */
+  touch(call: Call): void {
+    this.#touched.add(call);
+  }
+
+  /** For a refusal that comes after `commit`: not delivered, unless something went out earlier in the call. */
+  outcomeSoFar(call: Call): Outcome | undefined {
+    return this.#touched.has(call) ? undefined : NOT_DELIVERED;
+  }
+
+  async state(): Promise<DesktopState> {
+    const state = await this.helper("desktop", {});
+    // Posted events reset the system's idle time, so only an event after noracu's last one is the person's.
+    if (state.idleSeconds < (state.secondsSinceOwnInput ?? Infinity) - OWN_INPUT_SLACK_S) {
+      this.#personActiveAt = performance.now() - state.idleSeconds * 1000;
+    }
+    return state;
+  }
+
+  /** As of the latest `state`. */
+  get personIdleSeconds(): number {
+    return (performance.now() - this.#personActiveAt) / 1000;
+  }
+
+  /** The apps that started this server, outermost first. The first holds its permissions. */
+  async hosts({ apps }: DesktopState): Promise<App[]> {
+    const { lineage } = this.#status ??= await this.helper("status", {});
+    // Launch Services sets this for an app, and it survives where ancestry does not, as under tmux.
+    const inherited = Deno.env.get("__CFBundleIdentifier");
+    return [
+      ...lineage.toReversed().flatMap((pid) => apps.filter((app) => app.pid === pid)),
+      ...apps.filter((app) => inherited && app.bundleId === inherited),
+    ];
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#engine.close(), this.#helper.close()]);
+  }
+
+  async #explained<T>(request: Promise<T>): Promise<T> {
+    try {
+      return await request;
+    } catch (cause) {
+      throw cause instanceof NativeError ? await this.#explain(cause) : cause;
+    }
+  }
+
+  async #explain(cause: NativeError): Promise<ToolError> {
+    switch (cause.code) {
+      case "accessibility_denied":
+      case "screen_recording_denied": {
+        const [host] = await this.state().then((state) => this.hosts(state)).catch(() => []);
+        // Grants are read once for each process, so the next call starts with fresh ones.
+        await (cause.code === "accessibility_denied" ? this.#engine : this.#helper).retire();
+        return new ToolError("permission_missing", permissionAdvice(PANES[cause.code], host), { cause });
+      }
+      case "gone":
+        return new ToolError("element_no_longer_valid", "the element, window or app is gone. Look again.", {
+          cause,
+        });
+      case "no_answer":
+      case "hung":
+        return new ToolError(
+          "timeout",
+          "the app is not answering. Give it time, then look before going on.",
+          {
+            cause,
+          },
+        );
+      default:
+        return new ToolError("internal_error", "a native call failed. Look again before going on.", {
+          details: textLines(cause.message).slice(0, 3),
+          cause,
+        });
+    }
+  }
+}
+
+/** The host is the person's own app, not a surface, so its name may stand outside the fence. */
+export function permissionAdvice(pane: string, host?: App): string {
+  const name = host?.name.replace(/[^\p{L}\p{N} .+-]/gu, "").slice(0, 40) || "the app that started noracu";
+  return `macOS has not given ${pane} to ${name}. The person must switch it on in System Settings > ` +
+    `Privacy & Security > ${pane}, then restart ${name}.`;
+}
+
+function sizeOf(nodes: AxNode[]): number {
+  return nodes.reduce((sum, node) => sum + 1 + sizeOf(node.children), 0);
+}

@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { createServer } from "node:net";
+import { linesOf } from "../../lib/native/processes.ts";
+import { connect, rigged } from "../support/client.js";
+import { standardScene } from "./apps.js";
+import { startWorker } from "./launchers.js";
+
+/**
+ * An MCP client of a real server whose Mac is `scene`, which stays in this process for the test to read and
+ * change. `entry` is a script like remote.js. Use it with `await using`.
+ */
+export async function connectToScene(scene, env = {}, entry = "tests/rigs/remote.js") {
+  const sockets = new Set();
+  const listener = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket.on("error", () => {}).setEncoding("utf8"));
+    relay(scene, socket).catch(() => {});
+  });
+  await new Promise((resolve) => listener.listen(0, "127.0.0.1", resolve));
+  const session = await connect({
+    ...rigged(entry, String(listener.address().port)),
+    // The variable names the app that runs the tests, which is no part of the scene.
+    env: { NORACU_LAYERS: "mac", __CFBundleIdentifier: "", ...env },
+  });
+  return {
+    ...session,
+    scene,
+    async [Symbol.asyncDispose]() {
+      await session[Symbol.asyncDispose]();
+      for (const socket of sockets) socket.destroy();
+      listener.close();
+    },
+  };
+}
+
+async function relay(scene, socket) {
+  let worker;
+  for await (const line of linesOf(socket)) {
+    if (worker) worker.write(`${line}\n`);
+    else {
+      worker = startWorker(scene, line);
+      (async () => {
+        for await (const reply of worker.lines) socket.write(`${reply}\n`);
+        socket.destroy();
+      })();
+    }
+  }
+  worker?.end();
+}
+
+/** A test on the standard scene. It also fails if the bridge was misused or something is left held down. */
+export function macTest(name, body, env) {
+  Deno.test({ name, sanitizeOps: false, sanitizeResources: false }, async () => {
+    const scene = Object.assign(standardScene(), { hangScale: 0.01 });
+    await using mac = await connectToScene(scene, env);
+    await body(mac, scene);
+    assert.deepEqual(scene.violations, []);
+    assert.deepEqual([scene.heldButton, scene.heldKeys], [undefined, []]);
+  });
+}
