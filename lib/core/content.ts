@@ -47,3 +47,13 @@ export const IMAGE_LIMITS = { side: 1568, bytes: 700_000 };
 export function textLines(text: string): Line[] {
   return text.split(/\r\n|[\n\r]/).map((line) => ({ parts: [line] }));
 }
+
+/** All lines that are at hand come first; what each passage left out follows, in order. */
+export function joinPassages(passages: (Passage | undefined)[]): Passage {
+  const lines = passages.flatMap((passage) => passage?.lines ?? []);
+  const [first, ...others] = passages.flatMap((passage) => passage?.rest ?? []);
+  if (!first || !others.length) return { lines, rest: first };
+  const pull = async (chars: number) =>
+    joinPassages([await first.pull(chars), ...others.map((rest) => ({ lines: [], rest }))]);
+  return { lines, rest: { about: `the rest of ${others.length + 1} parts`, pull } };
+}

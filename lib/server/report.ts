@@ -1,4 +1,4 @@
-import { type Image, type Passage, textLines } from "../core/content.ts";
+import { type Image, joinPassages, type Passage, textLines } from "../core/content.ts";
 import { type ErrorCode, messageOf, ToolError } from "../core/errors.ts";
 import type { Outcome } from "../core/outcome.ts";
 import type { Result } from "../core/tool.ts";
@@ -47,14 +47,4 @@ export function asToolError(error: unknown): ToolError {
       cause: error,
     },
   );
-}
-
-/** All lines that are at hand come first; what each passage left out follows, in order. */
-export function joinPassages(passages: (Passage | undefined)[]): Passage {
-  const lines = passages.flatMap((passage) => passage?.lines ?? []);
-  const [first, ...others] = passages.flatMap((passage) => passage?.rest ?? []);
-  if (!first || !others.length) return { lines, rest: first };
-  const pull = async (chars: number) =>
-    joinPassages([await first.pull(chars), ...others.map((rest) => ({ lines: [], rest }))]);
-  return { lines, rest: { about: `${first.about}, and more from later steps`, pull } };
 }

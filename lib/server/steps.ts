@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { Line, Passage } from "../core/content.ts";
+import { joinPassages, type Line, type Passage } from "../core/content.ts";
 import type { ToolError } from "../core/errors.ts";
 import { delivered, NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
 import { defineTool, type Result } from "../core/tool.ts";
 import { mergeChanges } from "../view/diff.ts";
-import { joinPassages, outcomeLine, type Report } from "./report.ts";
+import { outcomeLine, type Report } from "./report.ts";
 
 export const stepsSchema = z.strictObject({
   steps: z.array(
