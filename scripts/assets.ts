@@ -7,6 +7,8 @@ type Producer = (destination: string) => Promise<void>;
 
 /** Everything that the app reads through `assetPath`, by name, with the way to make it. */
 export const ASSETS: Record<string, Producer> = {
+  "page-agent.js": script("lib/page/main.ts"),
+  "page-probe.js": script("lib/page/probe/main.ts"),
   "node_modules/playwright-core": npmFiles("playwright-core", /\/(lib\/vite|types|bin)$/),
   "ocr/worker.js": (destination) =>
     deno(["bundle", "--quiet", "--minify", "-o", destination, "lib/ocr/worker.ts"]),

@@ -1,0 +1,206 @@
+// Finds a point where input reaches an element and nothing else.
+import { sleep, within } from "../../core/deadline.ts";
+import { type Box, covers, intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
+import { describe, isDisabled } from "../dom/describe.ts";
+import { labelsOf } from "../dom/names.ts";
+import { isControl, isNativeField } from "../dom/roles.ts";
+import { boxOf, isSeen, lookOf } from "../dom/sight.ts";
+import { nextFrame } from "../dom/timing.ts";
+import { closest, contains, elementAt, lineage } from "../dom/tree.ts";
+import { elementOf, publish } from "../identity/handles.ts";
+import { type PageLine, type Point, Refusal } from "../protocol.ts";
+import { isShown, readableText } from "../reading/search.ts";
+import { ViewWriter } from "../reading/view-writer.ts";
+import { Walk } from "../reading/walk.ts";
+import { movesContent } from "./quiet.ts";
+
+export interface Aim {
+  element: Element;
+  point: Point;
+  scrolled: boolean;
+}
+
+/** Long enough for a closing overlay to go, and short enough to fail within a second. */
+const COVER_WAIT_MS = 250;
+const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.15], [
+  0.94,
+  0.85,
+]] as const;
+
+export function requireEnabled(element: Element): void {
+  if (isDisabled(element)) throw new Refusal("not_actionable", "the element is disabled.", linesFor(element));
+}
+
+export function linesFor(element: Element): PageLine[] {
+  return publish([{ parts: [describe(element)], place: element }]);
+}
+
+/** Scrolls the element into the clear if need be. Its identity is checked again after every wait. */
+export async function aim(handle: number, mayScroll = true): Promise<Aim> {
+  await untilStill(elementOf(handle));
+  const placements: ScrollLogicalPosition[] = mayScroll ? ["center", "end", "start"] : [];
+  const giveUpAt = performance.now() + COVER_WAIT_MS;
+  let scrolled = false;
+  while (true) {
+    const element = elementOf(handle);
+    const surfaces = surfacesOf(element);
+    if (!surfaces.length) {
+      throw new Refusal(
+        "not_actionable",
+        "the element is not visible. Open or hover over what holds it first.",
+      );
+    }
+    const points = surfaces.flatMap(pointsOn);
+    const point = points.find((point) => reaches(point, element));
+    if (point) return { element, point, scrolled };
+
+    const block = placements.shift();
+    if (block) {
+      const before = surfaces[0]!.getBoundingClientRect();
+      surfaces[0]!.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      const after = surfaces[0]!.getBoundingClientRect();
+      if (before.top === after.top && before.left === after.left) continue;
+      scrolled = true;
+      await nextFrame();
+    } else if (performance.now() < giveUpAt) await sleep(50);
+    else throw whyUnreachable(element, points[0]);
+  }
+}
+
+async function untilStill(element: Element): Promise<void> {
+  const moving = document.getAnimations().filter((animation) =>
+    movesContent(animation) && contains((animation.effect as KeyframeEffect).target!, element)
+  );
+  if (moving.length) {
+    await within(Promise.allSettled(moving.map((animation) => animation.finished)), 600, () => {});
+  }
+}
+
+/** What a person would point at: the element, or the label of a restyled field. */
+function surfacesOf(element: Element): Element[] {
+  const look = lookOf(element);
+  // The model may name a control that shows only under the pointer, or one that has faded since it was seen.
+  const isOwn = look && (isNativeField(element) ? isShown(element) : isSeen({ ...look, opacity: 1 }));
+  const labels = isNativeField(element) ? labelsOf(element).filter((label) => isShown(label)) : [];
+  return isOwn && boxOf(look).width > 1 ? [element, ...labels] : isOwn ? [...labels, element] : labels;
+}
+
+function pointsOn(surface: Element): Point[] {
+  const screen = intersect(lookOf(surface)!.outer.screen, viewportBox());
+  const range = document.createRange();
+  range.selectNodeContents(surface);
+  const own = [...surface.getClientRects()].filter((box) => box.width > 1 && box.height > 1);
+  const content = own.length && !isPlainBlock(surface) ? [] : [...range.getClientRects()];
+  const boxes: Box[] = [...content.slice(0, 2), ...own.slice(0, 3)];
+  return boxes.filter((box) => overlaps(box, screen, 1))
+    .flatMap((box) => SPOTS.map(([across, down]) => pointIn(intersect(box, screen), across, down)));
+}
+
+/** Text in a wide block is aimed at where the words are. */
+function isPlainBlock(element: Element): boolean {
+  return !isControl(element) && !element.firstElementChild &&
+    !/^(iframe|frame|canvas)$/.test(element.localName);
+}
+
+/** Whether input at the point goes to the element, and not to a cover or to another control inside it. */
+export function reaches(point: Point, element: Element): boolean {
+  const hit = elementAt(point);
+  if (!hit) return false;
+  const receiver = closest(
+    hit,
+    (ancestor) => ancestor === element || isControl(ancestor) || ancestor.localName === "label",
+  );
+  if (receiver === element) return true;
+  if (
+    receiver instanceof HTMLLabelElement &&
+    (receiver.control === element || (!receiver.control && contains(element, receiver)))
+  ) {
+    return true;
+  }
+  if (receiver && contains(element, receiver)) return isOnlyControlOf(element, receiver);
+  if (getComputedStyle(element).pointerEvents === "none" && !isControl(element)) {
+    return contains(hit, element);
+  }
+  return !receiver && isNativeField(element) && isDecorationOf(element, hit);
+}
+
+/** A drawn check mark or a placeholder lies over its field, in a wrapper that is hardly larger. */
+function isDecorationOf(field: Element, hit: Element): boolean {
+  const wrapper = lineage(field).drop(1).take(2).find((ancestor) => contains(ancestor, hit));
+  const room = field.getBoundingClientRect().height + 32;
+  return wrapper !== undefined && wrapper !== document.body &&
+    [wrapper, hit].every((element) => element.getBoundingClientRect().height <= room);
+}
+
+/** A wrapper, such as a custom element, stands for the one control that it holds. */
+function isOnlyControlOf(wrapper: Element, control: Element): boolean {
+  return !isControl(wrapper) && readableText(wrapper, 500) === readableText(control, 500) &&
+    (wrapper.shadowRoot ?? wrapper).querySelectorAll("a[href],button,input,select,textarea").length <= 1;
+}
+
+function whyUnreachable(element: Element, point: Point | undefined): Refusal {
+  const hit = point && elementAt(point);
+  if (!hit) return new Refusal("not_actionable", "the element cannot be scrolled into view.");
+  if (getComputedStyle(element).pointerEvents === "none") {
+    return new Refusal("not_actionable", "the element ignores the pointer (pointer-events: none).");
+  }
+  return coveredBy(hit, element);
+}
+
+export function coveredBy(hit: Element, element: Element): Refusal {
+  const cover =
+    lineage(hit).toArray().findLast((ancestor) =>
+      !contains(ancestor, element) && /fixed|absolute|sticky/.test(getComputedStyle(ancestor).position)
+    ) ?? hit;
+  const id = cover.getAttribute("id");
+  const label = cover.localName + (id ? `#${id}` : cover.classList[0] ? `.${cover.classList[0]}` : "");
+  const walk = new Walk([cover], new ViewWriter());
+  walk.advance(500);
+  return new Refusal("occluded", "something covers the element. Close or answer it first.", [
+    { lead: "covered by: ", parts: [label.slice(0, 60)] },
+    ...publish(walk.take()),
+  ]);
+}
+
+/** Turns a point in a frame's viewport into one in this document's, and checks that the frame is on top there. */
+export function throughFrame(handle: number, inner: Point): Point {
+  const frame = elementOf(handle) as HTMLElement;
+  const style = getComputedStyle(frame);
+  let matrix = new DOMMatrix();
+  for (const element of lineage(frame)) matrix = linearPart(element).multiply(matrix);
+  // An affine transform takes the middle of a box to the middle of its bounds, whatever the origin.
+  const offset = matrix.transformPoint({
+    x: frame.clientLeft + parseFloat(style.paddingLeft) + inner.x - frame.offsetWidth / 2,
+    y: frame.clientTop + parseFloat(style.paddingTop) + inner.y - frame.offsetHeight / 2,
+  });
+  const middle = pointIn(frame.getBoundingClientRect());
+  return { x: middle.x + offset.x, y: middle.y + offset.y };
+}
+
+function linearPart(element: Element): DOMMatrix {
+  const { transform, scale, rotate, zoom } = getComputedStyle(element);
+  const [across = 1, down = across] = scale === "none" ? [] : scale.split(" ").map(Number);
+  const { a, b, c, d } = new DOMMatrix().scale(Number(zoom) || 1).rotate(parseFloat(rotate) || 0).scale(
+    across,
+    down,
+  )
+    .multiply(new DOMMatrix(transform));
+  return new DOMMatrix([a, b, c, d, 0, 0]);
+}
+
+/** `throughFrame`, scrolling this document until the point is on screen and uncovered. */
+export async function aimThroughFrame(
+  handle: number,
+  inner: Point,
+): Promise<{ point: Point; scrolled: boolean }> {
+  for (let attempt = 0;; attempt++) {
+    const frame = elementOf(handle);
+    const point = throughFrame(handle, inner);
+    const hit = covers(viewportBox(), point) ? elementAt(point) : undefined;
+    if (hit === frame) return { point, scrolled: attempt > 0 };
+    if (attempt === 2) throw whyUnreachable(frame, hit && point);
+    if (attempt === 0) frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    else scrollBy({ top: point.y - innerHeight / 2, left: point.x - innerWidth / 2, behavior: "instant" });
+    await nextFrame();
+  }
+}

@@ -1,0 +1,102 @@
+// Readings of the part of the page that is watched for changes: all of a small page, else the screen.
+import type { DomLine } from "../dom/describe.ts";
+import { isOffScreen, type Look, lookOf } from "../dom/sight.ts";
+import { closest, contains } from "../dom/tree.ts";
+import { offScreenTest } from "../reading/screen.ts";
+import { ViewWriter } from "../reading/view-writer.ts";
+import { Walk } from "../reading/walk.ts";
+import { marks } from "./attribution.ts";
+import { controlsOf } from "./changes.ts";
+
+export interface Baseline {
+  lines: DomLine[];
+  size: number;
+  /** Blocks that were off screen, and so were not read. */
+  skipped: Set<Element>;
+  /** Where the page and its scrolling boxes stood. */
+  offsets: Map<Element, [left: number, top: number]>;
+}
+
+export interface Rereading extends Baseline {
+  /** So much is new that the reading was given up. */
+  overflowed: boolean;
+  /** Whether blocks off screen went away or were rebuilt with other text. */
+  changedOffScreen: boolean;
+}
+
+const SMALL_PAGE = 800;
+const MOST_CHARS = 40_000;
+const MOST_GROWTH = 16_000;
+const MOST_OFF_SCREEN = 20;
+
+export function takeBaseline(): Baseline {
+  const isSmall = !document.getElementsByTagName("*")[SMALL_PAGE];
+  const isSkipped = offScreenTest();
+  return readWatched(MOST_CHARS, (look) => !isSmall && isSkipped(look));
+}
+
+/** Reads the same part of the page again, with whatever is new in it, so that a shift is no change. */
+export function reread(before: Baseline): Rereading {
+  const gone = [...before.skipped].filter((block) => !block.isConnected);
+  const read = new Set(gone.length ? before.lines.map((line) => line.place) : []);
+  const standIns: Element[] = [];
+  const limit = before.size >= MOST_CHARS ? MOST_CHARS : before.size + MOST_GROWTH;
+  const after = readWatched(limit, (look) => {
+    if (before.skipped.has(look.element)) return true;
+    // Where unread blocks were rebuilt, their successors are not news.
+    return gone.length > 0 && !read.has(look.element) && isOffScreen(look) && standIns.push(look.element) > 0;
+  });
+  const textOf = (blocks: Element[]) => blocks.map((block) => block.textContent).join("");
+  return {
+    ...after,
+    overflowed: after.size >= limit && before.size < MOST_CHARS,
+    changedOffScreen: gone.length > 0 && textOf(gone) !== textOf(standIns),
+  };
+}
+
+function readWatched(chars: number, isSkipped: (look: Look) => boolean): Baseline {
+  const skipped = new Set<Element>();
+  const walk = new Walk([document.documentElement], new ViewWriter(), {
+    skip: (look) => isSkipped(look) && Boolean(skipped.add(look.element)),
+  });
+  walk.advance(chars);
+  const { size } = walk;
+  const lines = walk.take();
+  const scrollers = controlsOf(lines).filter((control) => control.role === "scrollable").map((control) =>
+    control.element
+  );
+  const boxes = [document.scrollingElement ?? document.documentElement, ...scrollers];
+  return {
+    size,
+    lines,
+    skipped,
+    offsets: new Map(boxes.map((box) => [box, [box.scrollLeft, box.scrollTop]])),
+  };
+}
+
+export function hasScrolled({ offsets }: Baseline, least = 1): boolean {
+  return offsets.entries().some(([box, [left, top]]) =>
+    box.isConnected && Math.abs(box.scrollLeft - left) + Math.abs(box.scrollTop - top) >= least
+  );
+}
+
+/** Lines for what mutated inside the unread blocks. With no earlier reading, only what is there now is known. */
+export function offScreenChanges({ skipped }: Baseline): DomLine[] {
+  if (!skipped.size) return [];
+  const blocks = new Map<Element, "+" | "~">();
+  for (const [element, { isAmbient, kind }] of marks) {
+    if (isAmbient || kind === "other" || blocks.size >= MOST_OFF_SCREEN) continue;
+    if (!element.isConnected || !closest(element, (ancestor) => skipped.has(ancestor))) continue;
+    let look = lookOf(element);
+    while (look && (look.isInline || look.display === "table-cell")) look = look.parent;
+    const block = look?.element;
+    if (block && !blocks.keys().some((other) => contains(other, block))) {
+      blocks.set(block, kind === "added" && block === element ? "+" : "~");
+    }
+  }
+  return [...blocks].flatMap(([block, mark]) => {
+    const walk = new Walk([block], new ViewWriter());
+    walk.advance(600);
+    return walk.take().map((line) => ({ ...line, mark }));
+  });
+}

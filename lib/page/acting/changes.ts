@@ -1,0 +1,82 @@
+// Turns two readings into a change report.
+import { type Change, diffLines, lineKey } from "../../view/diff.ts";
+import { sizeOf } from "../../view/render.ts";
+import type { Control, DomLine } from "../dom/describe.ts";
+import { entryOf, isCurrent, publish } from "../identity/handles.ts";
+import type { PageLine } from "../protocol.ts";
+
+const MOST_REMOVED = 8;
+/** A longer line is reported by the parts that changed. */
+const SHORT_LINE = 160;
+
+export function changesBetween(before: DomLine[], after: DomLine[]): Change<DomLine>[] {
+  return diffLines(before, after, (line) => line.place);
+}
+
+export function controlsOf(lines: DomLine[]): (Control & { element: Element })[] {
+  return lines.flatMap((line) =>
+    line.parts.filter((part) => typeof part !== "string" && part.element)
+  ) as (Control & { element: Element })[];
+}
+
+/** Lines that read as before but whose nodes were reused, so that their indexes are new. */
+export function renumbered(after: DomLine[], changes: Change<DomLine>[]): Change<DomLine>[] {
+  const reported = new Set(changes.map((change) => change.line));
+  return after.filter((line) => !reported.has(line) && controlsOf([line]).some(isRenumbered))
+    .map((line) => ({ mark: "~", line }));
+}
+
+function isRenumbered({ element, identity }: Control): boolean {
+  const entry = element && entryOf(element);
+  return entry !== undefined && !isCurrent(entry, element!, identity);
+}
+
+export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
+  const removed = changes.flatMap(({ mark, line, was }) =>
+    mark === "-" ? [line] : was ? lostControls(was, line) : []
+  );
+  const present = changes.filter(({ mark }) => mark !== "-")
+    .map(({ mark, line, was }) => ({ ...line, mark, parts: was ? changedParts(was, line) : line.parts }))
+    .filter((line) => line.parts.length);
+  // Removed lines go first, while their nodes still have the handles that the model knows.
+  const gone = publish(
+    removed.slice(0, MOST_REMOVED).map((line) => ({ ...line, mark: "-", parts: line.parts.map(asReminder) })),
+    ({ element }) => element && entryOf(element)?.handle,
+  );
+  if (removed.length > MOST_REMOVED) {
+    gone.push({ mark: "-", lead: `(${removed.length - MOST_REMOVED} more lines)`, parts: [] });
+  }
+  return [...gone, ...publish(present)].map(({ lead, ...line }) => ({
+    ...line,
+    lead: lead?.replace("* ", ""),
+  }));
+}
+
+/** What is gone need only be recognizable. */
+function asReminder(part: string | Control): string | Control {
+  if (typeof part !== "string") return { element: part.element, role: part.role, name: part.name };
+  const end = part.indexOf(" ", 80);
+  return end < 0 ? part : `${part.slice(0, end)}…`;
+}
+
+function lostControls(was: DomLine, line: DomLine): DomLine[] {
+  const now = controlsOf([line]);
+  const parts = controlsOf([was]).filter((old) =>
+    !now.some(({ element, role, name }) =>
+      element === old.element || (role === old.role && name === old.name)
+    )
+  );
+  return parts.length ? [{ parts, place: was.place }] : [];
+}
+
+function changedParts(was: DomLine, line: DomLine): DomLine["parts"] {
+  if (sizeOf(line) <= SHORT_LINE) return line.parts;
+  const keyOf = (part: string | Control) => lineKey({ parts: [part] });
+  const old = new Set(was.parts.map(keyOf));
+  const isNew = (part: string | Control) =>
+    !old.has(keyOf(part)) || (typeof part !== "string" && isRenumbered(part));
+  if (!line.parts.some(isNew)) return lostControls(was, line).length ? [] : line.parts;
+  return line.parts.flatMap((part, position) =>
+    isNew(part) ? [part] : position === 0 ? [asReminder(part)] : []
+  );
+}

@@ -1,0 +1,268 @@
+// Gets a control ready for a value, and reads the value back.
+import { bestFits, comparable } from "../../view/match.ts";
+import { isChecked, isReadOnly, textOfField } from "../dom/describe.ts";
+import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
+import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
+import { contains, focusedElement, shadowOf } from "../dom/tree.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
+import { type PageLine, Refusal } from "../protocol.ts";
+import { isShown, readableText } from "../reading/search.ts";
+import { aim, linesFor, requireEnabled } from "./aim.ts";
+import { guardKeys } from "./guard.ts";
+import { beginAction } from "./watch.ts";
+
+/**
+ * - `text`: typed over the selection. `editor`: the same after a real select-all, which editors listen for.
+ * - `toggle`: clicked. `choice`: clicked open, and then its option is. `direct`: set without input, since the
+ *   control's picker belongs to the system. `ready`: already as wanted.
+ */
+export type FillMethod = "text" | "editor" | "toggle" | "choice" | "direct" | "ready";
+
+export interface FillPlan {
+  method: FillMethod;
+  /** The field itself, where the target was its label or wrapper. */
+  handle: number;
+  isSecret: boolean;
+}
+
+/** `reformatted` has the same letters and digits, as after a phone number's mask. */
+export type ReadBack = "equal" | "reformatted" | "different";
+
+const FORMATS: Record<string, string> = {
+  date: "2027-01-31",
+  time: "14:30",
+  "datetime-local": "2027-01-31T14:30",
+  month: "2027-01",
+  week: "2027-W05",
+  color: "#ff8800",
+  range: "a number",
+};
+const filled = new Map<number, Element>();
+
+/** Checks that the control can take the value. Changes nothing but the scroll position. */
+export async function planFill(target: number, value: string): Promise<FillPlan> {
+  const field = fieldOf(elementOf(target));
+  const handle = field === elementOf(target) ? target : handleOf(field);
+  requireEnabled(field);
+  const method = methodFor(field, value);
+  if (isReadOnly(field) && method !== "choice") {
+    throw new Refusal("not_actionable", "the field is read-only.", linesFor(field));
+  }
+  if (field !== focusedElement() && method !== "ready") await aim(handle);
+  if (filled.size > 200) filled.clear();
+  filled.set(handle, elementOf(handle));
+  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
+}
+
+function fieldOf(element: Element): Element {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (isNativeField(element) || isEditingHost(element) || CHECKABLE_ROLES.has(roleOf(element))) {
+    return element;
+  }
+  const inner = [
+    ...(shadowOf(element) ?? element).querySelectorAll("input,textarea,select,[contenteditable]"),
+  ]
+    .filter((candidate) => isControl(candidate) && isShown(candidate));
+  return inner.length === 1 ? inner[0]! : element;
+}
+
+function methodFor(field: Element, value: string): FillMethod {
+  const role = roleOf(field);
+  if (CHECKABLE_ROLES.has(role) || field.hasAttribute("aria-pressed")) {
+    const wanted = toChecked(value);
+    if (isChecked(field) === wanted) return "ready";
+    if (role === "radio" && !wanted) {
+      throw new Refusal("not_actionable", "a radio is cleared by choosing another one.");
+    }
+    return "toggle";
+  }
+  if (field instanceof HTMLSelectElement) return optionsFor(field, value), "direct";
+  if (field instanceof HTMLInputElement && FORMATS[field.type]) return directValue(field, value), "direct";
+  if (field instanceof HTMLInputElement && field.type === "number" && !Number.isFinite(Number(value))) {
+    throw new Refusal("invalid_arguments", "value must be a number, such as 1234.5, for this field.");
+  }
+  const opensList = role === "combobox" || role === "listbox" ||
+    field.getAttribute("aria-haspopup") === "listbox";
+  if (takesText(field) && !(opensList && isReadOnly(field))) return isNativeField(field) ? "text" : "editor";
+  if (opensList) return "choice";
+  const advice = role === "file"
+    ? "Use browser_upload."
+    : role === "slider"
+    ? "Use keys or a drag."
+    : "Click it instead.";
+  throw new Refusal("not_actionable", `the element takes no value. ${advice}`, linesFor(field));
+}
+
+function toChecked(value: string): boolean {
+  if (/^(true|on|yes|1|checked)$/i.test(value.trim())) return true;
+  if (/^(false|off|no|0|unchecked|)$/i.test(value.trim())) return false;
+  throw new Refusal("invalid_arguments", "value must be true or false for a checkbox, radio or switch.");
+}
+
+function optionsFor(select: HTMLSelectElement, value: string): HTMLOptionElement[] {
+  const options = [...select.options].filter((option) => !option.hidden);
+  const fitting = (wanted: string) => {
+    const byLabel = options.filter((option) => comparable(option.label) === comparable(wanted));
+    const byValue = options.filter((option) => option.value === wanted);
+    return byLabel.length
+      ? byLabel
+      : byValue.length
+      ? byValue
+      : bestFits(wanted, options, (option) => option.label);
+  };
+  const isList = select.multiple && !options.some((option) => option.label === value);
+  const wanted = isList
+    ? value.replace(/^\[|\]$/g, "").split(/[,\n]/).map((one) => one.trim().replace(/^"|"$/g, "")).filter(
+      Boolean,
+    )
+    : [value];
+  return wanted.map((one) => {
+    const fits = fitting(one);
+    const listed = (fits.length ? fits : options).slice(0, 30).map((option): PageLine => ({
+      lead: "option: ",
+      parts: [option.label],
+    }));
+    if (!fits.length) {
+      throw new Refusal(
+        "element_not_found",
+        "the select has no such option. browser_find searches long lists.",
+        listed,
+      );
+    }
+    if (new Set(fits.map((option) => option.value)).size > 1) {
+      throw new Refusal("ambiguous_target", "value fits several options. Give one in full.", listed);
+    }
+    if (fits[0]!.matches(":disabled")) throw new Refusal("not_actionable", "that option is disabled.");
+    return fits[0]!;
+  });
+}
+
+/** The value as the browser would keep it. A date such as 01/02/2027 is refused, since it reads two ways. */
+function directValue(field: HTMLInputElement, value: string): string {
+  const trial = document.createElement("input");
+  trial.type = field.type;
+  const text = value.trim().replace(/^(\d{4})[/.](\d\d)[/.](\d\d)/, "$1-$2-$3").replace(/^(\d:\d\d)/, "0$1");
+  trial.value = text;
+  const isValid = field.type === "range"
+    ? text !== "" && Number.isFinite(Number(text))
+    : field.type === "color"
+    ? /^#[\da-f]{6}$/i.test(text)
+    : trial.value !== "" || text === "";
+  if (!isValid) {
+    throw new Refusal(
+      "invalid_arguments",
+      `value must be written like ${FORMATS[field.type]} for this field.`,
+    );
+  }
+  return field.type === "range" ? String(Number(text)) : trial.value;
+}
+
+export function setDirectly(handle: number, value: string): PageLine[] {
+  const field = elementOf(handle) as HTMLInputElement | HTMLSelectElement;
+  const late = beginAction("keys", field);
+  field.focus({ preventScroll: true });
+  if (field instanceof HTMLSelectElement) {
+    const chosen = optionsFor(field, value);
+    if (!field.multiple) chosen[0]!.selected = true;
+    else for (const option of field.options) option.selected = chosen.includes(option);
+  } else field.value = directValue(field, value);
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  return late;
+}
+
+/** Focuses the field, with its text selected or the caret at its end, and holds keys to it. */
+export function focusField(handle: number, selectAll: boolean): PageLine[] {
+  const field = elementOf(handle) as HTMLInputElement;
+  const late = beginAction("keys", field);
+  const hadFocus = field === focusedElement();
+  field.focus({ preventScroll: true });
+  const focused = focusedElement();
+  if (!focused || !contains(field, focused)) {
+    throw new Refusal(
+      "not_actionable",
+      "the field did not keep the focus.",
+      focused ? linesFor(focused) : [],
+    );
+  }
+  if (!isNativeField(field)) {
+    if (selectAll || !hadFocus) getSelection()?.selectAllChildren(field);
+    if (!selectAll && !hadFocus) getSelection()?.collapseToEnd();
+  } else if (selectAll || !hadFocus) {
+    field.select();
+    if (!selectAll) getSelection()?.modify("move", "forward", "documentboundary");
+  }
+  guardKeys(field);
+  return late;
+}
+
+export interface Focus {
+  handle?: number;
+  role?: string;
+  takesText: boolean;
+  isSecret: boolean;
+}
+
+export function describeFocus(): Focus {
+  const element = focusedElement();
+  if (!element) return { takesText: false, isSecret: false };
+  return {
+    handle: handleOf(element),
+    role: roleOf(element),
+    takesText: takesText(element),
+    isSecret: isSecretField(element),
+  };
+}
+
+export function focusElement(handle: number): void {
+  const element = elementOf(handle) as HTMLElement;
+  requireEnabled(element);
+  element.focus();
+  if (focusedElement() !== element) {
+    throw new Refusal("not_actionable", "the element does not take the focus.");
+  }
+}
+
+export function readBack(handle: number, value: string): ReadBack {
+  const known = filled.get(handle);
+  const field = known?.isConnected ? known : currentOrNone(handle);
+  if (!field) return "different";
+  const verdict = (isEqual: boolean) => isEqual ? "equal" : "different";
+  if (CHECKABLE_ROLES.has(roleOf(field)) || field.hasAttribute("aria-pressed")) {
+    return verdict(isChecked(field) === toChecked(value));
+  }
+  if (field instanceof HTMLSelectElement) {
+    const wanted = optionsFor(field, value);
+    return verdict(
+      wanted.length === field.selectedOptions.length && wanted.every((option) => option.selected),
+    );
+  }
+  if (field instanceof HTMLInputElement && FORMATS[field.type]) {
+    return verdict(field.value === directValue(field, value));
+  }
+  if (!takesText(field) || isReadOnly(field)) {
+    const shown = isNativeField(field)
+      ? field.value
+      : readableText(field.querySelector("[aria-selected=true]") ?? field);
+    return verdict(bestFits(value, [shown], String).length > 0);
+  }
+
+  // Editors turn line breaks into blocks, whose number of breaks is theirs to choose.
+  const tidy = (text: string) =>
+    isNativeField(field) ? text.replace(/\r\n?/g, "\n") : text.replace(/\s*\n\s*/g, "\n").trim();
+  const letters = (text: string) => text.replace(/[^\p{L}\p{N}.,]/gu, "").toLowerCase();
+  const actual = textOfField(field);
+  return tidy(actual) === tidy(value)
+    ? "equal"
+    : letters(actual) === letters(value)
+    ? "reformatted"
+    : "different";
+}
+
+function currentOrNone(handle: number): Element | undefined {
+  try {
+    return elementOf(handle);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,118 @@
+// The last check, made in the same task as the input itself: a page can change between aiming and the event.
+import { flushMutations } from "../dom/mutations.ts";
+import { contains, focusedElement } from "../dom/tree.ts";
+import { elementOf, entryOf } from "../identity/handles.ts";
+import { rowTextOf } from "../identity/fingerprint.ts";
+import { on } from "../probe/signals.ts";
+import { reaches } from "./aim.ts";
+import { carryIndexes, restartAction } from "./watch.ts";
+
+export interface Verdict {
+  /** Whether some input got through before any was stopped. */
+  passed: boolean;
+  stopped: boolean;
+}
+
+interface Guard extends Verdict {
+  events: string[];
+  allows(event: Event): boolean;
+  expires: number;
+}
+
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
+/** If the server never comes back, the person gets their page back. */
+const GUARD_MS = 5_000;
+
+let guard: Guard | undefined;
+let isOwnInput = (event: Event) => event.isTrusted;
+
+/** For a driver whose input is synthetic. */
+export function recognizeInput(test: (event: Event) => boolean): void {
+  isOwnInput = test;
+}
+
+export function listenToInput(): void {
+  for (const name of [...POINTER_EVENTS, ...KEY_EVENTS]) {
+    on(globalThis, name, (event) => {
+      if (!guard?.events.includes(name) || !isOwnInput(event) || performance.now() > guard.expires) return;
+      flushMutations();
+      guard.stopped ||= !guard.allows(event);
+      guard.expires = performance.now() + GUARD_MS;
+      if (!guard.stopped) return void (guard.passed = true);
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    });
+  }
+}
+
+function arm(events: string[], allows: Guard["allows"]): void {
+  guard = { events, allows, passed: false, stopped: false, expires: performance.now() + GUARD_MS };
+}
+
+export function disarm(): Verdict {
+  const { passed = false, stopped = false } = guard ?? {};
+  guard = undefined;
+  return { passed, stopped };
+}
+
+/** Lets presses through only onto the element, and only while it is what the model saw. */
+export function guardPointer(handle: number): void {
+  let element = elementOf(handle);
+  const shape = entryOf(element)?.shape ?? {};
+  const said = rowTextOf(element, shape);
+  let presses = 0;
+  const isStillIt = () => {
+    if (presses) carryIndexes();
+    try {
+      element = elementOf(handle);
+      return true;
+    } catch {
+      // The pointer's arrival may add a tooltip to the row, which takes nothing from what it said.
+      const says = rowTextOf(element, shape);
+      return element.isConnected && says.length > said.length && said.every((piece) => says.includes(piece));
+    }
+  };
+  arm(POINTER_EVENTS, (event) => {
+    const { type, clientX: x, clientY: y } = event as MouseEvent;
+    if (type === "pointerdown") {
+      if (!isStillIt() || !reaches({ x, y }, element)) return false;
+      if (presses++ === 0) restartAction();
+    }
+    // The press itself may have handed the node to another row.
+    return type !== "pointerup" || !element.isConnected || isStillIt();
+  });
+}
+
+/** For input by coordinates, where there is no element to hold it to. */
+export function watchPointer(): void {
+  arm(["pointerdown"], () => (guard!.passed || restartAction(), true));
+}
+
+/** For a document around the target's frame, which no press is meant for. */
+export function shieldFromPointer(): void {
+  arm(POINTER_EVENTS, () => false);
+}
+
+/** Lets text through only into the field, or on from it once it is full, as the boxes of a code are. */
+export function guardKeys(field: Element): void {
+  let current = field;
+  arm(KEY_EVENTS, (event) => {
+    const focused = focusedElement();
+    if (event.type === "keyup" || (focused && contains(current, focused))) return true;
+    const { maxLength, value } = current as HTMLInputElement;
+    const isFull = maxLength > 0 && value.length >= maxLength;
+    if (!isFull || focused?.localName !== "input") return false;
+    current = focused;
+    return true;
+  });
+}

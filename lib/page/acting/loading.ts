@@ -1,0 +1,47 @@
+import { poll, within } from "../../core/deadline.ts";
+import { on, signal, SIGNALS } from "../probe/signals.ts";
+import { ignoreCurrentActivity, Patience, untilQuiet } from "./quiet.ts";
+
+export interface Loaded {
+  /** False when it should be asked again. */
+  isParsed: boolean;
+  isBusy: boolean;
+}
+
+const PARSE_MS = 2_000;
+/** The load event also waits for every picture and advert, which a view can do without. */
+const LOAD_MS = 700;
+const WORK_MS = 1_300;
+const EMPTY_PAGE_MS = 1_500;
+
+/** Waits for a new document to be worth reading. One call stays well under the limit for a hung page. */
+export async function untilLoaded(): Promise<Loaded> {
+  if (!await reached(() => document.readyState !== "loading", PARSE_MS)) {
+    return { isParsed: false, isBusy: true };
+  }
+  await reached(() => document.readyState === "complete", LOAD_MS);
+  ignoreCurrentActivity();
+  const isQuiet = await untilQuiet(new Patience(WORK_MS));
+  return { isParsed: true, isBusy: !isQuiet };
+}
+
+/** Gives an app that has drawn nothing yet, or lacks its styles, a little longer. Ends the load's tracing. */
+export async function untilDrawn(isBusy: boolean): Promise<boolean> {
+  const isPending = () => document.readyState !== "complete" || signal(SIGNALS.isBusy);
+  const lacksStyles = () =>
+    [...document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet]")].some((link) => !link.sheet);
+  const isEmpty = () => !document.getElementsByTagName("*")[300] && !document.body?.innerText.trim();
+  const isDrawn = () => Promise.resolve(!(isPending() && (lacksStyles() || isEmpty())) || undefined);
+  await poll(isDrawn, { timeoutMs: EMPTY_PAGE_MS, everyMs: 25 });
+  const isStillBusy = isBusy && signal(SIGNALS.isBusy);
+  signal(SIGNALS.end);
+  return isStillBusy;
+}
+
+function reached(isThere: () => boolean, ms: number): Promise<boolean> {
+  if (isThere()) return Promise.resolve(true);
+  const arrival = new Promise<boolean>((resolve) =>
+    on(document, "readystatechange", () => isThere() && resolve(true))
+  );
+  return within(arrival, ms, () => false);
+}

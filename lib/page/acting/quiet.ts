@@ -1,0 +1,82 @@
+// Waits for the work that an action started, and for nothing else.
+import { nextTask } from "../dom/timing.ts";
+import { allRoots } from "../dom/tree.ts";
+import { on, signal, SIGNALS } from "../probe/signals.ts";
+import { marks, onCausedMutation } from "./attribution.ts";
+
+/** Fading a colour changes nothing that a view holds. */
+const COSMETIC =
+  /color|shadow|outline|background|border|filter|fill|stroke|decoration|^(computed)?offset$|easing|composite/i;
+const SCROLL_QUIET_MS = 70;
+
+let wake = () => {};
+let lastScroll = -Infinity;
+let earlierAnimations = new WeakSet<Animation>();
+
+export function listenForActivity(): void {
+  onCausedMutation(() => wake());
+  on(globalThis, SIGNALS.progress, () => wake());
+  on(globalThis, "scrollend", () => (lastScroll = -Infinity, wake()));
+  on(globalThis, "scroll", () => {
+    lastScroll = performance.now();
+    wake();
+  });
+}
+
+export function ignoreCurrentActivity(): void {
+  earlierAnimations = new WeakSet(document.getAnimations());
+  lastScroll = -Infinity;
+}
+
+/** A limit on waiting. Time under a dialog, when no script runs, is not counted. */
+export class Patience {
+  constructor(public leftMs: number) {}
+
+  /** Until something happens, or `ms` at most. */
+  async wait(ms: number): Promise<void> {
+    const started = performance.now();
+    const limit = Math.min(ms, this.leftMs);
+    let timer;
+    await new Promise<void>((resolve) => {
+      wake = resolve;
+      timer = setTimeout(resolve, limit);
+    });
+    clearTimeout(timer);
+    await nextTask();
+    this.leftMs -= Math.min(performance.now() - started, limit + 400);
+  }
+}
+
+/** Resolves to false when patience runs out first. */
+export async function untilQuiet(patience: Patience): Promise<boolean> {
+  while (true) {
+    // Work often hands over to the next piece through a task or two.
+    await nextTask();
+    if (!signal(SIGNALS.isBusy)) await nextTask();
+    const isMoving = performance.now() - lastScroll < SCROLL_QUIET_MS || newAnimations().length > 0;
+    if (!isMoving && !signal(SIGNALS.isBusy)) return true;
+    if (patience.leftMs <= 0) return false;
+    await patience.wait(isMoving ? 16 : 200);
+  }
+}
+
+function newAnimations(): Animation[] {
+  const touched = allRoots().length > 200
+    ? [document, ...new Set(marks.keys().map((element) => element.getRootNode()))]
+    : allRoots();
+  return touched.flatMap((root) => (root as Document).getAnimations?.() ?? [])
+    .filter((animation) => !earlierAnimations.has(animation) && movesContent(animation));
+}
+
+/** Whether a running animation will end, and may show, hide or move something worth reading. */
+export function movesContent(animation: Animation): boolean {
+  const effect = animation.effect as KeyframeEffect | null;
+  const target = effect?.target;
+  if (!target || effect.pseudoElement || animation.playState !== "running") return false;
+  // A long one is a countdown bar or a toast's whole life.
+  const { endTime } = effect.getComputedTiming();
+  if (typeof endTime !== "number" || endTime > 2_500 || marks.get(target)?.isAmbient) return false;
+  const holdsContent = /\S/.test(target.textContent!) || target.querySelector("input,button,slot") !== null;
+  return holdsContent &&
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !COSMETIC.test(name)));
+}

@@ -1,0 +1,245 @@
+// Follows one action from just before its input until the page is quiet, and judges what it did.
+import { type Change, isReordered, isTick, lineKey } from "../../view/diff.ts";
+import { sizeOf } from "../../view/render.ts";
+import { describe, type DomLine } from "../dom/describe.ts";
+import { flushMutations } from "../dom/mutations.ts";
+import { focusedElement, syncWithProbe } from "../dom/tree.ts";
+import { prepareCarry } from "../identity/carry.ts";
+import { on } from "../probe/signals.ts";
+import type { PageLine } from "../protocol.ts";
+import { ambientTest, hasCausedMutation, marks, startAttribution, stopAttribution } from "./attribution.ts";
+import {
+  type Baseline,
+  hasScrolled,
+  offScreenChanges,
+  reread,
+  type Rereading,
+  takeBaseline,
+} from "./baseline.ts";
+import { changesBetween, controlsOf, publishChanges, renumbered } from "./changes.ts";
+import { ignoreCurrentActivity, Patience, untilQuiet } from "./quiet.ts";
+
+/** What else counts as an effect: a key may move the focus, and a hover may change only styles. */
+export type Gesture = "pointer" | "hover" | "keys";
+
+export interface Settled {
+  /** Whether something changed that the action explains. */
+  isVerified: boolean;
+  isBusy: boolean;
+  /** So much changed that a new view says it better than `changes`. */
+  needsView: boolean;
+  changes: PageLine[];
+}
+
+interface Action {
+  gesture: Gesture;
+  /** The page when the input proper began, after whatever the pointer's arrival changed. */
+  start: Baseline;
+  url: string;
+  focus?: Element;
+  selection: string;
+  toggled: boolean;
+  carries: (() => void)[];
+}
+
+const SETTLE_MS = 3_000;
+const GRACE_MS = 300;
+const MOST_LATE_LINES = 12;
+
+/** The page as the model was last told of it. */
+let told: Baseline | undefined;
+let action: Action | undefined;
+
+export function listenForToggles(): void {
+  on(globalThis, "beforetoggle", () => action && (action.toggled = true));
+}
+
+/** Takes the page as it is now for known. */
+export function forgetChanges(): void {
+  if (action) return;
+  flushMutations();
+  told = takeBaseline();
+  marks.clear();
+}
+
+/** What changed by itself since the model was last told. */
+export function lateChanges(most = MOST_LATE_LINES): PageLine[] {
+  if (action || (told && !marks.size)) return [];
+  const before = told;
+  if (!before) return forgetChanges(), [];
+  const after = reread(before);
+  const isAmbient = ambientTest(placesOf(before, after));
+  const changes = changesBetween(before.lines, after.lines)
+    .filter((change) => !isTick(change) && !(change.mark === "~" && isAmbient(change.line.place)));
+  const lines = publishChanges(
+    [...changes, ...asChanges(offScreenChanges(before))].slice(0, most),
+  );
+  if (changes.length > most) lines.push({ lead: "(and more: take a snapshot)", parts: [] });
+  told = after.overflowed ? takeBaseline() : after;
+  marks.clear();
+  return lines;
+}
+
+/** Starts an action, or adds a target to the one under way. Returns the changes that came before it. */
+export function beginAction(gesture: Gesture, target?: Element): PageLine[] {
+  const late = lateChanges();
+  if (!action) {
+    forgetChanges();
+    action = {
+      gesture,
+      start: told!,
+      url: location.href,
+      focus: focusedElement(),
+      selection: selectionNow(),
+      toggled: false,
+      carries: [],
+    };
+    ignoreCurrentActivity();
+    startAttribution();
+  }
+  carryIndexes();
+  if (target) {
+    action.carries = [prepareCarry(target, controlsOf(told!.lines).map((control) => control.element))];
+  }
+  return late;
+}
+
+/** Called as the button goes down, so that tooltips and hover styles are not taken for the click's effect. */
+export function restartAction(): void {
+  if (!action) return;
+  flushMutations();
+  action.start = reread(told!);
+  marks.clear();
+  ignoreCurrentActivity();
+  startAttribution();
+}
+
+export function carryIndexes(): void {
+  flushMutations();
+  for (const carry of action?.carries ?? []) carry();
+}
+
+export function abandonAction(): void {
+  carryIndexes();
+  action = undefined;
+  stopAttribution();
+}
+
+/** Waits for the action's work. If `patient` and nothing has changed by then, it watches a little longer. */
+export async function settle(patient: boolean, limitMs = SETTLE_MS): Promise<Settled> {
+  const current = action ?? (beginAction("keys"), action!);
+  const patience = new Patience(limitMs);
+  let grace: Patience | undefined;
+  while (true) {
+    const isQuiet = await untilQuiet(patience);
+    if (action !== current) return { isVerified: false, isBusy: false, needsView: false, changes: [] };
+    flushMutations();
+    syncWithProbe();
+    const after = reread(told!);
+    const isVerified = hasEffect(current, after);
+    grace ??= new Patience(patient ? GRACE_MS : 0);
+    if (isVerified || !isQuiet || grace.leftMs <= 0) {
+      return { isVerified, isBusy: !isQuiet, ...report(current, after) };
+    }
+    const leftBefore = grace.leftMs;
+    await grace.wait(GRACE_MS);
+    patience.leftMs -= leftBefore - grace.leftMs;
+  }
+}
+
+function hasEffect({ gesture, start, url, focus, selection, toggled }: Action, after: Rereading): boolean {
+  if (location.href !== url || (hasScrolled(start) && !isFollowingFeed())) return true;
+  if (gesture === "keys" && (focusedElement() !== focus || selectionNow() !== selection)) return true;
+  const isCaused = hasCausedMutation();
+  if (isCaused && (after.changedOffScreen || offScreenChanges(start).length)) return true;
+
+  const isAmbient = ambientTest(placesOf(start, after));
+  const changes = changesBetween(start.lines, after.lines);
+  const own = changes.filter((change) => !isAmbient(change.line.place));
+  // A button that sets a time changes nothing else, so a tick counts when the action itself made it.
+  const explained = own.filter((change) => !isTick(change) || isCausedDirectly(change.line.place));
+  if (isCaused || toggled || gesture === "hover") {
+    if (explained.length) return true;
+    const steady = (lines: DomLine[]) => lines.filter((line) => !isAmbient(line.place));
+    if (!own.length && isReordered(steady(start.lines), steady(after.lines))) return true;
+  }
+  return changes.some(changesField);
+}
+
+function isCausedDirectly(place: Element): boolean {
+  return marks.entries().some(([element, mark]) => mark.isCertain && place.contains(element));
+}
+
+/** Values, checks and focus change without any mutation. */
+function changesField({ line, was }: Change<DomLine>): boolean {
+  const before = new Map(controlsOf(was ? [was] : []).map((control) => [control.element, control]));
+  const stateOf = ({ value, states }: { value?: string; states?: string[] }) =>
+    lineKey({
+      parts: [{ role: "", value, states: states?.filter((state) => /checked|mixed|playing/.test(state)) }],
+    });
+  return controlsOf([line]).some((control) => {
+    const old = before.get(control.element);
+    return old &&
+      (stateOf(old) !== stateOf(control) ||
+        (control.states?.includes("focused") && !old.states?.includes("focused")));
+  });
+}
+
+function report({ gesture, focus, start }: Action, after: Rereading): Pick<Settled, "needsView" | "changes"> {
+  const before = told!;
+  abandonAction();
+  const isAmbient = ambientTest(placesOf(before, after));
+  const all = changesBetween(before.lines, after.lines);
+  const changes = all.filter((change) =>
+    !(change.mark === "~" &&
+      (isAmbient(change.line.place) || (isTick(change) && !isCausedDirectly(change.line.place))))
+  );
+  if (marks.size) changes.push(...renumbered(after.lines, changes), ...asChanges(offScreenChanges(before)));
+
+  const focused = focusedElement();
+  const isFocusNews = gesture === "keys" && focused && focused !== focus &&
+    !controlsOf(changes.map(({ line }) => line))
+      .some((control) => control.element === focused && control.states?.includes("focused"));
+  if (isFocusNews) {
+    changes.push({
+      mark: "~",
+      line: { parts: [{ ...describe(focused), states: ["focused"] }], place: focused },
+    });
+  }
+
+  const sizeOfAll = (marksWanted: string) =>
+    changes.reduce((sum, { mark, line }) => sum + (marksWanted.includes(mark) ? sizeOf(line) : 0), 0);
+  const isMostlyGone = sizeOfAll("-") > Math.max(600, before.size * 0.6);
+  const isShuffled = !all.length && isReordered(before.lines, after.lines);
+  const hasLeftScreen = before.skipped.size > 0 && hasScrolled(start, innerHeight / 3);
+  const needsView = after.overflowed || isMostlyGone || isShuffled || hasLeftScreen ||
+    sizeOfAll("+~") > 7_000;
+  const lines = needsView ? [] : publishChanges(changes);
+  if (after.changedOffScreen && !needsView) {
+    lines.push({ mark: "~", lead: "(content off screen)", parts: [] });
+  }
+  told = after;
+  marks.clear();
+  return { needsView, changes: lines };
+}
+
+/** A log that grows by itself also scrolls by itself. */
+function isFollowingFeed(): boolean {
+  return !hasCausedMutation() && marks.values().some((mark) => mark.kind === "added");
+}
+
+function asChanges(lines: DomLine[]): Change<DomLine>[] {
+  return lines.map((line) => ({ mark: line.mark!, line }));
+}
+
+function placesOf(...readings: Baseline[]): Set<Element> {
+  return new Set(readings.flatMap((reading) => reading.lines.map((line) => line.place)));
+}
+
+/** Tells whether the caret or the selection has moved, without holding the selected text. */
+function selectionNow(): string {
+  const { selectionStart, selectionEnd } = (focusedElement() ?? {}) as Partial<HTMLInputElement>;
+  const selection = getSelection();
+  return [selectionStart, selectionEnd, selection?.anchorOffset, selection?.focusOffset, selection?.type]
+    .join();
+}

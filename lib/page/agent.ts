@@ -1,0 +1,69 @@
+// The agent runs in an isolated world, where the page's scripts can neither see it nor replace its built-ins.
+import { listenToDrags } from "./acting/files.ts";
+import { listenToInput } from "./acting/guard.ts";
+import { listenForActivity } from "./acting/quiet.ts";
+import { listenForToggles } from "./acting/watch.ts";
+import { flushMutations, observe } from "./dom/mutations.ts";
+import { takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
+import { listenToProbe, syncWithProbe } from "./dom/tree.ts";
+import { elementOf, Stale } from "./identity/handles.ts";
+import { METHODS } from "./methods.ts";
+import { AGENT_GLOBAL, type AgentAnswer, type AgentRequest, Refusal } from "./protocol.ts";
+import { candidatesFor } from "./reading/excerpt.ts";
+
+type Methods = Record<string, (...args: never[]) => unknown>;
+
+/** These run while the document is still being parsed, when watching each insertion would be costly. */
+const WHILE_LOADING = ["about", "untilLoaded", "untilDrawn"];
+
+/** Puts the agent in place, once. A driver may add methods of its own. */
+export function installAgent(extras: Methods = {}): void {
+  if (AGENT_GLOBAL in globalThis) return;
+  const methods: Methods = { ...METHODS, ...extras };
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("");
+
+  async function answer({ method, args, document: expected }: AgentRequest): Promise<string> {
+    const isReading = !WHILE_LOADING.includes(method);
+    const result: Pick<AgentAnswer, "value" | "error"> = {};
+    try {
+      if (expected !== undefined && expected !== id) {
+        throw new Stale(undefined, "the page has been left or reloaded");
+      }
+      if (isReading) {
+        listen();
+        observe(document);
+        flushMutations();
+        syncWithProbe();
+      }
+      // JSON has no undefined.
+      result.value = await methods[method]!(...args.map((arg) => arg ?? undefined) as never[]);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      result.error = {
+        code: error.code,
+        message: error.message,
+        lines: error instanceof Stale ? candidatesFor(error) : error.lines,
+      };
+    }
+    const secrets = isReading ? takeNewSecrets() : [];
+    return JSON.stringify({ document: id, url: location.href, secrets, ...result } satisfies AgentAnswer);
+  }
+
+  // `document.open()` drops every listener, and gives the document a new root.
+  let root: Element | null | undefined;
+  function listen(): void {
+    if (root !== undefined && (root === null || root === document.documentElement)) {
+      return void (root = document.documentElement);
+    }
+    root = document.documentElement;
+    listenToInput();
+    listenToProbe();
+    listenToDrags();
+    listenForActivity();
+    listenForToggles();
+    trackSecretFields();
+  }
+
+  listen();
+  Object.defineProperty(globalThis, AGENT_GLOBAL, { value: { answer, elementOf } });
+}

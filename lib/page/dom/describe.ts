@@ -1,0 +1,165 @@
+import type { Item, Line } from "../../core/content.ts";
+import { REDACTED } from "../../policy/redaction.ts";
+import { accessibleName, collapse } from "./names.ts";
+import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
+import { isSecretField, markIfSecret } from "./secrets.ts";
+import { closest, focusedElement, matches } from "./tree.ts";
+
+/** An item that still knows its element. Without one it is shown with no index. */
+export interface Control extends Omit<Item, "index"> {
+  element?: Element;
+  identity?: Identity;
+}
+
+/** What the element itself adds to its fingerprint. */
+export interface Identity {
+  role: string;
+  name: string;
+}
+
+export interface DomLine extends Line<Control> {
+  /** The block that the line belongs to. */
+  place: Element;
+}
+
+const OPTIONS_SHOWN = 12;
+const MEDIA_ROLES = new Set(["iframe", "canvas", "video", "audio", "img"]);
+
+export function identify(element: Element, role = roleOf(element)): Identity {
+  if (isControl(element, role) || MEDIA_ROLES.has(role)) return { role, name: accessibleName(element) };
+  // Anything else is known by its text, unless it is a container, whose text is free to change.
+  return { role: "text", name: accessibleName(element, !isContainer(element)) };
+}
+
+export function isContainer(element: Element): boolean {
+  return element.childElementCount >= 12 || /auto|scroll/.test(getComputedStyle(element).overflowY);
+}
+
+export function describe(element: Element, role = roleOf(element)): Control {
+  const identity = identify(element, role);
+  const { name } = identity;
+  const control: Control = { element, identity, role: role === "heading" ? role : identity.role, name };
+  if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
+  control.states = statesOf(element, role);
+  control.hint = hintOf(element, role, name);
+  return control;
+}
+
+export function textOfField(element: Element): string {
+  if (isNativeField(element)) return element.value;
+  // An empty editor still holds a line break, and browsers keep typed spaces as no-break ones.
+  return (element as HTMLElement).innerText.replace(/\n+$/, "").replaceAll("\u00a0", " ");
+}
+
+function valueOf(element: Element, role: string, name: string): string | undefined {
+  if (CHECKABLE_ROLES.has(role)) return undefined;
+  if (element instanceof HTMLInputElement && takesText(element)) {
+    markIfSecret(element, name, getComputedStyle(element));
+  }
+  if (isSecretField(element)) return textOfField(element) ? REDACTED : undefined;
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
+  }
+  if (element instanceof HTMLInputElement && element.files) {
+    return [...element.files].map((file) => file.name).join(", ") || undefined;
+  }
+  if (isNativeField(element)) return element.value || undefined;
+  if (isEditingHost(element) || role === "textbox" || role === "combobox") {
+    return (element instanceof HTMLElement && textOfField(element)) || undefined;
+  }
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+}
+
+export function isChecked(element: Element): boolean | "mixed" {
+  if (element instanceof HTMLInputElement) return element.indeterminate ? "mixed" : element.checked;
+  const stated = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  return stated === "mixed" ? "mixed" : stated === "true";
+}
+
+export function isDisabled(element: Element): boolean {
+  return closest(element, (ancestor) => ancestor.getAttribute("aria-disabled") === "true") !== undefined ||
+    closest(element, (ancestor) => ancestor.localName !== "fieldset" && matches(ancestor, ":disabled")) !==
+      undefined;
+}
+
+export function isReadOnly(element: Element): boolean {
+  return (element as HTMLInputElement).readOnly === true || element.getAttribute("aria-readonly") === "true";
+}
+
+function statesOf(element: Element, role: string): string[] | undefined {
+  const states: string[] = [];
+  const isTrue = (name: string) => element.getAttribute(name) === "true";
+  if (CHECKABLE_ROLES.has(role)) {
+    const checked = isChecked(element);
+    if (checked) states.push(checked === "mixed" ? "mixed" : "checked");
+  }
+  if (isTrue("aria-pressed")) states.push("pressed");
+  if (isTrue("aria-selected")) states.push("selected");
+  if ((element.getAttribute("aria-current") ?? "false") !== "false") states.push("current");
+  const expanded = element.localName === "summary"
+    ? String(element.parentElement?.hasAttribute("open"))
+    : element.getAttribute("aria-expanded");
+  if (expanded) states.push(expanded === "true" ? "expanded" : "collapsed");
+  if (isTrue("aria-disabled") || (role !== "link" && matches(element, ":disabled"))) states.push("disabled");
+  if (role !== "link" && role !== "button") {
+    if (isReadOnly(element)) states.push("readonly");
+    if (element.hasAttribute("required") || isTrue("aria-required")) states.push("required");
+    if (isTrue("aria-invalid") || matches(element, ":user-invalid")) states.push("invalid");
+    if (takesText(element) && element === focusedElement()) states.push("focused");
+    if (element instanceof HTMLMediaElement && !element.paused) states.push("playing");
+  }
+  return states.length ? states : undefined;
+}
+
+function hintOf(element: Element, role: string, name: string): string | undefined {
+  if (element instanceof HTMLSelectElement) return isSecretField(element) ? undefined : optionsOf(element);
+  if (isNativeField(element)) {
+    if (matches(element, ":user-invalid") && !isSecretField(element)) return element.validationMessage;
+    return role === "slider"
+      ? `${element.getAttribute("min") ?? 0} to ${element.getAttribute("max") ?? 100}`
+      : undefined;
+  }
+  if (!name) return takesText(element) ? undefined : iconClue(element);
+  // A person goes by the caption, which a label may contradict.
+  if (
+    (role === "button" || role === "link") && element.hasAttribute("aria-label") &&
+    element instanceof HTMLElement
+  ) {
+    const caption = collapse(element.innerText);
+    if (/[\p{L}\p{N}]/u.test(caption) && !name.toLowerCase().includes(caption.toLowerCase())) {
+      return caption.slice(0, 80);
+    }
+  }
+}
+
+function optionsOf({ options }: HTMLSelectElement): string {
+  const labels = Array.from(
+    { length: Math.min(options.length, OPTIONS_SHOWN) },
+    (_, at) => options[at]!.label,
+  );
+  return labels.join(" | ") +
+    (options.length > OPTIONS_SHOWN ? ` | +${options.length - OPTIONS_SHOWN} more` : "");
+}
+
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|icon|ico|lucide|glyphicon|octicon|ti|ph|ri|pi|feather|codicon)-+([a-z][\w-]*)/gi;
+const NOT_AN_ICON = /^(solid|regular|light|brands|fw|lg|sm|xs|only|btn|button|\dx)$/i;
+
+/** For a control without a name: what its markup says about the picture on it, or where it leads. */
+function iconClue(element: Element): string | undefined {
+  const parts = [element, ...[...element.querySelectorAll("i,span,svg,use,img")].slice(0, 6)];
+  const attribute = (name: string, among = parts) =>
+    among.map((part) => part.getAttribute(name)).find(Boolean);
+  const icon = parts.flatMap((part) => [...(part.getAttribute("class") ?? "").matchAll(ICON_CLASS)])
+    .map((match) => match[1]!).find((word) => !NOT_AN_ICON.test(word));
+  const file = (attribute("href", parts.slice(1)) ?? attribute("xlink:href") ?? attribute("src"))?.split(
+    "?",
+    1,
+  )[0];
+  const clue = icon ?? attribute("data-icon") ??
+    (file?.startsWith("data:") ? undefined : file?.split(/[#/]/).at(-1)) ??
+    attribute("data-testid") ?? element.getAttribute("href")?.split(/[?#]/, 1)[0] ??
+    (collapse(element.textContent!.slice(0, 200)) || element.getAttribute("id") ||
+      element.getAttribute("class"));
+  return clue?.slice(0, 40) || undefined;
+}

@@ -1,0 +1,177 @@
+// The accessible name, after https://www.w3.org/TR/accname-1.2/, made to stop early and to spare secret fields.
+import { REDACTED } from "../../policy/redaction.ts";
+import { untilMutation } from "./mutations.ts";
+import { isNativeField, roleOf } from "./roles.ts";
+import { isSecretField } from "./secrets.ts";
+import { childrenOf, isElement, isText, matches } from "./tree.ts";
+
+const NAMED_BY_CONTENT = new Set(
+  ("button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option " +
+    "radio row rowheader switch tab tooltip treeitem").split(" "),
+);
+const CAPTIONS: Record<string, string> = {
+  fieldset: "legend",
+  table: "caption",
+  figure: "figcaption",
+  svg: "title",
+};
+const SILENT = new Set(["script", "style", "template", "noscript", "desc", "title"]);
+/** Far more than a reply shows, and a bound on the work for a link around half a page. */
+const ENOUGH = 600;
+
+interface Trail {
+  visited: Set<Element>;
+  /** Inside an `aria-labelledby` target, where further references are not followed. */
+  referenced?: boolean;
+  /** A hidden label speaks with all its hidden content. */
+  includeHidden?: boolean;
+}
+
+export function accessibleName(
+  element: Element,
+  fromContent = NAMED_BY_CONTENT.has(roleOf(element)),
+): string {
+  const trail = { visited: new Set<Element>() };
+  const name = byReference(element, trail) || ownLabel(element, trail) ||
+    (fromContent && contentOf(element, trail));
+  return collapse(name || "") || collapse(tooltipOf(element));
+}
+
+export function collapse(text: string): string {
+  return text.replace(/[ \t\n\r\f]+/g, " ").replace(/^ | $/g, "");
+}
+
+/** Not `element.labels`, which searches the whole document for each element. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return "labels" in element ? labelsByControl(element.getRootNode() as ParentNode).get(element) ?? [] : [];
+}
+
+const labelsByControl = untilMutation((root: ParentNode) =>
+  Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control)
+);
+
+function filled(text: string | null | undefined): string {
+  return text && /[^ \t\n\r\f]/.test(text) ? text : "";
+}
+
+function byReference(element: Element, { visited, referenced }: Trail): string {
+  const ids = referenced ? null : element.getAttribute("aria-labelledby");
+  if (!ids) return "";
+  const root = element.getRootNode() as Document;
+  const sources = ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+  const text = sources.map((source) => {
+    const includeHidden = !source.checkVisibility({ visibilityProperty: true }) || isAriaHidden(source);
+    return textOf(source, { visited: new Set(), referenced: true, includeHidden }, source === element);
+  });
+  for (const source of sources) visited.add(source);
+  return filled(text.join(" "));
+}
+
+/** `aria-label`, then whatever HTML itself offers. */
+function ownLabel(element: Element, trail: Trail): string {
+  trail.visited.add(element);
+  const stated = element.localName === "slot" ? "" : filled(element.getAttribute("aria-label"));
+  if (stated) return stated;
+  const tag = element.localName;
+  if (tag === "a" || tag === "span" || tag === "div") return "";
+
+  const labels = labelsOf(element).map((label) =>
+    textOf(label, { ...trail, includeHidden: !label.checkVisibility() })
+  );
+  if (filled(labels.join(""))) return labels.join(" ");
+  if (tag === "input") return buttonCaption(element as HTMLInputElement);
+  if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
+  if (tag === "option" || tag === "optgroup") return element.getAttribute("label") ?? "";
+  const caption = CAPTIONS[tag] && element.querySelector(`:scope > ${CAPTIONS[tag]}`);
+  if (!caption) return "";
+  return filled(tag === "svg" ? caption.textContent : textOf(caption, trail));
+}
+
+function buttonCaption(input: HTMLInputElement): string {
+  if (input.type === "image") return filled(input.alt) || filled(input.title) || "Submit";
+  if (input.type === "button") return input.value;
+  if (input.type !== "submit" && input.type !== "reset") return "";
+  return input.getAttribute("value") ?? (input.type === "submit" ? "Submit" : "Reset");
+}
+
+function tooltipOf(element: Element): string {
+  return filled(element.getAttribute("title")) || filled(element.getAttribute("placeholder")) ||
+    filled(element.getAttribute("aria-placeholder"));
+}
+
+function isAriaHidden(element: Element): boolean {
+  return element.getAttribute("aria-hidden") === "true";
+}
+
+/** What an element adds to the name of another. */
+function textOf(element: Element, trail: Trail, isSelf = false): string {
+  if (trail.visited.has(element) || SILENT.has(element.localName)) return "";
+  const style = getComputedStyle(element);
+  if (!trail.includeHidden) {
+    if (style.display === "none" || isAriaHidden(element)) return "";
+    if (style.visibility !== "visible") return contentOf(element, trail, style);
+  }
+  trail.visited.add(element);
+  const text = byReference(element, trail) ||
+    ((isSelf ? undefined : embeddedValue(element)) ??
+      (ownLabel(element, trail) || contentOf(element, trail, style)));
+  const spoken = filled(text) || tooltipOf(element) || text;
+  const isInline = style.display === "inline" || style.display === "contents";
+  return isInline && element.localName !== "br" && element.localName !== "img" ? spoken : ` ${spoken} `;
+}
+
+/** A field inside a label stands for its value. */
+function embeddedValue(element: Element): string | undefined {
+  const role = roleOf(element);
+  if (!/^(textbox|searchbox|combobox|listbox|slider|spinbutton|progressbar|meter)$/.test(role)) {
+    return undefined;
+  }
+  if (isSecretField(element)) return REDACTED;
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => option.label).join(" ");
+  }
+  const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  if (stated !== null) return stated;
+  if (isNativeField(element)) return element.value;
+  const chosen = role === "listbox" || role === "combobox"
+    ? element.querySelector("[aria-selected=true]")
+    : null;
+  return (chosen ?? element).textContent ?? "";
+}
+
+function contentOf(element: Element, trail: Trail, style = getComputedStyle(element)): string {
+  const speaks = trail.includeHidden || style.visibility === "visible";
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (text.length > ENOUGH) break;
+    if (isText(child)) text += speaks ? transformed(child.data, style) : "";
+    // A tree item's name does not take in the items under it.
+    else if (
+      isElement(child) && !(child.hasAttribute("role") && matches(child, "[role=group],[role=menu]"))
+    ) {
+      text += textOf(child, trail);
+    }
+  }
+  return speaks ? generated(element, "::before") + text + generated(element, "::after") : text;
+}
+
+function transformed(text: string, { textTransform }: CSSStyleDeclaration): string {
+  if (textTransform === "uppercase") return text.toUpperCase();
+  if (textTransform === "lowercase") return text.toLowerCase();
+  return textTransform === "capitalize"
+    ? text.replace(/(?<![\p{L}'’])\p{L}/gu, (first) => first.toUpperCase())
+    : text;
+}
+
+/** The strings of a pseudo-element's `content`, or of its alternative after a slash. */
+function generated(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === "none") return "";
+  const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g)!;
+  const text = tokens.slice(tokens.indexOf("/") + 1).filter((token) => token.startsWith('"'))
+    .map((token) => token.slice(1, -1).replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1")).join("")
+    // Icon fonts draw from the private-use area, which says nothing.
+    .replace(/\p{Co}/gu, "");
+  return style.display === "inline" && !tokens.includes("/") ? text : ` ${text} `;
+}

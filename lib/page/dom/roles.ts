@@ -1,0 +1,107 @@
+/** Roles that get an index. */
+const CONTROL_ROLES = new Set(
+  ("button link checkbox radio switch textbox searchbox combobox slider spinbutton option tab treeitem " +
+    "menuitem menuitemcheckbox menuitemradio").split(" "),
+);
+
+const INPUT_ROLES: Record<string, string> = {
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+  file: "file",
+  color: "color",
+  date: "date",
+  time: "time",
+  month: "month",
+  week: "week",
+  "datetime-local": "datetime",
+};
+
+const TAG_ROLES = new Map(Object.entries({
+  button: "button",
+  summary: "button",
+  textarea: "textbox",
+  iframe: "iframe",
+  frame: "iframe",
+  canvas: "canvas",
+  video: "video",
+  audio: "audio",
+  img: "img",
+  progress: "progressbar",
+  meter: "meter",
+  dialog: "dialog",
+  table: "table",
+  tr: "row",
+  td: "cell",
+  th: "columnheader",
+  ul: "list",
+  ol: "list",
+  li: "listitem",
+  article: "article",
+  nav: "navigation",
+  main: "main",
+  form: "form",
+  fieldset: "group",
+  output: "status",
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, "heading"])),
+}));
+
+/** The ARIA role, with a plainer word where ARIA has none. Empty for an element without one. */
+export function roleOf(element: Element): string {
+  const native = nativeRole(element);
+  const stated = element.getAttribute("role")?.trim().split(/\s/, 1)[0]!.toLowerCase();
+  if (!stated || native === "iframe") return native;
+  // Any other word could hide a real control, or put the page's own text where a role stands.
+  if (CONTROL_ROLES.has(stated)) return stated;
+  return isControlRole(native) ? native : stated;
+}
+
+function nativeRole(element: Element): string {
+  const tag = element.localName;
+  if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "";
+  if (tag === "input") return INPUT_ROLES[(element as HTMLInputElement).type] ?? "textbox";
+  if (tag === "select") return (element as HTMLSelectElement).multiple ? "listbox" : "combobox";
+  return TAG_ROLES.get(tag) ?? (isEditingHost(element) ? "textbox" : "");
+}
+
+export function isControlRole(role: string): boolean {
+  return CONTROL_ROLES.has(role) || /^(file|color|date|time|month|week|datetime)$/.test(role);
+}
+
+export function isControl(element: Element, role = roleOf(element)): boolean {
+  return role !== "" && (isControlRole(role) || element.localName === "select");
+}
+
+export function isEditingHost(element: Element): boolean {
+  return element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable &&
+    !element.parentElement?.isContentEditable;
+}
+
+export type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+export function isNativeField(element: Element): element is NativeField {
+  const tag = element.localName;
+  return tag === "input" || tag === "textarea" || tag === "select";
+}
+
+const TYPED_INPUTS = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
+
+/** Whether keys that reach the element become its text. */
+export function takesText(element: Element): boolean {
+  if (element.localName === "input") return TYPED_INPUTS.has((element as HTMLInputElement).type);
+  return element.localName === "textarea" || (element as HTMLElement).isContentEditable === true ||
+    Boolean((element as { editContext?: unknown }).editContext);
+}
+
+export const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+export const DIALOG_ROLES = new Set(["dialog", "alertdialog"]);
+export const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+
+/** Finds everything that `isControl` can accept, and a little more. */
+export const CONTROL_SELECTOR = "a[href],button,input,select,textarea,summary,[role],[contenteditable]";

@@ -1,0 +1,133 @@
+// The flat tree: the document as it is drawn, with shadow roots entered and slots filled.
+import { on, signal, SIGNALS } from "../probe/signals.ts";
+import type { Point } from "../protocol.ts";
+import { forgetCached, observe, untilMutation } from "./mutations.ts";
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+const listening = new WeakSet<EventTarget>();
+let hasClosedRoots = false;
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === 1;
+}
+
+export function isText(node: Node): node is Text {
+  return node.nodeType === 3;
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  const root = element.shadowRoot ?? (hasClosedRoots ? closedRoots.get(element) : undefined);
+  if (root) observe(root);
+  return root;
+}
+
+export function childrenOf(element: Element): Node[] {
+  if (element.localName === "slot") {
+    const assigned = (element as HTMLSlotElement).assignedNodes?.();
+    if (assigned?.length) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) {
+    children.push(child);
+  }
+  return children;
+}
+
+export function parentOf(node: Node): Element | undefined {
+  const parent = node.parentNode;
+  if (!parent) return undefined;
+  if (!isElement(parent)) return parent.nodeType === 11 ? (parent as ShadowRoot).host : undefined;
+  const closed = hasClosedRoots && closedRoots.get(parent);
+  const slot = closed
+    ? [...closed.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node))
+    : (node as Element).assignedSlot;
+  return slot ?? parent;
+}
+
+/** The node itself if it is an element, then its ancestors. */
+export function* lineage(node: Node): Generator<Element> {
+  for (let element = isElement(node) ? node : parentOf(node); element; element = parentOf(element)) {
+    yield element;
+  }
+}
+
+export function closest(node: Node, test: (element: Element) => unknown): Element | undefined {
+  for (const element of lineage(node)) if (test(element)) return element;
+}
+
+export function contains(outer: Element, node: Node): boolean {
+  return closest(node, (element) => element === outer) !== undefined;
+}
+
+/** Not `element.matches`, which a form's own field of that name would shadow. */
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
+/** The document and every shadow root in it. */
+export const allRoots = untilMutation<void, (Document | ShadowRoot)[]>(() => {
+  const roots: (Document | ShadowRoot)[] = [document];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(walker.currentNode as Element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+});
+
+export function queryAll<E extends Element = Element>(selector: string): E[] {
+  return allRoots().flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+}
+
+export function elementAt({ x, y }: Point): Element | undefined {
+  let element = document.elementFromPoint(x, y) ?? undefined;
+  while (element) {
+    const inner = shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element || inner.getRootNode() !== shadowOf(element)) break;
+    element = inner;
+  }
+  return element;
+}
+
+export function focusedElement(): Element | undefined {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element)!.activeElement;
+  return element && element !== document.documentElement &&
+      (element !== document.body || document.body.isContentEditable)
+    ? element
+    : undefined;
+}
+
+export function hasPressListener(element: Element): boolean {
+  return listening.has(element) || element.hasAttribute("onclick");
+}
+
+export function adoptClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+  hasClosedRoots = true;
+  on(root, SIGNALS.listener, noteListener);
+  forgetCached();
+}
+
+function noteListener(event: Event): void {
+  const target = event.composedPath()[0] as Element;
+  // Seen from outside a closed root, the event names the host instead.
+  if (!closedRoots.has(target)) listening.add(target);
+}
+
+/** Takes in the listeners and closed roots that the probe has found. */
+export function syncWithProbe(): void {
+  signal(SIGNALS.sync);
+}
+
+export function listenToProbe(): void {
+  let carrier: EventTarget | null;
+  on(globalThis, SIGNALS.listener, noteListener);
+  on<FocusEvent>(globalThis, SIGNALS.carrier, (event) => carrier = event.relatedTarget);
+  on(globalThis, SIGNALS.closedRoot, () => {
+    const root = carrier instanceof Node && carrier.getRootNode();
+    if (root instanceof ShadowRoot) adoptClosedRoot(root);
+  });
+}

@@ -1,0 +1,120 @@
+// Lets indexes live through the changes that an action makes to its own row or section.
+import { type Fingerprint, isSame, type RowAmong, rowContinues } from "../../view/identity.ts";
+import { identify } from "../dom/describe.ts";
+import { lineage } from "../dom/tree.ts";
+import { fingerprintOf, identifyingSection, rowTextOf } from "./fingerprint.ts";
+import { bind, type Entry, entryOf, isCurrent } from "./handles.ts";
+import { ancestorAt, CAPTION, piecesOf, siblingsOf } from "./rows.ts";
+
+/** An element as it was just before the action. */
+interface Witness {
+  entry: Entry;
+  element: Element;
+  isTarget: boolean;
+  /** Set when the action is in the element's own row. */
+  among?: RowAmong;
+  listSize: number;
+  /** Whether the action is under the element's own heading. */
+  sharesSection: boolean;
+  /** Each ancestor with the position of the child that leads to the element, for finding it once rebuilt. */
+  path: [Element, number][];
+}
+
+/** Notes the surroundings of `target`. The returned function brings the fingerprints up to date. */
+export function prepareCarry(target: Element, nearby: Element[]): () => void {
+  const around = new Set(lineage(target));
+  const page = location.pathname;
+  const witnesses = [...new Set([target, ...nearby])].flatMap((element): Witness[] => {
+    const entry = entryOf(element);
+    if (!entry) return [];
+    const row = ancestorAt(element, entry.shape.row);
+    const section = identifyingSection(element, entry.shape);
+    const isOwn = element === target || (row !== undefined && around.has(row));
+    // One dialog may follow another in the same nodes, and must be read before it is answered.
+    const sharesSection = !row && section !== undefined && !section.isDialog && around.has(section.owner);
+    if (!(isOwn || sharesSection) || !isCurrent(entry, element)) return [];
+    return [{
+      entry,
+      element,
+      isTarget: element === target,
+      among: isOwn ? amongOf(element, entry) : undefined,
+      listSize: listSizeOf(element, entry),
+      sharesSection,
+      path: isOwn ? pathTo(element) : [],
+    }];
+  });
+
+  return () => {
+    if (location.pathname !== page) return;
+    for (const witness of witnesses) {
+      const element = witness.element.isConnected ? witness.element : inPlaceOf(witness);
+      if (!element) continue;
+      const now = fingerprintOf(element, witness.entry.shape);
+      if (!carries(witness, element, now)) continue;
+      witness.entry.print = now;
+      if (!entryOf(element)) bind(witness.entry, element);
+    }
+  };
+}
+
+function carries(witness: Witness, element: Element, now: Fingerprint): boolean {
+  const { entry, among, sharesSection } = witness;
+  const seen = sharesSection ? { ...entry.print, section: now.section } : entry.print;
+  if (isSame(seen, now)) return element === witness.element;
+  const isOtherwiseSame = isSame({ ...seen, name: "", row: [], twins: 0 }, {
+    ...now,
+    name: "",
+    row: [],
+    twins: 0,
+  });
+  if (!among || !isOtherwiseSame) return false;
+  if (entry.shape.row !== undefined && listSizeOf(element, entry) < witness.listSize) return false;
+  if (seen.name !== now.name && !captionContinues(seen.name, now.name, among)) return false;
+
+  const after = amongOf(element, entry);
+  if (String(among.row) === String(after.row)) return element === witness.element || !seen.twins;
+  const isCaptionOnly = among.row.length === 1 && among.row[0]!.replace(CAPTION, "") === seen.name;
+  if (isCaptionOnly) return witness.isTarget && String(among.siblings) === String(after.siblings);
+  return rowContinues(among, after);
+}
+
+/** "Play" to "Pause" and "Count: 1" to "Count: 2" are one control. "Delete Ann" to "Delete Bob" is not. */
+function captionContinues(before: string, after: string, { siblings }: RowAmong): boolean {
+  if (siblings.some((sibling) => sibling.length === 1 && sibling[0]!.replace(CAPTION, "") === after)) {
+    return false;
+  }
+  return before.split(" ", 1)[0] !== after.split(" ", 1)[0] ||
+    rowContinues({ row: [before], siblings: [] }, { row: [after], siblings: [] });
+}
+
+function amongOf(element: Element, { shape }: Entry): RowAmong {
+  if (shape.leadOnly) return { row: rowTextOf(element, shape), siblings: [] };
+  const row = ancestorAt(element, shape.row);
+  return row
+    ? { row: piecesOf(row), siblings: siblingsOf(row).map(piecesOf) }
+    : { row: [], siblings: siblingsOf(element).map((sibling) => [identify(sibling).name]) };
+}
+
+function listSizeOf(element: Element, { shape }: Entry): number {
+  return shape.leadOnly ? 0 : ancestorAt(element, shape.row)?.parentNode?.childElementCount ?? 0;
+}
+
+function pathTo(element: Element): Witness["path"] {
+  const path: Witness["path"] = [];
+  for (let child = element; child.parentElement && path.length < 20; child = child.parentElement) {
+    let position = 0;
+    for (let other = child.previousElementSibling; other; other = other.previousElementSibling) position++;
+    path.push([child.parentElement, position]);
+  }
+  return path;
+}
+
+/** The element that now stands exactly where the witness stood. */
+function inPlaceOf({ path, entry }: Witness): Element | undefined {
+  const top = path.findIndex(([ancestor]) => ancestor.isConnected);
+  let element: Element | null | undefined = path[top]?.[0];
+  for (let step = top; element && step >= 0; step--) {
+    element = element.querySelector(`:scope > :nth-child(${path[step]![1] + 1})`);
+  }
+  return element?.localName === entry.tag ? element : undefined;
+}

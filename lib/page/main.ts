@@ -1,0 +1,3 @@
+import { installAgent } from "./agent.ts";
+
+installAgent();

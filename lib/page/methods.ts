@@ -1,0 +1,89 @@
+// All that the server can ask of a page. Arguments and results travel as JSON.
+import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
+import { describeFocus, focusElement, focusField, planFill, readBack, setDirectly } from "./acting/fields.ts";
+import { acceptsDrop, planUpload } from "./acting/files.ts";
+import { disarm } from "./acting/guard.ts";
+import { untilDrawn, untilLoaded } from "./acting/loading.ts";
+import { aimAt, aimAtPagePoint, beginPointer, requireClickable, requireOnScreen } from "./acting/pointer.ts";
+import { scroll } from "./acting/scroll.ts";
+import {
+  abandonAction,
+  beginAction,
+  forgetChanges,
+  type Gesture,
+  lateChanges,
+  settle,
+} from "./acting/watch.ts";
+import { nextFrame } from "./dom/timing.ts";
+import { elementOf, publish } from "./identity/handles.ts";
+import { excerpts } from "./reading/excerpt.ts";
+import { find, isPresent, locate } from "./reading/find.ts";
+import {
+  cornersOf,
+  drawLabels,
+  geometry,
+  maskFrame,
+  maskSecrets,
+  restorePicture,
+} from "./reading/picture.ts";
+import { readOn } from "./reading/readers.ts";
+import { readPage, snapshot, type SnapshotOptions } from "./reading/snapshot.ts";
+
+export const METHODS = {
+  about: () => ({ title: document.title, contentType: document.contentType }),
+  async snapshot(options: SnapshotOptions) {
+    const chunk = await snapshot(options);
+    if (options.root === undefined) forgetChanges();
+    return chunk;
+  },
+  readPage,
+  readOn,
+  find,
+  isPresent,
+  locate,
+  excerpts: (handles: number[]) => publish(excerpts(handles.map(elementOf))),
+  check: (handles: number[]) => void handles.forEach(elementOf),
+  lateChanges,
+
+  untilLoaded,
+  untilDrawn,
+  nextFrame,
+
+  aimAt,
+  aimAtPagePoint,
+  aimThroughFrame,
+  throughFrame,
+  requireClickable,
+  requireOnScreen,
+  beginPointer,
+  begin: (gesture: Gesture, handle?: number) =>
+    beginAction(gesture, handle === undefined ? undefined : elementOf(handle)),
+  disarm,
+  async settle(patient: boolean, limitMs?: number) {
+    const verdict = disarm();
+    return { ...verdict, ...await settle(patient && !verdict.stopped, limitMs) };
+  },
+  abandon() {
+    disarm();
+    abandonAction();
+  },
+
+  planFill,
+  setDirectly,
+  focusField,
+  readBack: (fields: [handle: number, value: string][]) => fields.map((field) => readBack(...field)),
+  describeFocus,
+  focusElement,
+  scroll,
+  planUpload,
+  acceptsDrop,
+
+  geometry,
+  cornersOf,
+  maskSecrets,
+  maskFrame,
+  drawLabels,
+  restorePicture,
+};
+
+export type AgentMethods = typeof METHODS;

@@ -1,0 +1,33 @@
+/**
+ * The agent and the probe live in different worlds and share only the DOM, so they talk in events. A page can
+ * forge any of them: they may change how long noracu waits and what looks clickable, and nothing else.
+ */
+export const SIGNALS = {
+  begin: "noracu:begin",
+  end: "noracu:end",
+  /** Questions. The probe answers yes by cancelling the event. */
+  isBusy: "noracu:busy",
+  isCaused: "noracu:caused",
+  isAmbient: "noracu:ambient",
+  /** From the probe: some work of the action is over. */
+  progress: "noracu:progress",
+  /** Asks the probe to announce what it has found since the last time. */
+  sync: "noracu:sync",
+  listener: "noracu:listener",
+  carrier: "noracu:carrier",
+  closedRoot: "noracu:root",
+} as const;
+
+// Taken now, before the page can replace them.
+const dispatch = EventTarget.prototype.dispatchEvent;
+const listen = EventTarget.prototype.addEventListener;
+const Signal = FocusEvent;
+
+/** True when the other side cancelled it. */
+export function signal(name: string, target: EventTarget = globalThis, relatedTarget?: EventTarget): boolean {
+  return !dispatch.call(target, new Signal(name, { cancelable: true, composed: true, relatedTarget }));
+}
+
+export function on<E extends Event>(target: EventTarget, name: string, handle: (event: E) => void): void {
+  listen.call(target, name, handle as EventListener, { capture: true, passive: name === "wheel" });
+}

@@ -1,0 +1,117 @@
+import {
+  AMBIENT,
+  type Cause,
+  causeOfPush,
+  enter,
+  finished,
+  inherit,
+  isLoading,
+  noteSend,
+  started,
+} from "./causes.ts";
+import { on } from "./signals.ts";
+import { onConstruct, wrap } from "./wrap.ts";
+
+/** A longer timer is more likely a toast's lifetime than a debounce. */
+const SHORT_TIMER_MS = 500;
+
+/** Follows timers, requests and messages, so that each task knows its cause and the action knows its end. */
+export function traceWork(): void {
+  traceCallbacks("setTimeout", "clearTimeout", "timer");
+  traceCallbacks("setInterval", "clearInterval", "timer");
+  traceCallbacks("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  traceCallbacks("requestIdleCallback", "cancelIdleCallback", "idle");
+
+  // A keepalive request reports something and brings nothing back.
+  wrap(globalThis, "fetch", (proceed, [, options]) => options?.keepalive ? proceed() : traceRequest(proceed));
+  for (const name of ["json", "text", "blob", "bytes", "arrayBuffer", "formData"]) {
+    wrap(Response.prototype, name, (proceed) => tracePromise(proceed, inherit(0)));
+  }
+  wrap(ReadableStreamDefaultReader.prototype, "read", (proceed) => tracePromise(proceed, inherit()));
+  traceXhr();
+  traceMessages();
+}
+
+function traceCallbacks(start: string, cancel: string, kind: string): void {
+  const repeats = start === "setInterval";
+  wrap(globalThis, start, (proceed, args) => {
+    const [callback, delay] = args;
+    if (typeof callback !== "function") return proceed();
+    const waitMs = kind === "timer" ? Number(delay) || 0 : 0;
+    let cause = repeats && isLoading() ? AMBIENT : inherit(waitMs > 50 ? 5 : 3);
+    args[0] = function (this: unknown, ...given: unknown[]) {
+      enter(cause);
+      // Only an interval's first run is the action's. After that it is a clock.
+      cause = AMBIENT;
+      try {
+        return callback.apply(this, given);
+      } finally {
+        finished(kind + id);
+      }
+    };
+    const id = proceed();
+    if (waitMs <= SHORT_TIMER_MS && kind !== "idle") started(kind + id, cause);
+    return id;
+  });
+  wrap(globalThis, cancel, (proceed, [id]) => {
+    finished(kind + id);
+    return proceed();
+  });
+}
+
+function traceRequest(proceed: () => Promise<unknown>): Promise<unknown> {
+  noteSend();
+  return tracePromise(proceed, inherit());
+}
+
+const then = Promise.prototype.then;
+
+function tracePromise(proceed: () => Promise<unknown>, cause: Cause): Promise<unknown> {
+  const promise = proceed();
+  started(promise, cause);
+  const resume = () => {
+    enter(cause);
+    finished(promise);
+  };
+  return then.call(promise, (value) => (resume(), value), (error) => {
+    resume();
+    throw error;
+  });
+}
+
+function traceXhr(): void {
+  const causes = new WeakMap<XMLHttpRequest, Cause>();
+  onConstruct("XMLHttpRequest", (request) => {
+    for (const name of ["readystatechange", "progress", "load", "error"]) {
+      on(request, name, () => request.readyState > 1 && enter(causes.get(request) ?? AMBIENT));
+    }
+    on(request, "loadend", () => finished(request));
+  });
+  wrap(XMLHttpRequest.prototype, "send", (proceed, _, request) => {
+    noteSend();
+    causes.set(request, inherit());
+    const result = proceed();
+    if (request.readyState === 1) started(request, causes.get(request)!);
+    return result;
+  });
+}
+
+function traceMessages(): void {
+  for (const name of ["WebSocket", "EventSource", "Worker"]) {
+    onConstruct(name, (source) => on(source, "message", () => enter(causeOfPush())));
+  }
+  for (const { prototype } of [WebSocket, Worker]) {
+    for (const name of ["send", "postMessage"]) wrap(prototype, name, (proceed) => (noteSend(), proceed()));
+  }
+
+  // Schedulers such as React's continue their work through a channel.
+  const posted = new WeakMap<MessagePort, Cause>();
+  onConstruct("MessageChannel", ({ port1, port2 }) => {
+    on(port1, "message", () => enter(posted.get(port2) ?? AMBIENT));
+    on(port2, "message", () => enter(posted.get(port1) ?? AMBIENT));
+  });
+  wrap(MessagePort.prototype, "postMessage", (proceed, _, port) => {
+    posted.set(port, inherit(0));
+    return proceed();
+  });
+}

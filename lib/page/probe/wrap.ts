@@ -1,0 +1,29 @@
+// deno-lint-ignore no-explicit-any
+type Anything = any;
+
+const apply = Reflect.apply;
+
+/** Puts `around` in the place of a method. A proxy keeps the method's name, length and native look. */
+export function wrap(
+  owner: Anything,
+  name: string,
+  around: (proceed: () => Anything, args: Anything[], self: Anything) => unknown,
+): void {
+  if (typeof owner?.[name] !== "function") return;
+  owner[name] = new Proxy(owner[name], {
+    apply: (method, self, args) => around(() => apply(method, self, args), args, self),
+  });
+}
+
+/** Shows each new instance of a global class to `inspect`, before the page can listen to it. */
+export function onConstruct(name: string, inspect: (instance: Anything) => void): void {
+  const scope = globalThis as Anything;
+  if (!scope[name]) return;
+  scope[name] = new Proxy(scope[name], {
+    construct(original, args, target) {
+      const instance = Reflect.construct(original, args, target);
+      inspect(instance);
+      return instance;
+    },
+  });
+}

@@ -1,0 +1,51 @@
+import type { Item, Line } from "../core/content.ts";
+import type { ErrorCode } from "../core/errors.ts";
+
+/** The global under which the agent stands in its isolated world. */
+export const AGENT_GLOBAL = "noracuAgent";
+
+export interface PageItem extends Omit<Item, "index"> {
+  /** The agent's number for the element. The server turns it into an index. */
+  handle?: number;
+}
+
+export type PageLine = Line<PageItem>;
+
+export interface Chunk {
+  lines: PageLine[];
+  more?: { reader: number; about: string };
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Area extends Point {
+  width: number;
+  height: number;
+}
+
+export interface AgentRequest {
+  method: string;
+  args: unknown[];
+  /** The document that the handles in `args` belong to. Any other document refuses the request. */
+  document?: string;
+}
+
+/** An agent's answer, which travels as JSON. */
+export interface AgentAnswer {
+  document: string;
+  url: string;
+  /** Values of secret fields that no earlier answer held. */
+  secrets: string[];
+  value?: unknown;
+  error?: { code: ErrorCode; message: string; lines: PageLine[] };
+}
+
+/** A failure inside the page. The message is noracu's own words; text from the page goes in `lines`. */
+export class Refusal extends Error {
+  constructor(readonly code: ErrorCode, message: string, readonly lines: PageLine[] = []) {
+    super(message);
+  }
+}

@@ -1,0 +1,124 @@
+import { CELL_ROLES, roleOf } from "../dom/roles.ts";
+import { boxOf, type Look } from "../dom/sight.ts";
+import { LineBuffer } from "./line-buffer.ts";
+import type { Writer } from "./walk.ts";
+
+/** What an open element changed, and how to undo it. */
+export interface Scope {
+  place: Element;
+  indent: string;
+  isBlock: boolean;
+  /** Everything inside stays on one line. */
+  joins: boolean;
+  mutes: boolean;
+  cells?: number;
+  onClose?(): void;
+}
+
+/** A taller row holds a layout, not a record. */
+const TALLEST_ROW = 260;
+const DEEPEST_INDENT = 12;
+
+/** Lays out blocks, headings, lists and table rows as lines. Subclasses say what elements become. */
+export abstract class BlockWriter implements Writer {
+  readonly out = new LineBuffer();
+  #scopes: Scope[] = [];
+  #joined = 0;
+  #muted = 0;
+  #row?: Scope;
+  #numbers = new WeakMap<Element, number>();
+
+  /** Returns whether to go inside. It may set `mutes` and `onClose`. */
+  protected abstract writeElement(look: Look, role: string, scope: Scope): boolean;
+  /** Whether a block that is not a table row is best read as one line. */
+  protected abstract isOneLine(look: Look, role: string): boolean;
+  /** What marks the start of a list item or a card, if the block is one. */
+  protected abstract bulletOf(look: Look, role: string, isOneLine: boolean): string | undefined;
+
+  get wantsText(): boolean {
+    return !this.#muted;
+  }
+
+  get isBetweenLines(): boolean {
+    return !this.#joined && !this.#muted;
+  }
+
+  open(look: Look): boolean {
+    const { out } = this;
+    const role = roleOf(look.element);
+    const scope: Scope = {
+      place: out.place,
+      indent: out.indent,
+      isBlock: !look.isInline,
+      joins: false,
+      mutes: false,
+    };
+    if (look.element.localName === "br") scope.isBlock = true;
+    if (scope.isBlock && this.isBetweenLines) this.#startBlock(look, role, scope);
+    else if (this.#row && (CELL_ROLES.has(role) || look.display === "table-cell")) this.#startCell(this.#row);
+    else if (look.display !== "inline" && look.display !== "contents" || scope.isBlock) out.space();
+
+    const enters = this.writeElement(look, role, scope);
+    this.#scopes.push(scope);
+    if (scope.joins) this.#joined++;
+    if (scope.mutes) this.#muted++;
+    if (!enters) this.close(look);
+    return enters;
+  }
+
+  close(look: Look): void {
+    const { out } = this;
+    const scope = this.#scopes.pop()!;
+    if (scope.joins) this.#joined--;
+    if (scope.mutes) this.#muted--;
+    if (scope === this.#row) this.#row = undefined;
+    scope.onClose?.();
+    if (scope.isBlock && this.isBetweenLines) {
+      out.endLine();
+      if (out.indent !== scope.indent || scope.joins) out.lead = undefined;
+      out.place = scope.place;
+      out.indent = scope.indent;
+    } else if (look.display !== "inline" && look.display !== "contents") out.space();
+  }
+
+  text(text: string, look: Look): void {
+    this.out.write(text, look, !this.#joined);
+  }
+
+  #startBlock(look: Look, role: string, scope: Scope): void {
+    const { out } = this;
+    const { element } = look;
+    out.endLine();
+    if (element.localName !== "br") out.place = element;
+
+    if (role === "heading") {
+      const level = Number(element.getAttribute("aria-level") ?? element.localName[1]);
+      out.lead = `${out.lead ?? out.indent}${"#".repeat(level >= 1 && level <= 6 ? level : 2)} `;
+      scope.joins = true;
+    } else if (role === "row" || look.display === "table-row") {
+      scope.joins = boxOf(look).height < TALLEST_ROW && !element.querySelector("table");
+      if (scope.joins) this.#row = Object.assign(scope, { cells: 0 });
+    } else {
+      scope.joins = this.isOneLine(look, role);
+      const bullet = this.#numberOf(look) ?? this.bulletOf(look, role, scope.joins);
+      if (bullet === undefined) return;
+      out.lead = out.indent + bullet;
+      if (out.indent.length < DEEPEST_INDENT) out.indent += "  ";
+    }
+  }
+
+  #startCell(row: Scope): void {
+    this.out.space();
+    if (row.cells!++) this.out.append("| ");
+  }
+
+  #numberOf({ element, display, style }: Look): string | undefined {
+    const list = display === "list-item" && element.parentElement;
+    if (!(list instanceof HTMLOListElement) || style.listStyleType === "none") return undefined;
+    const earlier = element.previousElementSibling;
+    let number = earlier && this.#numbers.get(earlier);
+    number = number ? number + 1 : list.start + [...list.children].indexOf(element);
+    this.#numbers.set(element, number = (element as HTMLLIElement).value || number);
+    return `${number}. `;
+  }
+}

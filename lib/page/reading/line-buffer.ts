@@ -1,0 +1,94 @@
+import { sizeOf } from "../../view/render.ts";
+import type { Control, DomLine } from "../dom/describe.ts";
+import type { Look } from "../dom/sight.ts";
+
+/** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
+const LONGEST_LINE = 3_000;
+
+/** Collects text and controls into lines, collapsing white space as CSS does. */
+export class LineBuffer {
+  /** Characters in the finished lines. */
+  size = 0;
+  /** The block that new lines belong to. */
+  place: Element = document.documentElement;
+  /** Stands before the next line only. `indent` stands before the others. */
+  lead?: string;
+  indent = "";
+  #lines: DomLine[] = [];
+  #parts: DomLine["parts"] = [];
+  #partsSize = 0;
+  #text = "";
+  #isVerbatim = false;
+
+  get isEmpty(): boolean {
+    return !this.#parts.length && !this.#text.trim();
+  }
+
+  /** Text of the page, whose line breaks count only where its style keeps them. */
+  write(text: string, look: Look, keepLines: boolean): void {
+    const isPlain = !/[\t\n\r\f]| {2}/.test(text);
+    if (!isPlain && keepLines && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
+      for (const [position, line] of text.split(/\r?\n/).entries()) {
+        if (position) this.endLine();
+        this.#text += line;
+        this.#isVerbatim = true;
+      }
+      return;
+    }
+    const spaced = isPlain ? text : text.replace(/[ \t\n\r\f]+/g, " ");
+    if (spaced[0] === " " && this.#partsSize + this.#text.length > LONGEST_LINE) this.endLine();
+    this.#text += spaced[0] === " " && this.#text.endsWith(" ") ? spaced.slice(1) : spaced;
+  }
+
+  append(text: string): void {
+    this.#text += text;
+  }
+
+  space(): void {
+    if (this.#text && !this.#text.endsWith(" ")) this.#text += " ";
+  }
+
+  add(control: Control): void {
+    if (this.#partsSize > LONGEST_LINE) this.endLine();
+    this.#endText();
+    this.#parts.push(control);
+    this.#partsSize += 16 + (control.name?.length ?? 0);
+  }
+
+  endLine(): void {
+    if (!this.#text && !this.#parts.length) return;
+    this.#endText();
+    if (this.#parts.length) {
+      this.#push({ lead: (this.lead ?? this.indent) || undefined, parts: this.#parts, place: this.place });
+      this.lead = undefined;
+    }
+    this.#parts = [];
+    this.#partsSize = 0;
+  }
+
+  /** A whole line in noracu's own words. */
+  rule(lead: string): void {
+    this.endLine();
+    this.#push({ lead, parts: [], place: this.place });
+  }
+
+  take(): DomLine[] {
+    const lines = this.#lines;
+    this.#lines = [];
+    this.size = 0;
+    return lines;
+  }
+
+  #push(line: DomLine): void {
+    this.#lines.push(line);
+    this.size += sizeOf(line);
+  }
+
+  #endText(): void {
+    const text = this.#isVerbatim && !this.#parts.length ? this.#text.trimEnd() : this.#text.trim();
+    if (text) this.#parts.push(text);
+    this.#partsSize += text.length;
+    this.#text = "";
+    this.#isVerbatim = false;
+  }
+}

@@ -1,0 +1,94 @@
+// Prepares the page for a screenshot, and puts it back.
+import { overlaps, viewportBox } from "../dom/boxes.ts";
+import { describe } from "../dom/describe.ts";
+import { unobserved } from "../dom/mutations.ts";
+import { secretFields } from "../dom/secrets.ts";
+import { queryAll } from "../dom/tree.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
+import { type Area, type Point, Refusal } from "../protocol.ts";
+
+export interface Geometry {
+  viewport: Area;
+  pageHeight: number;
+  pageWidth: number;
+  pixelRatio: number;
+}
+
+const MASK = { filter: "contrast(0)", backgroundColor: "#888", color: "#888", webkitTextFillColor: "#888" };
+/** If the server never comes back, the person gets their page back. */
+const LIFETIME_MS = 20_000;
+let undo: (() => void)[] = [];
+
+export function geometry(): Geometry {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  return {
+    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    pageWidth: Math.max(scrollWidth, innerWidth),
+    pageHeight: Math.max(scrollHeight, innerHeight),
+    pixelRatio: devicePixelRatio,
+  };
+}
+
+/** The element's corners in the viewport, once it is scrolled into view. */
+export function cornersOf(handle: number): Point[] {
+  const element = elementOf(handle);
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  if (right - left < 1 || bottom - top < 1) {
+    throw new Refusal("not_actionable", "the element is not visible.");
+  }
+  return [{ x: left, y: top }, { x: right, y: top }, { x: left, y: bottom }, { x: right, y: bottom }];
+}
+
+/** Greys out the secret fields. Returns the frames, whose own agents must do the same. */
+export function maskSecrets(): { frames: number[]; masked: number } {
+  // Describing a field is what finds those that only their label gives away.
+  for (const field of queryAll<HTMLInputElement>("input:not([type=checkbox],[type=radio],[type=hidden])")) {
+    if (field.value) describe(field);
+  }
+  const fields = secretFields().filter((field) => field.value && field.checkVisibility());
+  fields.forEach(mask);
+  const frames = queryAll("iframe,frame,object,embed").filter((frame) => frame.checkVisibility());
+  return { frames: frames.map((frame) => handleOf(frame)), masked: fields.length };
+}
+
+/** For a frame that cannot mask itself. */
+export function maskFrame(handle: number): void {
+  mask(elementOf(handle));
+}
+
+/** An animation restyles an element without a mutation that the page could react to. */
+function mask(element: Element): void {
+  const animation = element.animate([MASK, MASK], LIFETIME_MS);
+  undo.push(() => animation.cancel());
+  const { filter, backgroundColor } = getComputedStyle(element);
+  if (filter === MASK.filter && backgroundColor === "rgb(136, 136, 136)") return;
+  // The page's own important rules outrank an animation.
+  const { style } = element as HTMLElement;
+  const before = style.cssText;
+  unobserved(() => style.cssText += ";transition:none!important;opacity:0!important");
+  undo.push(() => unobserved(() => style.cssText = before));
+}
+
+export function drawLabels(labels: [handle: number, index: number][]): void {
+  const layer = document.createElement("div");
+  layer.popover = "manual";
+  layer.style.cssText = "all:initial;position:fixed;inset:0;pointer-events:none";
+  for (const [handle, index] of labels) {
+    const box = elementOf(handle).getBoundingClientRect();
+    if (!overlaps(box, viewportBox())) continue;
+    const tag = layer.appendChild(document.createElement("div"));
+    tag.textContent = String(index);
+    tag.style.cssText = "all:initial;position:absolute;padding:0 2px;background:#c00030;color:#fff;" +
+      `font:bold 11px/13px sans-serif;left:${Math.max(0, box.left - 4)}px;top:${Math.max(0, box.top - 9)}px`;
+  }
+  unobserved(() => document.documentElement.appendChild(layer).showPopover());
+  const remove = () => unobserved(() => layer.remove());
+  undo.push(remove);
+  setTimeout(remove, LIFETIME_MS);
+}
+
+export function restorePicture(): void {
+  for (const step of undo) step();
+  undo = [];
+}

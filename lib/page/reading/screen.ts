@@ -1,0 +1,34 @@
+import { pointIn, viewportBox } from "../dom/boxes.ts";
+import { isOffScreen, isSeen, type Look, lookOf } from "../dom/sight.ts";
+import { contains, elementAt, lineage, matches, queryAll } from "../dom/tree.ts";
+
+const OVERLAYS = "dialog[open],[role=dialog],[role=alertdialog],[popover]";
+
+/** Open dialogs and popovers, which a person deals with first. None is inside another. */
+export function openOverlays(): Element[] {
+  const open = queryAll(OVERLAYS).filter((element) => {
+    const look = lookOf(element);
+    return look && isSeen(look) && !isOffScreen(look);
+  });
+  return open.filter((element) => !open.some((other) => other !== element && contains(other, element)))
+    .reverse();
+}
+
+export function openModal(): Element | undefined {
+  return openOverlays().find((element) => matches(element, ":modal,[aria-modal=true]"));
+}
+
+/** A test for blocks that lie wholly off screen. */
+export function offScreenTest(): (look: Look) => boolean {
+  // A block's box says nothing of a fixed banner inside it, so whatever is drawn at some points is kept.
+  let drawn: Set<Element> | undefined;
+  const sample = () => {
+    const spots = [[0.5, 0.02], [0.5, 0.5], [0.5, 0.96], [0.04, 0.96], [0.96, 0.96], [0.04, 0.5], [
+      0.96,
+      0.06,
+    ]] as const;
+    const hits = spots.flatMap(([across, down]) => elementAt(pointIn(viewportBox(), across, down)) ?? []);
+    return new Set(hits.flatMap((hit) => [...lineage(hit)]));
+  };
+  return (look) => isOffScreen(look) && !(drawn ??= sample()).has(look.element);
+}

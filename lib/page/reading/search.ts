@@ -1,0 +1,116 @@
+import { comparable } from "../../view/match.ts";
+import { isControl, isNativeField } from "../dom/roles.ts";
+import { isSeen, type Look, lookOf } from "../dom/sight.ts";
+import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
+import { labelsOf } from "../dom/names.ts";
+import { Refusal } from "../protocol.ts";
+import { ProseWriter } from "./prose-writer.ts";
+import { isRealField, isSeenElement } from "./view-writer.ts";
+import { Walk } from "./walk.ts";
+
+const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "value"];
+const LOOSE: Record<string, string> = {
+  " ": "\\s*",
+  "'": "['‘’]",
+  '"': '["“”]',
+  "-": "[-‐-―−]",
+  ".": "(?:\\.|…|(?<=…))",
+};
+
+/** Finds the text in raw markup, where spacing and typography differ from what was typed. */
+export function loosePattern(text: string): RegExp {
+  const letters = [...comparable(text)].map((letter) =>
+    LOOSE[letter] ??
+      (/[\w]/.test(letter) ? letter : `(?:${[letter, letter.normalize("NFD")].map(escapePattern).join("|")})`)
+  );
+  return new RegExp(`${escapePattern(text.trim())}|${letters.join("[\\u00AD\\u200B]?")}`, "iu");
+}
+
+function escapePattern(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}/]/g, "\\$&");
+}
+
+/** Controls and smallest elements whose markup holds the text. They may yet be hidden. Each comes once. */
+export function* mentions(pattern: RegExp): Generator<Element> {
+  const given = new Set<Element>();
+  for (const holder of holdersOf(pattern)) {
+    for (const subject of subjectsOf(holder)) {
+      if (!given.has(subject)) yield subject;
+      given.add(subject);
+    }
+  }
+}
+
+function* holdersOf(pattern: RegExp): Generator<Element> {
+  for (const root of allRoots()) {
+    const pending: Node[] = [root === document ? document.body ?? document.documentElement : root];
+    while (pending.length) {
+      const parent = pending.pop()!;
+      const inner: Node[] = [];
+      let isOwn = false;
+      for (let child = parent.firstChild; child; child = child.nextSibling) {
+        if (isText(child)) isOwn ||= pattern.test(child.data);
+        else if (isElement(child) && pattern.test(child.textContent!)) inner.push(child);
+      }
+      if (isOwn || (!inner.length && pattern.test(parent.textContent!))) {
+        yield isElement(parent) ? parent : (parent as ShadowRoot).host;
+      }
+      for (const child of inner.reverse()) {
+        if (!/^(script|style)$/.test((child as Element).localName)) pending.push(child);
+      }
+    }
+  }
+  for (const element of queryAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join())) {
+    if (NAMING_ATTRIBUTES.some((name) => pattern.test(element.getAttribute(name) ?? ""))) yield element;
+  }
+}
+
+/** Text inside a control or its label speaks for the control. */
+function subjectsOf(holder: Element): Element[] {
+  const slotted = holder.shadowRoot?.querySelector("button,a[href],input,[role]");
+  if (slotted && !isControl(holder) && isControl(slotted)) return [slotted, holder];
+  for (const element of lineage(holder).take(8)) {
+    if (isControl(element) && element.localName !== "option") {
+      return element.textContent!.length > 150 && !isNativeField(element) ? [holder] : [element];
+    }
+    if (element instanceof HTMLLabelElement && element.control) return [element.control, holder];
+  }
+  const id = holder.getAttribute("id");
+  const named = id
+    ? (holder.getRootNode() as ParentNode).querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)
+    : [];
+  return [...[...named].filter((element) => isControl(element)), holder];
+}
+
+export function isShown(element: Element, known?: Map<Element, Look | undefined>): boolean {
+  const look = lookOf(element, known);
+  if (!isNativeField(element)) return look !== undefined && isSeen(look);
+  return look
+    ? isRealField(look)
+    : /^(checkbox|radio|file)$/.test(element.type) && labelsOf(element).some(isSeenElement);
+}
+
+/** The text that a person can read in an element, on one line. */
+export function readableText(element: Element, chars = 100_000): string {
+  const walk = new Walk([element], new ProseWriter(false));
+  walk.advance(chars);
+  return walk.take().flatMap((line) => line.parts.filter((part) => typeof part === "string")).join(" ");
+}
+
+export function select(selector: string): Element[] {
+  // Matching on part of a value would spell out a secret one letter at a time.
+  if (/\\|\[[\s*|]*value\s*[\^$*~|]=/i.test(selector.replace(/\\[^\da-z]|\\3\d ?|"[^"]*"|'[^']*'/gi, ""))) {
+    throw new Refusal(
+      "invalid_arguments",
+      "selector may not match on part of a value or spell letters as escapes.",
+    );
+  }
+  try {
+    return queryAll(selector);
+  } catch {
+    throw new Refusal(
+      "invalid_arguments",
+      "selector is not valid CSS. To go by an element's words, use text.",
+    );
+  }
+}

@@ -1,0 +1,136 @@
+import { type DomLine } from "../dom/describe.ts";
+import { collapse } from "../dom/names.ts";
+import { boxOf, isOffScreen, isTransparent, type Look, lookAt, lookOf, sightOfText } from "../dom/sight.ts";
+import { childrenOf, isElement, isText } from "../dom/tree.ts";
+import { Refusal } from "../protocol.ts";
+import type { LineBuffer } from "./line-buffer.ts";
+
+/** Turns what a walk meets into lines. */
+export interface Writer {
+  readonly out: LineBuffer;
+  /** Returns whether to go inside. Only then is `close` called. */
+  open(look: Look): boolean;
+  close(look: Look): void;
+  /** False while text is already told some other way, such as by a control's name. */
+  readonly wantsText: boolean;
+  text(text: string, look: Look): void;
+  /** Whether the next block would start a line of its own, so that leaving it out breaks no row. */
+  readonly isBetweenLines: boolean;
+}
+
+export interface WalkOptions {
+  /** Leaves out a block, with all that is in it. */
+  skip?(look: Look): boolean;
+  /** Elements that were read elsewhere. */
+  omit?: ReadonlySet<Element>;
+}
+
+interface Level {
+  look: Look;
+  children: Node[];
+  next: number;
+}
+
+/** Their children are fallbacks or sources, and are not drawn. */
+const OPAQUE = new Set(
+  "iframe frame canvas video audio object embed textarea select noscript defs".split(" "),
+);
+
+/** Reads the visible content of some elements in order. It can stop at any size and go on later. */
+export class Walk {
+  /** Characters that are laid out but that no person could read. */
+  concealed = 0;
+  visited = 0;
+  /** Asked about a transparent block off screen, which may only be waiting to be scrolled to. */
+  pauseAt?: (element: Element) => boolean;
+  #levels: Level[] = [];
+  #nextRoot = 0;
+  #known = new Map<Element, Look | undefined>();
+
+  constructor(
+    private readonly roots: Element[],
+    private readonly writer: Writer,
+    private readonly options: WalkOptions = {},
+  ) {}
+
+  get isDone(): boolean {
+    return !this.#levels.length && this.#nextRoot >= this.roots.length;
+  }
+
+  /** Reads on until `chars` characters are ready, the end is reached or `pauseAt` says so. */
+  advance(chars = Infinity): void {
+    const { writer } = this;
+    while (writer.out.size < chars && !this.isDone) {
+      const level = this.#levels[this.#levels.length - 1];
+      if (!level) {
+        const look = lookOf(this.roots[this.#nextRoot]!, this.#known);
+        if (look && this.#shouldPause(look)) return;
+        this.#nextRoot++;
+        writer.out.endLine();
+        if (look) this.#enter(look, true);
+      } else if (level.next === level.children.length) {
+        this.#levels.pop();
+        writer.close(level.look);
+      } else {
+        const node = level.children[level.next]!;
+        const look = isElement(node) ? lookAt(node, level.look) : undefined;
+        if (look && this.#shouldPause(look)) return;
+        level.next++;
+        if (look) this.#enter(look, false);
+        else if (isText(node)) this.#readText(node, level.look);
+      }
+    }
+    if (this.isDone) writer.out.endLine();
+  }
+
+  take(): DomLine[] {
+    return this.writer.out.take();
+  }
+
+  get size(): number {
+    return this.writer.out.size;
+  }
+
+  /** Call before going on after the page has had time to scroll or change. */
+  refresh(): void {
+    this.#known.clear();
+    const gone = this.roots[this.#nextRoot]?.isConnected === false ||
+      this.#levels.some(({ look, children, next }) =>
+        !look.element.isConnected ||
+        (next < children.length && children.slice(next).every((child) => !child.isConnected))
+      );
+    if (gone) {
+      throw new Refusal(
+        "cursor_expired",
+        "the page has changed since that reply. Read again without a cursor.",
+      );
+    }
+    for (const level of this.#levels) level.look = lookOf(level.look.element, this.#known) ?? level.look;
+  }
+
+  #shouldPause(look: Look): boolean {
+    return this.pauseAt !== undefined && isTransparent(look) &&
+      !(look.parent && isTransparent(look.parent)) &&
+      boxOf(look).height > 8 && isOffScreen(look) && this.pauseAt(look.element);
+  }
+
+  #enter(look: Look, isRoot: boolean): void {
+    const { element } = look;
+    const { skip, omit } = this.options;
+    if (omit?.has(element)) return;
+    if (skip && !isRoot && !look.isInline && this.writer.isBetweenLines && skip(look)) {
+      return this.writer.out.endLine();
+    }
+    this.visited++;
+    if (!this.writer.open(look)) return;
+    this.#levels.push({ look, children: OPAQUE.has(element.localName) ? [] : childrenOf(element), next: 0 });
+  }
+
+  #readText(node: Text, look: Look): void {
+    if (!this.writer.wantsText) return;
+    const text = node.data;
+    const sight = /\S/.test(text) ? sightOfText(node, look) : "seen";
+    if (sight === "seen") this.writer.text(text, look);
+    else if (sight === "concealed") this.concealed += collapse(text).length;
+  }
+}
