@@ -55,7 +55,7 @@ const TAG_ROLES = new Map(Object.entries({
 /** The ARIA role, with a plainer word where ARIA has none. Empty for an element without one. */
 export function roleOf(element: Element): string {
   const native = nativeRole(element);
-  const stated = element.getAttribute("role")?.trim().split(/\s/, 1)[0]!.toLowerCase();
+  const stated = element.getAttribute("role")?.trim().split(/\s/, 1)[0]?.toLowerCase();
   if (!stated || native === "iframe") return native;
   // Any other word could hide a real control, or put the page's own text where a role stands.
   if (CONTROL_ROLES.has(stated)) return stated;

@@ -119,7 +119,7 @@ const INNER_CONTROLS = CONTROL_SELECTOR.replace(
 
 function wrapsOneControl(element: Element): boolean {
   const inner = (shadowOf(element) ?? element).querySelector(INNER_CONTROLS);
-  return shadowOf(element) !== undefined || inner?.textContent!.trim() === element.textContent!.trim();
+  return shadowOf(element) !== undefined || inner?.textContent.trim() === element.textContent!.trim();
 }
 
 /** One of several like blocks that each take more than a line. */
