@@ -1,6 +1,35 @@
 import type { Layer } from "../core/tool.ts";
+import { ToolError } from "../core/errors.ts";
+import { type Geography, Reach } from "../policy/reach.ts";
 import type { Services } from "../view/services.ts";
+import { BrowserSession, type Launcher } from "./session.ts";
+import { actingTools } from "./tools/acting.ts";
+import { lookingTools } from "./tools/looking.ts";
+import { steeringTools } from "./tools/steering.ts";
 
-export function browserLayer(_services: Services): Layer {
-  return { tools: [], surface: "browser", close: () => Promise.resolve() };
+/** What the layer takes from its surroundings, and a rig may replace. */
+export interface Surroundings {
+  geography?: Geography;
+  /** Where Chromium is looked for, after `NORACU_CHROMIUM` and before Playwright's cache. */
+  installedBrowsers?: string[];
+}
+
+export function browserLayer(services: Services, { geography, installedBrowsers }: Surroundings = {}): Layer {
+  const reach = new Reach(services.settings, geography);
+  // A driver is loaded only when a browser is first needed.
+  const launcher: Launcher = async (options, call) => {
+    if ((options.browser ?? "chromium") !== "chromium") {
+      throw new ToolError("bridge_not_connected", "this build drives only noracu's own Chromium.");
+    }
+    if (options.cdp_port !== undefined) {
+      return (await import("./chromium/attach.ts")).attach(options.cdp_port, services, reach);
+    }
+    return (await import("./chromium/launch.ts")).launch(options, { reach, call, installedBrowsers });
+  };
+  const session = new BrowserSession(services, reach, launcher);
+  return {
+    tools: [...steeringTools(session), ...lookingTools(session), ...actingTools(session)],
+    surface: "browser",
+    close: () => session.close(),
+  };
 }

@@ -21,6 +21,8 @@ export interface Line<Element = Item> {
   /** Structure that stands before the parts, such as indentation, `## ` or `download: `. */
   lead?: string;
   parts: Part<Element>[];
+  /** For a `~` line: the `lineKey` of its earlier form, so that a batch can report only the last. */
+  replaces?: string;
 }
 
 /** Lines, and the way to more of them when the reader stopped at its budget. */

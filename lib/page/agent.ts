@@ -5,7 +5,7 @@ import { listenForActivity } from "./acting/quiet.ts";
 import { listenForToggles } from "./acting/watch.ts";
 import { flushMutations, observe } from "./dom/mutations.ts";
 import { takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
-import { listenToProbe, syncWithProbe } from "./dom/tree.ts";
+import { adoptClosedRoot, listenToProbe, syncWithProbe, unexplainedHosts } from "./dom/tree.ts";
 import { elementOf, Stale } from "./identity/handles.ts";
 import { METHODS } from "./methods.ts";
 import { AGENT_GLOBAL, type AgentAnswer, type AgentRequest, Refusal } from "./protocol.ts";
@@ -65,5 +65,7 @@ export function installAgent(extras: Methods = {}): void {
   }
 
   listen();
-  Object.defineProperty(globalThis, AGENT_GLOBAL, { value: { answer, elementOf } });
+  Object.defineProperty(globalThis, AGENT_GLOBAL, {
+    value: { answer, elementOf, unexplainedHosts, adoptClosedRoot },
+  });
 }

@@ -1,10 +1,18 @@
 // All that the server can ask of a page. Arguments and results travel as JSON.
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
-import { describeFocus, focusElement, focusField, planFill, readBack, setDirectly } from "./acting/fields.ts";
+import {
+  describeFocus,
+  focusField,
+  focusToSubmit,
+  planFill,
+  readBack,
+  setDirectly,
+} from "./acting/fields.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
-import { disarm } from "./acting/guard.ts";
+import { disarm, guardNothing } from "./acting/guard.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
-import { aimAt, aimAtPagePoint, beginPointer, requireClickable, requireOnScreen } from "./acting/pointer.ts";
+import { aimAt, aimAtPagePoint, beginPointer, dropPoint, requireOnScreen } from "./acting/pointer.ts";
+import { Patience, untilQuiet } from "./acting/quiet.ts";
 import { scroll } from "./acting/scroll.ts";
 import {
   abandonAction,
@@ -53,12 +61,18 @@ export const METHODS = {
   aimAtPagePoint,
   aimThroughFrame,
   throughFrame,
-  requireClickable,
+  dropPoint,
   requireOnScreen,
   beginPointer,
-  begin: (gesture: Gesture, handle?: number) =>
-    beginAction(gesture, handle === undefined ? undefined : elementOf(handle)),
-  disarm,
+  begin(gesture: Gesture, handle?: number) {
+    guardNothing();
+    return beginAction(gesture, handle === undefined ? undefined : elementOf(handle));
+  },
+  /** Lets the work of one step of an action finish before the next step. */
+  async pause() {
+    await nextFrame();
+    await untilQuiet(new Patience(1_500));
+  },
   async settle(patient: boolean, limitMs?: number) {
     const verdict = disarm();
     return { ...verdict, ...await settle(patient && !verdict.stopped, limitMs) };
@@ -73,7 +87,7 @@ export const METHODS = {
   focusField,
   readBack: (fields: [handle: number, value: string][]) => fields.map((field) => readBack(...field)),
   describeFocus,
-  focusElement,
+  focusToSubmit,
   scroll,
   planUpload,
   acceptsDrop,

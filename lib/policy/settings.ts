@@ -93,7 +93,7 @@ function toCdpMode(value: string): Settings["allowCdp"] {
 }
 
 /** Client configurations are JSON, where no shell expands `~`. */
-function toPath(value: string): string {
+export function toPath(value: string): string {
   return resolve(value.replace(/^~(?=$|\/)/, () => homedir()));
 }
 

@@ -38,7 +38,7 @@ export function combineSteps(steps: Step[], planned: number): Report {
   const outcomes = steps.flatMap((step) => step.outcome ?? []);
   const head = [
     ...(failure ? [`${failure.code}: step ${steps.length} (${steps.at(-1)!.tool}): ${failure.message}`] : []),
-    ...(outcomes.length ? [outcomeLine(overall(outcomes))] : []),
+    ...(outcomes.length ? [outcomeLine(overall(outcomes, failure !== undefined))] : []),
     ...stepLines(steps),
     ...(failure && planned > steps.length ? [`not run: ${range(steps.length + 1, planned)}`] : []),
   ];
@@ -50,12 +50,12 @@ export function combineSteps(steps: Step[], planned: number): Report {
 }
 
 /** The weakest claim that holds for the batch as a whole. */
-function overall(outcomes: Outcome[]): Outcome {
+function overall(outcomes: Outcome[], hasFailed: boolean): Outcome {
   const sent = outcomes.filter((outcome) => outcome.delivery !== "not_delivered");
   const retry = sent.some((outcome) => outcome.retry === "unsafe") ? "unsafe" : "safe";
   if (!sent.length) return NOT_DELIVERED;
   if (sent.some((outcome) => outcome.delivery === "unknown")) return { delivery: "unknown", retry };
-  return delivered(outcomes.every((outcome) => outcome.delivery === "delivered_verified"), retry);
+  return delivered(!hasFailed && sent.every((outcome) => outcome.delivery === "delivered_verified"), retry);
 }
 
 /** A run of steps that ended alike and have nothing to add shares one line. */

@@ -71,20 +71,21 @@ export function isTick({ line, was }: Change<Line<Omit<Item, "index">>>): boolea
 export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
   const merged = [...earlier];
   for (const line of later) {
-    const index = firstIndex(line);
-    const position = line.mark === "+" || !line.mark
-      ? -1
-      : merged.findLastIndex((old) =>
-        old.mark !== "-" && old.mark &&
-        (index === undefined
-          ? line.mark === "-" && lineKey(old) === lineKey(line)
-          : firstIndex(old) === index)
-      );
+    const position = line.mark === "-" || line.mark === "~"
+      ? merged.findLastIndex((old) => overtakes(line, old))
+      : -1;
     const [overtaken] = position < 0 ? [] : merged.splice(position, 1);
     if (overtaken?.mark !== "+") merged.push(line);
     else if (line.mark === "~") merged.push({ ...line, mark: "+" });
   }
   return merged;
+}
+
+function overtakes(line: Line, old: Line): boolean {
+  if (old.mark !== "+" && old.mark !== "~") return false;
+  if (lineKey(old) === (line.mark === "-" ? lineKey(line) : line.replaces)) return true;
+  return firstIndex(line) !== undefined && firstIndex(old) === firstIndex(line) &&
+    old.parts.length <= line.parts.length;
 }
 
 function firstIndex(line: Line): number | undefined {

@@ -6,7 +6,7 @@ import { labelsOf } from "../dom/names.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
 import { boxOf, isSeen, lookOf } from "../dom/sight.ts";
 import { nextFrame } from "../dom/timing.ts";
-import { closest, contains, elementAt, lineage } from "../dom/tree.ts";
+import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
@@ -36,9 +36,9 @@ export function linesFor(element: Element): PageLine[] {
 }
 
 /** Scrolls the element into the clear if need be. Its identity is checked again after every wait. */
-export async function aim(handle: number, mayScroll = true): Promise<Aim> {
+export async function aim(handle: number): Promise<Aim> {
   await untilStill(elementOf(handle));
-  const placements: ScrollLogicalPosition[] = mayScroll ? ["center", "end", "start"] : [];
+  const placements: ScrollLogicalPosition[] = ["center", "end", "start"];
   const giveUpAt = performance.now() + COVER_WAIT_MS;
   let scrolled = false;
   while (true) {
@@ -134,8 +134,9 @@ function isDecorationOf(field: Element, hit: Element): boolean {
 
 /** A wrapper, such as a custom element, stands for the one control that it holds. */
 function isOnlyControlOf(wrapper: Element, control: Element): boolean {
-  return !isControl(wrapper) && readableText(wrapper, 500) === readableText(control, 500) &&
-    (wrapper.shadowRoot ?? wrapper).querySelectorAll("a[href],button,input,select,textarea").length <= 1;
+  const actsItself = isControl(wrapper) || (hasPressListener(wrapper) && !shadowOf(wrapper));
+  return !actsItself && readableText(wrapper, 500) === readableText(control, 500) &&
+    (shadowOf(wrapper) ?? wrapper).querySelectorAll("a[href],button,input,select,textarea").length <= 1;
 }
 
 function whyUnreachable(element: Element, point: Point | undefined): Refusal {

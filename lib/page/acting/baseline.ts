@@ -4,7 +4,7 @@ import { isOffScreen, type Look, lookOf } from "../dom/sight.ts";
 import { closest, contains } from "../dom/tree.ts";
 import { offScreenTest } from "../reading/screen.ts";
 import { ViewWriter } from "../reading/view-writer.ts";
-import { Walk } from "../reading/walk.ts";
+import { Walk, type WalkOptions } from "../reading/walk.ts";
 import { marks } from "./attribution.ts";
 import { controlsOf } from "./changes.ts";
 
@@ -31,34 +31,34 @@ const MOST_OFF_SCREEN = 20;
 
 export function takeBaseline(): Baseline {
   const isSmall = !document.getElementsByTagName("*")[SMALL_PAGE];
-  const isSkipped = offScreenTest();
-  return readWatched(MOST_CHARS, (look) => !isSmall && isSkipped(look));
+  const skipped = new Set<Element>();
+  const skip = { test: offScreenTest(), note: (block: Element) => skipped.add(block) };
+  return { ...readWatched(MOST_CHARS, isSmall ? {} : { skip }), skipped };
 }
 
 /** Reads the same part of the page again, with whatever is new in it, so that a shift is no change. */
 export function reread(before: Baseline): Rereading {
-  const gone = [...before.skipped].filter((block) => !block.isConnected);
+  const gone = before.skipped.values().filter((block) => !block.isConnected).toArray();
   const read = new Set(gone.length ? before.lines.map((line) => line.place) : []);
   const standIns: Element[] = [];
+  // Where unread blocks were rebuilt, their successors are not news.
+  const skip = {
+    test: (look: Look) => !read.has(look.element) && isOffScreen(look),
+    note: (block: Element) => standIns.push(block),
+  };
   const limit = before.size >= MOST_CHARS ? MOST_CHARS : before.size + MOST_GROWTH;
-  const after = readWatched(limit, (look) => {
-    if (before.skipped.has(look.element)) return true;
-    // Where unread blocks were rebuilt, their successors are not news.
-    return gone.length > 0 && !read.has(look.element) && isOffScreen(look) && standIns.push(look.element) > 0;
-  });
+  const after = readWatched(limit, { omit: before.skipped, skip: gone.length ? skip : undefined });
   const textOf = (blocks: Element[]) => blocks.map((block) => block.textContent).join("");
   return {
     ...after,
+    skipped: gone.length ? before.skipped.difference(new Set(gone)).union(new Set(standIns)) : before.skipped,
     overflowed: after.size >= limit && before.size < MOST_CHARS,
     changedOffScreen: gone.length > 0 && textOf(gone) !== textOf(standIns),
   };
 }
 
-function readWatched(chars: number, isSkipped: (look: Look) => boolean): Baseline {
-  const skipped = new Set<Element>();
-  const walk = new Walk([document.documentElement], new ViewWriter(), {
-    skip: (look) => isSkipped(look) && Boolean(skipped.add(look.element)),
-  });
+function readWatched(chars: number, options: WalkOptions): Omit<Baseline, "skipped"> {
+  const walk = new Walk([document.documentElement], new ViewWriter(), options);
   walk.advance(chars);
   const { size } = walk;
   const lines = walk.take();
@@ -69,7 +69,6 @@ function readWatched(chars: number, isSkipped: (look: Look) => boolean): Baselin
   return {
     size,
     lines,
-    skipped,
     offsets: new Map(boxes.map((box) => [box, [box.scrollLeft, box.scrollTop]])),
   };
 }

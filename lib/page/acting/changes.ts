@@ -36,7 +36,12 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
     mark === "-" ? [line] : was ? lostControls(was, line) : []
   );
   const present = changes.filter(({ mark }) => mark !== "-")
-    .map(({ mark, line, was }) => ({ ...line, mark, parts: was ? changedParts(was, line) : line.parts }))
+    .map(({ mark, line, was }) => ({
+      ...line,
+      mark,
+      parts: was ? changedParts(was, line) : line.parts,
+      replaces: was && lineKey(was),
+    }))
     .filter((line) => line.parts.length);
   // Removed lines go first, while their nodes still have the handles that the model knows.
   const gone = publish(

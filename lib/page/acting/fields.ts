@@ -214,13 +214,14 @@ export function describeFocus(): Focus {
   };
 }
 
-export function focusElement(handle: number): void {
-  const element = elementOf(handle) as HTMLElement;
-  requireEnabled(element);
-  element.focus();
-  if (focusedElement() !== element) {
-    throw new Refusal("not_actionable", "the element does not take the focus.");
-  }
+/** Puts the focus where Enter submits. A text area takes Enter as text, so its form's button is returned instead. */
+export function focusToSubmit(handle: number): number | undefined {
+  const known = filled.get(handle);
+  const field = (known?.isConnected ? known : elementOf(handle)) as HTMLElement;
+  const form = field instanceof HTMLInputElement ? null : field.closest("form");
+  const button = form?.querySelector("[type=submit],button:not([type])");
+  if (button && isShown(button)) return handleOf(button);
+  field.focus({ preventScroll: true });
 }
 
 export function readBack(handle: number, value: string): ReadBack {

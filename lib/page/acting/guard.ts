@@ -55,8 +55,15 @@ export function listenToInput(): void {
   }
 }
 
+/** An action may take several steps. Once one of them has been stopped, so are the rest. */
 function arm(events: string[], allows: Guard["allows"]): void {
-  guard = { events, allows, passed: false, stopped: false, expires: performance.now() + GUARD_MS };
+  const { passed = false, stopped = false } = guard && performance.now() < guard.expires ? guard : {};
+  guard = { events, allows, passed, stopped, expires: performance.now() + GUARD_MS };
+}
+
+/** For a step that may go wherever the focus is. */
+export function guardNothing(): void {
+  arm(KEY_EVENTS, () => true);
 }
 
 export function disarm(): Verdict {
@@ -66,7 +73,7 @@ export function disarm(): Verdict {
 }
 
 /** Lets presses through only onto the element, and only while it is what the model saw. */
-export function guardPointer(handle: number): void {
+export function guardPointer(handle: number, isDrag: boolean): void {
   let element = elementOf(handle);
   const shape = entryOf(element)?.shape ?? {};
   const said = rowTextOf(element, shape);
@@ -89,13 +96,14 @@ export function guardPointer(handle: number): void {
       if (presses++ === 0) restartAction();
     }
     // The press itself may have handed the node to another row.
-    return type !== "pointerup" || !element.isConnected || isStillIt();
+    return type !== "pointerup" || isDrag || !element.isConnected || isStillIt();
   });
 }
 
 /** For input by coordinates, where there is no element to hold it to. */
 export function watchPointer(): void {
-  arm(["pointerdown"], () => (guard!.passed || restartAction(), true));
+  let presses = 0;
+  arm(["pointerdown"], () => (presses++ || restartAction(), true));
 }
 
 /** For a document around the target's frame, which no press is meant for. */

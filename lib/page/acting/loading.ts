@@ -8,17 +8,17 @@ export interface Loaded {
   isBusy: boolean;
 }
 
-const PARSE_MS = 2_000;
+const PARSE_MS = 400;
 /** The load event also waits for every picture and advert, which a view can do without. */
 const LOAD_MS = 700;
 const WORK_MS = 1_300;
 const EMPTY_PAGE_MS = 1_500;
 
-/** Waits for a new document to be worth reading. One call stays well under the limit for a hung page. */
+/** Waits for a new document to be worth reading. It answers often while parsing, so as not to seem hung. */
 export async function untilLoaded(): Promise<Loaded> {
-  if (!await reached(() => document.readyState !== "loading", PARSE_MS)) {
-    return { isParsed: false, isBusy: true };
-  }
+  const started = performance.now();
+  const isParsed = await reached(() => document.readyState !== "loading", PARSE_MS);
+  if (!isParsed || performance.now() - started > PARSE_MS) return { isParsed: false, isBusy: true };
   await reached(() => document.readyState === "complete", LOAD_MS);
   ignoreCurrentActivity();
   const isQuiet = await untilQuiet(new Patience(WORK_MS));

@@ -1,4 +1,5 @@
-import { covers, viewportBox } from "../dom/boxes.ts";
+import { covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
+import { lookOf } from "../dom/sight.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { elementOf } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
@@ -11,10 +12,20 @@ export interface Aimed {
   scrolled: boolean;
 }
 
-export async function aimAt(handle: number, { mayScroll = true, mustBeEnabled = true } = {}): Promise<Aimed> {
-  if (mustBeEnabled) requireEnabled(elementOf(handle));
-  const { point, scrolled } = await aim(handle, mayScroll);
+export async function aimAt(handle: number, isClick: boolean): Promise<Aimed> {
+  if (isClick) requireClickable(elementOf(handle));
+  const { point, scrolled } = await aim(handle);
   return { point, scrolled };
+}
+
+/** The middle of the element's visible part, for the end of a drag. */
+export async function dropPoint(handle: number): Promise<Point> {
+  const boxNow = () => elementOf(handle).getBoundingClientRect();
+  if (!covers(lookOf(elementOf(handle))?.outer.screen ?? viewportBox(), pointIn(boxNow()))) {
+    elementOf(handle).scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    await nextFrame();
+  }
+  return pointIn(intersect(boxNow(), viewportBox()));
 }
 
 /** A point of the page, scrolled to if it is off screen, in viewport coordinates. */
@@ -41,15 +52,15 @@ export type PointerRole = { target: number } | "around" | "open";
 export function beginPointer(gesture: Gesture, role: PointerRole): PageLine[] {
   const late = beginAction(gesture, typeof role === "object" ? elementOf(role.target) : undefined);
   if (gesture === "hover") return late;
-  if (typeof role === "object") guardPointer(role.target);
-  else if (role === "around") shieldFromPointer();
+  if (typeof role === "object") guardPointer(role.target, gesture === "drag");
+  else if (role === "around" && gesture !== "drag") shieldFromPointer();
   else watchPointer();
   return late;
 }
 
-/** A native select opens a list that belongs to the system, where no page input reaches. */
-export function requireClickable(handle: number): void {
-  const element = elementOf(handle);
+function requireClickable(element: Element): void {
+  requireEnabled(element);
+  // A native select opens a list that belongs to the system, where no page input reaches.
   if (element instanceof HTMLSelectElement && !element.multiple && element.size < 2) {
     throw new Refusal(
       "not_actionable",

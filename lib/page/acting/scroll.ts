@@ -1,17 +1,16 @@
 import { intersect, pointIn, viewportBox } from "../dom/boxes.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { elementAt, lineage, queryAll } from "../dom/tree.ts";
-import { elementOf } from "../identity/handles.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
 import type { Point } from "../protocol.ts";
 import { openModal } from "../reading/screen.ts";
-import { beginAction } from "./watch.ts";
 
 export type Direction = "up" | "down" | "left" | "right";
 
 export type Scrolled =
   | { moved: boolean; percent: number }
   /** Nothing here scrolls natively. A map, a canvas or a frame may still answer to the wheel. */
-  | { wheelAt: Point; distance: number };
+  | { wheelAt: Point; distance: number; frame?: number };
 
 /** Some overlap, so that a sticky header hides no line from both screens. */
 const PAGE_SHARE = 0.85;
@@ -22,13 +21,14 @@ export async function scroll(direction: Direction, pages: number, handle?: numbe
   const isSelfDrawn = element !== undefined && /^(iframe|frame|canvas)$/.test(element.localName);
   const box = isSelfDrawn ? undefined : scrollerFor(element, isVertical);
   const signed = pages * PAGE_SHARE * (direction === "up" || direction === "left" ? -1 : 1);
-  beginAction("keys");
   if (!box) {
     element?.scrollIntoView({ block: "nearest", behavior: "instant" });
     const area = intersect(element?.getBoundingClientRect() ?? viewportBox(), viewportBox());
+    const under = elementAt(pointIn(area));
     return {
       wheelAt: pointIn(area),
       distance: signed * (isVertical ? area.bottom - area.top : area.right - area.left),
+      frame: under && /^i?frame$/.test(under.localName) ? handleOf(under) : undefined,
     };
   }
 

@@ -17,10 +17,10 @@ import {
   takeBaseline,
 } from "./baseline.ts";
 import { changesBetween, controlsOf, publishChanges, renumbered } from "./changes.ts";
-import { ignoreCurrentActivity, Patience, untilQuiet } from "./quiet.ts";
+import { ignoreCurrentActivity, movesContent, Patience, untilQuiet } from "./quiet.ts";
 
 /** What else counts as an effect: a key may move the focus, and a hover may change only styles. */
-export type Gesture = "pointer" | "hover" | "keys";
+export type Gesture = "pointer" | "drag" | "hover" | "keys";
 
 export interface Settled {
   /** Whether something changed that the action explains. */
@@ -108,6 +108,10 @@ export function beginAction(gesture: Gesture, target?: Element): PageLine[] {
 export function restartAction(): void {
   if (!action) return;
   flushMutations();
+  // What is fading in under the pointer would otherwise arrive just after the press.
+  for (const animation of document.getAnimations()) {
+    if (animation instanceof CSSTransition && movesContent(animation)) animation.finish();
+  }
   action.start = reread(told!);
   marks.clear();
   ignoreCurrentActivity();

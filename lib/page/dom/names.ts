@@ -33,7 +33,7 @@ export function accessibleName(
 ): string {
   const trail = { visited: new Set<Element>() };
   const name = byReference(element, trail) || ownLabel(element, trail) ||
-    (fromContent && contentOf(element, trail));
+    (fromContent && element.localName !== "input" && contentOf(element, trail));
   return collapse(name || "") || collapse(tooltipOf(element));
 }
 

@@ -131,3 +131,12 @@ export function listenToProbe(): void {
     if (root instanceof ShadowRoot) adoptClosedRoot(root);
   });
 }
+
+/** Custom elements that take up room with nothing in them. A closed root that the markup declared may be why. */
+export function unexplainedHosts(): Element[] {
+  return [...document.querySelectorAll(":empty")]
+    .filter((element) =>
+      element.localName.includes("-") && !shadowOf(element) && element.getBoundingClientRect().height > 0
+    )
+    .slice(0, 100);
+}

@@ -97,9 +97,10 @@ const byRowText = untilMutation((kind: string) => {
 
 /** Gives each element a handle, so that the lines can leave the page. */
 export function publish(lines: DomLine[], handleFor = currentHandle): PageLine[] {
-  return lines.map(({ mark, lead, parts }) => ({
+  return lines.map(({ mark, lead, parts, replaces }) => ({
     mark,
     lead,
+    replaces,
     parts: parts.map((part): string | PageItem => {
       if (typeof part === "string") return part;
       const { role, name, value, states, hint } = part;

@@ -120,11 +120,12 @@ function saysNothing(inner: Element, outer: Element): boolean {
 
 /** A list of one has no neighbours to show that it is a list. */
 function loneBlock(element: Element, chain: Element[]): Shape {
+  let shape: Shape = {};
   for (const [step, block] of chain.slice(0, 4).entries()) {
     if (PAGE_PARTS.has(block.localName) || piecesOf(block).length > 10) break;
-    if (step && leadOf(block, element).length) return { row: step, leadOnly: true };
+    if (step && leadOf(block, element).length) shape = { row: step, leadOnly: true };
   }
-  return {};
+  return shape;
 }
 
 /** The texts of a block in order. Field values are not among them. */

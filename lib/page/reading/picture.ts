@@ -41,7 +41,7 @@ export function cornersOf(handle: number): Point[] {
 }
 
 /** Greys out the secret fields. Returns the frames, whose own agents must do the same. */
-export function maskSecrets(): { frames: number[]; masked: number } {
+export function maskSecrets(): number[] {
   // Describing a field is what finds those that only their label gives away.
   for (const field of queryAll<HTMLInputElement>("input:not([type=checkbox],[type=radio],[type=hidden])")) {
     if (field.value) describe(field);
@@ -49,7 +49,7 @@ export function maskSecrets(): { frames: number[]; masked: number } {
   const fields = secretFields().filter((field) => field.value && field.checkVisibility());
   fields.forEach(mask);
   const frames = queryAll("iframe,frame,object,embed").filter((frame) => frame.checkVisibility());
-  return { frames: frames.map((frame) => handleOf(frame)), masked: fields.length };
+  return frames.map((frame) => handleOf(frame));
 }
 
 /** For a frame that cannot mask itself. */

@@ -1,5 +1,5 @@
 import type { DomLine } from "../dom/describe.ts";
-import { boxOf } from "../dom/sight.ts";
+import { boxOf, type Look } from "../dom/sight.ts";
 import { elementOf } from "../identity/handles.ts";
 import type { Chunk } from "../protocol.ts";
 import { HtmlWriter } from "./html-writer.ts";
@@ -41,13 +41,9 @@ export async function snapshot({ scope, root, interactive, chars, fill }: Snapsh
 
   const above: Element[] = [];
   const below: Element[] = [];
-  const isOffScreen = offScreenTest();
-  const screen = new Walk([top], new ViewWriter(), {
-    omit,
-    skip: (look) =>
-      isOffScreen(look) &&
-      (boxOf(look).bottom <= look.outer.screen.top ? above : below).push(look.element) > 0,
-  });
+  const note = (block: Element, like: Look) =>
+    (boxOf(like).bottom <= like.outer.screen.top ? above : below).push(block);
+  const screen = new Walk([top], new ViewWriter(), { omit, skip: { test: offScreenTest(), note } });
   const reading: Reading = { parts: [...leading(), screen], filter };
   const { lines, concealed, isDone } = readAtOnce(reading, chars);
   // The lists fill up as the screen is read, which a crowded screen leaves for later.

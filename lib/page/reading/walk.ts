@@ -19,11 +19,18 @@ export interface Writer {
 }
 
 export interface WalkOptions {
-  /** Leaves out a block, with all that is in it. */
-  skip?(look: Look): boolean;
-  /** Elements that were read elsewhere. */
+  /** Picks blocks to leave out, with all that is in them. */
+  skip?: {
+    test(look: Look): boolean;
+    /** Told of each block left out. `like` is its look, or that of a neighbour that lies the same way. */
+    note(element: Element, like: Look): void;
+  };
+  /** Elements that are read elsewhere. */
   omit?: ReadonlySet<Element>;
 }
+
+/** In a long list, two blocks this far apart that are both left out stand for all between them. */
+const STRIDE = 128;
 
 interface Level {
   look: Look;
@@ -67,16 +74,18 @@ export class Walk {
         if (look && this.#shouldPause(look)) return;
         this.#nextRoot++;
         writer.out.endLine();
-        if (look) this.#enter(look, true);
+        if (look && !this.options.omit?.has(look.element)) this.#enter(look);
       } else if (level.next === level.children.length) {
         this.#levels.pop();
         writer.close(level.look);
       } else {
         const node = level.children[level.next]!;
-        const look = isElement(node) ? lookAt(node, level.look) : undefined;
+        const isOmitted = this.options.omit?.has(node as Element);
+        const look = isElement(node) && !isOmitted ? lookAt(node, level.look) : undefined;
         if (look && this.#shouldPause(look)) return;
         level.next++;
-        if (look) this.#enter(look, false);
+        if (isOmitted || (look && this.#skips(look, level))) writer.isBetweenLines && writer.out.endLine();
+        else if (look) this.#enter(look);
         else if (isText(node)) this.#readText(node, level.look);
       }
     }
@@ -114,13 +123,25 @@ export class Walk {
       boxOf(look).height > 8 && isOffScreen(look) && this.pauseAt(look.element);
   }
 
-  #enter(look: Look, isRoot: boolean): void {
-    const { element } = look;
+  #skips(look: Look, level: Level): boolean {
     const { skip, omit } = this.options;
-    if (omit?.has(element)) return;
-    if (skip && !isRoot && !look.isInline && this.writer.isBetweenLines && skip(look)) {
-      return this.writer.out.endLine();
+    if (!skip || look.isInline || !this.writer.isBetweenLines || !skip.test(look)) return false;
+    skip.note(look.element, look);
+    const isAbove = (one: Look) => boxOf(one).top < one.outer.screen.top;
+    while (level.next + 2 * STRIDE < level.children.length) {
+      const run = level.children.slice(level.next, level.next + STRIDE);
+      const blocks = run.filter(isElement);
+      const far = blocks.length ? lookAt(blocks.at(-1)!, level.look) : undefined;
+      const hasText = blocks.length < STRIDE && run.some((node) => isText(node) && /\S/.test(node.data));
+      if (!far || hasText || isAbove(far) !== isAbove(look) || !skip.test(far)) break;
+      for (const block of blocks) if (!omit?.has(block)) skip.note(block, look);
+      level.next += STRIDE;
     }
+    return true;
+  }
+
+  #enter(look: Look): void {
+    const { element } = look;
     this.visited++;
     if (!this.writer.open(look)) return;
     this.#levels.push({ look, children: OPAQUE.has(element.localName) ? [] : childrenOf(element), next: 0 });

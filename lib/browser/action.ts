@@ -1,0 +1,248 @@
+import type { Line } from "../core/content.ts";
+import { ToolError } from "../core/errors.ts";
+import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
+import type { Call, Result } from "../core/tool.ts";
+import type { PointerRole } from "../page/acting/pointer.ts";
+import type { Gesture } from "../page/acting/watch.ts";
+import type { PageLine } from "../page/protocol.ts";
+import { mergeChanges } from "../view/diff.ts";
+import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
+import { DocumentGone } from "./driver.ts";
+import type { Page } from "./page.ts";
+import { arrivalView, frameViewer, roomIn, viewOf } from "./views.ts";
+
+export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
+const SETTLE_MS = 3_000;
+
+interface Findings {
+  isVerified: boolean;
+  isBusy: boolean;
+  needsView: boolean;
+  passed: boolean;
+  stopped: boolean;
+  changes: Line[];
+}
+
+/** One piece of input on a page, from just before it is sent until its effects are known. */
+export class Action {
+  #late: Line[] = [];
+  #watched = new Set<PageDocument>();
+  #primary?: PageDocument;
+  #target?: ElementRef;
+  #before: { documents: number; effects: number; at: number };
+
+  constructor(private readonly page: Page, private readonly call: Call) {
+    const { documents, effects } = page.state;
+    this.#before = { documents, effects, at: performance.now() };
+    page.state.takeErrors();
+  }
+
+  /** Runs `work`, and lifts the guards that it set if it fails. */
+  static async on(page: Page, call: Call, work: (action: Action) => Promise<Result>): Promise<Result> {
+    const action = new Action(page, call);
+    try {
+      return await work(action);
+    } catch (error) {
+      for (const document of action.#watched) document.ask("abandon").catch(() => {});
+      if (error instanceof ToolError) error.details.unshift(...action.#late);
+      throw error;
+    }
+  }
+
+  /** Starts watching for a press on the target, or on a bare point. */
+  async beginPointer(gesture: Gesture, target?: ElementRef): Promise<void> {
+    const around = new Set(target?.document.owners.map((owner) => owner.document));
+    const roleOf = (document: PageDocument): PointerRole =>
+      document === target?.document
+        ? { target: target.handle }
+        : around.has(document) || target
+        ? "around"
+        : "open";
+    await this.#begin(target, (document) => document.ask("beginPointer", gesture, roleOf(document)), true);
+  }
+
+  /** Starts watching for keys. `prepare` readies the target's own document, and returns its late changes. */
+  async beginKeys(target?: ElementRef, prepare?: () => Promise<PageLine[]>): Promise<void> {
+    await this.#begin(target, (document) => {
+      const isOwn = document === target?.document;
+      return isOwn && prepare ? prepare() : document.ask("begin", "keys", isOwn ? target.handle : undefined);
+    }, false);
+  }
+
+  async #begin(
+    target: ElementRef | undefined,
+    begin: (document: PageDocument) => Promise<PageLine[]>,
+    isRepeated: boolean,
+  ): Promise<void> {
+    const primary = target?.document ?? await this.page.document();
+    const others = [
+      ...primary.owners.map((owner) => owner.document),
+      ...this.page.frameDocuments().slice(-MOST_WATCHED_FRAMES),
+    ];
+    const fresh = [...new Set(others)].filter((other) =>
+      other !== primary && (isRepeated || !this.#watched.has(other))
+    );
+    const start = async (document: PageDocument) => {
+      this.#watched.add(document);
+      this.#late.push(...document.lines(await begin(document)));
+    };
+    await Promise.all(
+      fresh.map((other) =>
+        leniently(start(other).then(() => true)).then((ok) => ok || this.#watched.delete(other))
+      ),
+    );
+    await start(primary);
+    this.#primary = primary;
+    this.#target = target;
+  }
+
+  /** Sends input, unless the call was cancelled or the person said stop. */
+  async send(input: () => Promise<void>, limitMs?: number): Promise<void> {
+    this.call.commit();
+    try {
+      await this.page.watch(input(), true, limitMs);
+    } catch (error) {
+      // The input itself may have closed the tab.
+      if (this.page.state.ending !== "closed") throw error;
+    }
+  }
+
+  /** Waits for what the input started and reports it. `patient` watches a little longer if nothing shows. */
+  async finish(patient = true): Promise<Result> {
+    const { state } = this.page;
+    const giveUpAt = performance.now() + SETTLE_MS;
+    const left = () => Math.max(0, giveUpAt - performance.now());
+    const hasLeft = () => state.documents !== this.#before.documents || state.ending === "closed";
+
+    let settling = this.#settle(patient, SETTLE_MS);
+    let findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
+    const isLoading = () => state.loading.values().some((since) => since >= this.#before.at);
+    if (findings && !findings.isBusy && isLoading() && !state.isNavigating && !hasLeft()) {
+      settling = this.#settleAfterLoading(findings, () => state.until(() => !isLoading(), left()), left);
+      findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
+    }
+    const isOver = () => !state.isNavigating || hasLeft();
+    // The time that a person takes over a dialog is not the page's.
+    while (!await state.until(isOver, Math.max(left(), 1_000)) && state.dialog) {
+      await state.until(() => !state.dialog, 60_000);
+    }
+    await state.until(() => !state.awaited, Math.max(left(), 500));
+
+    if (state.ending === "closed") return { outcome: delivered(true) };
+    if (hasLeft()) return this.#arrived();
+    if (state.isNavigating) return { outcome: delivered(true), notes: [`a navigation began; ${STILL_BUSY}`] };
+    return this.#stayed(findings ?? await settling);
+  }
+
+  async #settle(patient: boolean, limitMs: number): Promise<Findings> {
+    const settleIn = async (document: PageDocument, patient: boolean, limitMs: number): Promise<Findings> => {
+      try {
+        const { changes, ...found } = await document.ask("settle", patient, limitMs);
+        const { lines } = await document.passage({ lines: changes }, frameViewer({ scope: "fit" }), 3_000);
+        return { ...found, changes: lines };
+      } catch (error) {
+        if (!(error instanceof DocumentGone)) throw error;
+        const isVerified = document === this.#primary;
+        return {
+          isVerified,
+          isBusy: false,
+          needsView: true,
+          passed: isVerified,
+          stopped: false,
+          changes: [],
+        };
+      }
+    };
+    const own = await settleIn(this.#primary!, patient, limitMs);
+    const others = [...this.#watched].filter((document) => document !== this.#primary);
+    const found = await Promise.all(
+      others.map((other) => leniently(settleIn(other, false, Math.min(limitMs, 1_200)))),
+    );
+    // An advert that never rests is not the page being busy.
+    return found.reduce<Findings>(
+      (all, one) => one ? combine(all, { ...one, isBusy: one.isBusy && one.isVerified }) : all,
+      own,
+    );
+  }
+
+  /** A lazily loaded script or a frame's new document finishes the action's work. */
+  async #settleAfterLoading(
+    first: Findings,
+    loaded: () => Promise<boolean>,
+    left: () => number,
+  ): Promise<Findings> {
+    await leniently(this.#primary!.ask("begin", "pointer"));
+    const isLoaded = await loaded();
+    const second = await this.#settle(false, left());
+    return combine(first, {
+      ...second,
+      isBusy: second.isBusy || !isLoaded,
+      needsView: second.needsView || this.#hasNewFrame(first),
+    });
+  }
+
+  #hasNewFrame({ changes }: Findings): boolean {
+    return changes.some(({ mark, parts }) =>
+      mark !== "-" && parts.some((part) => typeof part !== "string" && part.role === "iframe")
+    );
+  }
+
+  async #arrived(): Promise<Result> {
+    const outcome = delivered(true);
+    try {
+      const { view, isBusy } = await arrivalView(this.page, this.call.maxChars, this.call.signal);
+      const { status = 200 } = this.page.state.arrival;
+      const notes = [...(status >= 400 ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])];
+      return { outcome, notes, view };
+    } catch (error) {
+      throw error instanceof ToolError
+        ? new ToolError(error.code, error.message, { details: error.details, outcome })
+        : error;
+    }
+  }
+
+  async #stayed({ isVerified, isBusy, needsView, passed, stopped, changes }: Findings): Promise<Result> {
+    const { state } = this.page;
+    if (stopped && !passed) throw await this.#whyStopped();
+    const notes = [
+      ...(stopped ? ["the target changed midway, so the rest of the input was held back"] : []),
+      ...(isBusy || state.awaited ? [STILL_BUSY] : []),
+    ];
+    const outcome = delivered(isVerified || state.effects !== this.#before.effects);
+    const events = state.takeErrors();
+    if (needsView) {
+      return {
+        outcome,
+        notes,
+        events,
+        view: await viewOf(this.page, { scope: "fit", chars: roomIn(this.call.maxChars) }),
+      };
+    }
+    const earlier = this.#late.length ? [{ lead: "(before this call)", parts: [] }, ...this.#late] : [];
+    const divider = earlier.length && changes.length ? [{ lead: "(by this call)", parts: [] }] : [];
+    return { outcome, notes, events, changes: [...earlier, ...divider, ...changes] };
+  }
+
+  async #whyStopped(): Promise<ToolError> {
+    const stale = await this.#target?.document.ask("check", [this.#target.handle]).then(
+      () => undefined,
+      (error) => error,
+    );
+    const { code, message, details } = stale instanceof ToolError ? stale : new ToolError(
+      "occluded",
+      "something took the element's place or focus at the last moment, so the input was held back.",
+    );
+    return new ToolError(code, message, { details, outcome: NOT_DELIVERED });
+  }
+}
+
+function combine(a: Findings, b: Findings): Findings {
+  return {
+    isVerified: a.isVerified || b.isVerified,
+    isBusy: a.isBusy || b.isBusy,
+    needsView: a.needsView || b.needsView,
+    passed: a.passed || b.passed,
+    stopped: a.stopped || b.stopped,
+    changes: mergeChanges(a.changes, b.changes),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Page, Response } from "playwright-core";
+import { ToolError } from "../../core/errors.ts";
+import type { Zone } from "../../policy/addresses.ts";
+import type { Reach } from "../../policy/reach.ts";
+import type { TabState } from "../tab-state.ts";
+
+/** Judges each document by the address that it really came from, which is known only once it has. */
+export class Arrivals {
+  #refused = new Map<string, string>();
+  #lastZone: Zone = "public";
+  #judging: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly reach: Reach) {}
+
+  /** Listens on the context, since a popup's first response comes before the popup does. */
+  follow(response: Response): void {
+    if (response.request().isNavigationRequest()) {
+      this.#judging = Promise.allSettled([this.#judging, this.#judge(response)]).then(() => {});
+    }
+  }
+
+  async requireShowable(url: string): Promise<void> {
+    await this.#judging;
+    const why = this.#refused.get(new URL(url).origin);
+    if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
+  }
+
+  async #judge(response: Response): Promise<void> {
+    const server = await response.serverAddr();
+    if (!server?.ipAddress) return;
+    const url = new URL(response.url());
+    const why = this.reach.whyNotArrival(url, server.ipAddress, server.port, this.#lastZone);
+    if (why) this.#refused.set(url.origin, why);
+    else this.#refused.delete(url.origin);
+    if (!why) this.#lastZone = this.reach.zoneOfAddress(server.ipAddress, server.port);
+  }
+}
+
+/** Notes the status of the tab's own documents. */
+export function followStatus(page: Page, state: TabState): void {
+  page.on("response", (response) => {
+    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) {
+      state.arrival = { status: response.status() };
+    }
+  });
+  page.on("requestfailed", (request) => {
+    const error = request.failure()?.errorText;
+    if (
+      request.isNavigationRequest() && request.frame() === page.mainFrame() && error !== "net::ERR_ABORTED"
+    ) state.arrival = { error };
+  });
+}

@@ -1,0 +1,64 @@
+import { ToolError } from "../../core/errors.ts";
+import { isAlive } from "../../core/processes.ts";
+import type { Reach } from "../../policy/reach.ts";
+import type { Services } from "../../view/services.ts";
+import type { Driver } from "../driver.ts";
+import { ChromiumDriver } from "./driver.ts";
+import { loadPlaywright } from "./playwright.ts";
+
+/** Attaches to a running Chromium or Electron app through its DevTools port on this machine. */
+export async function attach(
+  port: number,
+  { settings, debugPorts }: Services,
+  reach: Reach,
+): Promise<Driver> {
+  const deny = (why: string) => new ToolError("policy_denied", why);
+  if (settings.allowCdp === "no") {
+    throw deny("attaching to a DevTools port is off. The person can set NORACU_ALLOW_CDP.");
+  }
+  if (settings.allowHosts || settings.denyHosts.length) {
+    throw deny(
+      "host lists cannot be enforced in a browser that noracu did not start, so it does not attach.",
+    );
+  }
+  const recorded = debugPorts.get(port);
+  const isOwnOnly = settings.allowCdp === "own";
+  if (isOwnOnly && !(recorded && isAlive(recorded.pid))) {
+    throw deny(
+      "that port does not belong to a running app that mac_app launched. NORACU_ALLOW_CDP=any allows other ports.",
+    );
+  }
+  const endpoint = await endpointOf(port);
+  if (isOwnOnly && endpoint !== recorded!.webSocketDebuggerUrl) {
+    throw deny("another program now listens on that port.");
+  }
+
+  // Only the path is taken from the answer, so that it cannot point noracu elsewhere.
+  const browser = await loadPlaywright().chromium.connectOverCDP(
+    `ws://127.0.0.1:${port}${new URL(endpoint).pathname}`,
+    {
+      timeout: 15_000,
+      noDefaults: true,
+    },
+  );
+  return ChromiumDriver.on(browser.contexts()[0]!, {
+    reach,
+    notes: [],
+    sharesClipboard: true,
+    isOwn: false,
+    close: () => browser.close(),
+  });
+}
+
+async function endpointOf(port: number): Promise<string> {
+  try {
+    const response = await fetch(`http://127.0.0.1:${port}/json/version`, {
+      redirect: "error",
+      signal: AbortSignal.timeout(3_000),
+    });
+    const { webSocketDebuggerUrl } = await response.json();
+    return new URL(webSocketDebuggerUrl).href;
+  } catch (cause) {
+    throw new ToolError("browser_not_found", `no DevTools endpoint answers on port ${port}.`, { cause });
+  }
+}

@@ -1,0 +1,87 @@
+import type { BrowserContext, Page } from "playwright-core";
+import { assetPath } from "../../core/assets.ts";
+import type { Reach } from "../../policy/reach.ts";
+import type { Driver, Tab } from "../driver.ts";
+import { Arrivals } from "./arrivals.ts";
+import { guardRequests } from "./request-guard.ts";
+import { ChromiumTab } from "./tab.ts";
+
+export interface ChromiumOptions {
+  reach: Reach;
+  notes: string[];
+  /** The size of tabs that have no window. */
+  viewport?: { width: number; height: number };
+  sharesClipboard: boolean;
+  /** False for an app that was only attached to, whose permissions are left alone. */
+  isOwn: boolean;
+  close(): Promise<void>;
+}
+
+export class ChromiumDriver implements Driver {
+  isOpen = true;
+  #tabs = new Map<Page, Promise<ChromiumTab | undefined>>();
+  #closing?: Promise<void>;
+
+  #arrivals: Arrivals;
+
+  private constructor(private readonly context: BrowserContext, private readonly options: ChromiumOptions) {
+    this.#arrivals = new Arrivals(options.reach);
+    context.on("response", (response) => this.#arrivals.follow(response));
+  }
+
+  static async on(context: BrowserContext, options: ChromiumOptions): Promise<ChromiumDriver> {
+    const driver = new ChromiumDriver(context, options);
+    context.on("close", () => driver.isOpen = false);
+    try {
+      const browser = await context.browser()!.newBrowserCDPSession();
+      await Promise.all([
+        context.addInitScript({ path: assetPath("page-probe.js") }),
+        guardRequests(browser, context, options, (frameId, url, why) => driver.#refused(frameId, url, why)),
+        ...context.pages().map((page) => driver.#tabFor(page)),
+      ]);
+    } catch (error) {
+      await options.close();
+      throw error;
+    }
+    context.on("page", (page) => driver.#tabFor(page));
+    return driver;
+  }
+
+  get notes(): string[] {
+    return this.options.notes;
+  }
+
+  async tabs(): Promise<ChromiumTab[]> {
+    return (await Promise.all(this.#tabs.values())).filter((tab): tab is ChromiumTab =>
+      tab !== undefined && tab.state.ending !== "closed"
+    );
+  }
+
+  async openTab(): Promise<Tab> {
+    return (await this.#tabFor(await this.context.newPage()))!;
+  }
+
+  close(): Promise<void> {
+    this.isOpen = false;
+    return this.#closing ??= this.options.close();
+  }
+
+  #tabFor(page: Page): Promise<ChromiumTab | undefined> {
+    let tab = this.#tabs.get(page);
+    if (!tab) {
+      // A popup can close before it is ready.
+      this.#tabs.set(page, tab = ChromiumTab.on(page, this.options, this.#arrivals).catch(() => undefined));
+      page.once("close", () => this.#tabs.delete(page));
+    }
+    return tab;
+  }
+
+  /** A popup's first request is refused before it is a tab, so then its likely openers are told. */
+  async #refused(frameId: string, url: string, why: string): Promise<void> {
+    const tabs = await this.tabs();
+    const own = tabs.filter((tab) => tab.frameId === frameId);
+    for (const tab of own.length ? own : tabs.filter((tab) => tab.isOpeningPopup)) {
+      tab.state.reportRefusal(url, why);
+    }
+  }
+}

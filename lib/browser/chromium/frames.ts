@@ -1,0 +1,203 @@
+import type { CDPSession, Frame as PlaywrightFrame, Page } from "playwright-core";
+import { assetPath } from "../../core/assets.ts";
+import { messageOf } from "../../core/errors.ts";
+import { AGENT_GLOBAL, type AgentRequest } from "../../page/protocol.ts";
+import { DocumentGone, type Frame } from "../driver.ts";
+
+const WORLD = "noracu";
+/** The agent that was addressed no longer exists, and so did nothing. */
+const NOT_THERE = /Cannot find context|Could not find object|Invalid remote object id/;
+const CUT_SHORT =
+  /context was destroyed|navigated or closed|has been closed|No frame for given id|Promise was collected|Session with given id/;
+
+let agentSource: string | undefined;
+
+/** The frames of one tab. Frames from other sites live in other processes, each behind a session of its own. */
+export class Frames {
+  #frames = new Map<string, ChromiumFrame>();
+  #remote = new Map<string, CDPSession>();
+  #tried = new WeakSet<PlaywrightFrame>();
+  #attaching?: Promise<unknown>;
+
+  constructor(private readonly page: Page, readonly requireShowable: (url: string) => Promise<void>) {
+    page.on("framenavigated", (frame) => this.#tried.delete(frame));
+  }
+
+  /** Puts the agent into each new document before the page's own scripts, so that its listeners come first. */
+  static async equip(session: CDPSession): Promise<void> {
+    agentSource ??= Deno.readTextFileSync(assetPath("page-agent.js"));
+    await Promise.all([
+      session.send("Page.enable"),
+      session.send("Page.addScriptToEvaluateOnNewDocument", { source: agentSource, worldName: WORLD }),
+    ]);
+  }
+
+  frame(id: string, parentSession: CDPSession): ChromiumFrame {
+    let frame = this.#frames.get(id);
+    if (!frame) this.#frames.set(id, frame = new ChromiumFrame(id, parentSession, this));
+    return frame;
+  }
+
+  keepOnly(id: string): void {
+    for (const other of this.#frames.keys()) if (other !== id) this.#frames.delete(other);
+  }
+
+  async remoteSession(id: string): Promise<CDPSession | undefined> {
+    if (!this.#remote.has(id)) {
+      const untried = this.page.frames().filter((frame) => frame.parentFrame() && !this.#tried.has(frame));
+      this.#attaching = Promise.allSettled([this.#attaching, ...untried.map((frame) => this.#attach(frame))]);
+      await this.#attaching;
+    }
+    return this.#remote.get(id);
+  }
+
+  /** Fails for a frame that shares its parent's process. */
+  async #attach(frame: PlaywrightFrame): Promise<void> {
+    this.#tried.add(frame);
+    const session = await this.page.context().newCDPSession(frame);
+    const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
+    if (this.#remote.has(targetId)) return session.detach();
+    this.#remote.set(targetId, session);
+    session.on("close", () => this.#remote.delete(targetId));
+    Frames.equip(session).catch(() => {});
+  }
+}
+
+interface Binding {
+  session: CDPSession;
+  contextId: number;
+  /** The agent. Unlike a context's number, this id is never reused by a later document. */
+  objectId: string;
+}
+
+export class ChromiumFrame implements Frame {
+  #binding?: Promise<Binding>;
+
+  constructor(
+    private readonly id: string,
+    private readonly parentSession: CDPSession,
+    private readonly frames: Frames,
+  ) {}
+
+  /** Saves the next request a failed attempt. */
+  forgetDocument(): void {
+    this.#binding = undefined;
+  }
+
+  async ask(request: AgentRequest): Promise<string> {
+    const { result } = await this.#call(
+      "function (request) { return this.answer(JSON.parse(request)); }",
+      JSON.stringify(request),
+    );
+    return result.value;
+  }
+
+  requireShowable(url: string): Promise<void> {
+    return this.frames.requireShowable(url);
+  }
+
+  child(handle: number): Promise<Frame | undefined> {
+    return this.#withElement(handle, async (session, objectId) => {
+      const { frameId } = (await session.send("DOM.describeNode", { objectId })).node;
+      return frameId === undefined ? undefined : this.frames.frame(frameId, session);
+    });
+  }
+
+  async setFiles(handle: number, files: string[]): Promise<void> {
+    await this.#withElement(
+      handle,
+      (session, objectId) => session.send("DOM.setFileInputFiles", { objectId, files }),
+    );
+  }
+
+  async revealDeclaredRoots(): Promise<void> {
+    const { session, result } = await this.#call(
+      "function () { const all = this.unexplainedHosts(); return all.length ? all : 0; }",
+    );
+    if (!result.objectId) return;
+    const { contextId, objectId: agent } = await this.#binding!;
+    const hosts = await session.send("Runtime.getProperties", {
+      objectId: result.objectId,
+      ownProperties: true,
+    });
+    await Promise.allSettled(
+      hosts.result.filter(({ value }) => value?.subtype === "node").map(async ({ value }) => {
+        const { node } = await session.send("DOM.describeNode", { objectId: value!.objectId, pierce: true });
+        const root = node.shadowRoots?.find(({ shadowRootType }) => shadowRootType === "closed");
+        if (!root) return;
+        const { object } = await session.send("DOM.resolveNode", {
+          backendNodeId: root.backendNodeId,
+          executionContextId: contextId,
+        });
+        const functionDeclaration = "function (root) { this.adoptClosedRoot(root); }";
+        await session.send("Runtime.callFunctionOn", {
+          objectId: agent,
+          functionDeclaration,
+          arguments: [{ objectId: object.objectId }],
+        });
+      }),
+    );
+  }
+
+  async #withElement<T>(
+    handle: number,
+    work: (session: CDPSession, objectId: string) => Promise<T>,
+  ): Promise<T> {
+    const { session, result } = await this.#call(
+      "function (handle) { return this.elementOf(handle); }",
+      handle,
+    );
+    const objectId = result.objectId!;
+    return work(session, objectId).finally(() =>
+      session.send("Runtime.releaseObject", { objectId }).catch(() => {})
+    );
+  }
+
+  async #call(functionDeclaration: string, value?: unknown) {
+    for (let attempt = 1;; attempt++) {
+      const binding = this.#binding ??= this.#bind();
+      try {
+        const { session, objectId } = await binding;
+        const { result, exceptionDetails } = await session.send("Runtime.callFunctionOn", {
+          objectId,
+          functionDeclaration,
+          arguments: [{ value }],
+          awaitPromise: true,
+        });
+        if (!exceptionDetails) return { session, result };
+        throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+      } catch (error) {
+        if (this.#binding === binding) this.#binding = undefined;
+        if (NOT_THERE.test(messageOf(error)) && attempt < 4) continue;
+        throw NOT_THERE.test(messageOf(error)) || CUT_SHORT.test(messageOf(error))
+          ? new DocumentGone()
+          : error;
+      }
+    }
+  }
+
+  async #bind(): Promise<Binding> {
+    const enter = async (session: CDPSession) => {
+      const { executionContextId } = await session.send("Page.createIsolatedWorld", {
+        frameId: this.id,
+        worldName: WORLD,
+      });
+      return { session, contextId: executionContextId };
+    };
+    const { session, contextId } = await enter(this.parentSession).catch(async (error) => {
+      const remote = await this.frames.remoteSession(this.id);
+      if (!remote) throw error;
+      return enter(remote);
+    });
+    const evaluate = async (expression: string) =>
+      (await session.send("Runtime.evaluate", { expression, contextId })).result;
+    let agent = await evaluate(`globalThis.${AGENT_GLOBAL}`);
+    // A document that was there before the session has no agent yet.
+    if (!agent.objectId) agent = await evaluate(`${agentSource};globalThis.${AGENT_GLOBAL}`);
+    // Had the frame moved to another process meanwhile, that number could be a page's own world.
+    if ((await enter(session)).contextId !== contextId || !agent.objectId) {
+      throw new Error("Cannot find context");
+    }
+    return { session, contextId, objectId: agent.objectId };
+  }
+}

@@ -1,0 +1,135 @@
+import type { CDPSession, Page } from "playwright-core";
+import { sleep } from "../../core/deadline.ts";
+import { ToolError } from "../../core/errors.ts";
+import { type Chord, type Modifier, NAMED_KEYS } from "../../core/keys.ts";
+import { NOT_DELIVERED } from "../../core/outcome.ts";
+import type { Point } from "../../page/protocol.ts";
+import type { Input, Press } from "../driver.ts";
+
+/** What Command chords do on a Mac. Elsewhere Chromium has to be told. */
+const EDITING_COMMANDS: Record<string, string> = {
+  a: "selectAll",
+  c: "copy",
+  x: "cut",
+  v: "paste",
+  z: "undo",
+};
+const [META_BIT, SHIFT_BIT] = [4, 8];
+const DRAG_STEPS = 8;
+const DRAG_PAUSE_MS = 60;
+
+/** Real input: the page gets trusted events, routed as a person's would be. */
+export class ChromiumInput implements Input {
+  constructor(
+    private readonly page: Page,
+    private readonly session: CDPSession,
+    private readonly sharesClipboard: boolean,
+  ) {}
+
+  click({ x, y }: Point, { button, count, modifiers }: Press): Promise<void> {
+    return this.#holding(modifiers, () => this.page.mouse.click(x, y, { button, clickCount: count }));
+  }
+
+  move({ x, y }: Point): Promise<void> {
+    return this.page.mouse.move(x, y);
+  }
+
+  async drag(from: Point, destination: () => Promise<Point>): Promise<void> {
+    const { mouse, keyboard } = this.page;
+    await this.move(from);
+    await mouse.down();
+    try {
+      const to = await destination();
+      // Libraries start a drag only after a few pixels, and choose the drop place on a timer.
+      await mouse.move(from.x + Math.sign(to.x - from.x) * 6, from.y + Math.sign(to.y - from.y) * 6, {
+        steps: 2,
+      });
+      await sleep(DRAG_PAUSE_MS);
+      await mouse.move(to.x, to.y, { steps: DRAG_STEPS });
+      await sleep(DRAG_PAUSE_MS);
+      await this.move(to);
+    } catch (error) {
+      await keyboard.press("Escape");
+      await this.move(from);
+      throw error;
+    } finally {
+      await mouse.up();
+    }
+  }
+
+  async wheel(point: Point, deltaX: number, deltaY: number): Promise<void> {
+    await this.move(point);
+    await this.page.mouse.wheel(deltaX, deltaY);
+  }
+
+  press({ modifiers, key }: Chord): Promise<void> {
+    const has = (modifier: Modifier) => modifiers.includes(modifier);
+    const isPaste = key === "v" ? has("Meta") || has("Control") : key === "Insert" && has("Shift");
+    if (isPaste && this.sharesClipboard) throw pasteRefused();
+    const command = has("Meta") && !has("Control") && !has("Alt") && Deno.build.os !== "darwin" &&
+      EDITING_COMMANDS[key];
+    return this.#holding(modifiers, () => {
+      if (command) {
+        return this.#pressCommand(key, command === "undo" && has("Shift") ? "redo" : command, has("Shift"));
+      }
+      if (!NAMED_KEYS.includes(key) && !/^[!-~]$/.test(key)) return this.type(key);
+      // By its place, so that Shift gives the capital.
+      return this.page.keyboard.press(/^[a-z]$/.test(key) ? `Key${key.toUpperCase()}` : key);
+    });
+  }
+
+  type(text: string): Promise<void> {
+    return this.page.keyboard.type(text);
+  }
+
+  async insert(text: string): Promise<void> {
+    await this.session.send("Input.insertText", { text: text.toWellFormed() });
+  }
+
+  async dropFiles({ x, y }: Point, files: string[], isAccepted: () => Promise<boolean>): Promise<boolean> {
+    const send = (type: "dragEnter" | "dragOver" | "drop" | "dragCancel") =>
+      this.session.send("Input.dispatchDragEvent", {
+        type,
+        x,
+        y,
+        data: { items: [], files, dragOperationsMask: 1 },
+      });
+    await send("dragEnter");
+    await send("dragOver");
+    const accepted = await isAccepted().catch(() => false);
+    await send(accepted ? "drop" : "dragCancel");
+    return accepted;
+  }
+
+  async #holding(modifiers: Modifier[], work: () => Promise<void>): Promise<void> {
+    const { keyboard } = this.page;
+    try {
+      for (const modifier of modifiers) await keyboard.down(modifier);
+      await work();
+    } finally {
+      for (const modifier of modifiers.toReversed()) await keyboard.up(modifier);
+    }
+  }
+
+  async #pressCommand(key: string, command: string, isShifted: boolean): Promise<void> {
+    const letter = key.toUpperCase();
+    const event = {
+      key,
+      code: `Key${letter}`,
+      windowsVirtualKeyCode: letter.charCodeAt(0),
+      modifiers: META_BIT | (isShifted ? SHIFT_BIT : 0),
+    };
+    await this.session.send("Input.dispatchKeyEvent", { ...event, type: "rawKeyDown", commands: [command] });
+    await this.session.send("Input.dispatchKeyEvent", { ...event, type: "keyUp" });
+  }
+}
+
+function pasteRefused(): ToolError {
+  return new ToolError(
+    "policy_denied",
+    "pasting would give the page the person's clipboard. Use browser_fill or browser_type.",
+    {
+      outcome: NOT_DELIVERED,
+    },
+  );
+}

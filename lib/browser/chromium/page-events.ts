@@ -1,0 +1,99 @@
+// Carries what Playwright sees in a tab into the tab's state.
+import type { Download, Page, Request } from "playwright-core";
+import { ToolError } from "../../core/errors.ts";
+import type { Settings } from "../../policy/settings.ts";
+import { reserveDownload } from "../downloads.ts";
+import { capped, type Level, type LogEntry } from "../logs.ts";
+import type { Dialog, TabState } from "../tab-state.ts";
+
+const LEVELS: Record<string, Level> = {
+  error: "error",
+  assert: "error",
+  warning: "warning",
+  debug: "debug",
+  verbose: "debug",
+  trace: "debug",
+};
+const AWAITED_RESOURCES = new Set(["script", "stylesheet", "document"]);
+
+export function followPage(page: Page, state: TabState, settings: Settings): void {
+  page.on("close", () => state.update({ ending: "closed", dialog: undefined, isNavigating: false }));
+  page.on("crash", () => state.update({ ending: "crashed", dialog: undefined, isNavigating: false }));
+  page.on(
+    "pageerror",
+    (error) => state.reportError(error.name ? `${error.name}: ${error.message}` : error.message),
+  );
+  page.on("console", (message) => state.logs.console.add(LEVELS[message.type()] ?? "info", message.text()));
+  page.on("download", (download) => keep(download, state, settings));
+
+  page.on("dialog", (dialog) =>
+    state.openDialog({
+      type: dialog.type() as Dialog["type"],
+      message: dialog.message(),
+      defaultText: dialog.defaultValue(),
+      answer: ({ accept, text }) => accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss(),
+    }));
+
+  // Listening also keeps the system's own chooser from opening.
+  page.on("filechooser", (chooser) => {
+    if (!state.onChooser) return state.report("(that opens a file chooser: use browser_upload on it)");
+    state.onChooser({
+      choose(paths) {
+        if (paths.length === 1 || chooser.isMultiple()) return chooser.setFiles(paths);
+        throw new ToolError("invalid_arguments", "paths must hold one file for this chooser.");
+      },
+    });
+  });
+  followRequests(page, state);
+}
+
+function followRequests(page: Page, state: TabState): void {
+  const entries = new WeakMap<Request, { entry: LogEntry; started: number; status?: number }>();
+  const describe = (request: Request, result: string) =>
+    `${request.method()} ${capped(request.url(), 1_000)} ${result}`;
+  page.on("request", (request) => {
+    const started = performance.now();
+    entries.set(request, { entry: state.logs.network.add("info", describe(request, "pending")), started });
+    if (AWAITED_RESOURCES.has(request.resourceType())) state.loading.set(request, started);
+  });
+  page.on("response", (response) => {
+    const known = entries.get(response.request());
+    if (!known) return;
+    known.status = response.status();
+    Object.assign(known.entry, {
+      level: known.status >= 400 ? "error" : "info",
+      text: describe(response.request(), `${known.status} loading`),
+    });
+  });
+  const end = (request: Request) => {
+    const known = entries.get(request);
+    const failure = request.failure()?.errorText;
+    if (known) {
+      const result = [
+        known.status,
+        failure && `failed ${failure}`,
+        `${Math.round(performance.now() - known.started)}ms`,
+      ];
+      known.entry.text = describe(request, result.filter(Boolean).join(" "));
+      if (failure) known.entry.level = "error";
+    }
+    if (state.loading.delete(request)) state.update();
+  };
+  page.on("requestfinished", end);
+  page.on("requestfailed", end);
+}
+
+async function keep(download: Download, state: TabState, settings: Settings): Promise<void> {
+  state.update({ awaited: state.awaited + 1, effects: state.effects + 1 });
+  try {
+    const finished = await download.path();
+    const path = reserveDownload(settings, download.suggestedFilename());
+    await Deno.copyFile(finished, path);
+    await Deno.chmod(path, 0o600);
+    await download.delete();
+    state.report("download: ", path);
+  } catch {
+    state.report("download failed: ", download.suggestedFilename());
+  }
+  state.update({ awaited: state.awaited - 1 });
+}

@@ -1,0 +1,203 @@
+import type { CDPSession, Page } from "playwright-core";
+import type { Image } from "../../core/content.ts";
+import { within } from "../../core/deadline.ts";
+import { messageOf, ToolError } from "../../core/errors.ts";
+import type { HistoryAction, Tab } from "../driver.ts";
+import { TabState } from "../tab-state.ts";
+import { type Arrivals, followStatus } from "./arrivals.ts";
+import type { ChromiumOptions } from "./driver.ts";
+import { evaluateIn } from "./evaluate.ts";
+import { type ChromiumFrame, Frames } from "./frames.ts";
+import { ChromiumInput } from "./input.ts";
+import { followPage } from "./page-events.ts";
+
+const POPUP_PATIENCE_MS = 2_000;
+const LONGEST_LAYOUT_MS = 25_000;
+
+export class ChromiumTab implements Tab {
+  readonly main: ChromiumFrame;
+  readonly input: ChromiumInput;
+  #popups = 0;
+  #committedAt = 0;
+
+  private constructor(
+    private readonly page: Page,
+    private readonly session: CDPSession,
+    /** The id of the tab, and of its main frame. */
+    readonly frameId: string,
+    readonly state: TabState,
+    private readonly options: ChromiumOptions,
+    private readonly arrivals: Arrivals,
+  ) {
+    const frames = new Frames(page, (url) => arrivals.requireShowable(url));
+    this.main = frames.frame(frameId, session);
+    this.input = new ChromiumInput(page, session, options.sharesClipboard);
+    this.#followNavigation(frames);
+    this.#followPopups();
+  }
+
+  static async on(page: Page, options: ChromiumOptions, arrivals: Arrivals): Promise<ChromiumTab> {
+    // Before the first wait, or Playwright would dismiss a popup's early dialog.
+    const state = new TabState();
+    followPage(page, state, options.reach.settings);
+    followStatus(page, state);
+    const session = await page.context().newCDPSession(page);
+    const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
+    const tab = new ChromiumTab(page, session, targetId, state, options, arrivals);
+    // A popup may be hung or behind a dialog already, and must still be listed.
+    const ready = Promise.all([
+      Frames.equip(session),
+      options.viewport && tab.resize(options.viewport.width, options.viewport.height),
+    ]);
+    await within(ready, 500, () => {});
+    return tab;
+  }
+
+  get isOpeningPopup(): boolean {
+    return this.#popups > 0;
+  }
+
+  async summary(): Promise<{ url: string; title: string }> {
+    const info = await this.session.send("Target.getTargetInfo").then(
+      ({ targetInfo }) => targetInfo,
+      () => undefined,
+    );
+    const url = info?.url || this.page.url();
+    const isShowable = await this.arrivals.requireShowable(url).then(
+      () => !this.options.reach.whyNotPage(new URL(url)),
+      () => false,
+    );
+    return { url: url.startsWith("data:") ? "data:" : url, title: isShowable ? info?.title ?? "" : "" };
+  }
+
+  async navigate(to: URL | HistoryAction): Promise<void> {
+    const { state, session } = this;
+    const { documents } = state;
+    if (!(to instanceof URL)) return this.#traverse(to);
+    state.update({ isNavigating: true });
+    const { errorText, loaderId, isDownload } = await session.send("Page.navigate", { url: to.href });
+    if (errorText && errorText !== "net::ERR_ABORTED") state.arrival = { error: errorText };
+    if (isDownload) await state.until(() => state.awaited, 1_000);
+    const isOver = !loaderId || errorText === "net::ERR_ABORTED";
+    if (isOver && state.documents === documents) state.update({ isNavigating: false });
+  }
+
+  async stopLoading(): Promise<void> {
+    await this.session.send("Page.stopLoading").catch(() => {});
+    this.state.update({ isNavigating: false });
+  }
+
+  async isLayingOut(): Promise<boolean> {
+    if (performance.now() - this.#committedAt > LONGEST_LAYOUT_MS) return false;
+    // Chromium interrupts a running script to answer this, but not its own work.
+    return await within(
+      this.session.send("Performance.getMetrics").then(() => false, () => false),
+      300,
+      () => true,
+    );
+  }
+
+  async capture(
+    { format, quality, area, scale, beyondViewport }: Parameters<Tab["capture"]>[0],
+  ): Promise<Image> {
+    const { data } = await this.session.send("Page.captureScreenshot", {
+      format,
+      quality: format === "jpeg" ? quality : undefined,
+      clip: area && { ...area, scale },
+      captureBeyondViewport: beyondViewport,
+      optimizeForSpeed: true,
+    }).catch((cause) => {
+      throw new ToolError("capture_failed", "the browser took no picture. Try again.", {
+        details: [{ parts: [messageOf(cause)] }],
+      });
+    });
+    return { base64: data, mimeType: `image/${format}` };
+  }
+
+  evaluate(js: string): ReturnType<Tab["evaluate"]> {
+    return evaluateIn(this.session, js);
+  }
+
+  async activate(): Promise<void> {
+    await this.session.send("Page.bringToFront");
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.session.send("Emulation.setDeviceMetricsOverride", {
+      width,
+      height,
+      deviceScaleFactor: 0,
+      mobile: false,
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.page.close();
+  }
+
+  async #traverse(action: HistoryAction): Promise<void> {
+    const { currentIndex, entries } = await this.session.send("Page.getNavigationHistory");
+    const entry = entries[currentIndex + { back: -1, forward: 1, reload: 0 }[action]];
+    if (!entry) throw new ToolError("navigation_failed", `there is no page to go ${action} to.`);
+    const url = this.options.reach.resolve(entry.url);
+    // It has been there before, and no page is asking.
+    if (this.options.reach.zoneOf(url) === "local") this.options.reach.noteOpened(url);
+    this.state.update({ isNavigating: true });
+    await (action === "reload"
+      ? this.session.send("Page.reload")
+      : this.session.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
+  }
+
+  #followNavigation(frames: Frames): void {
+    const { session, state } = this;
+    const setNavigating = (isNavigating: boolean) => ({ frameId }: { frameId: string }) => {
+      if (frameId === this.frameId) state.update({ isNavigating });
+    };
+    session.on("Page.frameRequestedNavigation", (event) => {
+      if (event.disposition === "currentTab" && /^(https?|about|blob|file):/.test(event.url)) {
+        setNavigating(true)(event);
+      }
+    });
+    session.on(
+      "Page.frameStartedNavigating",
+      (event) => /samedocument/i.test(event.navigationType) || setNavigating(true)(event),
+    );
+    session.on("Page.frameStoppedLoading", setNavigating(false));
+    session.on("Page.navigatedWithinDocument", setNavigating(false));
+    session.on("Page.downloadWillBegin", setNavigating(false));
+    session.on("Page.javascriptDialogClosed", ({ result }) => {
+      // The person may have answered it in the window.
+      const wasLeaving = isLeaving && !result;
+      state.update({ dialog: undefined, ...(wasLeaving && { isNavigating: false }) });
+    });
+    let isLeaving = false;
+    session.on("Page.javascriptDialogOpening", ({ type }) => isLeaving = type === "beforeunload");
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id !== this.frameId) return;
+      this.#committedAt = performance.now();
+      this.main.forgetDocument();
+      frames.keepOnly(frame.id);
+      state.commitDocument();
+    });
+  }
+
+  /** A new tab takes a moment to appear, and the action that opened it should be the one to report it. */
+  #followPopups(): void {
+    const { state } = this;
+    const count = (change: number) => {
+      this.#popups += change;
+      state.update({ awaited: state.awaited + change, effects: state.effects + 1 });
+    };
+    const expect = () => {
+      count(1);
+      this.page.context().waitForEvent("page", { timeout: POPUP_PATIENCE_MS }).catch(() => {}).then(() =>
+        count(-1)
+      );
+    };
+    this.session.on("Page.windowOpen", expect);
+    this.session.on(
+      "Page.frameRequestedNavigation",
+      ({ disposition }) => /^new/.test(disposition) && expect(),
+    );
+  }
+}

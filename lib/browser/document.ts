@@ -1,0 +1,148 @@
+import { joinPassages, type Line, type Passage } from "../core/content.ts";
+import { within } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import type { AgentMethods } from "../page/methods.ts";
+import type { AgentAnswer, Chunk, PageLine } from "../page/protocol.ts";
+import { IndexTable } from "../view/indexes.ts";
+import { DocumentGone, type Frame } from "./driver.ts";
+import type { Page } from "./page.ts";
+
+/** An element, as the server holds it. */
+export interface ElementRef {
+  document: PageDocument;
+  handle: number;
+}
+
+/** How to read a frame that a reading runs into. */
+export type FrameReader = (document: PageDocument, chars: number) => Promise<Chunk>;
+
+/** A slow or hung frame must not hold up the page around it. */
+const FRAME_PATIENCE_MS = 1_500;
+/** Frames that are watched for changes, beside those around a target. */
+export const MOST_WATCHED_FRAMES = 6;
+const DEEPEST_FRAME = 8;
+
+/** For work in frames, whose trouble is not the call's. `among` is how many are being asked at once. */
+export function leniently<T>(work: Promise<T>, among = 1): Promise<T | undefined> {
+  return within(work.catch(() => undefined), FRAME_PATIENCE_MS + 40 * among, () => undefined);
+}
+
+/** One document in one frame: the way to its agent, and the indexes of its elements. */
+export class PageDocument {
+  readonly indexes: IndexTable<number>;
+  url = "";
+  /** The frame element that holds it. */
+  owner?: ElementRef;
+
+  constructor(readonly page: Page, readonly frame: Frame, readonly id: string) {
+    this.indexes = new IndexTable(page.services.indexes);
+  }
+
+  /** The frame elements around this document, innermost first. */
+  get owners(): ElementRef[] {
+    return this.owner ? [this.owner, ...this.owner.document.owners] : [];
+  }
+
+  async ask<Method extends keyof AgentMethods>(
+    method: Method,
+    ...args: Parameters<AgentMethods[Method]>
+  ): Promise<Awaited<ReturnType<AgentMethods[Method]>>> {
+    let answer: AgentAnswer;
+    try {
+      answer = await this.page.send(this.frame, { method, args, document: this.id });
+      if (answer.document !== this.id) throw new DocumentGone();
+    } catch (error) {
+      if (error instanceof DocumentGone) this.page.forget(this);
+      throw error;
+    }
+    this.url = answer.url;
+    if (answer.error) {
+      throw new ToolError(answer.error.code, answer.error.message, {
+        details: this.lines(answer.error.lines),
+      });
+    }
+    return answer.value as Awaited<ReturnType<AgentMethods[Method]>>;
+  }
+
+  /** The document inside a frame element. Undefined while there is none. */
+  async inside(handle: number): Promise<PageDocument | undefined> {
+    const frame = this.owners.length < DEEPEST_FRAME ? await this.frame.child(handle) : undefined;
+    return frame && this.page.documentIn(frame, { document: this, handle });
+  }
+
+  /** Runs `work` on the documents inside some frames, leaving out those that fail or are slow. */
+  async inFrames<T>(handles: number[], work: (document: PageDocument) => Promise<T>): Promise<T[]> {
+    const attempts = handles.map(async (handle) => {
+      const document = await this.inside(handle);
+      return document ? [await work(document)] : [];
+    });
+    return (await Promise.all(attempts.map((attempt) => leniently(attempt, handles.length)))).flatMap((one) =>
+      one ?? []
+    );
+  }
+
+  lines(lines: PageLine[]): Line[] {
+    return lines.map((line) => ({
+      ...line,
+      parts: line.parts.map((part) =>
+        typeof part === "string" || part.handle === undefined
+          ? part
+          : { ...part, index: this.indexes.indexOf(part.handle) }
+      ),
+    }));
+  }
+
+  /** A chunk with the content of its frames in place. What a frame leaves out comes before the chunk's own rest. */
+  async passage({ lines, more }: Chunk, readFrame: FrameReader, chars: number): Promise<Passage> {
+    const own = this.lines(lines);
+    const rest = more && {
+      about: more.about,
+      pull: (chars: number) =>
+        this.page.readOn(async () =>
+          this.passage(await this.ask("readOn", more.reader, chars), readFrame, chars)
+        ),
+    };
+    const frames = lines.map(framesOn);
+    const count = frames.flat().length;
+    if (!count) return { lines: own, rest };
+
+    const share = Math.max(1_000, Math.floor(chars / count));
+    const pieces = await Promise.all(own.map(async (line, position) => [
+      { lines: [line] },
+      ...await Promise.all(
+        frames[position]!.map((handle) => this.#framePassage(handle, readFrame, share, count)),
+      ),
+    ]));
+    return joinPassages([...pieces.flat(), { lines: [], rest }]);
+  }
+
+  async #framePassage(
+    handle: number,
+    readFrame: FrameReader,
+    chars: number,
+    among: number,
+  ): Promise<Passage> {
+    const remark = (words: string): Passage => ({ lines: [{ lead: `  (frame ${words})`, parts: [] }] });
+    const read = async () => {
+      const document = await this.inside(handle);
+      return document
+        ? indented(await document.passage(await readFrame(document, chars), readFrame, chars))
+        : remark("not loaded");
+    };
+    const excuse = (error: unknown) =>
+      remark(`not shown: ${error instanceof ToolError ? error.code : "unreadable"}`);
+    return await leniently(read().catch(excuse), among) ?? remark("not answering");
+  }
+}
+
+function framesOn({ mark, parts }: PageLine): number[] {
+  if (mark === "-") return [];
+  return parts.flatMap((part) => typeof part !== "string" && part.role === "iframe" ? part.handle ?? [] : []);
+}
+
+function indented({ lines, rest }: Passage): Passage {
+  return {
+    lines: lines.map((line) => ({ ...line, lead: `  ${line.lead ?? ""}` })),
+    rest: rest && { about: "the rest of a frame", pull: async (chars) => indented(await rest.pull(chars)) },
+  };
+}

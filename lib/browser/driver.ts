@@ -1,0 +1,86 @@
+// What the browser tools need of a browser. Everything about a page's content is the page agent's job.
+import type { Image } from "../core/content.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Chord, Modifier } from "../core/keys.ts";
+import type { AgentRequest, Area, Point } from "../page/protocol.ts";
+import type { TabState } from "./tab-state.ts";
+
+export interface Driver {
+  /** False once the browser has gone, for whatever reason. */
+  readonly isOpen: boolean;
+  /** What the model should know about this browser, said once. noracu's own words. */
+  readonly notes: string[];
+  /** The tabs that the agent may use, oldest first. */
+  tabs(): Promise<Tab[]>;
+  openTab(): Promise<Tab>;
+  close(): Promise<void>;
+}
+
+export type HistoryAction = "back" | "forward" | "reload";
+
+export interface Tab {
+  /** The driver keeps it current, and the tools wait on it. */
+  readonly state: TabState;
+  readonly main: Frame;
+  readonly input: Input;
+  /** Answers even when the page is hung. */
+  summary(): Promise<{ url: string; title: string }>;
+  /** Starts the navigation. When it resolves, `state` shows it as under way or over. */
+  navigate(to: URL | HistoryAction): Promise<void>;
+  stopLoading(): Promise<void>;
+  /** For a page that does not answer: whether the browser is still laying it out, as opposed to its script hanging. */
+  isLayingOut(): Promise<boolean>;
+  /** `area` is in page coordinates; without one, the viewport is taken as it is. */
+  capture(
+    options: { format: "jpeg" | "png"; quality: number; area?: Area; scale: number; beyondViewport: boolean },
+  ): Promise<Image>;
+  /** Runs the script in the page's own world. Resolves to its value as text, or to what it threw. */
+  evaluate(js: string): Promise<{ value: string } | { thrown: string }>;
+  activate(): Promise<void>;
+  resize(width: number, height: number): Promise<void>;
+  /** Works on a hung page too, and asks it nothing. */
+  close(): Promise<void>;
+}
+
+export interface Frame {
+  /** Passes a request to the frame's agent and returns its JSON. Throws `DocumentGone` if it is cut short. */
+  ask(request: AgentRequest): Promise<string>;
+  /** The frame inside the element with that handle, if it has one. */
+  child(handle: number): Promise<Frame | undefined>;
+  setFiles(handle: number, paths: string[]): Promise<void>;
+  /** Shows the agent the closed shadow roots that no script attached, which the probe cannot know of. */
+  revealDeclaredRoots(): Promise<void>;
+  /** Throws if the frame's document may not be shown, for a reason that its URL does not give. */
+  requireShowable(url: string): Promise<void>;
+}
+
+export interface Press {
+  button: "left" | "right" | "middle";
+  count: number;
+  modifiers: Modifier[];
+}
+
+/** Points are in the tab's viewport. Each method leaves no button or key held, however it ends. */
+export interface Input {
+  click(point: Point, press: Press): Promise<void>;
+  move(point: Point): Promise<void>;
+  /** `destination` is asked once the button is down. If it throws, the drag is called off. */
+  drag(from: Point, destination: () => Promise<Point>): Promise<void>;
+  wheel(point: Point, deltaX: number, deltaY: number): Promise<void>;
+  press(chord: Chord): Promise<void>;
+  /** Key by key. */
+  type(text: string): Promise<void>;
+  /** All at once, in place of the selection. */
+  insert(text: string): Promise<void>;
+  /** Drags files over the point, and drops them only if `isAccepted` then says so. */
+  dropFiles(point: Point, paths: string[], isAccepted: () => Promise<boolean>): Promise<boolean>;
+}
+
+export class DocumentGone extends ToolError {
+  constructor() {
+    super(
+      "element_no_longer_valid",
+      "the page has been left or reloaded. Look again and use a current index.",
+    );
+  }
+}

@@ -1,0 +1,61 @@
+import { ToolError } from "../core/errors.ts";
+import type { Chord } from "../core/keys.ts";
+import type { Call, Result } from "../core/tool.ts";
+import type { Focus } from "../page/acting/fields.ts";
+import { Action } from "./action.ts";
+import type { ElementRef, PageDocument } from "./document.ts";
+import type { Page } from "./page.ts";
+
+/** Longer text is entered at once, but for its end, which is what suggestions listen to. */
+const MOST_KEYS = 200;
+const KEYS_AT_ONCE = 20;
+
+/** The element that has the focus, in whichever frame. */
+export function focusedIn(page: Page): Promise<Focus & { element?: ElementRef }> {
+  const descend = async (document: PageDocument): Promise<Focus & { element?: ElementRef }> => {
+    const focus = await document.ask("describeFocus");
+    if (focus.handle === undefined) return focus;
+    const inner = focus.role === "iframe" && await document.inside(focus.handle);
+    return inner ? descend(inner) : { ...focus, element: { document, handle: focus.handle } };
+  };
+  return page.read(descend);
+}
+
+export function pressKey(page: Page, call: Call, chord: Chord): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    await action.beginKeys((await focusedIn(page)).element);
+    await action.send(() => page.tab.input.press(chord));
+    return action.finish();
+  });
+}
+
+export function typeText(page: Page, call: Call, text: string): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    const { input } = page.tab;
+    // Enter and Tab may move the focus, so each stretch between them is checked for itself.
+    for (const stretch of text.replace(/\r\n?/g, "\n").match(/[^\n\t]+|[\n\t]/g) ?? []) {
+      const { element, takesText, isSecret } = await focusedIn(page);
+      if (stretch === "\n" || stretch === "\t") {
+        await action.beginKeys(element);
+        await action.send(() => input.press({ modifiers: [], key: stretch === "\n" ? "Enter" : "Tab" }));
+        continue;
+      }
+      // Anywhere else, letters would be taken for the page's shortcuts.
+      if (!element || !takesText) {
+        throw new ToolError(
+          "not_actionable",
+          "no text field has the focus. Click one first, or use browser_fill.",
+        );
+      }
+      if (isSecret) page.services.secrets.add(stretch);
+      await action.beginKeys(element, () => element.document.ask("focusField", element.handle, false));
+      const characters = [...stretch];
+      const bulk = characters.length > MOST_KEYS ? characters.splice(0, characters.length - 1).join("") : "";
+      if (bulk) await action.send(() => input.insert(bulk));
+      while (characters.length) {
+        await action.send(() => input.type(characters.splice(0, KEYS_AT_ONCE).join("")));
+      }
+    }
+    return action.finish();
+  });
+}

@@ -1,0 +1,83 @@
+import { within } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Call, Result } from "../core/tool.ts";
+import { STILL_BUSY } from "./action.ts";
+import type { HistoryAction } from "./driver.ts";
+import { NAVIGATION_TIMEOUT_MS, navigationFailed, type Page } from "./page.ts";
+import type { BrowserSession } from "./session.ts";
+import { arrivalView, roomIn, viewOf } from "./views.ts";
+
+const DOWNLOAD_PATIENCE_MS = 10_000;
+
+export async function navigate(
+  session: BrowserSession,
+  to: URL | HistoryAction,
+  call: Call,
+): Promise<Result> {
+  const page = await session.current(call);
+  if (!await isHung(page)) return session.run(call, (page) => load(page, to, call));
+
+  // A hung page would hold up its own unloading, so the tab is replaced.
+  const { url } = await page.tab.summary();
+  await session.replace(page, call);
+  const destination = to instanceof URL
+    ? to
+    : to === "reload"
+    ? session.reach.resolve(url)
+    : new URL("about:blank");
+  const result = await session.run(call, (fresh) => load(fresh, destination, call));
+  return {
+    ...result,
+    notes: [...result.notes ?? [], `tab ${page.id} was hung, so a new tab has taken its place`],
+  };
+}
+
+async function isHung(page: Page): Promise<boolean> {
+  if (page.state.dialog || page.state.isNavigating || !page.state.documents) return false;
+  // Secrets typed into this page are collected on the way, before it is gone.
+  const answers = page.send(page.tab.main, { method: "check", args: [[]] }).then(() => false, () => false);
+  return await within(
+    answers,
+    page.isHung ? 300 : 2_500,
+    () => !page.state.dialog && !page.state.isNavigating,
+  );
+}
+
+async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Result> {
+  const { state, tab } = page;
+  const { documents } = state;
+  if (to instanceof URL) page.reach.noteOpened(to);
+  state.update({ arrival: {} });
+  const isOver = () => !state.isNavigating || state.ending;
+  const arrived = tab.navigate(to).then(() => state.until(isOver, NAVIGATION_TIMEOUT_MS, call.signal));
+  try {
+    while (!await within(arrived, NAVIGATION_TIMEOUT_MS, () => false, call.signal)) {
+      if (!state.dialog) {
+        throw new ToolError("timeout", `the server sent no page within ${NAVIGATION_TIMEOUT_MS / 1000} s.`);
+      }
+      await state.until(() => !state.dialog, NAVIGATION_TIMEOUT_MS);
+    }
+  } catch (error) {
+    await tab.stopLoading();
+    throw error;
+  }
+
+  const { error, refusal } = state.arrival;
+  if (refusal) throw new ToolError("policy_denied", `${refusal}.`, { details: state.takeEvents() });
+  if (state.documents === documents) {
+    if (error) throw navigationFailed(error);
+    await state.until(() => !state.awaited, DOWNLOAD_PATIENCE_MS, call.signal);
+    return stayed(page, call);
+  }
+  const { view, isBusy } = await arrivalView(page, call.maxChars, call.signal);
+  const { status } = state.arrival;
+  return { notes: [...(status ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])], view };
+}
+
+/** The document is the same: the address was an anchor, an app's own route or a download. */
+async function stayed(page: Page, call: Call): Promise<Result> {
+  const { isBusy } = await page.read((document) => document.ask("settle", false));
+  const hasMoved = page.told?.url !== (await page.document()).url;
+  const notes = [...(hasMoved ? [] : ["the tab stayed on its page"]), ...(isBusy ? [STILL_BUSY] : [])];
+  return { notes, view: await viewOf(page, { scope: "fit", chars: roomIn(call.maxChars) }) };
+}

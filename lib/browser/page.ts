@@ -1,0 +1,182 @@
+import type { Line } from "../core/content.ts";
+import { within } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Result } from "../core/tool.ts";
+import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
+import type { Reach } from "../policy/reach.ts";
+import type { Services } from "../view/services.ts";
+import { type ElementRef, leniently, PageDocument } from "./document.ts";
+import { DocumentGone, type Frame, type Tab } from "./driver.ts";
+import { type Dialog, dialogLines } from "./tab-state.ts";
+
+/** How the latest screenshot's pixels lie on the page. */
+export interface Picture {
+  scale: number;
+  /** In page coordinates. Undefined for a picture of the viewport. */
+  origin?: Point;
+}
+
+/** Longer than any wait of the agent's own, and short enough to answer within 5 s. */
+const HUNG_AFTER_MS = 4_400;
+export const NAVIGATION_TIMEOUT_MS = 25_000;
+const MOST_DOCUMENTS = 500;
+
+/** A tab as the tools see it: its documents, and what the model has been told of it. */
+export class Page {
+  /** The document and URL that the model last heard of. */
+  told?: { document: PageDocument; url: string };
+  picture?: Picture;
+  /** The call that a dialog interrupted. It goes on when the dialog is answered. */
+  suspended?: Promise<Result>;
+  isHung = false;
+  #documents = new Map<string, PageDocument>();
+  #main?: { document: PageDocument; count: number };
+
+  constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {}
+
+  get state() {
+    return this.tab.state;
+  }
+
+  /** The main frame's current document. */
+  async document(): Promise<PageDocument> {
+    if (this.#main?.count === this.state.documents) return this.#main.document;
+    const count = this.state.documents;
+    const document = await this.documentIn(this.tab.main);
+    if (document !== this.#main?.document) {
+      for (const other of this.#documents.values()) if (other !== document) this.forget(other);
+      this.picture = undefined;
+    }
+    this.#main = { document, count };
+    return document;
+  }
+
+  async documentIn(frame: Frame, owner?: ElementRef): Promise<PageDocument> {
+    const { document: id, url } = await this.send(frame, { method: "about", args: [] });
+    const known = this.#documents.get(id);
+    const document = known ?? new PageDocument(this, frame, id);
+    Object.assign(document, { url, owner });
+    // Last in the map is last used.
+    this.#documents.delete(id);
+    this.#documents.set(id, document);
+    if (this.#documents.size > MOST_DOCUMENTS) this.forget(this.frameDocuments()[0]!);
+    return document;
+  }
+
+  /** The documents of frames that have been read, least recently first. */
+  frameDocuments(): PageDocument[] {
+    return [...this.#documents.values()].filter((document) => document.owner);
+  }
+
+  forget(document: PageDocument): void {
+    this.#documents.delete(document.id);
+    if (this.#main?.document === document) this.#main = undefined;
+  }
+
+  elementAt(index: number): ElementRef | undefined {
+    for (const document of this.#documents.values()) {
+      const handle = document.indexes.handleOf(index);
+      if (handle !== undefined) return { document, handle };
+    }
+  }
+
+  /** Runs a reading on the current document, again if the page moves on meanwhile. */
+  async read<T>(reading: (document: PageDocument) => Promise<T>): Promise<T> {
+    for (let attempt = 1;; attempt++) {
+      try {
+        return await reading(await this.document());
+      } catch (error) {
+        if (!(error instanceof DocumentGone) || attempt === 5) throw error;
+      }
+    }
+  }
+
+  /** Runs the reading behind a cursor. */
+  async readOn<T>(reading: () => Promise<T>): Promise<T> {
+    if (this.state.dialog) throw dialogOpen(this.state.dialog);
+    try {
+      return await reading();
+    } catch (error) {
+      throw error instanceof DocumentGone
+        ? new ToolError("cursor_expired", "that page has been left. Read again without a cursor.")
+        : error;
+    }
+  }
+
+  /** Every answer from a page comes through here, so none from a refused place is ever used. */
+  async send(frame: Frame, request: AgentRequest): Promise<AgentAnswer> {
+    const isMain = frame === this.tab.main;
+    const answer: AgentAnswer = JSON.parse(await this.watch(frame.ask(request), isMain));
+    for (const secret of answer.secrets) this.services.secrets.add(secret);
+    await frame.requireShowable(answer.url);
+    if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
+    const why = this.reach.whyNotPage(new URL(answer.url), !isMain);
+    if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
+    return answer;
+  }
+
+  /** Fails as soon as it is clear that the page will not finish `work`. A dialog or a navigation is no hang. */
+  async watch<T>(work: Promise<T>, isMain = true, limitMs = HUNG_AFTER_MS): Promise<T> {
+    const { state } = this;
+    const finished = work.then((value) => ({ value }), (error) => {
+      if (!state.ending) throw error;
+    });
+    while (!state.ending) {
+      const isExcused = () => state.ending || state.dialog || state.isNavigating;
+      const result = await within(state.unless(isExcused, finished), limitMs, () => "late" as const);
+      if (result === "late") {
+        if (isMain && await this.tab.isLayingOut()) continue;
+        this.isHung ||= isMain;
+        throw new ToolError(
+          "page_unresponsive",
+          "the page does not answer. Try again, or navigate to replace it.",
+        );
+      }
+      const resumed = result ?? await state.unless(() => !state.dialog || state.ending, finished) ??
+        await within(
+          state.unless(() => !state.isNavigating || state.ending || state.dialog, finished),
+          NAVIGATION_TIMEOUT_MS,
+          stillLoading,
+        );
+      if (!resumed) continue;
+      if (isMain) this.isHung = false;
+      return resumed.value;
+    }
+    throw state.ending === "crashed"
+      ? new ToolError("page_crashed", "the tab crashed. The next call gets a new one.")
+      : new ToolError("element_no_longer_valid", "the tab has been closed.");
+  }
+
+  /** Learns what the page's secret fields hold, before something is shown that could repeat it. */
+  async collectSecrets(): Promise<void> {
+    if (this.state.dialog || this.state.isNavigating) return;
+    const collect = (document: PageDocument) => leniently(document.ask("check", []));
+    await Promise.all([leniently(this.document().then(collect)), ...this.frameDocuments().map(collect)]);
+  }
+
+  /** A line that says where the tab is, unless the model knows. */
+  locationNews(): Line[] {
+    const document = this.#main?.document;
+    if (!document || (this.told?.document === document && this.told.url === document.url)) return [];
+    const isNew = this.told?.document !== document;
+    this.told = { document, url: document.url };
+    return isNew && document.url === "about:blank"
+      ? []
+      : [{ lead: isNew ? "new page: " : "url: ", parts: [document.url] }];
+  }
+}
+
+export function dialogOpen(dialog: Dialog): ToolError {
+  return new ToolError("dialog_open", "a dialog blocks the page. Answer it with browser_dialog.", {
+    details: dialogLines(dialog),
+  });
+}
+
+export function navigationFailed(error?: string): ToolError {
+  const cause = /^net::[A-Z_\d]+$/.test(error ?? "") ? ` (${error})` : "";
+  return new ToolError("navigation_failed", `the page did not load${cause}. Check the address, or go back.`);
+}
+
+function stillLoading(): never {
+  throw new ToolError("timeout", "the tab is still waiting for a server. Wait, or navigate elsewhere.");
+}

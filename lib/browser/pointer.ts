@@ -1,0 +1,73 @@
+import type { Call, Result } from "../core/tool.ts";
+import type { Point } from "../page/protocol.ts";
+import { Action } from "./action.ts";
+import type { ElementRef } from "./document.ts";
+import type { Press } from "./driver.ts";
+import type { Page } from "./page.ts";
+import { pointFromPicture, pointOn, resolveTarget, type Target } from "./targets.ts";
+
+/** A target, or a point read off the latest screenshot. */
+export type Spot = Target & Partial<Point>;
+
+export const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
+
+export function click(page: Page, call: Call, spot: Spot, press: Press): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    if (spot.x === undefined) {
+      const element = await resolveTarget(page, spot);
+      await clickOn(page, action, element, press);
+    } else {
+      const point = await pointFromPicture(page, spot as Point);
+      await action.beginPointer("pointer");
+      await action.send(() => page.tab.input.click(point, press));
+    }
+    return action.finish();
+  });
+}
+
+export async function clickOn(
+  page: Page,
+  action: Action,
+  element: ElementRef,
+  press = PLAIN_CLICK,
+): Promise<void> {
+  const point = await pointOn(element, { isClick: true });
+  await action.beginPointer("pointer", element);
+  await action.send(() => page.tab.input.click(point, press));
+}
+
+export function hover(page: Page, call: Call, spot: Spot): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    const { element, point } = await locateSpot(page, spot);
+    await action.beginPointer("hover", element);
+    await action.send(() => page.tab.input.move(point));
+    const result = await action.finish();
+    return { ...result, outcome: result.outcome && { ...result.outcome, retry: "safe" } };
+  });
+}
+
+export function drag(page: Page, call: Call, from: Spot, to: Spot): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    // The far end is checked first, so that the button never goes down for a drop that cannot happen.
+    const end = await locateSpot(page, to);
+    const start = await locateSpot(page, from);
+    await action.beginPointer("drag", start.element);
+    const destination = async () => {
+      if (!end.element) return end.point;
+      // Whatever is being dragged now covers it, so only its identity can be checked.
+      let point = await end.element.document.ask("dropPoint", end.element.handle);
+      for (const { document, handle } of end.element.document.owners) {
+        point = await document.ask("throughFrame", handle, point);
+      }
+      return point;
+    };
+    await action.send(() => page.tab.input.drag(start.point, destination), 8_000);
+    return action.finish();
+  });
+}
+
+async function locateSpot(page: Page, spot: Spot): Promise<{ element?: ElementRef; point: Point }> {
+  if (spot.x !== undefined) return { point: await pointFromPicture(page, spot as Point) };
+  const element = await resolveTarget(page, spot);
+  return { element, point: await pointOn(element) };
+}

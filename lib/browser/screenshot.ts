@@ -1,0 +1,127 @@
+import { type Image, IMAGE_LIMITS } from "../core/content.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Result } from "../core/tool.ts";
+import type { Area } from "../page/protocol.ts";
+import type { Geometry } from "../page/reading/picture.ts";
+import { type ElementRef, leniently, type PageDocument } from "./document.ts";
+import type { Page } from "./page.ts";
+import { snapshotOf } from "./views.ts";
+
+export interface ScreenshotOptions {
+  fullPage?: boolean;
+  element?: ElementRef;
+  /** In the viewport's CSS pixels. */
+  clip?: Area;
+  format: "jpeg" | "png";
+  labels?: boolean;
+}
+
+/** Scaled down further, a page's text is no longer even a hint. */
+const SMALLEST_SCALE = 0.2;
+
+export async function screenshot(page: Page, options: ScreenshotOptions): Promise<Result> {
+  const document = await page.document();
+  const touched = new Set<PageDocument>();
+  try {
+    const box = options.element ? await boxOf(options.element) : options.clip;
+    const [geometry] = await Promise.all([document.ask("geometry"), maskSecrets(document, touched)]);
+    if (options.labels) await drawLabels(page, document, touched);
+    const { area, isCut } = areaFor(geometry, options.fullPage, box);
+    const { image, scale } = await captureWithin(page, geometry, area, options.format);
+    // A document that arrived meanwhile was never masked.
+    await document.ask("check", []);
+
+    page.picture = { scale, origin: options.fullPage || box ? area : undefined };
+    const size = `${Math.round(area.width * scale)}x${Math.round(area.height * scale)}`;
+    const notes = [`${size} px, scale ${Number(scale.toFixed(3))}; x,y read off it work as they are`];
+    if (isCut) notes.push(`only the top ${Math.round(area.height)} px of the page fit`);
+    return { notes, image };
+  } finally {
+    for (const one of touched) one.ask("restorePicture").catch(() => {});
+  }
+}
+
+/** A frame that does not confirm its own masking is greyed out whole. */
+async function maskSecrets(document: PageDocument, touched: Set<PageDocument>): Promise<void> {
+  touched.add(document);
+  const frames = await document.ask("maskSecrets");
+  await Promise.all(frames.map(async (handle) => {
+    const masking = document.inside(handle).then(async (
+      inner,
+    ) => (inner && await maskSecrets(inner, touched), true));
+    if (!await leniently(masking, frames.length)) {
+      await document.ask("maskFrame", handle);
+    }
+  }));
+}
+
+async function drawLabels(page: Page, document: PageDocument, touched: Set<PageDocument>): Promise<void> {
+  const { lines } = await snapshotOf(document, { scope: "screen", interactive: true, chars: 40_000 });
+  const indexes = lines.flatMap((line) =>
+    line.parts.flatMap((part) => typeof part === "string" ? [] : part.index ?? [])
+  );
+  const labelled = indexes.map((index) => ({ index, ...page.elementAt(index)! }));
+  for (const [holder, labels] of Map.groupBy(labelled, (label) => label.document)) {
+    touched.add(holder);
+    await holder.ask("drawLabels", labels.map(({ handle, index }) => [handle, index]));
+  }
+}
+
+async function boxOf({ document, handle }: ElementRef): Promise<Area> {
+  let corners = await document.ask("cornersOf", handle);
+  for (const owner of document.owners) {
+    corners = await Promise.all(
+      corners.map((corner) => owner.document.ask("throughFrame", owner.handle, corner)),
+    );
+  }
+  const [xs, ys] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+/** What to capture, in page coordinates. */
+function areaFor(
+  { viewport, pageWidth, pageHeight }: Geometry,
+  fullPage?: boolean,
+  box?: Area,
+): { area: Area; isCut: boolean } {
+  if (!fullPage && !box) return { area: viewport, isCut: false };
+  const wanted = box
+    ? { ...box, x: box.x + viewport.x, y: box.y + viewport.y }
+    : { x: 0, y: 0, width: pageWidth, height: pageHeight };
+  const [x, y] = [Math.max(0, Math.floor(wanted.x)), Math.max(0, Math.floor(wanted.y))];
+  const width = Math.ceil(Math.min(wanted.x + wanted.width, pageWidth) - x);
+  const height = Math.ceil(Math.min(wanted.y + wanted.height, pageHeight) - y);
+  if (width < 1 || height < 1) throw new ToolError("invalid_arguments", "clip lies outside the page.");
+  const longest = IMAGE_LIMITS.side / SMALLEST_SCALE;
+  return {
+    area: { x, y, width: Math.min(width, longest), height: Math.min(height, longest) },
+    isCut: height > longest,
+  };
+}
+
+async function captureWithin(
+  page: Page,
+  { viewport, pixelRatio }: Geometry,
+  area: Area,
+  format: "jpeg" | "png",
+): Promise<{ image: Image; scale: number }> {
+  const beyondViewport = area.x < viewport.x || area.y < viewport.y ||
+    area.x + area.width > viewport.x + viewport.width || area.y + area.height > viewport.y + viewport.height;
+  let scale = Math.min(1, (IMAGE_LIMITS.side - 0.5) / Math.max(area.width, area.height));
+  for (let quality = 70; scale > 0.02; quality = 50) {
+    const isAsItIs = area === viewport && scale === pixelRatio;
+    const capturing = page.tab.capture({
+      format,
+      quality,
+      area: isAsItIs ? undefined : area,
+      scale: scale / pixelRatio,
+      beyondViewport,
+    });
+    const image = await page.watch(capturing, true, 20_000);
+    // The limit is applied to the text that is sent, which is the larger form.
+    if (image.base64.length <= IMAGE_LIMITS.bytes) return { image, scale };
+    scale *= Math.min(0.9, Math.sqrt(IMAGE_LIMITS.bytes / image.base64.length) * 0.97);
+  }
+  throw new ToolError("capture_failed", "no picture of that area fits in a reply. Use a smaller clip.");
+}

@@ -1,0 +1,57 @@
+import { delivered } from "../core/outcome.ts";
+import type { Call, Result } from "../core/tool.ts";
+import type { Direction } from "../page/acting/scroll.ts";
+import { Action } from "./action.ts";
+import type { PageDocument } from "./document.ts";
+import type { Page } from "./page.ts";
+import { elementAt } from "./targets.ts";
+import { roomIn, snapshotOf } from "./views.ts";
+
+const ENDS = { up: "top", down: "bottom", left: "left edge", right: "right edge" };
+
+export function scroll(
+  page: Page,
+  call: Call,
+  direction: Direction,
+  pages: number,
+  index?: number,
+): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    const element = index === undefined ? undefined : elementAt(page, index);
+    await element?.document.ask("check", [element.handle]);
+    const main = await page.document();
+    await action.beginKeys(element);
+    call.commit();
+    const position = await scrollIn(element?.document ?? main, element?.handle);
+    const result = await action.finish(!position);
+    const moved = position?.moved ?? result.outcome?.delivery === "delivered_verified";
+    if (!moved) {
+      const why = position ? `already at the ${ENDS[direction]}` : "nothing here scrolls that way";
+      return { ...result, outcome: delivered(false, "safe"), notes: [why, ...result.notes ?? []] };
+    }
+    const view = await page.read((document) =>
+      snapshotOf(document, { scope: "screen", chars: roomIn(call.maxChars) })
+    );
+    const notes = [...(position ? [`at ${position.percent}%`] : []), ...result.notes ?? []];
+    return { outcome: delivered(true), notes, events: result.events, view };
+
+    /** Undefined when the wheel had to be used, which tells nothing of the position. */
+    async function scrollIn(
+      document: PageDocument,
+      handle?: number,
+    ): Promise<{ moved: boolean; percent: number } | undefined> {
+      const scrolled = await document.ask("scroll", direction, pages, handle);
+      if ("moved" in scrolled) return scrolled;
+      const inner = scrolled.frame !== undefined && await document.inside(scrolled.frame);
+      if (inner) return scrollIn(inner);
+      let point = scrolled.wheelAt;
+      for (const owner of document.owners) {
+        point = await owner.document.ask("throughFrame", owner.handle, point);
+      }
+      const isVertical = direction === "up" || direction === "down";
+      await action.send(() =>
+        page.tab.input.wheel(point, isVertical ? 0 : scrolled.distance, isVertical ? scrolled.distance : 0)
+      );
+    }
+  });
+}

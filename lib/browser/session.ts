@@ -1,0 +1,189 @@
+import type { Line } from "../core/content.ts";
+import { ToolError } from "../core/errors.ts";
+import { delivered } from "../core/outcome.ts";
+import type { Call, Result } from "../core/tool.ts";
+import type { Reach } from "../policy/reach.ts";
+import type { Services } from "../view/services.ts";
+import type { Driver, Tab } from "./driver.ts";
+import { dialogOpen, Page } from "./page.ts";
+import { dialogLines } from "./tab-state.ts";
+
+export interface LaunchOptions {
+  browser?: "chromium" | "chrome" | "safari";
+  headless?: boolean;
+  profile?: "persistent" | "temporary";
+  cdp_port?: number;
+}
+
+export type Launcher = (options: LaunchOptions, call: Call) => Promise<Driver>;
+
+/** Sets work aside until the dialog that interrupted it is answered. */
+export function suspend(page: Page, work: Promise<Result>): Result {
+  page.suspended = work;
+  return {
+    notes: ["a dialog is open; answer it with browser_dialog"],
+    events: dialogLines(page.state.dialog!),
+  };
+}
+
+/** The browser of one server: starts it on demand, knows its tabs, and tells the model what happened in it. */
+export class BrowserSession {
+  #driver?: Driver;
+  #starting?: Promise<Driver>;
+  #options: LaunchOptions = {};
+  #pages = new Map<Tab, Page>();
+  #current?: Page;
+  #lastTabId = 0;
+  #notes: string[] = [];
+  #events: Line[] = [];
+
+  constructor(readonly services: Services, readonly reach: Reach, private readonly launcher: Launcher) {}
+
+  /** The options of the running browser, if there is one. */
+  get running(): LaunchOptions | undefined {
+    return this.#driver?.isOpen ? this.#options : undefined;
+  }
+
+  async launch(options: LaunchOptions, call: Call): Promise<void> {
+    const earlier = this.#options;
+    this.#options = options;
+    try {
+      await this.#open(call);
+    } catch (error) {
+      this.#options = earlier;
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    const driver = this.#driver ?? await this.#starting?.catch(() => undefined);
+    this.#forgetBrowser();
+    this.#options = {};
+    await driver?.close();
+  }
+
+  /** All tabs, with their ids. */
+  async pages(call: Call): Promise<Page[]> {
+    const tabs = await (await this.#open(call)).tabs();
+    for (const tab of tabs) if (!this.#pages.has(tab)) await this.#announce(this.#adopt(tab));
+    return tabs.map((tab) => this.#pages.get(tab)!);
+  }
+
+  /** The tab that the tools act on. One that has crashed or closed is replaced. */
+  async current(call: Call): Promise<Page> {
+    await this.#open(call);
+    const last = this.#current;
+    if (last && !last.state.ending) return last;
+    if (last?.state.ending === "crashed") {
+      this.#notes.push(`tab ${last.id} crashed; a blank tab has taken its place`);
+      return this.replace(last, call);
+    }
+    const next = (await this.pages(call)).findLast((page) => !page.state.ending) ?? await this.openTab(call);
+    if (last) this.#notes.push(`tab ${last.id} has closed; now in tab ${next.id}`);
+    return this.#current = next;
+  }
+
+  isCurrent(page: Page): boolean {
+    return page === this.#current;
+  }
+
+  async select(page: Page): Promise<void> {
+    this.#current = page;
+    await page.tab.activate();
+  }
+
+  async openTab(call: Call): Promise<Page> {
+    const tab = await (await this.#open(call)).openTab();
+    return this.#current = this.#pages.get(tab) ?? this.#adopt(tab);
+  }
+
+  /** Opens the new tab first, because closing the last one would end the browser. */
+  async replace(page: Page, call: Call): Promise<Page> {
+    const fresh = await this.openTab(call);
+    await page.tab.close();
+    return fresh;
+  }
+
+  /** Runs a tool on the current tab, which must be the one that `indexes` are from. A dialog ends the wait. */
+  async run(
+    call: Call,
+    work: (page: Page, call: Call) => Promise<Result>,
+    indexes: (number | undefined)[] = [],
+  ): Promise<Result> {
+    const page = await this.current(call);
+    for (const index of indexes) this.#requireHere(page, index);
+    if (page.state.dialog) throw dialogOpen(page.state.dialog);
+    page.suspended = undefined;
+    const { documents } = page.state;
+    let isSent = false;
+    const commit = () => {
+      call.commit();
+      isSent = true;
+    };
+    const working = work(page, { ...call, commit });
+    const result = await page.state.unless(() => page.state.dialog, working);
+    if (result) return this.withNews(result, call);
+    const hasBegun = isSent || page.state.isNavigating || page.state.documents !== documents ||
+      page.state.dialog!.type === "beforeunload";
+    if (!hasBegun) throw dialogOpen(page.state.dialog!);
+    return this.withNews({ ...suspend(page, working), outcome: isSent ? delivered(true) : undefined }, call);
+  }
+
+  /** Adds what has happened in the browser since the last reply. */
+  async withNews(result: Result, call: Call): Promise<Result> {
+    if (this.running) await this.pages(call);
+    if (this.running && this.#current?.state.ending === "closed") await this.current(call);
+    const events = this.#events.splice(0);
+    for (const [tab, page] of this.#pages) {
+      events.push(...page.state.takeEvents());
+      if (page.state.ending === "closed" && !page.state.awaited) this.#pages.delete(tab);
+    }
+    events.push(...this.#current?.locationNews() ?? [], ...result.events ?? []);
+    return { ...result, notes: [...result.notes ?? [], ...this.#notes.splice(0)], events };
+  }
+
+  #requireHere(page: Page, index: number | undefined): void {
+    const holder = index === undefined
+      ? undefined
+      : this.#pages.values().find((other) => other.elementAt(index));
+    if (holder && holder !== page && !holder.state.ending) {
+      throw new ToolError(
+        "not_actionable",
+        `element ${index} is in tab ${holder.id}. Select that tab with browser_tabs first.`,
+      );
+    }
+  }
+
+  async #open(call: Call): Promise<Driver> {
+    if (this.#driver?.isOpen) return this.#driver;
+    return await (this.#starting ??= this.#start(call).finally(() => this.#starting = undefined));
+  }
+
+  async #start(call: Call): Promise<Driver> {
+    if (this.#driver) {
+      this.#notes.push("the browser had closed, so it was started again");
+      await this.#driver.close();
+      this.#forgetBrowser();
+    }
+    const driver = await this.launcher(this.#options, call);
+    this.#notes.push(...driver.notes);
+    this.#current = (await driver.tabs()).map((tab) => this.#adopt(tab))[0];
+    return this.#driver = driver;
+  }
+
+  #forgetBrowser(): void {
+    this.#driver = this.#current = undefined;
+    this.#pages.clear();
+  }
+
+  #adopt(tab: Tab): Page {
+    const page = new Page(++this.#lastTabId, tab, this.services, this.reach);
+    this.#pages.set(tab, page);
+    return page;
+  }
+
+  async #announce(page: Page): Promise<void> {
+    const { url } = await page.tab.summary();
+    this.#events.push({ lead: `new tab ${page.id} (not selected): `, parts: [url] });
+  }
+}

@@ -1,0 +1,136 @@
+import type { Line } from "../core/content.ts";
+import { within } from "../core/deadline.ts";
+import { capped, Log, type LogKind } from "./logs.ts";
+
+export interface DialogAnswer {
+  accept: boolean;
+  text?: string;
+}
+
+export interface Dialog {
+  type: "alert" | "confirm" | "prompt" | "beforeunload";
+  message: string;
+  defaultText: string;
+  answer(answer: DialogAnswer): Promise<void>;
+}
+
+export interface FileChooser {
+  choose(paths: string[]): Promise<void>;
+}
+
+export const ARMED_FOR_MS = 30_000;
+const MOST_EVENTS = 20;
+const MOST_ERRORS = 3;
+
+/** What is going on in a tab. A driver reports into it, and the tools read it and wait on it. */
+export class TabState {
+  readonly logs: Record<LogKind, Log> = { console: new Log(), network: new Log() };
+  ending?: "closed" | "crashed";
+  dialog?: Dialog;
+  /** Set by an upload that is about to open the chooser. */
+  onChooser?: (chooser: FileChooser) => void;
+
+  /** How many documents the main frame has had. */
+  documents = 0;
+  isNavigating = false;
+  /** How the last navigation ended: an HTTP status, the browser's error, or the policy's reason. */
+  arrival: { status?: number; error?: string; refusal?: string } = {};
+  /** Scripts, styles and frames on their way, with when each was asked for. The page's probe cannot see these. */
+  readonly loading = new Map<unknown, number>();
+  /** Downloads and new tabs that have begun and are not yet reported. */
+  awaited = 0;
+  /** Counts what happens outside the document, which shows that an action had an effect. */
+  effects = 0;
+
+  #armed?: DialogAnswer & { until: number };
+  #events: Line[] = [];
+  #errors: Line[] = [];
+  #waiters = new Set<() => void>();
+
+  update(changes: Partial<TabState> = {}): void {
+    Object.assign(this, changes);
+    for (const waiter of this.#waiters) waiter();
+  }
+
+  /** Whether `test` came true within `ms`. */
+  async until(test: () => unknown, ms: number, signal?: AbortSignal): Promise<boolean> {
+    if (test()) return true;
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    const waiter = () => test() && resolve(true);
+    this.#waiters.add(waiter);
+    try {
+      return await within(promise, ms, () => false, signal);
+    } finally {
+      this.#waiters.delete(waiter);
+    }
+  }
+
+  /** The work's result, or undefined if `test` comes true first. */
+  async unless<T>(test: () => unknown, work: Promise<T>): Promise<T | undefined> {
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    const waiter = () => test() && resolve(undefined);
+    this.#waiters.add(waiter);
+    waiter();
+    try {
+      return await Promise.race([work, promise]);
+    } finally {
+      this.#waiters.delete(waiter);
+    }
+  }
+
+  /** Something for the next reply to mention. `lead` is noracu's own words. */
+  report(lead: string, ...texts: string[]): void {
+    if (this.#events.length < MOST_EVENTS) {
+      this.#events.push({
+        lead,
+        parts: texts.map((text) => capped(text, 600)),
+      });
+    }
+    this.update({ effects: this.effects + 1 });
+  }
+
+  reportError(message: string): void {
+    this.logs.console.add("error", `Uncaught ${message}`);
+    if (this.#errors.length < MOST_ERRORS) {
+      this.#errors.push({ lead: "uncaught error: ", parts: [capped(message, 300)] });
+    }
+  }
+
+  reportRefusal(url: string, why: string): void {
+    this.arrival = { refusal: why };
+    this.report(`blocked (policy_denied, ${why}): `, url);
+  }
+
+  takeEvents(): Line[] {
+    return this.#events.splice(0);
+  }
+
+  takeErrors(): Line[] {
+    return this.#errors.splice(0);
+  }
+
+  commitDocument(): void {
+    this.#armed = undefined;
+    this.loading.clear();
+    this.update({ documents: this.documents + 1, isNavigating: false });
+  }
+
+  arm(answer: DialogAnswer): void {
+    this.#armed = { ...answer, until: performance.now() + ARMED_FOR_MS };
+  }
+
+  openDialog(dialog: Dialog): void {
+    const armed = this.#armed;
+    this.#armed = undefined;
+    if (!armed || performance.now() > armed.until) return this.update({ dialog });
+    this.report(`dialog: ${dialog.type} ${armed.accept ? "accepted" : "dismissed"}: `, dialog.message);
+    dialog.answer(armed).catch(() => {});
+  }
+}
+
+export function dialogLines({ type, message, defaultText }: Dialog): Line[] {
+  return [{
+    lead: "dialog: ",
+    parts: [{ role: type, name: message.slice(0, 2_000), value: defaultText || undefined }],
+  }];
+}

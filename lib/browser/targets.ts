@@ -1,0 +1,83 @@
+// From what the model named to an element, and from an element to a point on the screen.
+import { ToolError } from "../core/errors.ts";
+import type { Point } from "../page/protocol.ts";
+import type { Query } from "../page/reading/find.ts";
+import type { ElementRef, PageDocument } from "./document.ts";
+import type { Page } from "./page.ts";
+
+export interface Target extends Query {
+  element_index?: number;
+}
+
+export async function resolveTarget(
+  page: Page,
+  { element_index: index, text, selector, role }: Target,
+): Promise<ElementRef> {
+  if (index !== undefined) return elementAt(page, index);
+  const all = await page.read((document) =>
+    acrossFrames(document, (one) => one.ask("locate", { text, selector, role }))
+  );
+  const rank = Math.max(...all.map(({ result }) => result.rank));
+  const best = all.filter(({ result }) => result.rank === rank && result.count > 0);
+  const count = best.reduce((sum, { result }) => sum + result.count, 0);
+  if (count === 1) return { document: best[0]!.document, handle: best[0]!.result.handles[0]! };
+
+  const kind = text === undefined ? "selector" : "text";
+  if (!count) {
+    throw new ToolError(
+      "element_not_found",
+      `nothing visible fits that ${kind}. Use browser_find or browser_snapshot.`,
+    );
+  }
+  const details = await Promise.all(
+    best.slice(0, 4).map(async ({ document, result }) =>
+      document.lines(await document.ask("excerpts", result.handles))
+    ),
+  );
+  throw new ToolError(
+    "ambiguous_target",
+    `${count} elements fit that ${kind} equally. Use an element_index.`,
+    { details: details.flat() },
+  );
+}
+
+export function elementAt(page: Page, index: number): ElementRef {
+  const element = page.elementAt(index);
+  if (!element) throw page.services.indexes.missing(index);
+  return element;
+}
+
+/** Asks a document, then each frame that its answer lists, and so on down. */
+export async function acrossFrames<T extends { frames: number[] }>(
+  document: PageDocument,
+  ask: (document: PageDocument) => Promise<T>,
+): Promise<{ document: PageDocument; result: T }[]> {
+  const result = await ask(document);
+  const inner = await document.inFrames(result.frames, (child) => acrossFrames(child, ask));
+  return [{ document, result }, ...inner.flat()];
+}
+
+/** A point of the tab's viewport where input reaches the element, through every frame around it. */
+export async function pointOn({ document, handle }: ElementRef, { isClick = false } = {}): Promise<Point> {
+  // Scrolling one level can move another, so aiming is repeated until nothing has to.
+  for (let attempt = 1;; attempt++) {
+    let { point, scrolled } = await document.ask("aimAt", handle, isClick);
+    for (const owner of document.owners) {
+      const outer = await owner.document.ask("aimThroughFrame", owner.handle, point);
+      point = outer.point;
+      scrolled ||= outer.scrolled;
+    }
+    if (!scrolled || !document.owner || attempt === 3) return point;
+    // The browser routes input to a frame by the last picture that it drew.
+    await document.owners.at(-1)!.document.ask("nextFrame");
+  }
+}
+
+/** Where a point read off the latest screenshot lies in the viewport. */
+export async function pointFromPicture(page: Page, { x, y }: Point): Promise<Point> {
+  const document = await page.document();
+  const { scale = 1, origin } = page.picture ?? {};
+  return origin
+    ? document.ask("aimAtPagePoint", { x: origin.x + x / scale, y: origin.y + y / scale })
+    : document.ask("requireOnScreen", { x: x / scale, y: y / scale });
+}

@@ -1,0 +1,205 @@
+// Tools that send input to the page.
+import * as z from "zod";
+import { arg, exactlyOne } from "../../core/arguments.ts";
+import { textLines } from "../../core/content.ts";
+import { ToolError } from "../../core/errors.ts";
+import { parseChord, parseModifier } from "../../core/keys.ts";
+import { delivered } from "../../core/outcome.ts";
+import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { MOST_UPLOADS } from "../../policy/uploads.ts";
+import { Action } from "../action.ts";
+import { fill } from "../fill.ts";
+import { pressKey, typeText } from "../keyboard.ts";
+import type { Page } from "../page.ts";
+import { click, drag, hover, type Spot } from "../pointer.ts";
+import { scroll } from "../scroll.ts";
+import { type BrowserSession, suspend } from "../session.ts";
+import { ARMED_FOR_MS, type DialogAnswer } from "../tab-state.ts";
+import { upload } from "../upload.ts";
+import { lateChanges } from "../views.ts";
+import { coordinate, pointArgs, TARGET, targetArgs } from "./arguments.ts";
+
+const MOST_FIELDS = 100;
+const fieldArgs = { element_index: arg.index.optional(), selector: arg.phrase.optional() };
+const pair = z.array(coordinate).length(2);
+const modifier = z.string().refine(parseModifier, "must be shift, ctrl, alt or cmd");
+
+export function actingTools(session: BrowserSession): Tool[] {
+  return [
+    defineTool({
+      name: "browser_click",
+      description:
+        "Click an element_index, CSS selector, visible text or screenshot x,y. Returns what changed.",
+      schema: z.strictObject({
+        ...targetArgs,
+        ...pointArgs,
+        button: arg.button.optional(),
+        count: arg.count.optional(),
+        modifiers: z.array(modifier).max(4).optional(),
+      }),
+      effect: "input",
+      check: (args) => exactlyOne(args, ...TARGET, "x,y"),
+      run({ button = "left", count = 1, modifiers = [], ...spot }, call) {
+        const press = { button, count, modifiers: modifiers.map((name) => parseModifier(name)!) };
+        return session.run(call, (page, call) => click(page, call, spot, press), [spot.element_index]);
+      },
+    }),
+    defineTool({
+      name: "browser_hover",
+      description: "Move the pointer onto a target or x,y.",
+      schema: z.strictObject({ ...targetArgs, ...pointArgs }),
+      effect: "input",
+      idempotent: true,
+      check: (args) => exactlyOne(args, ...TARGET, "x,y"),
+      run: (spot, call) => session.run(call, (page, call) => hover(page, call, spot), [spot.element_index]),
+    }),
+    defineTool({
+      name: "browser_drag",
+      description: "Drag between elements or [x,y] points.",
+      schema: z.strictObject({
+        from_index: arg.index.optional(),
+        to_index: arg.index.optional(),
+        from: pair.optional(),
+        to: pair.optional(),
+      }),
+      effect: "input",
+      check: (args) => exactlyOne(args, "from_index", "from") ?? exactlyOne(args, "to_index", "to"),
+      run({ from_index, to_index, from, to }, call) {
+        const spot = (element_index?: number, [x, y]: number[] = []): Spot => ({ element_index, x, y });
+        return session.run(
+          call,
+          (page, call) => drag(page, call, spot(from_index, from), spot(to_index, to)),
+          [from_index, to_index],
+        );
+      },
+    }),
+    defineTool({
+      name: "browser_fill",
+      description:
+        "Set one control's value, or many with fields, and read them back. Takes text, an option's label, " +
+        "true/false, or an ISO date. submit presses Enter.",
+      schema: z.strictObject({
+        ...fieldArgs,
+        value: arg.text.optional(),
+        fields: z.array(z.strictObject({ ...fieldArgs, value: arg.text })).min(1).max(MOST_FIELDS).optional(),
+        submit: z.boolean().optional(),
+      }),
+      effect: "input",
+      check({ fields, ...one }) {
+        if (!fields) {
+          return exactlyOne(one, "element_index", "selector") ??
+            exactlyOne({ ...one, fields }, "value", "fields");
+        }
+        const problems = fields.map((field) => exactlyOne(field, "element_index", "selector"));
+        const position = problems.findIndex(Boolean);
+        return position >= 0
+          ? `fields[${position}]: ${problems[position]}`
+          : exactlyOne({ ...one, fields }, "fields", "element_index", "selector", "value");
+      },
+      run({ fields, submit = false, value = "", ...target }, call) {
+        const all = fields ?? [{ ...target, value }];
+        return session.run(
+          call,
+          (page, call) => fill(page, call, all, submit),
+          all.map((field) => field.element_index),
+        );
+      },
+    }),
+    defineTool({
+      name: "browser_type",
+      description: "Type key by key into the focused field.",
+      schema: z.strictObject({ text: arg.text.min(1) }),
+      effect: "input",
+      run: ({ text }, call) => session.run(call, (page, call) => typeText(page, call, text)),
+    }),
+    defineTool({
+      name: "browser_press_key",
+      description: "Press a key or chord, such as Enter or cmd+a.",
+      schema: z.strictObject({ key: arg.key }),
+      effect: "input",
+      run: ({ key }, call) => session.run(call, (page, call) => pressKey(page, call, parseChord(key))),
+    }),
+    defineTool({
+      name: "browser_scroll",
+      description: "Scroll the page, or the box around an element. Returns the new screen.",
+      schema: z.strictObject({
+        direction: arg.direction.optional(),
+        pages: z.number().positive().max(1_000).optional(),
+        element_index: arg.index.optional(),
+      }),
+      effect: "input",
+      run: ({ direction = "down", pages = 1, element_index }, call) =>
+        session.run(call, (page, call) => scroll(page, call, direction, pages, element_index), [
+          element_index,
+        ]),
+    }),
+    defineTool({
+      name: "browser_upload",
+      description: "Give files to a file input, a button that opens a chooser, or a drop zone.",
+      schema: z.strictObject({
+        ...targetArgs,
+        paths: z.array(z.string().min(1).max(4_096)).min(1).max(MOST_UPLOADS),
+      }),
+      effect: "input",
+      check: (args) => exactlyOne(args, ...TARGET),
+      run: ({ paths, ...target }, call) =>
+        session.run(call, (page, call) => upload(page, call, target, paths), [target.element_index]),
+    }),
+    defineTool({
+      name: "browser_dialog",
+      description: "Answer the open alert, confirm or prompt, or else the next one within 30 s.",
+      schema: z.strictObject({ accept: z.boolean(), text: arg.text.optional() }),
+      effect: "input",
+      run: async (answer, call) =>
+        session.withNews(await answerDialog(await session.current(call), call, answer), call),
+    }),
+    defineTool({
+      name: "browser_evaluate",
+      description: "Run JavaScript in the page. Off unless the person allows it.",
+      schema: z.strictObject({ js: arg.text.min(1) }),
+      effect: "destructive",
+      check() {
+        const { allowEval, readOnly } = session.services.settings;
+        if (allowEval || readOnly) return undefined;
+        throw new ToolError(
+          "eval_disabled",
+          "browser_evaluate is off. The person can set NORACU_ALLOW_EVAL=1, unless NORACU_DISABLE_EVAL is set.",
+        );
+      },
+      run: ({ js }, call) => session.run(call, (page, call) => evaluate(page, call, js)),
+    }),
+  ];
+}
+
+async function answerDialog(page: Page, call: Call, answer: DialogAnswer): Promise<Result> {
+  const { state } = page;
+  const { dialog } = state;
+  call.commit();
+  if (!dialog) {
+    state.arm(answer);
+    const notes = [`no dialog is open; the next one within ${ARMED_FOR_MS / 1000} s gets this answer`];
+    return { outcome: { delivery: "not_delivered", retry: "safe" }, notes };
+  }
+  state.update({ dialog: undefined });
+  await dialog.answer(answer);
+  const work = page.suspended ?? lateChanges(page).then((changes): Result => ({ changes }));
+  page.suspended = undefined;
+  return { ...await state.unless(() => state.dialog, work) ?? suspend(page, work), outcome: delivered(true) };
+}
+
+function evaluate(page: Page, call: Call, js: string): Promise<Result> {
+  return Action.on(page, call, async (action) => {
+    let ended: Awaited<ReturnType<Page["tab"]["evaluate"]>> = { value: "undefined" };
+    await page.collectSecrets();
+    await action.beginKeys();
+    await action.send(async () => void (ended = await page.tab.evaluate(js)), 30_000);
+    const result = await action.finish(false);
+    if ("value" in ended) {
+      return { ...result, outcome: delivered(true), content: { lines: textLines(ended.value) } };
+    }
+    throw new ToolError("script_failed", "the script threw.", {
+      details: textLines((ended as { thrown: string }).thrown),
+      outcome: delivered(false),
+    });
+  });
+}

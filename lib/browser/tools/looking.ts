@@ -1,0 +1,209 @@
+// Tools that read the page.
+import * as z from "zod";
+import { arg, atMostOne, pagingArgs } from "../../core/arguments.ts";
+import type { Line } from "../../core/content.ts";
+import { defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { compilePattern, MAX_PATTERN_LENGTH } from "../../policy/patterns.ts";
+import type { FrameReader } from "../document.ts";
+import { LEVELS } from "../logs.ts";
+import type { Page } from "../page.ts";
+import { screenshot } from "../screenshot.ts";
+import type { BrowserSession } from "../session.ts";
+import { acrossFrames, elementAt, resolveTarget } from "../targets.ts";
+import { lateChanges, remarkOn, roomIn, snapshotOf, viewOf } from "../views.ts";
+import { DEFAULT_WAIT_MS, waitFor } from "../wait.ts";
+import { coordinate } from "./arguments.ts";
+
+const DEFAULT_MATCHES = 10;
+
+export function lookingTools(session: BrowserSession): Tool[] {
+  return [
+    defineTool({
+      name: "browser_snapshot",
+      description:
+        "View the page as text and indexed controls: the screen first, or from the top with scope page. " +
+        "root is an element_index; interactive drops prose.",
+      schema: z.strictObject({
+        scope: z.enum(["screen", "page"]).optional(),
+        root: arg.index.optional(),
+        interactive: z.boolean().optional(),
+        ...pagingArgs,
+      }),
+      effect: "observe",
+      run: ({ scope, root, interactive, max_chars }, call) =>
+        session.run(call, async (page) => {
+          const options = {
+            scope: scope === "page" ? "page" : "fit",
+            interactive,
+            chars: roomIn(call.maxChars),
+            fill: max_chars !== undefined,
+          } as const;
+          if (root === undefined) return { content: await viewOf(page, options) };
+          const { document, handle } = elementAt(page, root);
+          return { content: await snapshotOf(document, { ...options, root: handle }) };
+        }, [root]),
+    }),
+    defineTool({
+      name: "browser_find",
+      description:
+        "Search the whole page by text, role or CSS selector. Each match comes with an index and its row.",
+      schema: z.strictObject({
+        text: arg.phrase.optional(),
+        role: z.string().min(1).max(40).optional(),
+        selector: arg.phrase.optional(),
+        limit: arg.limit.optional(),
+      }),
+      effect: "observe",
+      check: ({ text, role, selector }) =>
+        (text?.trim() || role || selector) ? undefined : "give text, role or selector",
+      run: ({ limit = DEFAULT_MATCHES, ...query }, call) =>
+        session.run(call, async (page) => {
+          const changes = await lateChanges(page);
+          const all = await page.read((document) =>
+            acrossFrames(document, (one) => one.ask("find", query, limit))
+          );
+          const lines: Line[] = [];
+          let count = 0;
+          for (const { document, result } of all) {
+            const room = limit - count;
+            const found = result.count <= room
+              ? result
+              : room
+              ? await document.ask("find", query, room)
+              : undefined;
+            lines.push(...document.lines(found?.lines ?? []));
+            count += found?.count ?? 0;
+          }
+          const hasMore = all.some(({ result }) => result.hasMore) ||
+            all.reduce((sum, { result }) => sum + result.count, 0) > count;
+          const summary = hasMore
+            ? `the first ${count} matches; there are more`
+            : `${count || "no"} match${count === 1 ? "" : "es"}`;
+          return { notes: [summary], changes, content: { lines } };
+        }),
+    }),
+    defineTool({
+      name: "browser_read",
+      description: "Read the page, or one element, as markdown (default), text or html.",
+      schema: z.strictObject({
+        format: z.enum(["markdown", "text", "html"]).optional(),
+        element_index: arg.index.optional(),
+        selector: arg.phrase.optional(),
+        ...pagingArgs,
+      }),
+      effect: "observe",
+      check: (args) => atMostOne(args, "element_index", "selector"),
+      run: ({ format = "markdown", element_index, selector }, call) =>
+        session.run(call, async (page) => {
+          const chars = roomIn(call.maxChars);
+          const readFrame: FrameReader = (document, chars) =>
+            document.ask("readPage", format, undefined, chars);
+          const root = element_index || selector
+            ? await resolveTarget(page, { element_index, selector })
+            : undefined;
+          return page.read(async (main) => {
+            const document = root?.document ?? main;
+            const [{ contentType }, chunk] = await Promise.all([
+              document.ask("about"),
+              document.ask("readPage", format, root?.handle, chars),
+            ]);
+            return {
+              events: remarkOn(contentType),
+              content: await document.passage(chunk, readFrame, chars),
+            };
+          });
+        }, [element_index]),
+    }),
+    defineTool({
+      name: "browser_screenshot",
+      description: "Picture of the screen, full page, an element or a clip. labels draws the indexes.",
+      schema: z.strictObject({
+        fullPage: z.boolean().optional(),
+        element_index: arg.index.optional(),
+        clip: z.strictObject({
+          x: coordinate,
+          y: coordinate,
+          width: coordinate.min(1),
+          height: coordinate.min(1),
+        }).optional(),
+        format: z.enum(["jpeg", "png"]).optional(),
+        labels: z.boolean().optional(),
+      }),
+      effect: "observe",
+      check: (args) =>
+        atMostOne({ ...args, fullPage: args.fullPage || undefined }, "fullPage", "element_index", "clip"),
+      run: ({ element_index, format = "jpeg", ...options }, call) =>
+        session.run(call, (page) => {
+          const element = element_index === undefined ? undefined : elementAt(page, element_index);
+          return screenshot(page, { ...options, format, element });
+        }, [element_index]),
+    }),
+    defineTool({
+      name: "browser_wait",
+      description:
+        "Wait for text, text_gone, a selector or part of the url; with none, for timeout_ms. Actions already wait for their effects.",
+      schema: z.strictObject({
+        text: arg.phrase.optional(),
+        text_gone: arg.phrase.optional(),
+        selector: arg.phrase.optional(),
+        url: arg.phrase.optional(),
+        timeout_ms: arg.timeout.optional(),
+      }),
+      effect: "observe",
+      check: (args) =>
+        Object.keys(args).length
+          ? atMostOne(args, "text", "text_gone", "selector", "url")
+          : "give text, text_gone, selector, url or timeout_ms",
+      waitMs: ({ timeout_ms = DEFAULT_WAIT_MS }) => timeout_ms,
+      run: (condition, call) => session.run(call, (page) => waitFor(page, condition, call)),
+    }),
+    defineTool({
+      name: "browser_logs",
+      description: "Latest console messages or network requests. level is the minimum; pattern is a regex.",
+      schema: z.strictObject({
+        kind: z.enum(["console", "network"]).optional(),
+        level: z.enum(LEVELS).optional(),
+        pattern: z.string().min(1).max(MAX_PATTERN_LENGTH).optional(),
+      }),
+      effect: "observe",
+      run: async (options, call) =>
+        session.withNews(await logsOf(await session.current(call), options, call.maxChars), call),
+    }),
+  ];
+}
+
+async function logsOf(
+  page: Page,
+  { kind = "console", level = "debug", pattern }: {
+    kind?: "console" | "network";
+    level?: typeof LEVELS[number];
+    pattern?: string;
+  },
+  maxChars: number,
+): Promise<Result> {
+  const matches = pattern === undefined ? () => true : await compilePattern(pattern);
+  await page.collectSecrets();
+  const log = page.state.logs[kind];
+  // The pattern sees only redacted text, or it could be used to guess the rest.
+  const entries = log.entries().filter((entry) => LEVELS.indexOf(entry.level) >= LEVELS.indexOf(level))
+    .map((entry) => ({ ...entry, text: page.services.secrets.redact(entry.text) })).filter((entry) =>
+      matches(entry.text)
+    );
+  const lines = entries.map(({ level, text }): Line => ({
+    lead: kind === "console" ? `${level}: ` : undefined,
+    parts: [text],
+  }));
+
+  // The latest matter most, so they come first, and the cursor leads to the earlier ones.
+  let room = roomIn(maxChars);
+  const split = entries.findLastIndex((entry) => (room -= entry.text.length + 12) < 0) + 1;
+  const earlier = lines.slice(0, Math.min(split, lines.length - 1));
+  const rest = earlier.length
+    ? { about: `${earlier.length} earlier entries`, pull: () => Promise.resolve({ lines: earlier }) }
+    : undefined;
+  const dropped = log.dropped ? `; ${log.dropped} older ones were dropped` : "";
+  return {
+    notes: [`${entries.length} entries${dropped}`],
+    content: { lines: lines.slice(earlier.length), rest },
+  };
+}

@@ -1,0 +1,78 @@
+import type { Line, Passage } from "../core/content.ts";
+import type { SnapshotOptions } from "../page/reading/snapshot.ts";
+import { type FrameReader, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
+import type { Page } from "./page.ts";
+
+/** Room in a reply for the status, the fence and the page's own line. */
+const FRAME_CHARS = 300;
+
+export function roomIn(maxChars: number): number {
+  return Math.max(100, maxChars - FRAME_CHARS);
+}
+
+export function frameViewer(
+  { scope, interactive }: Pick<SnapshotOptions, "scope" | "interactive">,
+): FrameReader {
+  return (document, chars) => document.ask("snapshot", { scope, interactive, chars });
+}
+
+export async function snapshotOf(document: PageDocument, options: SnapshotOptions): Promise<Passage> {
+  return document.passage(await document.ask("snapshot", options), frameViewer(options), options.chars);
+}
+
+/** The tab's title and address, then its view. */
+export function viewOf(page: Page, options: SnapshotOptions): Promise<Passage> {
+  return page.read(async (document) => {
+    const [{ title, contentType }, { lines, rest }] = await Promise.all([
+      document.ask("about"),
+      snapshotOf(document, options),
+    ]);
+    page.told = { document, url: document.url };
+    const header: Line = { parts: [{ role: "page", name: title }, document.url] };
+    return { lines: [header, ...remarkOn(contentType), ...lines], rest };
+  });
+}
+
+/** The view of a document that has only just arrived. */
+export async function arrivalView(
+  page: Page,
+  maxChars: number,
+  signal: AbortSignal,
+): Promise<{ view: Passage; isBusy: boolean }> {
+  const giveUpAt = performance.now() + 8_000;
+  const isBusy = await page.read(async (document) => {
+    let loaded = await document.ask("untilLoaded");
+    while (!loaded.isParsed && performance.now() < giveUpAt && !signal.aborted) {
+      loaded = await document.ask("untilLoaded");
+    }
+    const [isBusy] = await Promise.all([
+      document.ask("untilDrawn", loaded.isBusy),
+      page.watch(document.frame.revealDeclaredRoots()),
+    ]);
+    return isBusy || !loaded.isParsed;
+  });
+  return { view: await viewOf(page, { scope: "fit", chars: roomIn(maxChars) }), isBusy };
+}
+
+export function remarkOn(contentType: string): Line[] {
+  if (contentType === "application/pdf") {
+    return [{ lead: "(a PDF: noracu cannot read its text. browser_screenshot shows it.)", parts: [] }];
+  }
+  return /^image\/(?!svg)/.test(contentType)
+    ? [{ lead: "(an image: browser_screenshot shows it.)", parts: [] }]
+    : [];
+}
+
+/** What changed by itself since the last reply. */
+export function lateChanges(page: Page, most?: number): Promise<Line[]> {
+  return page.read(async (document) => {
+    const inFrames = page.frameDocuments().slice(-MOST_WATCHED_FRAMES).map((frame) =>
+      leniently(changesIn(frame, most))
+    );
+    return (await Promise.all([changesIn(document, most), ...inFrames])).flatMap((lines) => lines ?? []);
+  });
+}
+
+async function changesIn(document: PageDocument, most?: number): Promise<Line[]> {
+  return document.lines(await document.ask("lateChanges", most));
+}

@@ -1,0 +1,265 @@
+import assert from "node:assert/strict";
+import { browserSuite, times } from "../support/browser.js";
+
+const SHAPES = {
+  "list items": ["ul", (text) => `<li><span>${text}</span> <button>Delete</button></li>`],
+  "table rows": ["table", (text) => `<tr><td>${text}</td><td>Open</td><td><button>Delete</button></td></tr>`],
+  "bare blocks": ["div", (text) => `<div><span>${text}</span><button>Delete</button></div>`],
+  "cards with a strip of actions": [
+    "div",
+    (text) =>
+      `<div class="product"><h3><span>${text}</span></h3><p>In stock</p>` +
+      `<ul><li><button>Edit</button></li><li><button>Delete</button></li></ul></div>`,
+  ],
+  "cards with a labelled footer": [
+    "div",
+    (text) =>
+      `<section><b><span>${text}</span></b><div><i>Actions:</i><button>Delete</button></div></section>`,
+  ],
+};
+
+/** A list whose Delete buttons note which row they stand in. `show` rewrites its nodes, and `rebuild` replaces them. */
+function list([tag, row], texts) {
+  return `<${tag} id="list"></${tag}><script>
+    const row = ${row};
+    const list = document.getElementById("list");
+    const rows = () => [...(list.tBodies?.[0] ?? list).children];
+    const labelOf = (row) => row.querySelector("span,td");
+    var rebuild = (texts) => { list.innerHTML = texts.map(row).join("") };
+    var show = (texts) => rows().forEach((row, at) => at < texts.length ? labelOf(row).textContent = texts[at] : row.remove());
+    list.onclick = ({ target }) => target.closest("button") && clicks.push(labelOf(rows().find((row) => row.contains(target))).textContent);
+    rebuild(${JSON.stringify(texts)});
+  </script>`;
+}
+
+function deleteButtons(view) {
+  return [...view.body.matchAll(/\[(\d+)\] button "Delete"/g)].map((match) => Number(match[1]));
+}
+
+function cart(render) {
+  return `<table><tbody id="cart"></tbody></table><p id="total"></p><script>
+    const items = [["Apples", 2, 1], ["Pears", 3, 1]];
+    const cells = ([name, price, count]) => [name, count, "$" + (price * count).toFixed(2)];
+    const rebuild = () => cart.innerHTML = items.map((item, at) =>
+      "<tr>" + cells(item).map((cell) => "<td>" + cell + "</td>").join("") +
+      '<td><button onclick="add(' + at + ', 1)">+</button> <button onclick="add(' + at + ', -1)">Less</button></td></tr>').join("");
+    const patch = () => items.forEach((item, at) => cells(item).forEach((cell, column) => cart.rows[at].cells[column].textContent = cell));
+    function add(at, more) { items[at][2] += more; ${render}(); }
+    rebuild();
+  </script>`;
+}
+
+const INVOICES = ["Invoice 7", "Invoice 8", "Invoice 9"];
+
+browserSuite("an index names what the model saw", {
+  ...Object.fromEntries(
+    Object.entries(SHAPES).map((
+      [name, shape],
+    ) => [`${name}: reuse is refused, a rebuild is followed`, async ({ noracu, site, open }) => {
+      const [, second] = deleteButtons(await open(list(shape, INVOICES)));
+      await site.run(`rebuild(["Invoice 9", "Invoice 6", "Invoice 8"])`);
+      await noracu.ok("browser_click", { element_index: second });
+      await site.run(`show(["Invoice 8", "Invoice 9", "Invoice 6"])`);
+      (await noracu.fails("element_no_longer_valid", "browser_click", { element_index: second })).has(
+        "not_delivered retry=safe",
+        "Invoice 8",
+      );
+      assert.deepEqual(await site.run("clicks"), ["Invoice 8"]);
+    }]),
+  ),
+
+  ...Object.fromEntries(
+    Object.entries(SHAPES).map((
+      [name, shape],
+    ) => [`${name}: a list of one is still a list`, async ({ noracu, site, open }) => {
+      const [only] = deleteButtons(await open(list(shape, ["Invoice 7"])));
+      await site.run(`show(["Invoice 8"])`);
+      await noracu.fails("element_no_longer_valid", "browser_click", { element_index: only });
+    }]),
+  ),
+
+  async "a re-rendered element keeps its index in the next view"({ noracu, site, open }) {
+    const before = await open(list(SHAPES["table rows"], INVOICES));
+    await site.run(`rebuild(${JSON.stringify(INVOICES)})`);
+    assert.deepEqual(deleteButtons(await noracu.ok("browser_snapshot")), deleteButtons(before));
+  },
+
+  async "deleting by one index twice does not take the row that slid into the node"({ noracu, site, open }) {
+    const [first] = deleteButtons(
+      await open(
+        list(SHAPES["list items"], INVOICES) +
+          `<script>let left = ${
+            JSON.stringify(INVOICES)
+          }; addEventListener("click", () => show(left = left.slice(1)))</script>`,
+      ),
+    );
+    const step = { tool: "browser_click", arguments: { element_index: first } };
+    const reply = await noracu.fails("element_no_longer_valid", "run_steps", { steps: [step, step] });
+    reply.has(`- "Invoice 7" [${first}] button "Delete"`);
+    assert.deepEqual(await site.run("clicks"), ["Invoice 7"]);
+    await noracu.ok("browser_click", { element_index: reply.index('button "Delete"', "Invoice 9") });
+    assert.deepEqual(await site.run("clicks"), ["Invoice 7", "Invoice 9"]);
+  },
+
+  async "a queue that refills its row in place is a new row"({ noracu, site, open }) {
+    const [first] = deleteButtons(
+      await open(
+        list(SHAPES["list items"], ["Invoice 7 for Ann", "Invoice 8 for Bob"]) +
+          `<script>addEventListener("click", () => show(["Invoice 9 for Ann", "Invoice 8 for Bob"]))</script>`,
+      ),
+    );
+    await noracu.ok("browser_click", { element_index: first });
+    await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first });
+    assert.equal((await site.run("clicks")).length, 1);
+  },
+
+  async "of two rows that read alike, neither stands in for the other"({ noracu, site, open }) {
+    for (const change of ["rebuild", "show"]) {
+      const [first] = deleteButtons(await open(list(SHAPES["list items"], ["Milk", "Milk", "Eggs"])));
+      await site.run(`${change}(["Milk", "Eggs"])`);
+      await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first });
+    }
+  },
+
+  async "a rebuilt row that now has a double is refused"({ noracu, site, open }) {
+    const [first] = deleteButtons(await open(list(SHAPES["list items"], INVOICES)));
+    await site.run(`rebuild(["Invoice 7", "Invoice 7"])`);
+    await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first });
+  },
+
+  async "times are not identity, unless they are all that differs"({ noracu, site, open }) {
+    const [ann] = deleteButtons(
+      await open(list(SHAPES["list items"], ["Ann, 2 minutes ago", "Bob, 10:01:02"])),
+    );
+    await site.run(`show(["Ann, 3 minutes ago", "Bob, 10:01:09"])`);
+    await noracu.ok("browser_click", { element_index: ann });
+
+    const [early] = deleteButtons(await open(list(SHAPES["list items"], ["Slot 9:00", "Slot 9:30"])));
+    await site.run(`show(["Slot 9:30", "Slot 10:00"])`);
+    await noracu.fails("element_no_longer_valid", "browser_click", { element_index: early });
+  },
+
+  async "rows that differ only in their fields are told apart"({ noracu, site, open }) {
+    const [first] = deleteButtons(
+      await open(`<ul>${times(2, (n) => `<li><input value="Name ${n}"><button>Delete</button></li>`)}</ul>`),
+    );
+    await site.run(
+      `document.querySelectorAll("input").forEach((input, at) => input.value = "Name " + (2 - at))`,
+    );
+    await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first });
+  },
+
+  ...Object.fromEntries(
+    ["patch", "rebuild"].map((
+      render,
+    ) => [`a cart's + works three times by one index (${render})`, async ({ noracu, open }) => {
+      const view = await open(cart(render));
+      const step = { tool: "browser_click", arguments: { element_index: view.index('button "+"', "Pears") } };
+      (await noracu.ok("run_steps", { steps: [step, step, step] })).has(
+        "delivered_verified",
+        "Pears | 4 | $12.00",
+      );
+      (await noracu.ok("browser_click", { element_index: view.index('button "Less"', "Pears") })).has(
+        "Pears | 3 | $9.00",
+      );
+      (await noracu.ok("browser_click", { element_index: view.index('button "+"', "Apples") })).has(
+        "Apples | 2 | $4.00",
+      );
+    }]),
+  ),
+
+  async "Play becomes Pause under one index"({ noracu, open }) {
+    const toggle =
+      `<button onclick="this.textContent = this.textContent == 'Play' ? 'Pause' : 'Play'">Play</button>`;
+    for (
+      const page of [
+        toggle,
+        `<ul><li>Song A ${toggle}</li><li>Song B ${toggle}</li></ul>`,
+        `<p>${toggle}</p><p><button>Stop</button></p>`,
+      ]
+    ) {
+      const play = (await open(page)).index('button "Play"');
+      (await noracu.ok("browser_click", { element_index: play })).has(`[${play}] button "Pause"`);
+      (await noracu.ok("browser_click", { element_index: play })).has(`[${play}] button "Play"`);
+    }
+  },
+
+  async "validation messages leave a form's indexes alone"({ noracu, open }) {
+    const view = await open(
+      `<form novalidate onsubmit="event.preventDefault(); for (const field of this.querySelectorAll('.field')) field.append('Required')">
+      <div class="field"><label>Name <input></label></div><div class="field"><label>Email <input></label></div><button>Save</button></form>`,
+    );
+    (await noracu.ok("browser_click", { element_index: view.index('button "Save"') })).has("Required");
+    await noracu.ok("browser_fill", {
+      fields: ["Name", "Email"].map((name) => ({
+        element_index: view.index(`textbox "${name}"`),
+        value: "x",
+      })),
+    });
+    await noracu.ok("browser_click", { element_index: view.index('button "Save"') });
+  },
+
+  async "a calendar pages on under one index"({ noracu, open }) {
+    const view = await open(
+      `<div><h2 id="month">January 2027</h2><button onclick="go(-1)">Earlier</button><button onclick="go(1)">Later</button></div>
+      <script>let at = 0; const go = (by) => month.textContent = ["January", "February", "March"][at += by] + " 2027"</script>`,
+    );
+    for (const [name, month] of [["Later", "February"], ["Later", "March"], ["Earlier", "February"]]) {
+      (await noracu.ok("browser_click", { element_index: view.index(`button "${name}"`) })).has(month);
+    }
+  },
+
+  async "a reused pane or dialog is another one"({ noracu, site, open }) {
+    for (const frame of ["<section>*</section>", "<dialog open>*</dialog>"]) {
+      const view = await open(
+        frame.replace("*", `<h2 id="title">Project Ash</h2><p>Some text</p><button>Delete</button>`),
+      );
+      await site.run(`title.textContent = "Project Birch"`);
+      await noracu.fails("element_no_longer_valid", "browser_click", {
+        element_index: view.index('button "Delete"'),
+      });
+    }
+  },
+
+  async "buttons that a row mounts under the pointer do not make it stale"({ noracu, site, open }) {
+    const row = (name) =>
+      `<li onmouseenter="this.insertAdjacentHTML('beforeend', '<button>Edit</button>')" onmouseleave="this.lastChild.remove()">
+      ${name} <a href="#" onclick="clicks.push('${name}'); return false">Open</a></li>`;
+    const view = await open(`<ul>${row("Ash")}${row("Birch")}</ul>`);
+    for (const name of ["Ash", "Birch", "Ash"]) {
+      await noracu.ok("browser_click", { element_index: view.index('link "Open"', name) });
+    }
+    assert.deepEqual(await site.run("clicks"), ["Ash", "Birch", "Ash"]);
+  },
+
+  async "a row that changes as the pointer arrives gets no click"({ noracu, site, open }) {
+    const [first] = deleteButtons(
+      await open(
+        `<p style="height:300px"></p>` + list(SHAPES["list items"], INVOICES) +
+          `<script>list.addEventListener("pointerover", ({ target }) => target.closest("button") && show(["Invoice 8", "Invoice 9"]))</script>`,
+      ),
+    );
+    (await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first })).has(
+      "not_delivered retry=safe",
+    );
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "a double click does not reach the row that slides under it"({ noracu, site, open }) {
+    const [first] = deleteButtons(
+      await open(
+        list(SHAPES["list items"], INVOICES) +
+          `<script>addEventListener("click", ({ target }) => target.closest("li").remove())</script>`,
+      ),
+    );
+    (await noracu.ok("browser_click", { element_index: first, count: 2 })).has("held back");
+    assert.deepEqual(await site.run("clicks"), ["Invoice 7"]);
+  },
+
+  async "an index dies with its page, and is never given out again"({ noracu, open }) {
+    const old = (await open("<button>Go</button>")).index('button "Go"');
+    assert((await open("<button>Go</button>")).index('button "Go"') > old);
+    await noracu.fails("element_no_longer_valid", "browser_click", { element_index: old });
+    await noracu.fails("element_not_found", "browser_click", { element_index: 9_999_999 });
+  },
+});
