@@ -35,6 +35,7 @@ export class Action {
     const { documents, effects } = page.state;
     this.#before = { documents, effects, at: performance.now() };
     page.state.takeErrors();
+    page.state.remarks.clear();
   }
 
   /** Runs `work`, and lifts the guards that it set if it fails. */
@@ -209,6 +210,9 @@ export class Action {
       ...(isBusy || state.awaited ? [STILL_BUSY] : []),
     ];
     const outcome = delivered(isVerified || state.effects !== this.#before.effects);
+    const { doubt } = this.page.tab.input;
+    if (state.remarks.size) notes.push(...state.remarks);
+    else if (doubt && passed && outcome.delivery === "delivered_unverified") notes.push(doubt);
     const events = state.takeErrors();
     if (needsView) {
       return {

@@ -3,7 +3,7 @@ import type { Image } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Chord, Modifier } from "../core/keys.ts";
 import type { AgentRequest, Area, Point } from "../page/protocol.ts";
-import type { TabState } from "./tab-state.ts";
+import type { DialogAnswer, TabState } from "./tab-state.ts";
 
 export interface Driver {
   /** False once the browser has gone, for whatever reason. */
@@ -36,6 +36,8 @@ export interface Tab {
   ): Promise<Image>;
   /** Runs the script in the page's own world. Resolves to its value as text, or to what it threw. */
   evaluate(js: string): Promise<{ value: string } | { thrown: string }>;
+  /** For a driver that must leave the answer in the page before the dialog opens. */
+  armDialog?(answer: DialogAnswer): Promise<void>;
   activate(): Promise<void>;
   resize(width: number, height: number): Promise<void>;
   /** Works on a hung page too, and asks it nothing. */
@@ -62,6 +64,10 @@ export interface Press {
 
 /** Points are in the tab's viewport. Each method leaves no button or key held, however it ends. */
 export interface Input {
+  /** Said when input shows no effect, if the way that it was sent may be why. */
+  readonly doubt?: string;
+  /** Throws if the driver cannot carry these files. */
+  requireCarriable?(paths: string[]): void;
   click(point: Point, press: Press): Promise<void>;
   move(point: Point): Promise<void>;
   /** `destination` is asked once the button is down. If it throws, the drag is called off. */

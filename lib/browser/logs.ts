@@ -1,3 +1,5 @@
+import { capped } from "../core/capped.ts";
+
 export type LogKind = "console" | "network";
 
 export const LEVELS = ["debug", "info", "warning", "error"] as const;
@@ -9,7 +11,6 @@ export interface LogEntry {
 }
 
 const MOST_ENTRIES = 1_000;
-const LONGEST_ENTRY = 4_096;
 
 /** The latest entries of one kind. */
 export class Log {
@@ -32,12 +33,4 @@ export class Log {
     const oldest = this.dropped && this.#total % MOST_ENTRIES;
     return [...this.#entries.slice(oldest), ...this.#entries.slice(0, oldest)];
   }
-}
-
-/** The cut drops the last word whole, since half a secret would no longer be recognized. */
-export function capped(text: string, longest = LONGEST_ENTRY): string {
-  if (text.length <= longest) return text;
-  const space = text.lastIndexOf(" ", longest);
-  const kept = text.slice(0, space > longest - 200 ? space : longest);
-  return `${kept} … (${text.length - kept.length} more characters cut)`;
 }

@@ -1,6 +1,7 @@
+import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
-import { capped, Log, type LogKind } from "./logs.ts";
+import { Log, type LogKind } from "./logs.ts";
 
 export interface DialogAnswer {
   accept: boolean;
@@ -11,6 +12,8 @@ export interface Dialog {
   type: "alert" | "confirm" | "prompt" | "beforeunload";
   message: string;
   defaultText: string;
+  /** Why `answer` will fail, for a dialog that the driver cannot reach. noracu's own words. */
+  caveat?: string;
   answer(answer: DialogAnswer): Promise<void>;
 }
 
@@ -41,6 +44,8 @@ export class TabState {
   awaited = 0;
   /** Counts what happens outside the document, which shows that an action had an effect. */
   effects = 0;
+  /** What the driver has to say about the input under way. noracu's own words. */
+  readonly remarks = new Set<string>();
 
   #armed?: DialogAnswer & { until: number };
   #events: Line[] = [];
@@ -128,9 +133,9 @@ export class TabState {
   }
 }
 
-export function dialogLines({ type, message, defaultText }: Dialog): Line[] {
+export function dialogLines({ type, message, defaultText, caveat }: Dialog): Line[] {
   return [{
     lead: "dialog: ",
     parts: [{ role: type, name: message.slice(0, 2_000), value: defaultText || undefined }],
-  }];
+  }, ...(caveat ? [{ lead: `(${caveat})`, parts: [] }] : [])];
 }

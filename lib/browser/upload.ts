@@ -26,6 +26,7 @@ export function upload(page: Page, call: Call, target: Target, paths: string[]):
       call.signal,
     );
 
+    page.tab.input.requireCarriable?.(files);
     const plan = await document.ask("planUpload", element.handle, files.length);
     if (plan.way === "input") {
       await action.beginKeys({ document, handle: plan.handle });

@@ -15,17 +15,21 @@ export function connectBrowser(options = {}) {
   return connect({ ...options, env: { ...CLOSED_BROWSER, ...options.env } });
 }
 
+/** What `browserSuite` runs against. tests/bridge/shared_test.js puts the extension here for a second run. */
+export const suiteDriver = { label: "", connect: connectBrowser, differs: () => false };
+
 /**
  * Runs cases in order against one server and one site. Each gets `noracu`, `site`, and `open(html)`, which
  * navigates to a new page that `site.run` can reach.
  */
 export function browserSuite(name, cases, options) {
-  Deno.test(name, async (test) => {
+  Deno.test(name + suiteDriver.label, async (test) => {
     await using site = startSite();
-    await using noracu = await connectBrowser(options);
+    await using noracu = await suiteDriver.connect(options, site);
     const open = (body) => noracu.ok("browser_navigate", { url: site.remotePage(body) });
     const only = Deno.env.get("CASE");
     for (const [title, run] of Object.entries(cases)) {
+      if (suiteDriver.differs(title)) continue;
       if (!only || title.includes(only)) await test.step(title, () => run({ noracu, site, open }));
     }
   });

@@ -27,12 +27,14 @@ export class Arrivals {
 
   async #judge(response: Response): Promise<void> {
     const server = await response.serverAddr();
-    if (!server?.ipAddress) return;
-    const url = new URL(response.url());
-    const why = this.reach.whyNotArrival(url, server.ipAddress, server.port, this.#lastZone);
+    if (server?.ipAddress) this.note(new URL(response.url()), server.ipAddress, server.port);
+  }
+
+  note(url: URL, address: string, port: number): void {
+    const why = this.reach.whyNotArrival(url, address, port, this.#lastZone);
     if (why) this.#refused.set(url.origin, why);
     else this.#refused.delete(url.origin);
-    if (!why) this.#lastZone = this.reach.zoneOfAddress(server.ipAddress, server.port);
+    if (!why) this.#lastZone = this.reach.zoneOfAddress(address, port);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Tab } from "../driver.ts";
 const LONGEST_VALUE = 1_000_000;
 
 /** Runs in the page, on the script's value. A function is called, as models often send one. */
-const TO_TEXT = `async function () {
+export const TO_TEXT = `async function () {
   "use strict";
   const value = await (typeof this === "function" ? this() : this);
   const plain = (_, part) =>

@@ -64,8 +64,7 @@ export class ChromiumInput implements Input {
 
   press({ modifiers, key }: Chord): Promise<void> {
     const has = (modifier: Modifier) => modifiers.includes(modifier);
-    const isPaste = key === "v" ? has("Meta") || has("Control") : key === "Insert" && has("Shift");
-    if (isPaste && this.sharesClipboard) throw pasteRefused();
+    if (this.sharesClipboard) refusePaste({ modifiers, key });
     const command = has("Meta") && !has("Control") && !has("Alt") && Deno.build.os !== "darwin" &&
       EDITING_COMMANDS[key];
     return this.#holding(modifiers, () => {
@@ -124,8 +123,10 @@ export class ChromiumInput implements Input {
   }
 }
 
-function pasteRefused(): ToolError {
-  return new ToolError(
+export function refusePaste({ modifiers, key }: Chord): void {
+  const has = (modifier: Modifier) => modifiers.includes(modifier);
+  if (!(key === "v" ? has("Meta") || has("Control") : key === "Insert" && has("Shift"))) return;
+  throw new ToolError(
     "policy_denied",
     "pasting would give the page the person's clipboard. Use browser_fill or browser_type.",
     {

@@ -1,9 +1,10 @@
 // Carries what Playwright sees in a tab into the tab's state.
 import type { Download, Page, Request } from "playwright-core";
+import { capped } from "../../core/capped.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { reserveDownload } from "../downloads.ts";
-import { capped, type Level, type LogEntry } from "../logs.ts";
+import type { Level, LogEntry } from "../logs.ts";
 import type { Dialog, TabState } from "../tab-state.ts";
 
 const LEVELS: Record<string, Level> = {

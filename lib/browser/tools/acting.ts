@@ -176,7 +176,7 @@ async function answerDialog(page: Page, call: Call, answer: DialogAnswer): Promi
   const { dialog } = state;
   call.commit();
   if (!dialog) {
-    state.arm(answer);
+    await (page.tab.armDialog ? page.watch(page.tab.armDialog(answer)) : state.arm(answer));
     const notes = [`no dialog is open; the next one within ${ARMED_FOR_MS / 1000} s gets this answer`];
     return { outcome: { delivery: "not_delivered", retry: "safe" }, notes };
   }

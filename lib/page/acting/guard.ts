@@ -34,21 +34,27 @@ const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const GUARD_MS = 5_000;
 
 let guard: Guard | undefined;
-let isOwnInput = (event: Event) => event.isTrusted;
+let guardsRealInput = true;
 
-/** For a driver whose input is synthetic. */
-export function recognizeInput(test: (event: Event) => boolean): void {
-  isOwnInput = test;
+/** For a driver whose input is synthetic. It asks `admits` itself, and the person's own input goes unguarded. */
+export function ignoreRealInput(): void {
+  guardsRealInput = false;
+}
+
+/** Whether an event of the driver's may reach the page. */
+export function admits(event: Event): boolean {
+  if (!guard?.events.includes(event.type) || performance.now() > guard.expires) return true;
+  flushMutations();
+  guard.stopped ||= !guard.allows(event);
+  guard.expires = performance.now() + GUARD_MS;
+  guard.passed ||= !guard.stopped;
+  return !guard.stopped;
 }
 
 export function listenToInput(): void {
   for (const name of [...POINTER_EVENTS, ...KEY_EVENTS]) {
     on(globalThis, name, (event) => {
-      if (!guard?.events.includes(name) || !isOwnInput(event) || performance.now() > guard.expires) return;
-      flushMutations();
-      guard.stopped ||= !guard.allows(event);
-      guard.expires = performance.now() + GUARD_MS;
-      if (!guard.stopped) return void (guard.passed = true);
+      if (!guardsRealInput || !event.isTrusted || admits(event)) return;
       event.preventDefault();
       event.stopImmediatePropagation();
     });

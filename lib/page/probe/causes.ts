@@ -79,6 +79,7 @@ export function answerAgent(): void {
     on(globalThis, name, (event) => yes() && event.preventDefault());
   on(globalThis, SIGNALS.begin, () => switchTo(++lastAction));
   on(globalThis, SIGNALS.end, () => switchTo());
+  on(globalThis, SIGNALS.input, enterAction);
   answer(SIGNALS.isBusy, () => pending.size > 0);
   answer(SIGNALS.isCaused, () => running !== undefined && running.action === action);
   answer(SIGNALS.isAmbient, () => running !== undefined && running.action !== action);

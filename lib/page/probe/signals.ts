@@ -5,6 +5,8 @@
 export const SIGNALS = {
   begin: "noracu:begin",
   end: "noracu:end",
+  /** Synthetic input follows in this task. */
+  input: "noracu:input",
   /** Questions. The probe answers yes by cancelling the event. */
   isBusy: "noracu:busy",
   isCaused: "noracu:caused",
