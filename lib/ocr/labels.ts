@@ -27,7 +27,7 @@ export function findLabels(marks: Mark[]): Label[] {
   const labels = lines.flatMap((line) =>
     split(line).filter((part) => part.marks.some((mark) => letters.has(mark)))
   );
-  return withoutEchoes(labels.flatMap(withoutEndIcons).filter(couldBeText));
+  return withoutEchoes(labels.map(withoutCaret).flatMap(withoutEndIcons).filter(couldBeText));
 }
 
 /** Joins lines that claim the same punctuation, as both sides of "a = b" do. */
@@ -184,6 +184,16 @@ function withoutEndIcons(label: Label): Label[] {
     }
   }
   return [label];
+}
+
+/** A text field's caret is a bar at one end that reaches from above the letters to below them. */
+function withoutCaret(label: Label): Label {
+  const { marks, baseline, size } = label;
+  const isCaret = (mark: Mark) =>
+    mark.fill > 0.8 && widthOf(mark) < heightOf(mark) * 0.2 && mark.bottom > baseline + size * 0.1 &&
+    heightOf(mark) > size;
+  const kept = marks.filter((mark, place) => place > 0 && place < marks.length - 1 || !isCaret(mark));
+  return kept.length && kept.length < marks.length ? labelOf(kept) : label;
 }
 
 function isIconBeside(marks: Mark[], words: Label): boolean {
