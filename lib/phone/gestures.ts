@@ -1,0 +1,134 @@
+import { ToolError } from "../core/errors.ts";
+import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
+import type { Call, Result } from "../core/tool.ts";
+import { dragSteps, wait } from "../mac/input.ts";
+import type { Point } from "../native/geometry.ts";
+import { type InputStep, SCROLL_PHASE } from "../native/helper-protocol.ts";
+import { heightOf, widthOf } from "../ocr/raster.ts";
+import { Fit } from "../view/match.ts";
+import { pointAt, type Spot } from "./area.ts";
+import type { Baseline } from "./evidence.ts";
+import type { Screen } from "./labels.ts";
+import { fitOf } from "./matching.ts";
+import type { Aftermath, Phone, Turn } from "./phone.ts";
+
+/** Where the content goes when the view goes that way. */
+const CONTENT_MOVES = { up: [0, 1], down: [0, -1], left: [1, 0], right: [-1, 0] } as const;
+export type Direction = keyof typeof CONTENT_MOVES;
+
+/** On macOS 26 each wheel event moves the content about this far, whatever its delta. */
+const POINTS_PER_EVENT = 7;
+/** In points. The phone takes less for a tap. */
+const SHORTEST_SWIPE = 20;
+/** A step leaves a good part of the list on screen, even between a tall header and a tab bar. */
+const SEARCH = { step: 0.55, longestMs: 36_000 };
+
+export async function swipe(phone: Phone, call: Call, ends: [Spot, Spot], expect?: string): Promise<Result> {
+  const turn = await phone.begin(call, expect, (screen) => pathOf(screen, ends));
+  const before = await phone.baseline(turn, expect);
+  const [from, to] = pathOf(before, ends);
+  const isSideways = Math.abs(to.x - from.x) > Math.abs(to.y - from.y);
+  // On macOS 26 an upright drag lands as a tap.
+  if (isSideways) await phone.send(turn, dragSteps(from, to), before, [from, to]);
+  else await phone.send(turn, wheelSteps(from, 0, to.y - from.y), before, [from]);
+
+  const after = await phone.aftermath(turn, before, ends[0]);
+  const result = phone.report(after, { scrolled: true });
+  if (!after.effect && isSideways && ends[0].x <= before.area.safe.left + 0.03) {
+    result.notes!.push("swipes from the edge do nothing through Mirroring; tap the back button");
+  }
+  return result;
+}
+
+export async function scroll(
+  phone: Phone,
+  call: Call,
+  { direction, distance, expect }: { direction: Direction; distance: number; expect?: string },
+): Promise<Result> {
+  const turn = await phone.begin(call, expect);
+  const after = await scrollOnce(phone, turn, await phone.baseline(turn, expect), direction, distance);
+  const result = phone.report(after, { scrolled: true });
+  if (!after.effect) result.notes!.push("nothing moved: this is the end, or it does not scroll that way");
+  return result;
+}
+
+/** With `scrolling`, goes down the list until whole words match. */
+export async function find(phone: Phone, call: Call, text: string, scrolling: boolean): Promise<Result> {
+  const started = performance.now();
+  const fitting = ({ labels }: Screen, least: Fit) => labels.filter((label) => fitOf(text, label) >= least);
+  let screen = await phone.observe(call);
+  let [moves, reason] = [0, ""];
+  let turn: Turn | undefined;
+  while (scrolling && !reason && !fitting(screen, Fit.Words).length) {
+    if (performance.now() - started > SEARCH.longestMs) {
+      reason = "time ran out before the end; call again to go on";
+    } else {
+      call.progress("scrolling");
+      turn ??= await phone.begin(call);
+      const after = await scrollOnce(phone, turn, await phone.baseline(turn), "down", SEARCH.step);
+      screen = after.screen;
+      if (after.effect) moves++;
+      else reason = "the list moves no further";
+    }
+  }
+  const matches = fitting(screen, Fit.Fragment);
+  const notes = [
+    ...matches.length ? [] : ["no match"],
+    ...moves ? [`scrolled ${moves}×`] : [],
+    ...reason ? [reason] : [],
+  ];
+  return {
+    outcome: scrolling ? turn ? delivered(moves > 0, "safe") : NOT_DELIVERED : undefined,
+    notes: notes.length ? [notes.join("; ")] : [],
+    content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0 }) },
+  };
+}
+
+async function scrollOnce(
+  phone: Phone,
+  turn: Turn,
+  before: Baseline,
+  direction: Direction,
+  distance: number,
+): Promise<Aftermath> {
+  const { area: { screen, centre }, frame } = before;
+  const [x, y] = CONTENT_MOVES[direction];
+  const point = pointAt(centre, frame);
+  const steps = wheelSteps(
+    point,
+    x * distance * widthOf(screen) * frame.width,
+    y * distance * heightOf(screen) * frame.height,
+  );
+  await phone.send(turn, steps, before, [point]);
+  return phone.aftermath(turn, before);
+}
+
+/** The ends in points, drawn in from the margin, where Mirroring cancels a drag. */
+function pathOf({ area, frame }: Screen, ends: [Spot, Spot]): [Point, Point] {
+  const [from, to] = ends.map((end) => area.nearest(end)) as [Spot, Spot];
+  if (area.distance(from, to) < SHORTEST_SWIPE) {
+    throw new ToolError(
+      "invalid_arguments",
+      "from and to are so close that the phone would take it for a tap.",
+    );
+  }
+  return [pointAt(from, frame), pointAt(to, frame)];
+}
+
+/** A trackpad's gesture along one axis. Mirroring ignores one without phases, or that begins without moving. */
+function wheelSteps(at: Point, dx: number, dy: number): InputStep[] {
+  const count = Math.max(2, Math.round(Math.abs(dx + dy) / POINTS_PER_EVENT));
+  const event = (phase: number, points: number): InputStep[] => [
+    { type: "wheel", ...at, dx: Math.sign(dx) * points, dy: Math.sign(dy) * points, phase },
+    wait(16),
+  ];
+  return [
+    { type: "move", ...at },
+    wait(120),
+    ...Array.from(
+      { length: count },
+      (_, done) => event(done ? SCROLL_PHASE.changed : SCROLL_PHASE.began, POINTS_PER_EVENT),
+    ).flat(),
+    ...event(SCROLL_PHASE.ended, 0),
+  ];
+}

@@ -1,0 +1,60 @@
+// What moved between two pictures, on a coarse grid that video noise does not disturb.
+import type { Box } from "../ocr/raster.ts";
+import type { Picture } from "./capture.ts";
+
+/** Cells of the grid, numbered row by row. */
+export type Cells = Set<number>;
+
+const COLUMNS = 32;
+const ROWS = 64;
+const LEAST_MEAN_DIFFERENCE = 4;
+const CARET = { columns: 2, rows: 4 };
+
+/** Leaves out the status bar, the `ignored` cells and a blinking caret. */
+export function differences(a: Picture, b: Picture, ignored: Cells = new Set()): Cells {
+  const { width, height, data } = b.sketch;
+  const isResized = a.sketch.width !== width || a.sketch.height !== height;
+  const sums = new Float32Array(COLUMNS * ROWS).fill(isResized ? Infinity : 0);
+  const { safe, statusBar } = b.area;
+  for (let y = Math.ceil(statusBar * height); !isResized && y < safe.bottom * height - 1; y++) {
+    const row = Math.floor(y * ROWS / height) * COLUMNS;
+    for (let x = Math.ceil(safe.left * width); x < safe.right * width - 1; x++) {
+      sums[row + Math.floor(x * COLUMNS / width)]! += Math.abs(
+        data[y * width + x]! - a.sketch.data[y * width + x]!,
+      );
+    }
+  }
+  const least = LEAST_MEAN_DIFFERENCE * data.length / sums.length;
+  const cells = [...sums.keys()].filter((cell) => sums[cell]! >= least && (isResized || !ignored.has(cell)));
+  const span = (places: number[]) => Math.max(...places) - Math.min(...places) + 1;
+  const isCaret = span(cells.map(columnOf)) <= CARET.columns && span(cells.map(rowOf)) <= CARET.rows;
+  return new Set(isCaret ? [] : cells);
+}
+
+/** The cells that a box touches. */
+export function cellsOf({ left, top, right, bottom }: Box): Cells {
+  return new Set(
+    Array(COLUMNS * ROWS).keys().filter((cell) =>
+      columnOf(cell) + 1 > left * COLUMNS && columnOf(cell) < right * COLUMNS &&
+      rowOf(cell) + 1 > top * ROWS && rowOf(cell) < bottom * ROWS
+    ),
+  );
+}
+
+/** With their neighbours, since whatever moves by itself will be a little further on next time. */
+export function widened(cells: Cells): Cells {
+  const steps = [-COLUMNS, 0, COLUMNS].flatMap((down) => [down - 1, down, down + 1]);
+  return new Set([...cells].flatMap((cell) => steps.map((step) => cell + step)));
+}
+
+export function shareOfWindow(cells: Cells): number {
+  return cells.size / (COLUMNS * ROWS);
+}
+
+function columnOf(cell: number): number {
+  return cell % COLUMNS;
+}
+
+function rowOf(cell: number): number {
+  return Math.floor(cell / COLUMNS);
+}

@@ -1,0 +1,117 @@
+// The phone fetches a paste late, from whatever the Mac's clipboard holds by then. Putting the person's clipboard
+// back too early would paste that into the phone, so it goes back only when the paste was seen to be over.
+import { sleep } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import { ClipboardLoan, CONCEALED, TRANSIENT } from "../mac/clipboard.ts";
+import { sendInput } from "../mac/input.ts";
+import type { Keyboard } from "../mac/keyboard.ts";
+import { type Baseline, freshLabels } from "./evidence.ts";
+import { chordSteps } from "./keys.ts";
+import type { Screen } from "./labels.ts";
+import { hasAppeared, skeleton } from "./matching.ts";
+import type { Phone, Turn } from "./phone.ts";
+
+/** For Universal Clipboard to tell the phone of the new text. A judgement, not a measurement. */
+const ANNOUNCE_MS = 1_500;
+/** Only evidence this soon after the keystroke lets the clipboard go back. */
+const CHECK_MS = 2_500;
+/** How long a late paste is waited for, without and with the phone's progress box. */
+const PATIENCE_MS = { quiet: 5_000, fetching: 15_000 };
+/** How long a paste that was never seen may still be on its way. */
+const UNSEEN_MS = 60_000;
+const READ_EVERY_MS = 120;
+const LONGEST_INCONCLUSIVE = 3;
+const PROGRESS_BOX = /pasting\s*from/i;
+
+const LEFT = "the text stays on the Mac's clipboard, in place of what the person had there";
+const FATES = {
+  restored: "the person's clipboard is back",
+  cleared: "the clipboard held a secret or passing item, so it is now empty",
+  changed: "the clipboard has changed since, and was left alone",
+  left: `${LEFT}, which could not be copied`,
+};
+
+export interface PasteTerms {
+  replace: boolean;
+  /** Whether evidence may bring the person's clipboard back at all. */
+  mayRestore: boolean;
+  expect?: string;
+}
+
+/** Gives the screen from right before the keystroke, and a note on what became of the clipboard. */
+export async function paste(
+  phone: Phone,
+  turn: Turn,
+  keyboard: Keyboard,
+  text: string,
+  { replace, mayRestore, expect }: PasteTerms,
+): Promise<{ before: Baseline; clipboard: string }> {
+  const { desktop } = phone;
+  const { call } = turn;
+  const steps = chordSteps(keyboard, ...replace ? ["cmd+a"] : [], "cmd+v");
+  // A call of its own, to tell whether this keystroke went out from whether anything did.
+  const keystroke = { ...call };
+  const mayBeOnItsWay = () => desktop.outcomeSoFar(keystroke) === undefined;
+  call.commit();
+  const loan = await ClipboardLoan.take(desktop, text, {
+    thisMacOnly: false,
+    secretTypes: [CONCEALED, TRANSIENT],
+    overwrite: true,
+  });
+  try {
+    await sleep(ANNOUNCE_MS, call.signal);
+    const before = await phone.baseline(await phone.confirm(call), expect);
+    const { mirror } = await phone.confirm(call);
+    await sendInput(desktop, keystroke, steps, {
+      frontmostPid: mirror.app.pid,
+      changeCount: loan.changeCount,
+    });
+    desktop.touch(call);
+    // The text on screen could come from an earlier keystroke, with this one still to fetch.
+    const isAlone = performance.now() - phone.unseenPasteAt > UNSEEN_MS;
+    const seen = await watch(phone, turn, text, before);
+    if (seen === "in time" && isAlone && mayRestore) {
+      return { before, clipboard: FATES[await loan.giveBack()] };
+    }
+    if (!seen) phone.unseenPasteAt = performance.now();
+    await loan.abandon();
+    return { before, clipboard: LEFT };
+  } catch (error) {
+    let fate = LEFT;
+    if (mayBeOnItsWay()) {
+      desktop.touch(call);
+      phone.unseenPasteAt = performance.now();
+      await loan.abandon();
+    } else fate = await loan.giveBack().then((status) => FATES[status], () => LEFT);
+    if (!(error instanceof ToolError)) throw error;
+    const message = `${fate}, and ${error.message}`;
+    throw new ToolError(error.code, message, { ...error, outcome: desktop.outcomeSoFar(call) });
+  }
+}
+
+/** Watches until the paste shows or patience ends. A few characters could be anything, so they do not count. */
+async function watch(
+  phone: Phone,
+  turn: Turn,
+  text: string,
+  before: Screen,
+): Promise<"in time" | "late" | undefined> {
+  const sentAt = performance.now();
+  let sightings = 0;
+  while (true) {
+    const screen = await phone.look(turn);
+    const elapsed = screen.takenAt - sentAt;
+    const isFetching = screen.labels.some((label) => PROGRESS_BOX.test(label.text));
+    sightings = !isFetching && hasAppeared(text, before.labels, screen.labels) ? sightings + 1 : 0;
+    if (sightings === 2) {
+      if ([...skeleton(text)].length <= LONGEST_INCONCLUSIVE) return undefined;
+      return elapsed <= CHECK_MS ? "in time" : "late";
+    }
+    // Something came that is not the text: either OCR cannot read it, or it is the phone's older clipboard.
+    const isOther = !sightings && freshLabels(before, screen).length > 0;
+    if (elapsed > (isFetching ? PATIENCE_MS.fetching : isOther ? CHECK_MS : PATIENCE_MS.quiet)) {
+      return undefined;
+    }
+    await sleep(READ_EVERY_MS, turn.call.signal);
+  }
+}

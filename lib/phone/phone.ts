@@ -1,0 +1,205 @@
+import { poll } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import { delivered } from "../core/outcome.ts";
+import type { Call, Result } from "../core/tool.ts";
+import type { Desktop } from "../mac/desktop.ts";
+import { awaitIdlePerson, requireFrontmost, requireOpen } from "../mac/guards.ts";
+import { activate, sendInput } from "../mac/input.ts";
+import { type Point, sameFrame } from "../native/geometry.ts";
+import type { DesktopState, InputStep } from "../native/helper-protocol.ts";
+import { OcrError, ScreenReader } from "../ocr/reader.ts";
+import type { Services } from "../view/services.ts";
+import type { Spot } from "./area.ts";
+import { Camera, NARROWEST, type Picture } from "./capture.ts";
+import { type Baseline, effectOn } from "./evidence.ts";
+import { labelsOf, type Screen } from "./labels.ts";
+import { isShown } from "./matching.ts";
+import { inspectMirror, type LiveMirror, type Mirror, NOT_LIVE, requireLive } from "./mirror.ts";
+import { differences, widened } from "./motion.ts";
+import { PhoneView, type Showing } from "./view.ts";
+
+/** A screen that still moves after this many reads is taken for a video. */
+const MOST_READS = 3;
+
+/** One call's hold on a live mirror that is in front. */
+export interface Turn {
+  call: Call;
+  mirror: LiveMirror;
+}
+
+/** The screen after input. */
+export interface Aftermath {
+  screen: Screen;
+  effect: ReturnType<typeof effectOn>;
+  isMoving: boolean;
+}
+
+/** The mirrored phone: how to see it, and the guards that all input to it passes. */
+export class Phone {
+  readonly view: PhoneView;
+  readonly camera: Camera;
+  /** When a paste last went out that nobody saw arrive. */
+  unseenPasteAt = -Infinity;
+  #reader: ScreenReader;
+
+  constructor(readonly desktop: Desktop, readonly services: Services) {
+    this.#reader = new ScreenReader(services.settings.ocrModel);
+    this.camera = new Camera(desktop, this.#reader);
+    this.view = new PhoneView(services.indexes);
+  }
+
+  async mirror(): Promise<Mirror> {
+    return inspectMirror(this.desktop, await this.desktop.state());
+  }
+
+  /** Takes no focus. */
+  async observe(call: Call): Promise<Screen> {
+    return this.look({ call, mirror: requireLive(await this.mirror()) });
+  }
+
+  async look({ call, mirror }: Turn): Promise<Screen> {
+    return this.#read(await this.camera.take(mirror.window.id, call.signal));
+  }
+
+  /**
+   * Passes every guard and brings Mirroring to the front. `expect` and `rehearse`, which refuses by throwing, are tried
+   * before the focus is taken, so that a call that cannot work disturbs nobody.
+   */
+  async begin(call: Call, expect?: string, rehearse?: (screen: Screen) => unknown): Promise<Turn> {
+    const { desktop } = this;
+    let state = await desktop.state();
+    const mirror = await this.#open(state);
+    if ((expect || rehearse) && state.frontmostPid !== mirror.app.pid && await this.#isReadable(mirror)) {
+      // A window in the background may give no picture until it comes forward.
+      const screen = await this.look({ call, mirror }).catch((error: ToolError) => {
+        if (error.code !== "capture_failed") throw error;
+      });
+      if (screen) {
+        this.#requireExpected(screen, expect);
+        rehearse?.(screen);
+      }
+    }
+    state = await awaitIdlePerson(desktop, call);
+    await this.#bringForward(call, await this.#open(state));
+    return this.confirm(call);
+  }
+
+  async #bringForward(call: Call, { app, window }: LiveMirror): Promise<void> {
+    await activate(this.desktop, call, app);
+    // With the app's settings in front, keys would go to them. Raising is no input to the phone.
+    if (!window.main) {
+      await this.desktop.act({ ...call }, { ref: window.ref, step: { set: "AXMain", to: true } });
+    }
+    const hasArrived = async () => {
+      const now = await this.mirror();
+      return now.state !== "live" || await this.#isReadable(now) || undefined;
+    };
+    await poll(hasArrived, { timeoutMs: 2_000, everyMs: 80, signal: call.signal });
+  }
+
+  /** Checks again that the mirror is live and has the keyboard. It never takes the focus back. */
+  async confirm(call: Call): Promise<Turn> {
+    const state = await this.desktop.state();
+    const mirror = await this.#open(state);
+    if (state.frontmostPid !== mirror.app.pid || !mirror.window.main) {
+      throw new ToolError(
+        "focus_lost",
+        "another window took the focus from the phone. Look again before going on.",
+      );
+    }
+    await requireFrontmost(this.desktop, state, mirror.app);
+    if (this.desktop.personIdleSeconds < this.services.settings.userIdleSeconds) {
+      throw new ToolError(
+        "user_active",
+        "the person took the keyboard or pointer. Look again when they stop.",
+      );
+    }
+    return { call, mirror };
+  }
+
+  /** Reads the screen, then takes one more picture to learn what moves by itself. */
+  async baseline(turn: Turn, expect?: string): Promise<Baseline> {
+    for (let reads = 1;; reads++) {
+      const screen = await this.look(turn);
+      this.#requireExpected(screen, expect);
+      const latest = await this.camera.take(turn.mirror.window.id, turn.call.signal);
+      const restless = differences(screen, latest);
+      // The expected text may have left while it was being read.
+      const isInDoubt = expect !== undefined && restless.size > 0 && reads < MOST_READS;
+      if (!isInDoubt) return { ...screen, frame: latest.frame, restless: widened(restless) };
+    }
+  }
+
+  #requireExpected({ labels }: Screen, expect?: string): void {
+    if (expect === undefined || isShown(expect, labels)) return;
+    throw new ToolError("expect_not_met", "the expected text is not on the screen. The screen now:", {
+      details: this.view.whole(labels),
+    });
+  }
+
+  /** `points` are where the pointer acts, worked out from the frame of `screen`. */
+  async send({ call }: Turn, steps: InputStep[], screen?: Screen, points: Point[] = []): Promise<void> {
+    // Reading the screen took time, in which the mirror may have paused or moved.
+    const { mirror: { app, window } } = await this.confirm(call);
+    if (screen && !sameFrame(screen.frame, window.frame)) {
+      throw new ToolError("not_actionable", "the Mirroring window moved just then. Try again.");
+    }
+    const windows = points.map((point) => ({ ...point, windowId: window.id }));
+    await sendInput(this.desktop, call, steps, { frontmostPid: app.pid, windows });
+  }
+
+  /** Waits for the screen to settle after input. Throws when the mirror is no longer live by then. */
+  async aftermath({ call, mirror }: Turn, before: Baseline, touched?: Spot): Promise<Aftermath> {
+    try {
+      const { picture, isMoving } = await this.camera.settle(
+        mirror.window.id,
+        call.signal,
+        before,
+        before.restless,
+      );
+      const [screen, now] = await Promise.all([this.#read(picture), this.mirror()]);
+      if (now.state !== "live") {
+        throw new ToolError("mirror_not_live", `the input went out, and then ${NOT_LIVE[now.state]}`);
+      }
+      return { screen, isMoving, effect: effectOn(before, screen, touched) };
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      throw new ToolError(error.code, error.message, { ...error, outcome: delivered(false) });
+    }
+  }
+
+  report({ screen, effect, isMoving }: Aftermath, showing?: Showing): Result {
+    const notes = [
+      ...effect === "picture" && !showing?.scrolled ? ["the picture changed, but no text did"] : [],
+      ...isMoving ? ["the screen is still moving"] : [],
+    ];
+    return { outcome: delivered(effect !== undefined), notes, ...this.view.report(screen.labels, showing) };
+  }
+
+  close(): Promise<void> {
+    return this.#reader.close();
+  }
+
+  async #open(state: DesktopState): Promise<LiveMirror> {
+    const mirror = requireLive(await inspectMirror(this.desktop, state));
+    await requireOpen(this.desktop, state, mirror.app, ["phone"]);
+    return mirror;
+  }
+
+  /** Whether the window is showing at its full size: not hidden, on another Space, or parked by Stage Manager. */
+  async #isReadable({ window }: LiveMirror): Promise<boolean> {
+    const { windows } = await this.desktop.helper("windows", { onScreenOnly: true });
+    return windows.some(({ id, frame }) =>
+      id === window.id && frame.width >= NARROWEST && sameFrame(frame, window.frame)
+    );
+  }
+
+  async #read(picture: Picture): Promise<Screen> {
+    const readings = await this.#reader.read(picture.png).catch((cause) => {
+      throw cause instanceof OcrError
+        ? new ToolError("capture_failed", `${cause.message}.`, { cause })
+        : cause;
+    });
+    return { ...picture, labels: labelsOf(readings, picture) };
+  }
+}

@@ -1,0 +1,112 @@
+import { ToolError } from "../core/errors.ts";
+import type { Call, Result } from "../core/tool.ts";
+import { clickSteps } from "../mac/input.ts";
+import { comparable } from "../view/match.ts";
+import { pointAt, type Spot } from "./area.ts";
+import type { Baseline } from "./evidence.ts";
+import type { Label, Screen } from "./labels.ts";
+import { labelsFitting } from "./matching.ts";
+import { cellsOf } from "./motion.ts";
+import type { Aftermath, Phone, Turn } from "./phone.ts";
+
+export const HOLD_MS = { tap: 50, long: 800 };
+/** How often a target is looked for anew because the screen moved under it. */
+const MOST_AIMS = 4;
+
+export interface Target {
+  element_index?: number;
+  text?: string;
+  x?: number;
+  y?: number;
+  expect?: string;
+}
+
+/** Where to press, and the label that put it there. */
+export interface Aim {
+  spot: Spot;
+  label?: Label;
+}
+
+export async function touch(phone: Phone, call: Call, target: Target, holdMs: number): Promise<Result> {
+  if (target.element_index !== undefined) phone.view.seenAs(target.element_index);
+  const aimAt = (screen: Screen) => aimOf(phone, screen, target);
+  const { after } = await press(
+    phone,
+    await phone.begin(call, target.expect, aimAt),
+    aimAt,
+    holdMs,
+    target.expect,
+  );
+  return phone.report(after);
+}
+
+/** Presses what `aimAt` finds on a fresh screen, once that holds still. */
+export async function press(
+  phone: Phone,
+  turn: Turn,
+  aimAt: (screen: Screen) => Aim,
+  holdMs: number,
+  expect?: string,
+): Promise<{ before: Baseline; after: Aftermath }> {
+  let previous: Aim | undefined;
+  for (let aims = 0; aims < MOST_AIMS; aims++) {
+    const before = await phone.baseline(turn, expect);
+    const aim = aimAt(before);
+    // Over a video the pixels never rest, but the label is at the same spot twice running.
+    const isSteady = !aim.label || isQuietAround(aim, before) ||
+      aims > 1 && before.area.distance(previous!.spot, aim.spot) < 1;
+    previous = aim;
+    if (!isSteady) continue;
+    const point = pointAt(aim.spot, before.frame);
+    await phone.send(turn, clickSteps(point, "left", 1, holdMs), before, [point]);
+    return { before, after: await phone.aftermath(turn, before, aim.spot) };
+  }
+  throw new ToolError(
+    "not_actionable",
+    "the target keeps moving. Wait for the screen to rest, then try again.",
+  );
+}
+
+/** The whole width, because the rest of a row says which row it is. */
+function isQuietAround({ spot, label }: Aim, { restless }: Baseline): boolean {
+  const [top, bottom] = [Math.min(spot.y, label!.y - label!.height), label!.y + label!.height];
+  return restless.isDisjointFrom(cellsOf({ left: 0, top, right: 1, bottom }));
+}
+
+function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Target): Aim {
+  const { labels } = screen;
+  if (element_index !== undefined) return aimAtLabel(screen, phone.view.resolve(element_index, labels));
+  if (text === undefined) return { spot: reachable(screen, { x: x!, y: y! }, 0) };
+
+  const fits = labelsFitting(text, labels);
+  if (fits.length === 1) return aimAtLabel(screen, fits[0]!, text);
+  if (fits.length) {
+    throw new ToolError("ambiguous_target", `that text is in ${fits.length} places. Use an element_index.`, {
+      details: phone.view.rowsWith(fits, labels),
+    });
+  }
+  throw new ToolError("element_not_found", "that text is not on the screen. phone_find can scroll to it.", {
+    details: phone.view.whole(labels),
+  });
+}
+
+/** At a name's icon, or at `words` within a longer label, where they may be a link. */
+export function aimAtLabel(screen: Screen, label: Label, words = label.text): Aim {
+  const [all, part] = [comparable(label.text), comparable(words)];
+  const start = all.search(new RegExp(`(?<![\\p{L}\\p{N}])${RegExp.escape(part)}(?![\\p{L}\\p{N}])`, "u"));
+  const along = start < 0 ? 0 : (start + part.length / 2) / all.length - 0.5;
+  const spot = label.icon ?? { x: label.x + label.width * along, y: label.y };
+  return { label, spot: reachable(screen, spot, label.height * screen.frame.height / 2) };
+}
+
+/** A press is moved by no more than `slack` points, since it would otherwise land on something else. */
+function reachable({ area }: Screen, spot: Spot, slack: number): Spot {
+  const nearest = area.nearest(spot);
+  if (area.distance(spot, nearest) <= slack + 0.5) return nearest;
+  const [left, right, top, bottom] = [area.safe.left, area.safe.right, area.safe.top, area.safe.bottom]
+    .map((share) => share.toFixed(2));
+  throw new ToolError(
+    "not_actionable",
+    `that spot is on the window's margin or a corner. Taps reach x ${left} to ${right}, y ${top} to ${bottom}.`,
+  );
+}
