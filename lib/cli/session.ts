@@ -10,6 +10,7 @@ export type LayerFactories = Partial<Record<LayerName, (services: Services) => L
 const LAYERS: LayerFactories = {
   mac: async (services) => (await import("../mac/layer.ts")).macLayer(services),
   browser: browserLayer,
+  phone: async (services) => (await import("../phone/layer.ts")).phoneLayer(services),
 };
 
 const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
