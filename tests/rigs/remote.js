@@ -2,6 +2,7 @@
 import { connect } from "node:net";
 import { serve } from "../../lib/cli/serve.ts";
 import { macLayer } from "../../lib/mac/layer.ts";
+import { phoneLayer } from "../../lib/phone/layer.ts";
 import { linesOf } from "../../lib/native/processes.ts";
 
 function remote(kind) {
@@ -18,4 +19,9 @@ function remote(kind) {
 }
 
 const launchers = { engine: () => remote("engine"), helper: () => remote("helper") };
-Deno.exit(await serve({ mac: (services) => macLayer(services, launchers) }));
+Deno.exit(
+  await serve({
+    mac: (services) => macLayer(services, launchers),
+    phone: (services) => phoneLayer(services, launchers),
+  }),
+);

@@ -1,12 +1,22 @@
 import { Buffer } from "node:buffer";
-import { chromium } from "playwright-core";
+import { findBrowser } from "../../../lib/browser/chromium/locate.ts";
+import { loadPlaywright } from "../../../lib/browser/chromium/playwright.ts";
+
+/** A browser that only draws pages. It reaches no network. */
 export function launchChromium() {
-  return chromium.launch({
-    executablePath: "/usr/bin/chromium",
+  const executablePath = findBrowser({ chromium: Deno.env.get("NORACU_CHROMIUM") || undefined });
+  if (!executablePath) throw new Error("the simulated iPhone needs Chromium; run make browser");
+  return loadPlaywright().chromium.launch({
+    executablePath,
+    chromiumSandbox: Deno.build.os !== "linux" || Deno.uid() !== 0,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
     args: [
       "--disable-background-networking",
-      "--disable-lcd-text",
       "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+      // Apple's screens have no coloured fringes on text.
+      "--disable-lcd-text",
     ],
   });
 }

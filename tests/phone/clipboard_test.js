@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { CONCEALED, REMOTE, TRANSIENT } from "../../lib/mac/clipboard.ts";
+import { OWN_CLIPBOARD, phoneTest } from "../rigs/phone/session.js";
+import { FIELD, PLAIN, ready, typed } from "./field.js";
+
+/** No key types é, so it is pasted. */
+const TEXT = "Café at seven";
+const LEFT = "stays on the Mac's clipboard";
+
+phoneTest(
+  "a paste that is seen in time brings the clipboard back; a secret is never copied",
+  async (server, phone, scene) => {
+    const own = { [PLAIN]: OWN_CLIPBOARD, "public.rtf": "{\\rtf1}" };
+    await ready(server, own);
+    const times = {};
+    for (const op of ["pasteboardWrite", "input"]) scene.before[op] = () => times[op] = performance.now();
+    const reply = (await server.ok("phone_type", { text: `${TEXT}\nBring cake` })).lacks("seven", "cake");
+    assert(times.input - times.pasteboardWrite >= 1_500);
+    assert.deepEqual((await phone.do("state")).log, []);
+    reply.has(/^delivered_verified/, "clipboard is back");
+    assert.deepEqual(scene.pasteboard.items, [own]);
+
+    await ready(server, { [PLAIN]: OWN_CLIPBOARD, [CONCEALED]: "" });
+    scene.pasteboard.reads.length = 0;
+    (await server.ok("phone_type", { text: TEXT })).has("now empty");
+    assert.deepEqual([scene.pasteboard.items, scene.pasteboard.reads], [[], []]);
+
+    await ready(server, { [PLAIN]: OWN_CLIPBOARD, [REMOTE]: "" });
+    (await server.ok("phone_type", { text: TEXT })).has(LEFT);
+    assert.deepEqual([scene.clipboardText, scene.pasteboard.reads], [TEXT, []]);
+  },
+);
+
+phoneTest(
+  "a paste that is under a progress box, short, or not alone leaves the text",
+  async (server, phone, scene) => {
+    async function leaves(text, progressBoxMs = 0) {
+      await ready(server);
+      phone.progressBoxMs = progressBoxMs;
+      (await server.ok("phone_type", { text })).has(LEFT);
+      assert.deepEqual([scene.clipboardText, await typed(phone)], [text, text]);
+    }
+    await leaves(TEXT, 2_600);
+    await leaves("é à");
+    // The last paste was never seen for sure, so what shows now may be its doing.
+    await leaves(TEXT);
+  },
+);
+
+phoneTest(
+  "a paste that comes after the check is confirmed, but brings nothing back",
+  async (server, phone, scene) => {
+    await ready(server);
+    phone.pasteDelayMs = 2_700;
+    (await server.ok("phone_type", { text: TEXT })).has(/^delivered_verified/, LEFT);
+    assert.equal(scene.clipboardText, TEXT);
+
+    await ready(server);
+    phone.pasteDelayMs = 0;
+    (await server.ok("phone_open", { app: "Café" })).has(/^delivered_verified/, LEFT, "All about");
+    assert.equal(scene.clipboardText, "Café");
+  },
+);
+
+phoneTest(
+  "a stale paste is not repeated to the model, and one that never shows keeps the text",
+  async (server, phone, scene) => {
+    await ready(server);
+    phone.staleClipboard = "older secret";
+    (await server.fails("type_not_confirmed", "phone_type", { text: TEXT })).has("older clipboard", LEFT)
+      .lacks("secret");
+
+    // The text is on the screen already, which is no evidence. The phone fetches only after the call has answered.
+    await ready(server);
+    await phone.do("set", { fields: { [FIELD]: TEXT } });
+    Object.assign(phone, { staleClipboard: undefined, pasteDelayMs: Infinity, pasted: [] });
+    (await server.ok("phone_type", { text: TEXT })).has(/^delivered_unverified/, LEFT);
+    await phone.fetchPaste();
+    assert.deepEqual([phone.pasted, scene.clipboardText], [[TEXT], TEXT]);
+  },
+);
+
+phoneTest(
+  "a failure before cmd+v brings the clipboard back, and one after it never does",
+  async (server, _, scene) => {
+    const fails = (code) => server.fails(code, "phone_type", { text: TEXT });
+    await ready(server);
+    scene.before.pasteboardWrite = () => scene.activate(scene.app("TextEdit"));
+    (await fails("focus_lost")).has("clipboard is back", "not_delivered retry=safe");
+    assert.deepEqual([scene.clipboardText, scene.frontmost.name], [OWN_CLIPBOARD, "TextEdit"]);
+
+    await ready(server, { [PLAIN]: OWN_CLIPBOARD, [TRANSIENT]: "" });
+    (await fails("focus_lost")).has("now empty");
+
+    await ready(server);
+    scene.before = { input: () => scene.copy({ [PLAIN]: OWN_CLIPBOARD }) };
+    (await fails("not_actionable")).has("left alone", "not_delivered");
+    assert.deepEqual(scene.events, []);
+
+    await ready(server);
+    scene.before = {};
+    scene.afterEvent = ({ type }) => type === "keyUp" && (scene.granted.screenRecording = false);
+    (await fails("permission_missing")).has(LEFT, "unknown retry=unsafe");
+    assert.equal(scene.clipboardText, TEXT);
+  },
+);
