@@ -2,7 +2,7 @@
 import { type Change, diffLines, isTick } from "../view/diff.ts";
 import type { Spot } from "./area.ts";
 import { isAtSameSpot, type Label, type Screen } from "./labels.ts";
-import { type Cells, cellsOf, differences } from "./motion.ts";
+import { type Cells, cellsOf, differences, shareOfWindow } from "./motion.ts";
 
 /** The screen right before input. */
 export interface Baseline extends Screen {
@@ -10,11 +10,23 @@ export interface Baseline extends Screen {
   restless: Cells;
 }
 
+/** Shares of the window. */
+const ROW_REACH = 0.03;
+const MUCH = 0.35;
+
 /** What OCR makes of a caret that touches a letter, and blinks. */
 const CARET = /^[|lI]+|[|lI]+$/g;
 
-/** Ticking clocks, the status bar, restless parts and a banner that came or went meanwhile do not count. */
-export function effectOn(before: Baseline, after: Screen, touched?: Spot): "text" | "picture" | undefined {
+/**
+ * Ticking clocks, the status bar, restless parts and a banner that came or went meanwhile do not count. Pixels
+ * alone count only once they have come to rest, and in the row that was touched or over much of the screen.
+ */
+export function effectOn(
+  before: Baseline,
+  after: Screen,
+  isMoving: boolean,
+  touched?: Spot,
+): "text" | "picture" | undefined {
   const { banner } = after.area;
   const ignored = touched && touched.y < banner
     ? before.restless
@@ -25,7 +37,11 @@ export function effectOn(before: Baseline, after: Screen, touched?: Spot): "text
     !isTick(change) && cellsUnder(change.line.label).isDisjointFrom(ignored);
   if (changes.some(counts)) return "text";
   const clocks = ticking.reduce((cells, { label }) => cells.union(cellsUnder(label)), ignored);
-  return differences(before, after, clocks).size ? "picture" : undefined;
+  const cells = differences(before, after, clocks);
+  const row = touched &&
+    cellsOf({ left: 0, top: touched.y - ROW_REACH, right: 1, bottom: touched.y + ROW_REACH });
+  const isExplained = !row || !cells.isDisjointFrom(row) || shareOfWindow(cells) >= MUCH;
+  return cells.size && isExplained && !isMoving ? "picture" : undefined;
 }
 
 export function cellsUnder({ x, y, width, height }: Label): Cells {

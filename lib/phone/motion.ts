@@ -41,10 +41,20 @@ export function cellsOf({ left, top, right, bottom }: Box): Cells {
   );
 }
 
-/** With their neighbours, since whatever moves by itself will be a little further on next time. */
+/** Each row's whole span and one cell around it: two pictures catch only part of what moves by itself. */
 export function widened(cells: Cells): Cells {
-  const steps = [-COLUMNS, 0, COLUMNS].flatMap((down) => [down - 1, down, down + 1]);
-  return new Set([...cells].flatMap((cell) => steps.map((step) => cell + step)));
+  return new Set(
+    Map.groupBy(cells, rowOf).entries().flatMap(([row, inRow]) => {
+      const columns = inRow.map(columnOf);
+      const [left, right] = [Math.min(...columns) - 1, Math.max(...columns) + 2];
+      return cellsOf({
+        left: left / COLUMNS,
+        top: (row - 1) / ROWS,
+        right: right / COLUMNS,
+        bottom: (row + 2) / ROWS,
+      });
+    }),
+  );
 }
 
 export function shareOfWindow(cells: Cells): number {

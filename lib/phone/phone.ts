@@ -161,7 +161,7 @@ export class Phone {
       if (now.state !== "live") {
         throw new ToolError("mirror_not_live", `the input went out, and then ${NOT_LIVE[now.state]}`);
       }
-      return { screen, isMoving, effect: effectOn(before, screen, touched) };
+      return { screen, isMoving, effect: effectOn(before, screen, isMoving, touched) };
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       throw new ToolError(error.code, error.message, { ...error, outcome: delivered(false) });

@@ -38,8 +38,7 @@ export async function enter(
   if (terms.replace) keys.unshift(chordSteps(keyboard, "cmd+a", ...text ? [] : ["Backspace"]));
   const before = await phone.baseline(turn, terms.expect);
   while (keys.length) await phone.send(turn, keys.splice(0, KEYS_AT_ONCE).flat());
-  // Search fields stand where banners do.
-  return { before, after: await phone.aftermath(turn, before, { x: 0, y: 0 }) };
+  return { before, after: await phone.aftermath(turn, before) };
 }
 
 export async function type(
