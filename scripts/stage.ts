@@ -17,6 +17,9 @@ await writeFile(
   "build/app/deno.json",
   JSON.stringify({ imports: { "#assets/": "./assets/" }, permissions: config.permissions }),
 );
+// With this file Deno takes assets/node_modules for npm packages, in a compiled binary too, and so loads
+// Playwright as CommonJS. It also keeps a package.json above the installed app from having a say.
+await writeFile("build/app/package.json", JSON.stringify({ type: "module" }));
 await cp("packaging/launcher.sh", "build/bin/noracu");
 await symlink(Deno.execPath(), "build/deno");
 // Last, because make takes main.js as the sign of a finished build. Splitting keeps lazy imports lazy.
