@@ -11,6 +11,8 @@ async function run([command, ...rest]: string[]): Promise<number> {
       return (await import("./lib/cli/call.ts")).call(rest);
     case "ocr":
       return (await import("./lib/cli/ocr.ts")).ocr(rest);
+    case "selftest":
+      return (await import("./lib/cli/selftest.ts")).selftest(rest);
     case "--help":
     case "-h":
     case "help":

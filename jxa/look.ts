@@ -1,5 +1,5 @@
 import type { AxNode, AxWindow, Look, LookRequest } from "../lib/native/engine-protocol.ts";
-import { application, attributes, type Element, windowIdOf } from "./bridge.ts";
+import { application, attributes, type Element, Failure, type Value, windowIdOf } from "./bridge.ts";
 import { elementOf, refOf } from "./references.ts";
 import { elementsOf, flagOf, rectOf, textOf, tolerating, Walk } from "./tree.ts";
 
@@ -9,7 +9,7 @@ const OF_WINDOW = ["AXRole", "AXSubrole", "AXTitle", "AXFrame", "AXMinimized", "
 
 export function look(request: LookRequest): Look {
   const app = application(request.pid);
-  const values = attributes(app, OF_APP);
+  const values = attributesOfApp(app);
   const refsOf = (...names: string[]) => names.flatMap((name) => elementsOf(values[name]).map(refOf));
   const [mainRef] = refsOf("AXMainWindow");
   const [focusedRef] = refsOf("AXFocusedWindow");
@@ -22,14 +22,16 @@ export function look(request: LookRequest): Look {
   const isMenu = (ref: string) =>
     tolerating(() => attributes(elementOf(ref), ["AXRole"]).AXRole) === "AXMenu";
 
+  const opened = windows.map(({ ref }) => ref).filter((ref) => request.knownWindows?.includes(ref) === false);
+
   const rootRefs = {
-    window: () => [...chosen(windows, request), ...others.filter(isMenu)],
+    window: () => [...chosen(windows, request), ...others.filter(isMenu), ...opened],
     app: () => [...windows.map((window) => window.ref), ...others],
     menubar: () => bars,
     none: () => [],
   }[request.scope]();
   const walk = new Walk(request);
-  const roots = rootRefs.flatMap((ref) => tolerating(() => walk.root(elementOf(ref))) ?? []);
+  const roots = [...new Set(rootRefs)].flatMap((ref) => tolerating(() => walk.root(elementOf(ref))) ?? []);
   const [focus] = elementsOf(values.AXFocusedUIElement);
   return {
     appRef: refOf(app),
@@ -38,6 +40,16 @@ export function look(request: LookRequest): Look {
     roots,
     cut: walk.cut,
   };
+}
+
+/** An app that implements no accessibility has no elements. That is no failure: it can still take keys. */
+function attributesOfApp(app: Element): Record<string, Value> {
+  try {
+    return attributes(app, OF_APP);
+  } catch (error) {
+    if (error instanceof Failure && error.code === "failed") return {};
+    throw error;
+  }
 }
 
 /** An element without its children. */

@@ -14,6 +14,7 @@ import { refOf } from "./references.ts";
 
 const USUAL_NODES = 1_200;
 const WALK_MS = 6_000;
+const SPARE = { nodes: 400, ms: 1_000 };
 const DEEPEST = 200;
 const USUAL_TEXT = 2_000;
 
@@ -49,7 +50,8 @@ const LEAVES = ["AXStaticText", "AXScrollBar", "AXSlider", "AXColumn", "AXRuler"
 export class Walk {
   cut = false;
   #left: number;
-  #end = Date.now() + WALK_MS;
+  #started = Date.now();
+  #end = this.#started + WALK_MS;
   #seen = new Set<string>();
 
   constructor(private readonly limits: Limits = {}, private readonly longestText = USUAL_TEXT) {
@@ -57,7 +59,14 @@ export class Walk {
   }
 
   root(element: Element): AxNode {
+    if (this.cut) this.#replenish();
     return this.#read(element, refOf(element), 0, undefined, false);
+  }
+
+  /** One huge window must not hide the menu or dialog over it. */
+  #replenish(): void {
+    this.#left = SPARE.nodes;
+    this.#end = Math.min(Math.max(this.#end, Date.now() + SPARE.ms), this.#started + WALK_MS + 2 * SPARE.ms);
   }
 
   #read(
@@ -99,8 +108,13 @@ export class Walk {
       const childRef = refOf(child);
       // Trees can hold cycles.
       if (this.#seen.has(childRef)) continue;
-      this.cut ||= this.#left <= 0 || Date.now() > this.#end;
-      if (this.cut) break;
+      if (this.#left <= 0 || Date.now() > this.#end) {
+        this.cut = true;
+        if (role !== "AXWindow") break;
+        // A sheet comes last in its window, and matters most.
+        if (tolerating(() => attributes(child, ["AXRole"]).AXRole) !== "AXSheet") continue;
+        this.#replenish();
+      }
       const read = tolerating(() =>
         this.#read(child, childRef, depth + 1, role, inWeb || role === "AXWebArea")
       );

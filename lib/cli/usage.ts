@@ -7,6 +7,7 @@ Usage:
   noracu                      Serve MCP on stdio
   noracu call <tool> [json]…  Run tools in order, stopping at the first failure
   noracu ocr <image>          Read the labels in a PNG or JPEG; --json gives their places
+  noracu selftest             On a Mac, try each native primitive and print a report
   noracu --help | --version
 
 Settings are NORACU_* environment variables; docs/settings.md lists them.`;

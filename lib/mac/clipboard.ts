@@ -36,7 +36,7 @@ export class ClipboardLoan {
     readonly kept: Kept,
   ) {}
 
-  /** Sets the clipboard aside and writes the text. If it throws `not_actionable`, the clipboard is untouched. */
+  /** Sets the clipboard aside and writes the text. If it refuses, the clipboard is untouched. */
   static async take(desktop: Desktop, text: string, terms: LoanTerms): Promise<ClipboardLoan> {
     const { changeCount, items } = await desktop.helper("pasteboardTypes", {});
     const types = items.flat();
@@ -52,7 +52,7 @@ export class ClipboardLoan {
     }
     if (kept !== "saved" && kept !== "secret" && !terms.overwrite) {
       throw new ToolError(
-        "not_actionable",
+        "policy_denied",
         `the person's clipboard ${
           UNSAVABLE[kept]
         }, so it could not be put back. Use mac_type, or force to lose it.`,

@@ -1,12 +1,52 @@
-import type { Layer } from "../core/tool.ts";
+import { ToolError } from "../core/errors.ts";
+import { type Layer, sendsInput, type Tool } from "../core/tool.ts";
 import type { Launchers } from "../native/processes.ts";
 import type { Services } from "../view/services.ts";
 import { nativeApprover } from "./approver.ts";
 import { Desktop } from "./desktop.ts";
+import { Mac } from "./mac.ts";
+import { appTool } from "./tools/apps.ts";
+import { clipboardTool } from "./tools/clipboard.ts";
+import { keyTools } from "./tools/keys.ts";
+import { menuTool } from "./tools/menus.ts";
+import { notificationsTool } from "./tools/notifications.ts";
+import { overviewTools } from "./tools/overview.ts";
+import { pointerTools } from "./tools/pointer.ts";
+import { readingTools } from "./tools/reading.ts";
+import { scrollTool } from "./tools/scroll.ts";
+import { typeTool } from "./tools/typing.ts";
+import { setValueTool } from "./tools/values.ts";
+import { waitTool } from "./tools/wait.ts";
+import { windowTool } from "./tools/windows.ts";
+
+const TOOLS = [
+  ...[overviewTools, readingTools, pointerTools, scrollTool, typeTool, keyTools, setValueTool],
+  ...[menuTool, appTool, windowTool, waitTool, clipboardTool, notificationsTool],
+];
 
 /** Nothing native starts until a tool needs it. */
 export function macLayer(services: Services, launchers?: Launchers): Layer {
   const desktop = Desktop.of(services, launchers);
-  services.approver = nativeApprover(desktop);
-  return { tools: [], surface: "desktop", close: () => desktop.close() };
+  const mac = new Mac(desktop, services, services.approver = nativeApprover(desktop));
+  return {
+    tools: TOOLS.flatMap((make) => make(mac)).map((tool) => withExactOutcome(desktop, tool)),
+    surface: "desktop",
+    close: async () => void await Promise.all([desktop.close(), mac.screenshots.close()]),
+  };
+}
+
+/** A call commits before a step that the element may turn out not to offer. Only the desktop knows what went out. */
+function withExactOutcome(desktop: Desktop, tool: Tool): Tool {
+  return {
+    ...tool,
+    run: (args, call) =>
+      tool.run(args, call).catch((error) => {
+        const isInput = sendsInput(typeof tool.effect === "string" ? tool.effect : tool.effect(args));
+        if (!isInput || !(error instanceof ToolError) || error.outcome) throw error;
+        throw new ToolError(error.code, error.message, {
+          details: error.details,
+          outcome: desktop.outcomeSoFar(call),
+        });
+      }),
+  };
 }

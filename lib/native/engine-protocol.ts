@@ -80,6 +80,8 @@ export interface LookRequest extends Limits {
   /** Which window. Default: the focused one, else the main one, else the first. */
   windowId?: number;
   windowRef?: ElementRef;
+  /** Any window but these is read too, so that one look shows a window that has just opened. */
+  knownWindows?: ElementRef[];
 }
 
 export interface Look {

@@ -30,6 +30,9 @@ const SETTINGS = ["com.apple.systempreferences", "com.apple.settings", "System S
 const SESSION = ["finder", "dock", "systemuiserver", "controlcenter", "notificationcenterui", "WindowManager"]
   .concat("Spotlight", "TextInputMenuAgent", "wallpaper.agent", "loginwindow").map((id) => `com.apple.${id}`);
 
+const CHROME_FAMILY =
+  /^(com\.google\.chrome|org\.chromium\.|com\.microsoft\.edgemac|com\.brave\.|com\.vivaldi\.|com\.operasoftware\.|company\.thebrowser\.)/i;
+
 export function shieldOf(app: AppFacts, hosts: AppFacts[], denyApps: string[]): Shield | undefined {
   const isAny = (names: (string | undefined)[]) => names.some((name) => name && belongsTo(app, name));
   if (isAny(PROMPTS) || app.name.startsWith("noracu-helper")) return "prompt";
@@ -42,6 +45,15 @@ export function shieldOf(app: AppFacts, hosts: AppFacts[], denyApps: string[]): 
 /** Part of the login session, which is never quit. */
 export function isSessionProcess(app: AppFacts): boolean {
   return SESSION.some((id) => belongsTo(app, id));
+}
+
+export function isChromeFamily({ bundleId = "" }: AppFacts): boolean {
+  return CHROME_FAMILY.test(bundleId);
+}
+
+/** Can hold noracu's extension. */
+export function isBrowser(app: AppFacts): boolean {
+  return isChromeFamily(app) || /^com\.apple\.Safari/i.test(app.bundleId ?? "");
 }
 
 /** Whether `name` is the app's name, file name, bundle id or path. */

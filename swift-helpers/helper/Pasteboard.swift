@@ -123,7 +123,9 @@ func writePasteboard(_ args: WriteRequest) -> WriteResult {
     _ = item.setData(Data(), forType: NSPasteboard.PasteboardType("org.nspasteboard.TransientType"))
     let options: NSPasteboard.ContentsOptions = args.thisMacOnly ? [.currentHostOnly] : []
     let count = board.prepareForNewContents(with: options)
-    return WriteResult(changeCount: board.writeObjects([item]) ? count : nil)
+    if board.writeObjects([item]) { return WriteResult(changeCount: count) }
+    if let items = SetAside.items, board.changeCount == count { _ = board.writeObjects(items) }
+    return WriteResult(changeCount: nil)
   }
 }
 

@@ -18,6 +18,7 @@ export function standardScene() {
   notify(scene, "Calendar", "Stand-up", "In 10 minutes", ["Snooze"]);
   scene.copy({ "public.utf8-plain-text": "the person's own clipboard" });
   scene.activate(scene.app("TextEdit"));
+  scene.layOut();
   return scene;
 }
 
@@ -77,6 +78,13 @@ export function addEditor(scene) {
   });
   const open = (title, frame, content) => {
     const body = app.focus = ui.field("document", content, { role: "AXTextArea", size: [420, 260] });
+    // A long text scrolls, and a drag that ends at its start selects it all.
+    Object.assign(body, { scrolled: 0, onDrop: () => body.selectAll() })
+      .set(
+        "AXFrame",
+        ({ frame }) => ({ ...frame, y: frame.y - (body.text.length > 99 ? body.scrolled : 0) }),
+      );
+    body.onWheel = ({ dy }) => body.scrolled = Math.max(0, body.scrolled - dy);
     const bar = ui.row(ui.checkbox("Bold", { AXSubrole: "AXToggle" }), ui.button("Share"));
     return app.openWindow(title, frame, [bar, body, ...ui.windowButtons()], { body, saved: content });
   };

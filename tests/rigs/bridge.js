@@ -134,6 +134,7 @@ export function createBridge(scene, io) {
     if (!scene.granted.accessibility) return ERROR.denied;
     if (!app) return handle.element ? ERROR.stale : ERROR.timeout;
     scene.touched.add(handle.element);
+    if (app.inaccessible) return -25208;
     const status = app.hung ? ERROR.timeout : serve(handle.element, app) ?? 0;
     if (status === ERROR.timeout) io.spend((handle.timeout || processTimeout) * 1000, scene.hangScale);
     return status;

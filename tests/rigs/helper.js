@@ -34,7 +34,9 @@ export function helperOperations(scene, isDead) {
     if (scene.locked) return "locked";
     if (frontmostPid !== undefined && scene.frontmost?.pid !== frontmostPid) return "frontmost";
     if (changeCount !== undefined && pasteboard.changeCount !== changeCount) return "pasteboard";
-    if (windows.some((spot) => scene.windowAt(spot)?.windowId !== spot.windowId)) return "window";
+    if (windows.some((spot) => scene.windowAt(spot, scene.hitsOverlays)?.windowId !== spot.windowId)) {
+      return "window";
+    }
   }
 
   async function send(step) {
@@ -90,7 +92,10 @@ export function helperOperations(scene, isDead) {
     windows: ({ onScreenOnly }) => ({
       windows: (onScreenOnly ? scene.onScreen() : scene.stack).map(describe),
     }),
-    windowAt: (point) => ({ window: scene.windowAt(point) && describe(scene.windowAt(point)) }),
+    windowAt(point) {
+      const window = scene.windowAt(point, scene.hitsOverlays);
+      return { window: window && describe(window) };
+    },
     layout: () => ({ id: scene.layout, keys: keysOf(scene.layout) }),
 
     async input({ steps, require, restorePointer }) {

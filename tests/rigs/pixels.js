@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import jpeg from "jpeg-js";
+import { overlap } from "../../lib/native/geometry.ts";
 
 const packageFile = (path) => Deno.readFile(new URL(`../../node_modules/${path}`, import.meta.url));
 await initWasm(await packageFile("@resvg/resvg-wasm/index_bg.wasm"));
@@ -33,8 +34,9 @@ function clipped(element, content) {
 }
 
 /** `painted` is text that an element draws without telling accessibility. */
-function drawElement(element) {
+function drawElement(element, view) {
   if (element.windowId !== undefined || element.role === "AXMenu") return "";
+  if (element.role === "AXScrollArea" && !overlap(element.frame, view)) return "";
   const { frame } = element;
   const value = element.get("AXSubrole") === "AXSecureTextField"
     ? "•".repeat(element.text.length)
@@ -51,18 +53,19 @@ function drawElement(element) {
     ? "#e4e4e8"
     : BOXED.test(element.role) && "#fff";
   const own = (fill ? rect(frame, fill, "#b5b5b5") : "") + words(said, frame.x + 8, frame.y + 16);
-  const all = own + element.children.map(drawElement).join("");
+  const all = own + element.children.map((child) => drawElement(child, view)).join("");
   return element.role === "AXScrollArea" ? clipped(element, all) : all;
 }
 
-async function drawWindow(scene, window) {
+async function drawWindow(scene, window, view) {
+  // The renderer panics at a clipped group that lies outside the picture.
+  if (!overlap(window.frame, view)) return "";
   if (window.pixels) return image(await window.pixels(), window.frame);
   const { frame } = window;
   const children = window.isMenuStrip ? scene.frontmost?.menuBar?.children ?? [] : window.children;
-  const back = window.clickThrough
-    ? ""
-    : rect(frame, "#f4f4f4", "#888") + words(window.label, frame.x + 80, frame.y + 18);
-  return clipped(window, back + children.map(drawElement).join(""));
+  if (window.clickThrough) return children.map((child) => drawElement(child, view)).join("");
+  const back = rect(frame, "#f4f4f4", "#888") + words(window.label, frame.x + 80, frame.y + 18);
+  return clipped(window, back + children.map((child) => drawElement(child, view)).join(""));
 }
 
 /** `windows` are front to back, and `scale` is pixels for each point. */
@@ -72,7 +75,7 @@ export async function capture(scene, windows, frame, scale, encodings, backdrop)
     const png = Buffer.from(await windows[0].pixels());
     return [{ base64: png.toString("base64"), width: png.readUInt32BE(16), height: png.readUInt32BE(20) }];
   }
-  const layers = await Promise.all(windows.toReversed().map((window) => drawWindow(scene, window)));
+  const layers = await Promise.all(windows.toReversed().map((window) => drawWindow(scene, window, frame)));
   const content = (backdrop ? rect(frame, backdrop) : "") + layers.join("");
   return encodings.map((encoding) => encode(content, frame, scale, encoding));
 }

@@ -110,6 +110,8 @@ export class Scene {
   granted = { accessibility: true, screenRecording: true };
   /** False for a macOS without the private `_AXUIElementGetWindow`. */
   hasWindowIds = true;
+  /** True for a window server whose hit test does not see through overlays. */
+  hitsOverlays = false;
   /** How much of a messaging timeout really passes. Tests shrink it. */
   hangScale = 1;
 
@@ -186,9 +188,11 @@ export class Scene {
   }
 
   /** The window that a click would reach. An overlay takes clicks only where it draws something. */
-  windowAt(point) {
+  windowAt(point, withOverlays = false) {
     const draws = (window) => [...window.descendants()].some((one) => one.opaque && one.covers(point));
-    return this.onScreen().find((window) => window.covers(point) && (!window.clickThrough || draws(window)));
+    return this.onScreen().find((window) =>
+      window.covers(point) && (!window.clickThrough || draws(window) || withOverlays)
+    );
   }
 
   elementAt(point) {

@@ -1,0 +1,54 @@
+import { messageOf, ToolError } from "../core/errors.ts";
+import type { Call } from "../core/tool.ts";
+import { VERSION } from "../core/version.ts";
+import { Desktop } from "../mac/desktop.ts";
+import { type Check, macChecks, Skipped } from "../mac/selftest.ts";
+import type { Launchers } from "../native/processes.ts";
+import { requireAllowed, requireNotStopped } from "../policy/gate.ts";
+import { readSettings } from "../policy/settings.ts";
+import { UsageError } from "./usage.ts";
+
+/** Prints a line for each check. It names no window, file or clipboard content, so it can go into a bug report. */
+export async function selftest(words: string[], launchers?: Launchers): Promise<number> {
+  if (words.length) throw new UsageError("selftest takes no arguments");
+  if (!launchers && Deno.build.os !== "darwin") throw new UsageError("selftest needs macOS 14 or later");
+  const settings = readSettings();
+  const desktop = new Desktop(settings, launchers);
+  const call: Call = {
+    signal: new AbortController().signal,
+    maxChars: 0,
+    progress() {},
+    commit() {
+      requireAllowed("input", settings);
+      requireNotStopped(settings);
+    },
+  };
+  console.log(
+    `noracu ${VERSION} on ${Deno.build.target}. Leave the keyboard and pointer alone until it ends.`,
+  );
+  const counts = { pass: 0, FAIL: 0, skip: 0 };
+  try {
+    for (const check of macChecks(desktop, call)) counts[await run(check)]++;
+  } finally {
+    await desktop.close();
+  }
+  console.log(`${counts.pass} passed, ${counts.FAIL} failed, ${counts.skip} skipped`);
+  return counts.FAIL ? 1 : 0;
+}
+
+async function run([name, check]: Check): Promise<"pass" | "FAIL" | "skip"> {
+  const started = performance.now();
+  const [verdict, detail] = await check().then(
+    (detail) => ["pass", detail] as const,
+    (error) => [error instanceof Skipped ? "skip" : "FAIL", explain(error)] as const,
+  );
+  const ms = String(Math.round(performance.now() - started)).padStart(6);
+  console.log("%s", `${verdict} ${ms} ms  ${name}${detail ? `: ${detail}` : ""}`);
+  return verdict;
+}
+
+function explain(error: unknown): string {
+  if (!(error instanceof ToolError)) return messageOf(error);
+  const native = error.code === "internal_error" ? error.details.flatMap(({ parts }) => parts) : [];
+  return [`${error.code}: ${error.message}`, ...native].join(" ");
+}

@@ -1,0 +1,156 @@
+// Follows an action until the app has reacted, and reports what it did.
+import type { Line } from "../core/content.ts";
+import { sleep } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import { delivered, type Outcome, UNKNOWN } from "../core/outcome.ts";
+import type { Call, Result } from "../core/tool.ts";
+import type { ActResult, AxStep, AxWindow } from "../native/engine-protocol.ts";
+import { isTick } from "../view/diff.ts";
+import { appLine } from "./guards.ts";
+import type { Mac } from "./mac.ts";
+import { asChange, changesBetween, explained, isBlur, wasReordered } from "./view/changes.ts";
+import type { Node } from "./view/nodes.ts";
+import { windowItem } from "./view/outline.ts";
+import { Sight } from "./view/sight.ts";
+
+/** Long enough for an app to handle an event, and too short to notice. */
+const REACTION_MS = 40;
+const NEXT_LOOK_MS = 300;
+const LONGEST_BUSY_MS = 3_000;
+const FEW_CHANGES = 12;
+
+export interface Verdict {
+  /** Whether the effect is there. Default: some change that the action explains. */
+  shows?(after: Sight, explains: boolean): boolean | Promise<boolean>;
+  /** Further proof for the default, from outside the window. */
+  alsoShows?(): Promise<boolean>;
+  retry?: Outcome["retry"];
+  /** States that the gesture alters whether or not it works. */
+  incidental?: string[];
+  /** How long after the action to keep looking for an effect. Default: one second look. */
+  patienceMs?: number;
+}
+
+export class Aftermath {
+  /** The latest reading, while it is fresh. */
+  #latest?: Sight;
+  #unanswered = false;
+
+  constructor(
+    private readonly mac: Mac,
+    private readonly call: Call,
+    readonly before: Sight,
+    private readonly target?: Node,
+  ) {}
+
+  /** Takes a step and reads what followed, in one round trip. False if the element does not offer it. */
+  async act(ref: string, step: AxStep): Promise<boolean> {
+    const { app, again } = this.before;
+    const request = { ref, step, look: { ...again, pid: app.pid }, pauseMs: REACTION_MS };
+    const { status, after }: ActResult = await this.mac.desktop.act(this.call, request);
+    if (status === "unsupported") return false;
+    this.#latest = after && await Sight.of(this.mac.desktop, app, again, after);
+    this.#unanswered = status !== "done";
+    return true;
+  }
+
+  /** The reading that followed the last step, or a new one. Undefined when the app has quit. */
+  async next(pauseMs = REACTION_MS): Promise<Sight | undefined> {
+    const fresh = this.#latest;
+    this.#latest = undefined;
+    if (fresh) return fresh;
+    await sleep(pauseMs, this.call.signal);
+    const { app, again } = this.before;
+    try {
+      return await this.mac.see(app, again);
+    } catch (error) {
+      if ((await this.mac.state()).apps.some(({ pid }) => pid === app.pid)) throw error;
+    }
+  }
+
+  async report({ shows, alsoShows, retry, incidental, patienceMs = 0 }: Verdict = {}): Promise<Result> {
+    const { before, mac, target } = this;
+    const baseline = mac.baselineOf(before) ?? before;
+    const unrest = changesBetween(baseline, before);
+    const judge = async (after: Sight) => {
+      const explains = explained(changesBetween(before, after), { target, unrest, incidental }).length > 0 ||
+        wasReordered(before, after) || windowEvents(before, after).length > 0;
+      return shows ? await shows(after, explains) : explains || await alsoShows?.() === true;
+    };
+
+    const started = performance.now();
+    let after = await this.next();
+    let verified = after !== undefined && await judge(after);
+    for (let looks = 1; after; looks++) {
+      const waited = performance.now() - started;
+      const isAwaited = !verified && (looks === 1 || waited < patienceMs);
+      if (!isAwaited && !(isBusy(before, after) && waited < LONGEST_BUSY_MS)) break;
+      after = await this.next(NEXT_LOOK_MS);
+      verified = after !== undefined && await judge(after);
+    }
+    // An app may also have crashed, so its end proves only an action that has no other proof to wait for.
+    if (!after) return { outcome: delivered(!shows), events: [appLine(before.app, "quit: ")] };
+
+    if (target) mac.elements.carry(before, target, after);
+    return {
+      // The app returned an error or nothing, which it also does for steps that it carries out.
+      outcome: this.#unanswered && !verified ? UNKNOWN : delivered(verified, retry),
+      notes: isBusy(before, after) ? ["the app is still busy"] : [],
+      ...describe(mac, baseline, before, after),
+    };
+  }
+}
+
+function describe(mac: Mac, baseline: Sight, before: Sight, after: Sight): Result {
+  const events = windowEvents(before, after);
+  const changes = changesBetween(baseline, after).filter((change) => !isTick(change) && !isBlur(change));
+  const opened = after.roots.filter(({ ax }) =>
+    ax.role === "AXWindow" && !isListed(before, { ref: ax.ref, id: ax.windowId })
+  );
+  mac.remember(after);
+  if (changes.length > Math.max(FEW_CHANGES, after.lines.length / 2) || wasReordered(baseline, after)) {
+    return { events, view: mac.passage(after) };
+  }
+  const lines = changes.flatMap((change) =>
+    mac.elements.publish(
+      change.mark === "-" ? baseline : after,
+      [asChange(change, (node) => mac.elements.hasIndex(after, node))],
+      change.mark !== "-",
+    )
+  );
+  const news = mac.elements.publish(after, after.linesOf(opened));
+  return { events, changes: lines, content: news.length ? { lines: news } : undefined };
+}
+
+function isListed({ look }: Sight, { ref, id }: Pick<AxWindow, "ref" | "id">): boolean {
+  return look.windows.some((other) => other.ref === ref || (id !== undefined && other.id === id));
+}
+
+function windowEvents(before: Sight, after: Sight): Line[] {
+  const event = (lead: string) => ({ title, id }: AxWindow) => ({ lead, parts: [windowItem(title, id)] });
+  // Tooltips and the Caps Lock badge are windows too.
+  const isReal = ({ title, subrole, focused }: AxWindow) =>
+    title || focused || subrole === "AXStandardWindow";
+  const wasShown = ({ ref }: AxWindow) =>
+    before.look.windows.some((old) => old.ref === ref && !old.minimized);
+  return [
+    ...before.look.windows.filter((window) => isReal(window) && !isListed(after, window)).map(
+      event("closed: "),
+    ),
+    ...after.look.windows.filter((window) => isReal(window) && !isListed(before, window)).map(
+      event("opened: "),
+    ),
+    ...after.look.windows.filter((window) => window.minimized && wasShown(window)).map(event("minimized: ")),
+  ];
+}
+
+/** A spinner that the action brought up. A bar with a value may be a meter that stays. */
+function isBusy(before: Sight, after: Sight): boolean {
+  const count = ({ nodes }: Sight) =>
+    nodes.filter(({ role, ax }) => role === "progressbar" && ax.value === undefined).length;
+  return count(after) > count(before);
+}
+
+export function notOffered(what: string): ToolError {
+  return new ToolError("not_actionable", `the element does not ${what} through accessibility.`);
+}

@@ -1,0 +1,188 @@
+// Finds where physical input would land, before any is sent.
+import { ToolError } from "../core/errors.ts";
+import { centreOf, contains, overlap, type Point, type Rect } from "../native/geometry.ts";
+import type { App, DesktopState, ScreenWindow } from "../native/helper-protocol.ts";
+import type { AppFacts } from "../policy/apps.ts";
+import type { Risk } from "./approver.ts";
+import { appLine, ownerOf, requireOpen } from "./guards.ts";
+import type { Mac, Target } from "./mac.ts";
+import { DOCK, isCard, NOTIFICATION_CENTER, requireReachable, riskOf } from "./reach.ts";
+import { Node } from "./view/nodes.ts";
+import { Sight } from "./view/sight.ts";
+
+/** A point, with the window that the helper must find there at the last moment. */
+export interface Spot extends Point {
+  windowId: number;
+}
+
+interface Landing {
+  spot: Spot;
+  /** The window that takes the click, past any overlay. */
+  window: ScreenWindow;
+  owner: AppFacts & Partial<App>;
+}
+
+const LAYER = { menuBar: 24, menu: 101 };
+const APPLE_MENU_WIDTH = 60;
+/** Tried in turn, as shares of the element's visible part. */
+const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.5]] as const;
+
+/** The part of an element that its scroll areas and its window leave in sight. */
+export function visiblePart(node: Node): Rect | undefined {
+  let part = node.ax.frame;
+  for (const one of node.chain) {
+    if (["AXScrollArea", "AXWindow", "AXSheet"].includes(one.ax.role) && part && one.ax.frame) {
+      part = overlap(part, one.ax.frame);
+    }
+    // These are windows of their own, and may reach beyond their parent.
+    if (["AXMenu", "AXPopover", "AXSheet"].includes(one.ax.role)) break;
+  }
+  return part?.width && part.height ? part : undefined;
+}
+
+/** A point at which a click reaches the element. With `within`, reaching anything inside it will do. */
+export async function aimAt(
+  mac: Mac,
+  state: DesktopState,
+  { sight, node }: Target,
+  within = false,
+): Promise<Spot> {
+  const part = visiblePart(node);
+  if (!part) {
+    throw new ToolError(
+      "not_actionable",
+      "the element is not on the screen. Scroll to it, or restore its window.",
+    );
+  }
+  const ownId = node.chain.find(({ ax }) => ax.windowId !== undefined)?.ax.windowId;
+  let cover: AppFacts | undefined;
+  for (const [across, down] of TRIES) {
+    const point = { x: Math.floor(part.x + part.width * across), y: Math.floor(part.y + part.height * down) };
+    const landing = await landingAt(mac, state, point);
+    if (!landing) continue;
+    const isOwnWindow = landing.window.id === ownId && !node.closest("AXMenu", "AXPopover");
+    cover ??= landing.owner;
+    if (!isOwnWindow && landing.owner.pid !== sight.app.pid) continue;
+
+    const chain = Node.fromChain((await mac.desktop.engine("hit", point)).chain)?.chain ?? [];
+    const depth = chain.findIndex(({ ax }) => ax.ref === node.ax.ref);
+    // A button in the middle of a row would take the click that is meant for the row.
+    const reaches = depth >= 0 &&
+      (within || !chain.slice(0, depth).some((one) => one.isControl && !one.isCellField));
+    const isInconclusive = !chain[0] || node.chain.slice(1).some(({ ax }) => ax.ref === chain[0]!.ax.ref);
+    // Only an element in a menu or popover, or in no window, is drawn in a window whose id is unknown.
+    const mayBeElsewhere = ownId === undefined || node.closest("AXMenu", "AXPopover") !== undefined;
+    if (reaches ? isOwnWindow || mayBeElsewhere : isInconclusive && isOwnWindow) return landing.spot;
+  }
+  throw new ToolError(
+    "occluded",
+    "something covers the element. Bring its window forward with mac_window, or close what is over it.",
+    {
+      details: cover ? [appLine(cover, "on top: ")] : [],
+    },
+  );
+}
+
+export interface Shot {
+  spot: Spot;
+  /** The window that takes the click, and the element there if the system can name one. */
+  sight?: Sight;
+  node?: Node;
+  risk?: Risk;
+}
+
+/** Judges a raw point. `wanted` is the app, and perhaps the window, that it must reach; `force` waives only that. */
+export async function aimAtPoint(
+  mac: Mac,
+  state: DesktopState,
+  point: Point,
+  wanted?: { pid?: number; windowId?: number },
+): Promise<Shot> {
+  const landing = await landingAt(mac, state, point);
+  if (!landing) throw new ToolError("occluded", "no window takes a click at that point.");
+  const { spot, window, owner } = landing;
+  for (const app of [ownerOf(window, state), owner]) await requireOpen(mac.desktop, state, app);
+  if (wanted && (owner.pid !== (wanted.pid ?? owner.pid) || window.id !== (wanted.windowId ?? window.id))) {
+    throw new ToolError(
+      "occluded",
+      "another window is on top at that point. Name its app, or bring the right window forward.",
+      {
+        details: [appLine(owner, "on top: ")],
+      },
+    );
+  }
+  const app = state.apps.find(({ pid }) => pid === owner.pid);
+  if (!app) {
+    throw new ToolError("policy_denied", "the window there belongs to no app that noracu can identify.");
+  }
+
+  const hit = Node.fromChain((await mac.desktop.engine("hit", point)).chain);
+  // An app that draws its own interface may answer no accessibility message at all.
+  const sight = await mac.see(app, {
+    scope: "window",
+    windowId: hit?.closest("AXWindow")?.ax.windowId ?? window.id,
+  })
+    .catch((error: ToolError) => error.code === "permission_missing" ? Promise.reject(error) : undefined);
+  await requireReachable(
+    mac,
+    state,
+    sight ?? new Sight(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false }),
+    hit,
+  );
+  if (!hit && [DOCK, NOTIFICATION_CENTER].includes(app.bundleId ?? "")) {
+    throw new ToolError(
+      "policy_denied",
+      "noracu cannot read which app that icon or notification stands for.",
+    );
+  }
+  const left = state.displays.find(({ frame }) => contains(frame, point))?.frame.x ?? 0;
+  const isBlind = !hit &&
+    (window.layer === LAYER.menu || (window.layer === LAYER.menuBar && point.x - left < APPLE_MENU_WIDTH));
+  const risk = isBlind
+    ? { does: "quit, restart or log out", action: `click a menu of ${app.name} that noracu cannot read` }
+    : riskOf(app, hit);
+  mac.lastApp = app;
+  return { spot, sight, node: hit && sight?.node(hit.ax.ref), risk };
+}
+
+async function landingAt(mac: Mac, state: DesktopState, point: Point): Promise<Landing | undefined> {
+  const display = state.displays.find(({ frame }) => contains(frame, point));
+  const { window: top } = await mac.desktop.helper("windowAt", point);
+  if (!top || !display) return undefined;
+  const appWith = (bundleId: string) => state.apps.find((app) => app.bundleId === bundleId);
+  const isMenuStrip = point.y < display.visibleFrame.y;
+  const isDockStrip = !isMenuStrip && !contains(display.visibleFrame, point);
+  const isOverlay = ({ pid, layer, frame }: ScreenWindow) =>
+    layer > 0 && frame.width >= display.frame.width && frame.height >= display.frame.height &&
+    contains(frame, centreOf(display.frame)) &&
+    [DOCK, NOTIFICATION_CENTER].some((id) => appWith(id)?.pid === pid);
+
+  let window: ScreenWindow | undefined = top;
+  // The window server should see through these two overlays. Where it does not, they count only where they draw.
+  if (isOverlay(top)) {
+    const center = appWith(NOTIFICATION_CENTER);
+    const isOnCard = center && await drawsCardAt(mac, center, point);
+    const draws = (one: ScreenWindow) => one.pid === center?.pid ? isOnCard : isDockStrip;
+    const { windows } = await mac.desktop.helper("windows", { onScreenOnly: true });
+    window = windows.find((one) =>
+      one.alpha > 0 && contains(one.frame, point) && (!isOverlay(one) || draws(one))
+    );
+  }
+  if (!window) return undefined;
+  const isMenuBar = window.layer === LAYER.menuBar && !state.apps.some(({ pid }) => pid === window.pid);
+  const standIn = isMenuBar
+    ? state.apps.find(({ pid }) => pid === state.frontmostPid)
+    : isDockStrip && window.layer < 0
+    ? appWith(DOCK)
+    : undefined;
+  return { spot: { ...point, windowId: top.id }, window, owner: standIn ?? ownerOf(window, state) };
+}
+
+/** True, too, when the cards cannot be read. */
+async function drawsCardAt(mac: Mac, center: App, point: Point): Promise<boolean> {
+  const cards = await mac.see(center, { scope: "app" }).then(
+    ({ nodes }) => nodes.filter(isCard),
+    () => undefined,
+  );
+  return cards?.some(({ ax }) => !ax.frame || contains(ax.frame, point)) ?? true;
+}

@@ -1,0 +1,183 @@
+import type { Passage } from "../core/content.ts";
+import { sleep } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import type { App, DesktopState } from "../native/helper-protocol.ts";
+import type { Approver } from "../policy/approval.ts";
+import { isNamed } from "../policy/apps.ts";
+import { bestFits } from "../view/match.ts";
+import type { Services } from "../view/services.ts";
+import type { Desktop } from "./desktop.ts";
+import { shieldFor } from "./guards.ts";
+import { Screenshots } from "./screenshots.ts";
+import { Elements } from "./view/elements.ts";
+import type { Node } from "./view/nodes.ts";
+import type { NodeLine } from "./view/outline.ts";
+import { type Extent, MOST_NODES, Sight } from "./view/sight.ts";
+
+/** Electron takes this long to build its tree. */
+const WEB_TREE_MS = 600;
+const MOST_BASELINES = 24;
+
+/** An element that has just been found to be what the model saw. */
+export interface Target {
+  sight: Sight;
+  node: Node;
+}
+
+/** What the Mac tools of one server share. */
+export class Mac {
+  readonly elements: Elements;
+  readonly screenshots: Screenshots;
+  /** The app last read or acted on. Keystrokes that name no app go only there. */
+  lastApp?: App;
+  /** What the model last learned of each window, so that later changes reach it. */
+  #baselines = new Map<string, Sight>();
+  #askedForWebTree = new Set<number>();
+
+  constructor(readonly desktop: Desktop, readonly services: Services, readonly approver: Approver) {
+    this.elements = new Elements(services.indexes);
+    this.screenshots = new Screenshots(desktop, services);
+  }
+
+  async state(): Promise<DesktopState> {
+    const state = await this.desktop.state();
+    this.elements.forgetAllBut(state.apps);
+    return state;
+  }
+
+  /** The running app with that name, bundle id, path or `pid:N`. Default: the frontmost. */
+  async app(state: DesktopState, query?: string): Promise<App> {
+    const matches = query === undefined
+      ? state.apps.filter(({ pid }) => pid === state.frontmostPid)
+      : await this.running(state, query);
+    if (matches.length === 1) return matches[0]!;
+    const listed = (matches.length ? matches : state.apps.filter((app) => app.regular))
+      .map(({ name, pid }) => ({ parts: [{ role: "app", name, states: [`pid:${pid}`] }] }));
+    throw matches.length
+      ? new ToolError("ambiguous_app", "several running apps fit. Name one as pid:N.", { details: listed })
+      : new ToolError(
+        "app_not_found",
+        "no such app is running. Name one of these, or launch it with mac_app.",
+        { details: listed },
+      );
+  }
+
+  async running({ apps }: DesktopState, query: string): Promise<App[]> {
+    const pid = /^\s*pid:\s*(\d+)\s*$/i.exec(query)?.[1];
+    if (pid) return apps.filter((app) => app.pid === Number(pid));
+    let named = apps.filter((app) => isNamed(app, query));
+    if (!named.length) {
+      // The query may be a link to the app, or another app that is installed, which no partial name stands for.
+      const { app: installed } = await this.desktop.helper("locateApp", { query: asLocation(query) });
+      if (installed) named = apps.filter((app) => app.path === installed.path);
+      else return bestFits(query, apps.filter((app) => app.regular), (app) => app.name);
+    }
+    // Widgets and extensions carry their app's name.
+    return named.some((app) => app.regular) ? named.filter((app) => app.regular) : named;
+  }
+
+  /** The app that a keystroke is for. Never just whichever is frontmost. */
+  async keyApp(state: DesktopState, query?: string): Promise<App> {
+    if (query !== undefined) return await this.app(state, query);
+    const app = state.apps.find(({ pid }) => pid === this.lastApp?.pid);
+    if (app) return app;
+    throw new ToolError(
+      "invalid_arguments",
+      "app is required, because no running app has been read or acted on yet.",
+    );
+  }
+
+  see(app: App, extent: Extent = { scope: "window" }): Promise<Sight> {
+    return Sight.take(this.desktop, app, extent);
+  }
+
+  /** `see` for a tool that reads. Electron apps show their pages only when asked, which read-only mode forbids. */
+  async read(state: DesktopState, app: App, extent: Extent): Promise<Sight> {
+    const sight = await this.see(app, extent);
+    if (
+      this.services.settings.readOnly || this.#askedForWebTree.has(app.pid) ||
+      await shieldFor(this.desktop, state, app)
+    ) {
+      return sight;
+    }
+    this.#askedForWebTree.add(app.pid);
+    const step = { set: "AXManualAccessibility", to: true };
+    if ((await this.desktop.engine("act", { ref: sight.look.appRef, step })).status !== "done") return sight;
+    await sleep(WEB_TREE_MS);
+    return this.see(app, extent);
+  }
+
+  /** Reads the element's window afresh, and finds it there. Call `state` first, which drops apps that have quit. */
+  async locate(index: number): Promise<Target> {
+    const entry = this.elements.entry(index);
+    let sight = await this.see(entry.app, entry.home);
+    let node = this.elements.find(entry, sight);
+    if (!node && sight.look.cut && entry.home.maxNodes !== MOST_NODES) {
+      sight = await this.see(entry.app, { ...entry.home, maxNodes: MOST_NODES });
+      node = this.elements.find(entry, sight);
+    }
+    if (!node) throw this.elements.stale(index, sight);
+    this.lastApp = entry.app;
+    return { sight, node };
+  }
+
+  /** The lines of a reading, and for one that was cut, a way to read on. `choose` picks from each reading. */
+  passage(sight: Sight, choose = (one: Sight) => one.lines, sent = new Set<string>()): Passage {
+    const keyOf = ({ nodes: [node], lead }: NodeLine) => `${node!.ax.ref} ${lead}`;
+    const lines = choose(sight).filter((line) => !sent.has(keyOf(line)));
+    const budget = sight.extent.maxNodes ?? sight.nodes.length;
+    if (!sight.look.cut) return { lines: this.elements.publish(sight, lines) };
+    if (budget >= MOST_NODES || (sent.size && lines.length <= 1)) {
+      return {
+        lines: [...this.elements.publish(sight, lines), {
+          lead: "(the rest is too large to read)",
+          parts: [],
+        }],
+      };
+    }
+    // The last line may have been cut in the middle.
+    const whole = lines.slice(0, -1);
+    const pull = async () => {
+      const larger = await this.see(sight.app, {
+        ...sight.again,
+        knownWindows: undefined,
+        maxNodes: Math.min(MOST_NODES, budget * 4),
+      });
+      if (larger.look.appRef !== sight.look.appRef) {
+        throw new ToolError("cursor_expired", "that reading is too old. Read again.");
+      }
+      return this.passage(larger, choose, new Set([...sent, ...whole.map(keyOf)]));
+    };
+    return {
+      lines: this.elements.publish(sight, whole),
+      rest: { about: "more elements, not read yet", pull },
+    };
+  }
+
+  /** Shows a whole reading, which later changes are then told against. */
+  view(sight: Sight): Passage {
+    this.remember(sight);
+    return this.passage(sight);
+  }
+
+  baselineOf(sight: Sight): Sight | undefined {
+    return this.#baselines.get(baselineKey(sight));
+  }
+
+  remember(sight: Sight): void {
+    this.lastApp = sight.app;
+    this.#baselines.delete(baselineKey(sight));
+    this.#baselines.set(baselineKey(sight), sight);
+    if (this.#baselines.size > MOST_BASELINES) this.#baselines.delete(this.#baselines.keys().next().value!);
+  }
+}
+
+/** An app's name, bundle id or path, as the helper looks it up. */
+export function asLocation(query: string): string {
+  const plain = query.trim().replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~").replace(/(?<=.)\/+$/, "");
+  return plain.startsWith("/") ? plain : plain.replace(/\.app$/i, "");
+}
+
+function baselineKey({ app, extent, window }: Sight): string {
+  return `${app.pid} ${extent.scope} ${window?.id ?? window?.ref}`;
+}

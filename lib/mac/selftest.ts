@@ -1,0 +1,325 @@
+// Each native primitive, tried on a scratch document in TextEdit. Finder is only read.
+import { Buffer } from "node:buffer";
+import { basename, join } from "node:path";
+import { poll, sleep } from "../core/deadline.ts";
+import { parseChord } from "../core/keys.ts";
+import type { Call } from "../core/tool.ts";
+import type { AxStep } from "../native/engine-protocol.ts";
+import { centreOf, sameFrame } from "../native/geometry.ts";
+import type { App, InputStep } from "../native/helper-protocol.ts";
+import { privateFolder } from "../policy/home.ts";
+import { ClipboardLoan, CONCEALED } from "./clipboard.ts";
+import type { Desktop } from "./desktop.ts";
+import { awaitIdlePerson, requireOpen } from "./guards.ts";
+import { activate, clickSteps, dragSteps, sendInput, wait } from "./input.ts";
+import { Keyboard, strokeSteps, textPieces } from "./keyboard.ts";
+import { permissionsOf } from "./permissions.ts";
+import { menuItemsWith } from "./shortcuts.ts";
+import type { Node } from "./view/nodes.ts";
+import { Sight } from "./view/sight.ts";
+
+/** Its name, and the check, which throws to fail and may give a detail. */
+export type Check = [string, () => Promise<string | void>];
+
+/** What a check throws when it cannot be tried. */
+export class Skipped extends Error {}
+
+const PATIENCE = { timeoutMs: 4_000, everyMs: 100 };
+
+export function expect(holds: unknown, otherwise: string): asserts holds {
+  if (!holds) throw new Error(otherwise);
+}
+
+async function eventually(
+  holds: () => Promise<unknown>,
+  otherwise: string,
+  timeoutMs = PATIENCE.timeoutMs,
+): Promise<void> {
+  expect(await poll(async () => await holds() || undefined, { ...PATIENCE, timeoutMs }), otherwise);
+}
+
+/** A document of noracu's own. All input goes to it, and none is sent unless it has the keys. */
+class Scratch {
+  path?: string;
+  app?: App;
+  windowId?: number;
+  wasRunning = true;
+
+  constructor(private readonly desktop: Desktop, private readonly call: Call) {}
+
+  async open(): Promise<void> {
+    const { desktop } = this;
+    const { app: installed } = await desktop.helper("locateApp", { query: "com.apple.TextEdit" });
+    expect(installed, "TextEdit was not found");
+    const state = await desktop.state();
+    await requireOpen(desktop, state, installed);
+    this.call.commit();
+    this.wasRunning = state.apps.some(({ bundleId }) => bundleId === installed.bundleId);
+    const path = this.path = join(privateFolder(desktop.settings, "selftest"), `noracu-${Date.now()}.txt`);
+    await Deno.writeTextFile(path, "1\n".repeat(200));
+    const { pid } = await desktop.helper("launch", {
+      path: installed.path,
+      arguments: [],
+      documents: [path],
+      activate: true,
+    }, 22_000);
+    await eventually(
+      async () => {
+        this.app = (await desktop.state()).apps.find((app) => app.pid === pid);
+        const sight = this.app &&
+          await Sight.take(desktop, this.app, { scope: "none" }).catch(() => undefined);
+        return this.windowId = sight?.look.windows.find(({ title }) =>
+          title?.includes(basename(path, ".txt"))
+        )?.id;
+      },
+      "the document's window did not appear, or has no id",
+      15_000,
+    );
+  }
+
+  async see(): Promise<{ sight: Sight; app: App; window: Node; body: Node }> {
+    if (!this.app || !this.windowId) throw new Skipped("the document did not open");
+    const sight = await Sight.take(this.desktop, this.app, { scope: "window", windowId: this.windowId });
+    const body = sight.nodes.find(({ ax }) => ax.role === "AXTextArea");
+    expect(sight.window && body, "the document's text area was not found");
+    return { sight, app: this.app, window: sight.roots[0]!, body };
+  }
+
+  async act(node: Node, step: AxStep): Promise<void> {
+    const { status } = await this.desktop.act(this.call, { ref: node.ax.ref, step });
+    expect(status === "done", `the step ended as ${status}`);
+  }
+
+  /** `make` gets a point in the text. */
+  async send(make: (point: { x: number; y: number }) => InputStep[], changeCount?: number): Promise<void> {
+    await awaitIdlePerson(this.desktop, this.call);
+    const { sight, app, window } = await this.see();
+    expect(sight.window!.focused, "another window has the focus");
+    const point = centreOf(window.ax.frame!);
+    const windows = [{ ...point, windowId: this.windowId! }];
+    await sendInput(this.desktop, this.call, make(point), { frontmostPid: app.pid, windows, changeCount });
+  }
+
+  reads(text: string): Promise<void> {
+    // TextEdit may capitalize what is typed.
+    return eventually(
+      async () => String((await this.see()).body.ax.value).toLowerCase() === text,
+      "the text did not arrive",
+    );
+  }
+
+  async close(): Promise<void> {
+    const { sight, app } = await this.see();
+    const button = sight.nodes.find(({ ax }) => ax.subrole === "AXCloseButton");
+    expect(button, "the window has no close button");
+    await this.desktop.act(this.call, { ref: button.ax.ref, step: { perform: ["AXPress"] } });
+    const look = () => this.desktop.look({ pid: app.pid, scope: "none" });
+    await eventually(
+      async () => !(await look()).windows.some(({ id }) => id === this.windowId),
+      "the window stayed open",
+    );
+    await Deno.remove(this.path!);
+    if (this.wasRunning) return;
+    await this.desktop.helper("appAction", { pid: app.pid, action: "terminate" });
+    await eventually(
+      async () => !(await this.desktop.state()).apps.some(({ pid }) => pid === app.pid),
+      "TextEdit did not quit",
+    );
+  }
+}
+
+export function macChecks(desktop: Desktop, call: Call): Check[] {
+  const scratch = new Scratch(desktop, call);
+  return [
+    ...systemChecks(desktop),
+    ["launch TextEdit with a scratch document", () => scratch.open()],
+    ...windowChecks(desktop, call, scratch),
+    ...inputChecks(desktop, scratch),
+    ["close the document", () => scratch.close()],
+  ];
+}
+
+function systemChecks(desktop: Desktop): Check[] {
+  return [
+    ["helper and permissions", async () => {
+      const { advice, host, system } = await permissionsOf(desktop);
+      expect(!advice.length, advice.join(" "));
+      return `${system}, host ${host?.bundleId ?? "unknown"}`;
+    }],
+    ["engine", async () => {
+      const { trusted, windowIds } = await desktop.engine("status", {});
+      expect(trusted, "osascript lacks Accessibility");
+      return windowIds ? undefined : "window ids come from matching frames";
+    }],
+    ["apps and displays", async () => {
+      const { apps, displays, frontmostPid, locked } = await desktop.state();
+      expect(
+        !locked && displays.length && apps.some(({ pid }) => pid === frontmostPid),
+        "no frontmost app or no display",
+      );
+      return displays.map(({ frame, scale }) => `${frame.width}x${frame.height} at ${scale}x`).join(", ");
+    }],
+    ["keyboard layout", async () => {
+      const { id, keys } = await desktop.helper("layout", {});
+      expect(new Keyboard(keys).find(parseChord("cmd+v")), "no key gives cmd+v");
+      return id;
+    }],
+    ["read Finder", async () => {
+      const finder = (await desktop.state()).apps.find(({ bundleId }) => bundleId === "com.apple.finder");
+      if (!finder) throw new Skipped("Finder is not running");
+      const { nodes } = await Sight.take(desktop, finder, { scope: "app" });
+      expect(nodes.some(({ ax }) => ax.frame?.width), "no element has a frame");
+      const tables = nodes.filter(({ ax }) => ax.role === "AXOutline" || ax.role === "AXTable");
+      expect(tables.every(({ ax }) => ax.rowCount !== undefined), "a table's rows were not counted");
+      return `${nodes.length} elements, ${tables.length} tables`;
+    }],
+    ["capture a display", async () => {
+      const { id } = (await desktop.state()).displays[0]!;
+      const encodings = [{ format: "jpeg", maxSide: 400 } as const];
+      const { images: [image] } = await desktop.helper("capture", { displayId: id, encodings });
+      expect(image && Math.max(image.width, image.height) === 400, "the image has the wrong size");
+    }],
+    ["approval dialog", async () => {
+      await desktop.helper("dialogOpen", {
+        title: "noracu selftest",
+        message: "This closes by itself.",
+        seconds: 5,
+      });
+      await sleep(700);
+      const { answer } = await desktop.helper("dialogAnswer", {});
+      const { windows } = await desktop.helper("windows", { onScreenOnly: true });
+      await desktop.helper("dialogClose", {});
+      expect(answer === "pending", `it was ${answer} without the person`);
+      expect(
+        windows.some(({ owner }) => owner === "UserNotificationCenter"),
+        "it is not a window of UserNotificationCenter",
+      );
+    }],
+  ];
+}
+
+function windowChecks(desktop: Desktop, call: Call, scratch: Scratch): Check[] {
+  const listed = async () =>
+    (await desktop.helper("windows", { onScreenOnly: true })).windows.find(({ id }) =>
+      id === scratch.windowId
+    );
+  return [
+    ["activate", async () => activate(desktop, call, (await scratch.see()).app)],
+    ["move and resize, seen by the window server", async () => {
+      const { window } = await scratch.see();
+      await scratch.act(window, { set: "AXPosition", to: { x: 140, y: 120 } });
+      await scratch.act(window, { set: "AXSize", to: { width: 480, height: 360 } });
+      const wanted = { x: 140, y: 120, width: 480, height: 360 };
+      await eventually(
+        async () => sameFrame((await listed())?.frame ?? window.ax.frame!, wanted),
+        "the frames differ",
+      );
+    }],
+    ["hit tests", async () => {
+      const { window, body } = await scratch.see();
+      const point = centreOf(window.ax.frame!);
+      expect(
+        (await desktop.helper("windowAt", point)).window?.id === scratch.windowId,
+        "the window server names another window",
+      );
+      expect(
+        (await desktop.engine("hit", point)).chain.some(({ ref }) => ref === body.ax.ref),
+        "accessibility names another element",
+      );
+    }],
+    ["capture a window", async () => {
+      const { window } = await scratch.see();
+      const { frame, images: [image] } = await desktop.helper("capture", {
+        windowId: scratch.windowId,
+        encodings: [{ format: "png" }],
+      });
+      expect(
+        Buffer.from(image!.base64, "base64").includes("PNG") && sameFrame(frame, window.ax.frame!),
+        "the image is not of the window",
+      );
+      return `${image!.width / frame.width} px a point`;
+    }],
+    ["find a menu item by its shortcut", async () => {
+      expect(
+        (await menuItemsWith(desktop, (await scratch.see()).app.pid, parseChord("cmd+a"))).length,
+        "no item has cmd+a",
+      );
+    }],
+  ];
+}
+
+function inputChecks(desktop: Desktop, scratch: Scratch): Check[] {
+  const chord = async (text: string) =>
+    strokeSteps((await Keyboard.current(desktop)).stroke(parseChord(text)));
+  const write = async (text: string) => {
+    await scratch.act((await scratch.see()).body, { set: "AXValue", to: text });
+    await scratch.reads(text);
+  };
+  return [
+    ["wheel", async () => {
+      const top = async () => (await scratch.see()).body.ax.frame?.y;
+      const before = await top();
+      await scratch.send((
+        point,
+      ) => [{ type: "move", ...point }, wait(50), { type: "wheel", ...point, dx: 0, dy: -120 }]);
+      await eventually(async () => (await top())! < before!, "the text did not move up");
+    }],
+    ["write a value, a range and a selection", async () => {
+      await write("1 é 3");
+      const { body } = await scratch.see();
+      await scratch.act(body, { set: "AXSelectedTextRange", to: { location: 2, length: 1 } });
+      await scratch.act(body, { set: "AXSelectedText", to: "二😀" });
+      await scratch.reads("1 二😀 3");
+      expect(
+        (await desktop.engine("inspect", { ref: body.ax.ref })).settable.includes("AXValue"),
+        "the value reads as not settable",
+      );
+    }],
+    ["click, then type text and Return", async () => {
+      await write("1");
+      await scratch.act((await scratch.see()).body, {
+        set: "AXSelectedTextRange",
+        to: { location: 0, length: 1 },
+      });
+      // Only a click below the text moves the caret to its end, so that the 1 stays.
+      await scratch.send((point) => [...clickSteps(point), wait(100), ...textPieces("2é😀\n3").flat()]);
+      await scratch.reads("12é😀\n3");
+    }],
+    ["own input is not taken for the person's", async () => {
+      await scratch.send((point) => [{ type: "move", ...point }]);
+      const { idleSeconds, secondsSinceOwnInput = Infinity } = await desktop.state();
+      expect(
+        idleSeconds > secondsSinceOwnInput - 0.1,
+        "the system dates the last event later than the helper does",
+      );
+    }],
+    ["drag to select", async () => {
+      await write("123");
+      const { body } = await scratch.see();
+      const start = { x: body.ax.frame!.x + 2, y: body.ax.frame!.y + 6 };
+      await scratch.send((point) => [...dragSteps(point, start), wait(100), ...textPieces("4").flat()]);
+      await scratch.reads("4");
+    }],
+    ["chords, and pasting with the clipboard put back", async () => {
+      await write("1");
+      const types = async () => (await desktop.helper("pasteboardTypes", {})).items.flat();
+      const before = await types();
+      if (before.includes(CONCEALED)) throw new Skipped("the clipboard holds a secret, which would be lost");
+      const keys = [...await chord("cmd+a"), wait(100), ...await chord("cmd+v")];
+      const loan = await ClipboardLoan.take(desktop, "5 6", {
+        thisMacOnly: true,
+        secretTypes: [CONCEALED],
+        overwrite: false,
+      });
+      const pasted = await scratch.send(() => keys, loan.changeCount).then(() => scratch.reads("5 6")).catch((
+        error,
+      ) => error);
+      expect(await loan.giveBack() === "restored", "the clipboard was not put back");
+      if (pasted) throw pasted;
+      expect(
+        (await types()).every((type) => before.includes(type)),
+        "the clipboard has other types than before",
+      );
+    }],
+  ];
+}

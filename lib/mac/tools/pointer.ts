@@ -1,0 +1,188 @@
+// Clicking and dragging.
+import * as z from "zod";
+import { arg, exactlyOne } from "../../core/arguments.ts";
+import { sleep } from "../../core/deadline.ts";
+import { ToolError } from "../../core/errors.ts";
+import { delivered } from "../../core/outcome.ts";
+import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import type { AxStep } from "../../native/engine-protocol.ts";
+import type { DesktopState } from "../../native/helper-protocol.ts";
+import { lineKey } from "../../view/diff.ts";
+import { Aftermath, notOffered } from "../aftermath.ts";
+import { aimAt, aimAtPoint, type Shot, visiblePart } from "../aim.ts";
+import { awaitIdlePerson } from "../guards.ts";
+import { clickSteps, dragSteps, sendInput } from "../input.ts";
+import type { Mac, Target } from "../mac.ts";
+import { approved, requireUsable, riskOf } from "../reach.ts";
+import type { Node } from "../view/nodes.ts";
+import { macArg } from "./arguments.ts";
+
+const clickSchema = z.strictObject({
+  element_index: arg.index.optional(),
+  x: macArg.coordinate.optional(),
+  y: macArg.coordinate.optional(),
+  app: macArg.app.optional(),
+  button: arg.button.optional(),
+  count: arg.count.optional(),
+  mechanism: macArg.mechanism.optional(),
+  force: z.boolean().optional(),
+});
+type Click = z.output<typeof clickSchema>;
+
+export function pointerTools(mac: Mac): Tool[] {
+  const click = defineTool({
+    name: "mac_click",
+    description:
+      "Click an element, in the background where it allows. Or click x,y of the latest screenshot " +
+      "(screen points before any), if app's window is on top there.",
+    schema: clickSchema,
+    effect: "input",
+    check: (args) =>
+      exactlyOne(args, "element_index", "x,y") ??
+        (args.x !== undefined && args.mechanism === "semantic"
+          ? "a point can only be clicked physically"
+          : undefined),
+    run: (args, call) =>
+      args.element_index === undefined || mac.screenshots.label(args.element_index)
+        ? clickPoint(mac, call, args)
+        : clickElement(mac, call, args.element_index, args),
+  });
+
+  const drag = defineTool({
+    name: "mac_drag",
+    description: "Drag one element onto another. Both must be in sight.",
+    schema: z.strictObject({
+      from_index: arg.index,
+      to_index: arg.index,
+      hold_ms: z.int().min(0).max(5_000).optional(),
+    }),
+    effect: "input",
+    async run({ from_index, to_index, hold_ms = 150 }, call) {
+      const state = await awaitIdlePerson(mac.desktop, call);
+      const [from, to] = [await usable(mac, state, from_index), await usable(mac, state, to_index)];
+      // Letting go over a menu item chooses it.
+      if ([from, to].some(({ node }) => node.closest("AXMenu", "AXMenuBar"))) {
+        throw new ToolError("not_actionable", "menus cannot be dragged. Use mac_click or mac_menu_command.");
+      }
+      const windows = [await aimAt(mac, state, from), await aimAt(mac, state, to, true)] as const;
+      await sendInput(mac.desktop, call, dragSteps(...windows, { holdMs: hold_ms, restMs: 150 }), {
+        windows: [...windows],
+      });
+      const incidental = ["selected"];
+      const atDrop = await new Aftermath(mac, call, to.sight, to.node).report({ incidental });
+      if (from.sight.roots[0]?.ax.ref === to.sight.roots[0]?.ax.ref) return atDrop;
+      const atSource = await new Aftermath(mac, call, from.sight, from.node).report({ incidental });
+      const told = [atSource.events, atSource.changes, atSource.view?.lines, atDrop.events].flatMap((lines) =>
+        lines ?? []
+      );
+      return {
+        ...atDrop,
+        events: told,
+        outcome: delivered([atDrop, atSource].some((one) => one.outcome?.delivery === "delivered_verified")),
+      };
+    },
+  });
+
+  return [click, drag];
+}
+
+export async function usable(mac: Mac, state: DesktopState, index: number): Promise<Target> {
+  if (mac.screenshots.label(index)) {
+    throw new ToolError("not_actionable", "text from OCR can only be clicked.");
+  }
+  mac.elements.forgetAllBut(state.apps);
+  const target = await mac.locate(index);
+  await requireUsable(mac, state, target);
+  return target;
+}
+
+/** What does a click's job through accessibility, in the order to try. */
+function semanticSteps(node: Node, { button = "left", count = 1 }: Click): [Node, AxStep][] {
+  const row = node.isControl ? undefined : node.closest("AXRow");
+  const both = (step: AxStep) => [...new Set([node, row ?? node])].map((one): [Node, AxStep] => [one, step]);
+  if (button === "right" && count === 1) return both({ perform: ["AXShowMenu"] });
+  if (button !== "left" || count > 2) return [];
+  if (count === 2) return both({ perform: ["AXOpen"] });
+  // AXConfirm would submit a field.
+  if (node.isTextInput && !node.isText) return [[node, { set: "AXFocused", to: true }]];
+  if (row && !node.closest("AXWebArea")) return [[row, { set: "AXSelected", to: true }]];
+  return [[node, { perform: node.isControl ? ["AXPress", "AXConfirm", "AXPick"] : ["AXPress"] }]];
+}
+
+async function clickElement(mac: Mac, call: Call, index: number, args: Click): Promise<Result> {
+  const { mechanism = "auto" } = args;
+  const prepare = async (state: DesktopState) => {
+    const target = await usable(mac, state, index);
+    if (args.app !== undefined && (await mac.app(state, args.app)).pid !== target.sight.app.pid) {
+      throw new ToolError("invalid_arguments", "that element belongs to another app.");
+    }
+    return { ...target, state, risk: riskOf(target.sight.app, target.node) };
+  };
+  const target = await approved(mac, call, args.force, async () => prepare(await mac.state()));
+  // A menu item does its work in the window.
+  const watched = async ({ sight, node }: Target) =>
+    node.role === "menuitem" && sight.extent.scope === "menubar" ? await mac.see(sight.app) : sight;
+
+  if (mechanism !== "physical") {
+    const aftermath = new Aftermath(mac, call, await watched(target), target.node);
+    for (const [{ ax }, step] of semanticSteps(target.node, args)) {
+      if (await aftermath.act(ax.ref, step)) return aftermath.report();
+    }
+    if (mechanism === "semantic") throw notOffered("offer that click");
+  }
+  await reveal(mac, call, target.node);
+  const now = await prepare(await awaitIdlePerson(mac.desktop, call));
+  const spot = await aimAt(mac, now.state, now);
+  return clickPhysically(mac, call, args, { spot, sight: await watched(now), node: now.node });
+}
+
+/** Scrolls an element into its scroll area's sight. That delivers nothing of the call. */
+export async function reveal(mac: Mac, call: Call, node: Node): Promise<void> {
+  if (visiblePart(node)) return;
+  call.commit();
+  await mac.desktop.engine("act", { ref: node.ax.ref, step: { perform: ["AXScrollToVisible"] } });
+}
+
+async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
+  const label = args.element_index === undefined ? undefined : mac.screenshots.label(args.element_index);
+  if (args.mechanism === "semantic") {
+    throw new ToolError("not_actionable", "text from OCR can only be clicked physically.");
+  }
+  const shot = await approved(mac, call, args.force, async () => {
+    const state = await awaitIdlePerson(mac.desktop, call);
+    const { point, windowId } = label
+      ? { point: await mac.screenshots.confirm(label), windowId: label.windowId }
+      : await mac.screenshots.toScreen({ x: args.x!, y: args.y! });
+    const pid = args.app !== undefined || windowId === undefined
+      ? (await mac.app(state, args.app)).pid
+      : undefined;
+    return aimAtPoint(mac, state, point, args.force && !label ? undefined : { pid, windowId });
+  });
+  const result = await clickPhysically(mac, call, args, shot);
+  return label
+    ? { ...result, changes: [...result.changes ?? [], ...await mac.screenshots.changesAround(label)] }
+    : result;
+}
+
+async function clickPhysically(
+  mac: Mac,
+  call: Call,
+  { button, count }: Click,
+  { spot, sight, node }: Shot,
+): Promise<Result> {
+  await sendInput(mac.desktop, call, clickSteps(spot, button, count), { windows: [spot] });
+  if (!sight) {
+    await sleep(300, call.signal);
+    return { outcome: delivered(false) };
+  }
+  // Anything else could have happened to the app meanwhile, so only the element's own change is proof.
+  const stateOf = (one: Node) =>
+    lineKey({ parts: [one, one.closest("AXRow") ?? one].map((each) => each.item()) });
+  return new Aftermath(mac, call, sight, node).report({
+    async shows(after, explains) {
+      const now = node && after.node(node.ax.ref);
+      return explains && now !== undefined && stateOf(now) !== stateOf(node!) &&
+        (await mac.desktop.helper("windowAt", spot)).window?.id === spot.windowId;
+    },
+  });
+}

@@ -1,0 +1,93 @@
+import * as z from "zod";
+import { arg } from "../../core/arguments.ts";
+import { ToolError } from "../../core/errors.ts";
+import { NOT_DELIVERED } from "../../core/outcome.ts";
+import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import type { DesktopState, InputStep } from "../../native/helper-protocol.ts";
+import { Aftermath } from "../aftermath.ts";
+import { aimAt } from "../aim.ts";
+import { awaitIdlePerson } from "../guards.ts";
+import { sendInput, wait } from "../input.ts";
+import type { Mac, Target } from "../mac.ts";
+import { requireUsable } from "../reach.ts";
+import type { Node } from "../view/nodes.ts";
+import type { Sight } from "../view/sight.ts";
+
+/** A page leaves a little of the last one in sight. */
+const PAGE_SHARE = 0.85;
+const WHEEL_STEP = 80;
+
+export function scrollTool(mac: Mac): Tool {
+  return defineTool({
+    name: "mac_scroll",
+    description: "Scroll the area around an element, or the largest area of the app last used.",
+    schema: z.strictObject({
+      direction: arg.direction,
+      pages: z.number().min(0.05).max(1_000).optional(),
+      element_index: arg.index.optional(),
+    }),
+    effect: "input",
+    run: ({ direction, pages = 1, element_index }, call) =>
+      scrollArea(mac, call, direction, pages, element_index),
+  });
+}
+
+async function scrollArea(
+  mac: Mac,
+  call: Call,
+  direction: z.output<typeof arg.direction>,
+  pages: number,
+  index?: number,
+): Promise<Result> {
+  const isVertical = direction === "up" || direction === "down";
+  const sign = direction === "down" || direction === "right" ? 1 : -1;
+  const side = isVertical ? "height" : "width";
+  const choose = async (state: DesktopState): Promise<Target> => {
+    const target = index === undefined ? undefined : await mac.locate(index);
+    const sight = target?.sight ??
+      await mac.see(mac.lastApp ? await mac.keyApp(state) : await mac.app(state));
+    const node = target ? target.node.closest("AXScrollArea") ?? target.node : mainArea(sight);
+    if (!node?.ax.frame) throw new ToolError("element_not_found", "the app shows nothing to scroll.");
+    await requireUsable(mac, state, { sight, node });
+    return { sight, node };
+  };
+  // Where the content stands: by its scroll bars, else by the places of what it holds.
+  const placeOf = (area?: Node) =>
+    JSON.stringify(area?.all().map(({ ax }) => ax.role === "AXScrollBar" ? ax.value : ax.frame));
+  const moved = ({ node }: Target) => ({
+    shows: (after: Sight) =>
+      after.node(node.ax.ref) !== undefined && placeOf(after.node(node.ax.ref)) !== placeOf(node),
+  });
+
+  const area = await choose(await mac.state());
+  const view = area.node.ax.frame![side];
+  const distance = sign * pages * view * PAGE_SHARE;
+  const bar = area.node.children.find(({ ax: { role, frame } }) =>
+    role === "AXScrollBar" && frame && frame.height > frame.width === isVertical
+  );
+  const content = Math.max(0, ...area.node.children.map(({ ax }) => ax.frame?.[side] ?? 0));
+  if (bar && typeof bar.ax.value === "number" && content > view) {
+    const to = Math.min(1, Math.max(0, bar.ax.value + distance / (content - view)));
+    if (to === bar.ax.value) return { outcome: NOT_DELIVERED, notes: ["it is already at that end"] };
+    const aftermath = new Aftermath(mac, call, area.sight);
+    if (await aftermath.act(bar.ax.ref, { set: "AXValue", to })) return aftermath.report(moved(area));
+  }
+  const state = await awaitIdlePerson(mac.desktop, call);
+  const now = await choose(state);
+  const spot = await aimAt(mac, state, now, true);
+  const turns = Math.min(60, Math.ceil(Math.abs(distance) / WHEEL_STEP));
+  const [dx, dy] = isVertical ? [0, -distance / turns] : [-distance / turns, 0];
+  const { x, y } = spot;
+  const wheel = Array.from({ length: turns }, (): InputStep[] => [wait(12), { type: "wheel", x, y, dx, dy }])
+    .flat();
+  await sendInput(mac.desktop, call, [{ type: "move", x, y }, wait(30), ...wheel], { windows: [spot] });
+  return new Aftermath(mac, call, now.sight).report(moved(now));
+}
+
+/** The largest scroll area of the window or its sheet, else the window itself. */
+function mainArea({ nodes, roots }: Sight): Node | undefined {
+  const top = nodes.findLast(({ ax }) => ax.role === "AXSheet") ?? roots[0];
+  const sizeOf = ({ ax: { frame } }: Node) => frame ? frame.width * frame.height : 0;
+  return top?.all().filter(({ ax }) => ax.role === "AXScrollArea").sort((a, b) => sizeOf(b) - sizeOf(a))[0] ??
+    top;
+}

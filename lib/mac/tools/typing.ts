@@ -1,0 +1,206 @@
+import * as z from "zod";
+import { arg } from "../../core/arguments.ts";
+import { poll } from "../../core/deadline.ts";
+import { ToolError } from "../../core/errors.ts";
+import { NOT_DELIVERED } from "../../core/outcome.ts";
+import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { Aftermath, notOffered, type Verdict } from "../aftermath.ts";
+import { aimAt } from "../aim.ts";
+import { awaitIdlePerson } from "../guards.ts";
+import { clickSteps, sendInput } from "../input.ts";
+import { Keyboard, strokeSteps, textPieces, withLineFeeds } from "../keyboard.ts";
+import type { Mac, Target } from "../mac.ts";
+import { requireReachable, requireUsable } from "../reach.ts";
+import type { Node } from "../view/nodes.ts";
+import type { Sight } from "../view/sight.ts";
+import { macArg } from "./arguments.ts";
+import { gained, keyTarget, textIn } from "./keys.ts";
+import { reveal, usable } from "./pointer.ts";
+import { openMenus } from "./reading.ts";
+
+/** More keystrokes than this would not fit in a call. */
+const MOST_PIECES = 600;
+/** Between batches, the stop file, cancellation and the person get their say. */
+const BATCH_PIECES = 25;
+
+const schema = z.strictObject({
+  text: arg.text,
+  element_index: arg.index.optional(),
+  app: macArg.app.optional(),
+  replace: z.boolean().optional(),
+  mechanism: macArg.mechanism.optional(),
+});
+type Typing = z.output<typeof schema>;
+
+export function typeTool(mac: Mac): Tool {
+  return defineTool({
+    name: "mac_type",
+    description: "Insert text into a field, or at the app's focus; in the background where it allows. " +
+      "physical sends keystrokes. In a one-line field, \\n presses Enter.",
+    schema,
+    effect: "input",
+    check: ({ text, replace }) =>
+      text || replace ? undefined : "text is empty; to clear a field, add replace",
+    async run(args, call) {
+      const { text, mechanism = "auto" } = args;
+      const { sight, node } = await fieldFor(mac, args);
+      if (node?.isSecure) {
+        for (const part of [text, ...text.split(/[\t\r\n]/)]) mac.services.secrets.add(part);
+      }
+      const needsKeys = /[\t\r\n]/.test(text) && node?.ax.role !== "AXTextArea";
+      const inserted = node?.isTextInput && mechanism !== "physical" && !needsKeys &&
+        await insert(mac, call, { sight, node }, args);
+      if (inserted) return inserted;
+      if (mechanism === "semantic") throw notOffered("take that text");
+      return typeKeys(mac, call, sight, args);
+    },
+  });
+}
+
+async function fieldFor(mac: Mac, { element_index, app }: Typing): Promise<{ sight: Sight; node?: Node }> {
+  const state = await mac.state();
+  if (element_index === undefined) {
+    const sight = await mac.see(mac.lastApp = await mac.keyApp(state, app));
+    const node = sight.focus;
+    await (node?.isTextInput
+      ? requireUsable(mac, state, { sight, node })
+      : requireReachable(mac, state, sight, node));
+    return { sight, node };
+  }
+  const target = await usable(mac, state, element_index);
+  if (app !== undefined && (await mac.app(state, app)).pid !== target.sight.app.pid) {
+    throw new ToolError("focus_lost", "that element belongs to another app, so nothing was typed.");
+  }
+  // The click that gives it the focus would press a button.
+  if (target.node.isControl && !target.node.isTextInput && !/field$/.test(target.node.role)) {
+    throw new ToolError("not_actionable", "that element takes no text. Use mac_set_value or mac_click.");
+  }
+  return target;
+}
+
+/** Judges by the field's own text. A secure field shows none, so it is never verified. */
+async function verdictOn(mac: Mac, field: Node | undefined, { text, replace }: Typing): Promise<Verdict> {
+  const before = await textIn(mac, field);
+  const pressesKeys = /[\t\r\n]/.test(text);
+  return {
+    retry: replace && !pressesKeys ? "safe" : "unsafe",
+    async shows(after, explains) {
+      const now = await textIn(
+        mac,
+        field && (after.node(field.ax.ref) ?? [after.focus].find((one) => one?.ax.ref === field.ax.ref)),
+      );
+      if (now !== undefined && (replace ? now === withLineFeeds(text) : gained(text, before, now))) {
+        return true;
+      }
+      // Enter may have sent the text on, and emptied the field.
+      return pressesKeys && explains;
+    },
+  };
+}
+
+/** Undefined when the field offers no way, and then nothing was written. */
+async function insert(
+  mac: Mac,
+  call: Call,
+  { sight, node }: Target,
+  args: Typing,
+): Promise<Result | undefined> {
+  const { ref, focused } = node.ax;
+  const { settable, node: whole } = await mac.desktop.engine("inspect", { ref });
+  const verdict = await verdictOn(mac, node, args);
+  const aftermath = new Aftermath(mac, call, sight, node);
+  if (args.replace) {
+    if (!settable.includes("AXValue") || !await aftermath.act(ref, { set: "AXValue", to: args.text })) {
+      return undefined;
+    }
+  } else {
+    if (!settable.includes("AXSelectedText")) return undefined;
+    if (!focused) {
+      // Taking the focus selects all of a field, and the text would replace that.
+      if (node.isSecure || !settable.includes("AXSelectedTextRange")) return undefined;
+      call.commit();
+      await mac.desktop.engine("act", { ref, step: { set: "AXFocused", to: true } });
+      if (!await moveCaretToEnd(mac, call, whole)) return undefined;
+    }
+    if (!await aftermath.act(ref, { set: "AXSelectedText", to: args.text })) return undefined;
+  }
+  const result = await aftermath.report(verdict);
+  const isIgnored = result.outcome?.delivery === "delivered_unverified" && !node.isSecure;
+  return isIgnored
+    ? { ...result, notes: ["the field does not show that text. If it is unchanged, use mechanism physical"] }
+    : result;
+}
+
+async function moveCaretToEnd(mac: Mac, call: Call, { ref, value, length }: Node["ax"]): Promise<boolean> {
+  call.commit();
+  const to = { location: length ?? String(value ?? "").length, length: 0 };
+  return (await mac.desktop.engine("act", { ref, step: { set: "AXSelectedTextRange", to } })).status ===
+    "done";
+}
+
+async function typeKeys(mac: Mac, call: Call, { app }: Sight, args: Typing): Promise<Result> {
+  const { desktop } = mac;
+  const pieces = textPieces(args.text);
+  if (pieces.length > MOST_PIECES) {
+    throw new ToolError("invalid_arguments", "text is too long for keystrokes. Use mac_paste.");
+  }
+  const sight = args.element_index === undefined
+    ? await keyTarget(mac, await awaitIdlePerson(desktop, call), `pid:${app.pid}`)
+    : await focusOn(mac, call, args.element_index);
+  const field = sight.focus;
+  // Return or Space in an open menu would choose an item, past the guards that menus have.
+  if (/[ \r\n]/.test(args.text) && (await openMenus(mac, sight)).roots.length) {
+    throw new ToolError(
+      "not_actionable",
+      "a menu is open. Choose from it with mac_click, or close it with Escape.",
+    );
+  }
+  if (field?.isSecure) mac.services.secrets.add(args.text);
+  const verdict = await verdictOn(mac, field, args);
+  if (args.replace) {
+    // In a list, these two keys would select every item and delete them.
+    if (!field?.isTextInput) {
+      throw new ToolError("not_actionable", "replace needs the focus to be in a text field.");
+    }
+    const keyboard = await Keyboard.current(desktop);
+    if (!args.text) pieces.push(strokeSteps(keyboard.stroke({ modifiers: [], key: "Backspace" })));
+    pieces.unshift(strokeSteps(keyboard.stroke({ modifiers: ["Meta"], key: "a" })));
+  }
+  for (let done = 0; done < pieces.length; done += BATCH_PIECES) {
+    if (done) await awaitIdlePerson(desktop, call);
+    await sendInput(desktop, call, pieces.slice(done, done + BATCH_PIECES).flat(), { frontmostPid: app.pid });
+  }
+  return new Aftermath(mac, call, sight, field).report(verdict);
+}
+
+/** Clicks the element unless it has the keys already. They go out only if it has them afterwards. */
+async function focusOn(mac: Mac, call: Call, index: number): Promise<Sight> {
+  const { desktop } = mac;
+  await reveal(mac, call, (await usable(mac, await mac.state(), index)).node);
+  let state = await awaitIdlePerson(desktop, call);
+  const target = await usable(mac, state, index);
+  const { sight: { app }, node } = target;
+  const hasFocus = ({ focus }: Sight) => focus?.chain.some(({ ax }) => ax.ref === node.ax.ref);
+  const needsClick = state.frontmostPid !== app.pid || !hasFocus(target.sight);
+  if (needsClick) {
+    const spot = await aimAt(mac, state, target);
+    await sendInput(desktop, call, clickSteps(spot), { windows: [spot] });
+  }
+  try {
+    await poll(async () => {
+      state = await mac.state();
+      return state.frontmostPid === app.pid && (!needsClick || hasFocus(await mac.see(app))) || undefined;
+    }, { timeoutMs: 600, everyMs: 50, signal: call.signal });
+    const sight = await keyTarget(mac, state, `pid:${app.pid}`);
+    // Some apps never say what has the focus.
+    if (sight.focus && !hasFocus(sight)) {
+      throw new ToolError("focus_lost", "the element did not take the focus, so nothing was typed.");
+    }
+    // The click left the caret wherever it fell.
+    if (needsClick && node.isTextInput && !node.isSecure) await moveCaretToEnd(mac, call, node.ax);
+    return sight;
+  } catch (error) {
+    // A click that only moved the focus is safe to repeat.
+    throw error instanceof ToolError ? Object.assign(error, { outcome: NOT_DELIVERED }) : error;
+  }
+}

@@ -1,0 +1,170 @@
+import * as z from "zod";
+import { arg } from "../../core/arguments.ts";
+import { ToolError } from "../../core/errors.ts";
+import { delivered, NOT_DELIVERED } from "../../core/outcome.ts";
+import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { bestFits, comparable } from "../../view/match.ts";
+import { Aftermath, notOffered } from "../aftermath.ts";
+import { withLineFeeds } from "../keyboard.ts";
+import type { Mac, Target } from "../mac.ts";
+import { riskOf } from "../reach.ts";
+import type { Node } from "../view/nodes.ts";
+import type { Sight } from "../view/sight.ts";
+import { textIn } from "./keys.ts";
+import { usable } from "./pointer.ts";
+
+const ON = ["true", "1", "on", "yes", "checked", "selected", "expanded"];
+const OFF = ["false", "0", "off", "no", "unchecked", "collapsed"];
+const MOST_STEPS = 200;
+const ALREADY: Result = { outcome: delivered(true, "safe"), notes: ["it already had that value"] };
+
+export function setValueTool(mac: Mac): Tool {
+  return defineTool({
+    name: "mac_set_value",
+    description:
+      "Set a field's text, a checkbox or row (true/false), a slider's number or a pop-up's choice, in the background.",
+    schema: z.strictObject({ element_index: arg.index, value: arg.text }),
+    effect: "input",
+    idempotent: true,
+    async run({ element_index, value }, call) {
+      const target = await usable(mac, await mac.state(), element_index);
+      const { node } = target;
+      const setter = node.ax.role === "AXPopUpButton"
+        ? choose
+        : node.isToggle || node.ax.role === "AXDisclosureTriangle" || node.role === "row"
+        ? toggle
+        : typeof node.ax.value === "number" && !node.isTextInput
+        ? setNumber
+        : setText;
+      return setter(mac, call, target, value);
+    },
+  });
+}
+
+/** Verified only by the element's own value, read back. */
+function readBack(
+  aftermath: Aftermath,
+  { ax }: Node,
+  holds: (now: Node) => boolean | Promise<boolean>,
+): Promise<Result> {
+  return aftermath.report({
+    retry: "safe",
+    shows: (after) => after.node(ax.ref) !== undefined && holds(after.node(ax.ref)!),
+  });
+}
+
+async function setText(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+  if (node.isSecure) mac.services.secrets.add(value);
+  const aftermath = new Aftermath(mac, call, sight, node);
+  // Apps report success for writes to what cannot be written.
+  const { settable } = await mac.desktop.engine("inspect", { ref: node.ax.ref });
+  if (!settable.includes("AXValue") || !await aftermath.act(node.ax.ref, { set: "AXValue", to: value })) {
+    throw notOffered("take a value");
+  }
+  const result = await readBack(
+    aftermath,
+    node,
+    async (now) => await textIn(mac, now) === withLineFeeds(value),
+  );
+  return node.isSecure ? { ...result, notes: ["a secure field cannot be read back"] } : result;
+}
+
+async function toggle(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+  const word = comparable(value);
+  if (![...ON, ...OFF].includes(word)) {
+    throw new ToolError("invalid_arguments", "value must be true or false for this element.");
+  }
+  const wanted = ON.includes(word);
+  const isRow = node.role === "row";
+  const folds = isRow && (word === "expanded" || word === "collapsed");
+  const holds = ({ ax }: Node) =>
+    isRow ? Boolean(folds ? ax.expanded : ax.selected) === wanted : Number(ax.value) === Number(wanted);
+  if (holds(node)) return ALREADY;
+  if (!wanted && (node.role === "radio" || node.role === "tab")) {
+    throw new ToolError("not_actionable", "one of a group cannot be switched off. Choose another.");
+  }
+  if (!isRow && node.ax.value === undefined) throw notOffered("tell its state");
+
+  const aftermath = new Aftermath(mac, call, sight, node);
+  const step = isRow ? { set: folds ? "AXDisclosing" : "AXSelected", to: wanted } : { perform: ["AXPress"] };
+  if (!await aftermath.act(node.ax.ref, step)) throw notOffered("take a value");
+  if (Number(node.ax.value) === 2) {
+    // A mixed box may have to pass through the other state.
+    const now = (await aftermath.next())?.node(node.ax.ref);
+    if (now && Number(now.ax.value) === Number(!wanted)) await aftermath.act(node.ax.ref, step);
+  }
+  const result = await readBack(aftermath, node, holds);
+  // A press that has not shown yet would be undone by another.
+  return result.outcome?.delivery === "delivered_unverified" && !isRow
+    ? { ...result, outcome: delivered(false) }
+    : result;
+}
+
+async function setNumber(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+  const wanted = value.trim() ? Number(value.trim().replace(/^(-?\d+),(\d\d?)$/, "$1.$2")) : NaN;
+  const { ref, min = -Infinity, max = Infinity } = node.ax;
+  if (!(Number.isFinite(wanted) && wanted >= min && wanted <= max)) {
+    throw new ToolError(
+      "invalid_arguments",
+      `value must be a number${Number.isFinite(max - min) ? ` from ${min} to ${max}` : ""}.`,
+    );
+  }
+  // Some apps keep the value as a 32-bit float.
+  const gapOf = ({ value }: Node["ax"]) =>
+    Math.abs(wanted - Number(value)) <= 1e-6 * Math.max(1, Math.abs(wanted)) ? 0 : wanted - Number(value);
+  if (!gapOf(node.ax)) return ALREADY;
+
+  const aftermath = new Aftermath(mac, call, sight, node);
+  const { settable } = await mac.desktop.engine("inspect", { ref });
+  if (!settable.includes("AXValue") || !await aftermath.act(ref, { set: "AXValue", to: wanted })) {
+    const step = { perform: [gapOf(node.ax) > 0 ? "AXIncrement" : "AXDecrement"] };
+    for (let gap = gapOf(node.ax), steps = 0; gap && steps < MOST_STEPS; steps++) {
+      if ((await mac.desktop.act(call, { ref, step })).status === "unsupported") {
+        throw notOffered("take a value");
+      }
+      const left = gapOf((await mac.desktop.engine("read", { ref, depth: 0 })).node);
+      // It has passed the value, or no longer moves.
+      if (left === gap || left * gap < 0) break;
+      gap = left;
+    }
+  }
+  return readBack(aftermath, node, ({ ax }) => !gapOf(ax));
+}
+
+async function choose(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+  if (comparable(String(node.ax.value ?? "")) === comparable(value)) return ALREADY;
+  const aftermath = new Aftermath(mac, call, sight, node);
+  if (!await aftermath.act(node.ax.ref, { perform: ["AXPress", "AXShowMenu"] })) {
+    throw notOffered("open its menu");
+  }
+  const menuIn = (after?: Sight) =>
+    after?.node(node.ax.ref)?.children.find((child) => child.isPopUpMenu) ??
+      after?.nodes.find((one) => one.isPopUpMenu && !sight.node(one.ax.ref));
+  let menu: Node | undefined;
+  for (let tries = 0; !menu && tries < 8; tries++) menu = menuIn(await aftermath.next(100));
+  if (!menu) {
+    throw new ToolError("not_actionable", "the pop-up showed no menu. Look at it, and click the choice.");
+  }
+
+  const items = menu.all().filter((one) => one.role === "menuitem" && one.name && one.ax.enabled !== false);
+  const matches = bestFits(value, items, (item) => item.name);
+  const [item] = matches;
+  if (!item || matches.length > 1 || riskOf(sight.app, item)) {
+    await mac.desktop.act(call, { ref: menu.ax.ref, step: { perform: ["AXCancel"] } });
+    const extras = {
+      details: (item ? matches : items).map(({ name }) => ({ parts: [name] })),
+      outcome: NOT_DELIVERED,
+    };
+    if (!item) {
+      throw new ToolError("element_not_found", "the pop-up has no such choice. It has these.", extras);
+    }
+    if (matches.length > 1) {
+      throw new ToolError("ambiguous_target", "several choices fit. Give one in full.", extras);
+    }
+    throw new ToolError("policy_denied", "that choice needs approval. Click it with force.", extras);
+  }
+  if (!await aftermath.act(item.ax.ref, { perform: ["AXPress", "AXPick"] })) {
+    throw notOffered("take that choice");
+  }
+  return readBack(aftermath, node, ({ ax }) => comparable(String(ax.value ?? "")) === comparable(item.name));
+}

@@ -1,0 +1,108 @@
+// What differs between two readings of an app, and whether an action explains it.
+import { type Change, diffLines, isReordered, isTick, lineKey } from "../../view/diff.ts";
+import type { Node } from "./nodes.ts";
+import type { NodeLine, Shown } from "./outline.ts";
+import type { Sight } from "./sight.ts";
+
+/** A reused row that now stands for something else is a new line, not a changed one. */
+function placeOf({ nodes: [node], lead }: NodeLine): string {
+  return `${node!.ax.ref} ${lead} ${node!.role === "row" ? node!.name : ""}`;
+}
+
+/** Leaves out windows that only one of the readings has. Those are events of their own. */
+export function changesBetween(before: Sight, after: Sight): Change<NodeLine>[] {
+  const [old, now] = comparable(before, after);
+  return diffLines(old, now, placeOf);
+}
+
+export function wasReordered(before: Sight, after: Sight): boolean {
+  const [old, now] = comparable(before, after);
+  return isReordered(old, now) && !diffLines(old, now, placeOf).length;
+}
+
+function comparable(before: Sight, after: Sight): [NodeLine[], NodeLine[]] {
+  const within = (own: Sight, other: Sight) => {
+    const lines = own.lines.filter(({ nodes: [node], parts }) => {
+      if (!parts.length) return false;
+      const { ref, role, windowId } = node!.chain.at(-1)!.ax;
+      return role !== "AXWindow" ||
+        other.roots.some(({ ax }) => ax.ref === ref || (windowId && ax.windowId === windowId));
+    });
+    if (!own.look.cut && !other.look.cut) return lines;
+    // Two cut readings end in different places, and what lies beyond the shorter one has not changed.
+    const isOverlay = ({ nodes: [node] }: NodeLine) =>
+      node!.chain.some((one) => one.role === "dialog" || one.isPopUpMenu);
+    const end = lines.findLastIndex((line) => !isOverlay(line) && other.node(line.nodes[0]!.ax.ref));
+    return lines.filter((line, position) => position < end || isOverlay(line));
+  };
+  return [within(before, after), within(after, before)];
+}
+
+export interface Suspicion {
+  /** The element that was acted on. */
+  target?: Node;
+  /** Changes that were happening before the action. */
+  unrest: Change<NodeLine>[];
+  /** States that the gesture alters whether or not it works. */
+  incidental?: string[];
+}
+
+/** The changes that the action explains: no clock, nothing that was moving anyway, and no mere loss of focus. */
+export function explained(
+  changes: Change<NodeLine>[],
+  { target, unrest, incidental = [] }: Suspicion,
+): Change<NodeLine>[] {
+  const restless = new Set(unrest.map(({ line }) => placeOf(line)));
+  const isTarget = (node?: Node) => node !== undefined && node.ax.ref === target?.ax.ref;
+  const ownPart = (line?: NodeLine) =>
+    lineKey({ parts: line?.parts.filter((part) => typeof part !== "string" && isTarget(part.node)) ?? [] });
+  return changes.filter((change) => {
+    const { line, was } = change;
+    if (isTick(change) || (restless.has(placeOf(line)) && ownPart(line) === ownPart(was))) return false;
+    if (!was || without(was, ["focused", ...incidental]) !== without(line, ["focused", ...incidental])) {
+      return true;
+    }
+    return line.nodes.some((node) => node.ax.focused && node.isTextInput && (!target || isTarget(node))) &&
+      without(was, incidental) !== without(line, incidental);
+  });
+}
+
+/**
+ * A line as a change report tells it: neighbouring texts as one, and without the controls that stayed as they
+ * were. `keepsIndex` says whether the model's index for one still works.
+ */
+export function asChange(
+  { mark, line, was }: Change<NodeLine>,
+  keepsIndex: (node: Node) => boolean,
+): NodeLine {
+  const keyOf = (part: Shown) => lineKey({ parts: [part] });
+  const earlier = new Set(
+    was?.parts.length === line.parts.length
+      ? was.parts.flatMap((part) => typeof part === "string" ? [] : keyOf(part))
+      : [],
+  );
+  const stayed = (part: Shown) =>
+    part.node && part.role !== "row" && earlier.has(keyOf(part)) && keepsIndex(part.node);
+  const parts: NodeLine["parts"] = [];
+  for (const part of line.parts) {
+    if (typeof part !== "string") {
+      if (!stayed(part)) parts.push(part);
+    } else if (typeof parts.at(-1) === "string") parts.push(`${parts.pop()} ${part}`);
+    else if (part !== "|") parts.push(part);
+  }
+  return { mark, nodes: line.nodes, parts: parts.length ? parts : line.parts };
+}
+
+/** A field that only lost the focus, which is not worth a line. */
+export function isBlur({ line, was }: Change<NodeLine>): boolean {
+  return was !== undefined && without(was, ["focused"]) === lineKey(line);
+}
+
+function without(line: NodeLine, states: string[]): string {
+  const parts = line.parts.map((part) =>
+    typeof part === "string"
+      ? part
+      : { ...part, states: part.states?.filter((state) => !states.includes(state)) }
+  );
+  return lineKey({ ...line, parts });
+}

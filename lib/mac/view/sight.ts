@@ -1,0 +1,116 @@
+import type { AxWindow, Look, LookRequest } from "../../native/engine-protocol.ts";
+import { sameFrame } from "../../native/geometry.ts";
+import type { App } from "../../native/helper-protocol.ts";
+import type { Desktop } from "../desktop.ts";
+import { Node } from "./nodes.ts";
+import { type NodeLine, outline } from "./outline.ts";
+import { Prints } from "./prints.ts";
+
+/** What to read of an app. */
+export type Extent = Omit<LookRequest, "pid">;
+
+/** For a search, which has to read all that it can. */
+export const MOST_NODES = 20_000;
+
+/** One reading of an app. */
+export class Sight {
+  readonly roots: Node[];
+  readonly nodes: Node[];
+  #byRef: Map<string, Node>;
+  #lines?: NodeLine[];
+  #prints = new Map<Node, Prints>();
+
+  static async take(desktop: Desktop, app: App, extent: Extent): Promise<Sight> {
+    const sight = await Sight.of(desktop, app, extent, await desktop.look({ ...extent, pid: app.pid }));
+    const matched = !sight.window && extent.scope === "window" && extent.windowId !== undefined &&
+      sight.look.windows.find(({ id }) => id === extent.windowId);
+    // The engine does not know an id that came from matching frames.
+    return matched && !extent.windowRef
+      ? Sight.take(desktop, app, { ...extent, windowRef: matched.ref })
+      : sight;
+  }
+
+  /** Where macOS no longer tells a window's id, the one window of the app with that frame lends it. */
+  static async of(desktop: Desktop, app: App, extent: Extent, look: Look): Promise<Sight> {
+    const unknown = look.windows.filter(({ role, id }) => role === "AXWindow" && id === undefined);
+    if (unknown.length && !(await desktop.engine("status", {})).windowIds) {
+      const { windows } = await desktop.helper("windows", { onScreenOnly: false });
+      for (const window of unknown) {
+        const matches = windows.filter(({ pid, frame }) =>
+          pid === app.pid && window.frame && sameFrame(frame, window.frame)
+        );
+        if (matches.length === 1) window.id = matches[0]!.id;
+        for (const root of look.roots) if (root.ref === window.ref) root.windowId = window.id;
+      }
+    }
+    return new Sight(app, extent, look);
+  }
+
+  constructor(readonly app: App, readonly extent: Extent, readonly look: Look) {
+    this.roots = look.roots.map((root) => new Node(root));
+    this.nodes = this.roots.flatMap((root) => root.all());
+    this.#byRef = new Map(this.nodes.map((node) => [node.ax.ref, node]));
+    for (const node of this.nodes) {
+      node.label = node.ax.labelRef === undefined ? undefined : this.node(node.ax.labelRef);
+    }
+    // A label that has a label could lead in a circle.
+    for (const node of this.nodes.filter(({ label }) => label?.ax.labelRef)) node.label = undefined;
+  }
+
+  node(ref: string): Node | undefined {
+    return this.#byRef.get(ref);
+  }
+
+  /** The window that was asked for, if the app has it. */
+  get window(): AxWindow | undefined {
+    const { scope, windowId, windowRef } = this.extent;
+    const isAsked = ({ ref, id }: AxWindow) =>
+      windowRef ? ref === windowRef : windowId === undefined || id === windowId;
+    return scope === "window"
+      ? this.look.windows.find((one) => one.ref === this.roots[0]?.ax.ref && isAsked(one))
+      : undefined;
+  }
+
+  /** The element with the keyboard focus, which may lie outside what was read. */
+  get focus(): Node | undefined {
+    const { focus } = this.look;
+    return focus && (this.node(focus.ref) ?? new Node(focus));
+  }
+
+  /** The same extent again, with any window that has opened since. */
+  get again(): Extent {
+    const { window, extent, look } = this;
+    const pinned = window && { windowRef: window.ref, windowId: window.id };
+    return { ...extent, ...pinned, knownWindows: look.windows.map(({ ref }) => ref) };
+  }
+
+  /** Where an element of this reading is found again: in its own window, if it is in one. */
+  homeOf(node: Node): Extent {
+    const root = node.chain.at(-1)!;
+    const { scope, maxNodes } = this.extent;
+    if (root.ax.role === "AXWindow" && root.ax.windowId !== undefined) {
+      return { scope: "window", windowId: root.ax.windowId, maxNodes };
+    }
+    if (root.ax.role === "AXMenu") return { scope: "window", windowId: this.window?.id, maxNodes };
+    return { scope: scope === "menubar" ? "menubar" : "app", maxNodes };
+  }
+
+  get lines(): NodeLine[] {
+    return this.#lines ??= this.linesOf(this.roots);
+  }
+
+  linesOf(roots: Node[]): NodeLine[] {
+    const isNamedByLabel = ({ label, ax }: Node) => label?.isText && !ax.title && !ax.description;
+    return outline(
+      roots,
+      new Set(this.nodes.filter((node) => node.isControl && isNamedByLabel(node)).map((node) => node.label!)),
+    );
+  }
+
+  /** Identity is judged within one window, however many were read together. */
+  printsOf(node: Node): Prints {
+    const root = node.chain.at(-1)!;
+    if (!this.#prints.has(root)) this.#prints.set(root, new Prints(root.all()));
+    return this.#prints.get(root)!;
+  }
+}

@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { encode } from "fast-png";
+import { macTest } from "../rigs/session.js";
+
+const TEXT = "public.utf8-plain-text";
+const CONCEALED = "org.nspasteboard.ConcealedType";
+const REMOTE = "com.apple.is-remote-clipboard";
+const OWN = [{ [TEXT]: "mine", "public.rtf": "{mine}" }, { "public.file-url": "file:///Users/me/a%20b.txt" }];
+const PASTE = { app: "TextEdit", text: "pasted" };
+
+const documentOf = (scene) => scene.app("TextEdit").mainWindow.body;
+
+/** How long the text stayed on the clipboard after the keystroke. */
+async function heldMs(mac, scene) {
+  let sentAt, restoredAt;
+  scene.afterEvent = () => sentAt = Date.now();
+  scene.before.pasteboardRestore = () => restoredAt = Date.now();
+  return { reply: await mac.ok("mac_paste", PASTE), ms: restoredAt - sentAt };
+}
+
+macTest("every item and type is put back, after the hold", async (mac, scene) => {
+  scene.copy(...structuredClone(OWN));
+  scene.app("TextEdit").onPaste = (paste) => {
+    scene.during = structuredClone(scene.pasteboard);
+    paste();
+  };
+  const shown = await heldMs(mac, scene);
+  shown.reply.has("delivered_verified retry=unsafe", '= "pasted"');
+  assert.deepEqual([scene.during.items, scene.during.thisMacOnly], [[{
+    [TEXT]: "pasted",
+    "org.nspasteboard.TransientType": "",
+  }], true]);
+  assert.deepEqual(scene.pasteboard.items, OWN);
+  assert(shown.ms >= 295, `${shown.ms} ms`);
+
+  // The field holds that text already, which is no proof of this paste.
+  scene.app("TextEdit").onPaste = () => {};
+  const unseen = await heldMs(mac, scene);
+  unseen.reply.has("delivered_unverified");
+  assert.deepEqual(scene.pasteboard.items, OWN);
+  assert(unseen.ms >= 995, `${unseen.ms} ms`);
+});
+
+macTest("a concealed item is never copied or returned, and the clipboard is cleared", async (mac, scene) => {
+  scene.copy({ [TEXT]: "harmless" }, { [TEXT]: "hunter2", [CONCEALED]: "" });
+  for (const format of ["auto", "text", "types"]) {
+    (await mac.ok("mac_clipboard_read", { format })).has("concealed").lacks("hunter2", "harmless");
+  }
+  (await mac.ok("mac_paste", PASTE)).has("delivered_verified", "clipboard is now empty");
+  assert.deepEqual([scene.pasteboard.items, scene.pasteboard.reads], [[], []]);
+
+  // Its owner adds the marker a moment later, without moving the change count.
+  for (
+    const [tool, args, op] of [["mac_clipboard_read", {}, "pasteboardRead"], [
+      "mac_paste",
+      PASTE,
+      "pasteboardSave",
+    ]]
+  ) {
+    scene.copy({ [TEXT]: "hunter2" });
+    scene.before[op] = () => scene.pasteboard.items[0][CONCEALED] = "";
+    await mac.fails("not_actionable", tool, args);
+  }
+  assert.deepEqual([scene.clipboardText, scene.pasteboard.reads], ["hunter2", []]);
+});
+
+macTest("a clipboard that cannot be put back is overwritten only with force", async (mac, scene) => {
+  const unsavable = [{ [TEXT]: "far", [REMOTE]: "" }, { "com.apple.pasteboard.promised-file-url": "" }, {
+    "public.tiff": { length: 65 * 2 ** 20 },
+  }];
+  for (const item of unsavable) {
+    scene.copy(item);
+    (await mac.fails("policy_denied", "mac_paste", PASTE)).has("not_delivered retry=safe");
+    assert.deepEqual(scene.pasteboard.items, [item]);
+    (await mac.ok("mac_paste", { ...PASTE, force: true })).has("replaced the person's clipboard");
+  }
+  assert.deepEqual([documentOf(scene).text, scene.pasteboard.reads], ["pasted".repeat(3), [
+    "public.tiff",
+    "public.tiff",
+  ]]);
+});
+
+macTest("no keystroke goes out once the clipboard or the frontmost app has changed", async (mac, scene) => {
+  scene.copy(...structuredClone(OWN));
+  scene.before.input = () => scene.activate(scene.host);
+  (await mac.fails("focus_lost", "mac_paste", PASTE)).has("not_delivered retry=safe");
+  assert.deepEqual(scene.pasteboard.items, OWN);
+
+  scene.activate(scene.app("TextEdit"));
+  scene.before.input = () => scene.copy({ [TEXT]: "newer" });
+  (await mac.fails("not_actionable", "mac_paste", PASTE)).has("not_delivered retry=safe");
+  assert.deepEqual([scene.clipboardText, scene.events], ["newer", []]);
+});
+
+macTest("nothing is put back over a newer copy, or while the paste may still happen", async (mac, scene) => {
+  const editor = scene.app("TextEdit");
+  editor.onPaste = (paste) => (paste(), scene.copy({ [TEXT]: "newer" }));
+  (await mac.ok("mac_paste", PASTE)).has("something else wrote");
+  assert.equal(scene.clipboardText, "newer");
+
+  editor.onPaste = () => editor.hung = true;
+  (await mac.fails("timeout", "mac_paste", PASTE)).has("unknown retry=unsafe", "still on the clipboard");
+  assert.equal(scene.clipboardText, "pasted");
+
+  editor.hung = false;
+  scene.copy(...structuredClone(OWN));
+  scene.afterEvent = ({ type }) =>
+    type === "flagsChanged" && scene.heldKeys.length && scene.workers.helper.kill();
+  (await mac.fails("internal_error", "mac_paste", PASTE)).has("unknown retry=unsafe");
+  assert.equal(scene.clipboardText, "pasted");
+});
+
+macTest("the clipboard reads as text, files or an image, and says when it is remote", async (mac, scene) => {
+  scene.copy(...OWN);
+  assert.equal((await mac.ok("mac_clipboard_read")).body, "/Users/me/a b.txt");
+  assert.equal((await mac.ok("mac_clipboard_read", { format: "text" })).body, "mine");
+  (await mac.ok("mac_clipboard_read", { format: "html" })).has("only these types", "public.rtf");
+  scene.copy({ [TEXT]: "far", [REMOTE]: "" });
+  (await mac.ok("mac_clipboard_read")).has("remote: true", "far");
+  scene.copy({
+    "public.png": encode({ width: 3_136, height: 8, channels: 1, data: new Uint8Array(3_136 * 8) }),
+  });
+  assert.equal((await mac.ok("mac_clipboard_read")).has("1568x4 px").images.length, 1);
+  scene.copy();
+  (await mac.ok("mac_clipboard_read")).has("empty");
+});

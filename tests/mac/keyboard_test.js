@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { macTest } from "../rigs/session.js";
+
+const documentOf = (scene) => scene.app("TextEdit").mainWindow.body;
+const keysOf = (app) => app.received.filter(({ type }) => type === "keyDown" || type === "text");
+
+macTest("text is inserted in the background, after what the field holds", async (mac, scene) => {
+  const name = scene.app("Sign Up").find("name");
+  name.text = "Ann";
+  const element_index = (await mac.ok("mac_ax_state", { app: "Sign Up" })).index('textbox "Name:"');
+  (await mac.ok("mac_type", { element_index, text: " Lee" })).has(
+    "delivered_verified retry=unsafe",
+    '= "Ann Lee"',
+  );
+  (await mac.ok("mac_type", { text: "李" })).has('= "Ann Lee李"');
+  (await mac.ok("mac_type", { element_index, text: "", replace: true })).has("delivered_verified retry=safe");
+  documentOf(scene).onText("x".repeat(9_000));
+  (await mac.ok("mac_type", { app: "TextEdit", text: "a\nb" })).has("delivered_verified", "9003 chars");
+  assert.deepEqual([name.text, scene.events], ["", []]);
+});
+
+macTest("a write that the app ignores is not claimed, nor sent again as keys", async (mac, scene) => {
+  const view = await mac.ok("mac_ax_state", { app: "Chat" });
+  const element_index = view.index("textbox");
+  (await mac.ok("mac_type", { element_index, text: "hi" })).has(
+    "delivered_unverified",
+    "use mechanism physical",
+  );
+  assert.deepEqual(scene.events, []);
+  const text = `${"👩‍👩‍👧‍👦 ".repeat(3)}שלום, 你好, and a good deal more than twenty units`;
+  (await mac.ok("mac_type", { element_index, text: `${text}\r\n` })).has("delivered_verified");
+  assert.equal(scene.app("Chat").messages.at(-1), text);
+  await mac.fails("not_actionable", "mac_type", { element_index: view.index('button "Delete"'), text: "x" });
+  await mac.fails("invalid_arguments", "mac_type", {
+    element_index,
+    text: "x".repeat(20_000),
+    mechanism: "physical",
+  });
+});
+
+macTest("a secure field is never read or echoed, wherever the app copies it", async (mac, scene) => {
+  const form = scene.app("Sign Up");
+  const view = await mac.ok("mac_ax_state", { app: "Sign Up" });
+  const element_index = view.index('textbox "Password:"');
+  form.find("Clause 1").set("AXValue", () => `You chose ${form.find("password").text}`);
+  const replies = [
+    await mac.ok("mac_set_value", { element_index, value: "first-secret" }),
+    await mac.ok("mac_type", { element_index, text: "second-secret", replace: true, mechanism: "physical" }),
+    await mac.ok("mac_paste", { text: "third-secret" }),
+  ];
+  for (const reply of replies) reply.has("delivered_unverified").lacks("-secret");
+  (await mac.ok("mac_ax_state", { app: "Sign Up" })).has("You chose [redacted]").lacks("-secret");
+  (await mac.ok("mac_get", { element_index })).lacks("-secret");
+  assert.equal(form.find("password").text, "second-secretthird-secret");
+});
+
+macTest("keys go only to the process that was meant", async (mac, scene) => {
+  const editor = scene.app("TextEdit");
+  await mac.fails("invalid_arguments", "mac_key", { key: "a" });
+  await mac.ok("mac_ax_state", { app: "TextEdit" });
+  const namesake = scene.addApp({ name: "TextEdit" });
+  for (const front of [scene.host, namesake]) {
+    scene.activate(front);
+    for (
+      const [tool, args] of [["mac_key", { key: "Enter" }], ["mac_paste", { text: "x" }], ["mac_type", {
+        text: "x",
+        mechanism: "physical",
+      }]]
+    ) {
+      (await mac.fails("focus_lost", tool, args)).has("not_delivered retry=safe");
+    }
+  }
+  scene.activate(editor);
+  scene.before.input = () => scene.activate(scene.host);
+  (await mac.fails("focus_lost", "mac_key", { key: "Enter" })).has("not_delivered retry=safe");
+  assert.deepEqual(scene.events, []);
+
+  scene.before = {};
+  for (
+    const [tool, args] of [["mac_key", { key: "cmd+shift+s" }], ["mac_type", {
+      text: "one\ntwo\n",
+      mechanism: "physical",
+    }]]
+  ) {
+    scene.activate(editor);
+    scene.afterEvent = () => scene.activate(scene.host);
+    (await mac.fails("focus_lost", tool, args)).has("unknown retry=unsafe");
+  }
+  assert.deepEqual([keysOf(scene.host), keysOf(namesake), scene.heldKeys], [[], [], []]);
+});
+
+macTest("keys follow a click only if that brought the element's app and focus", async (mac, scene) => {
+  const element_index = (await mac.ok("mac_ax_state", { app: "Sign Up" })).index('textbox "Name:"');
+  const typing = { element_index, text: "x", mechanism: "physical" };
+  scene.afterEvent = ({ type }) => type === "up" && scene.activate(scene.host);
+  (await mac.fails("focus_lost", "mac_type", typing)).has("not_delivered retry=safe");
+  scene.afterEvent = ({ type }) =>
+    type === "up" && (scene.app("Sign Up").focus = scene.app("Sign Up").find("password"));
+  await mac.fails("focus_lost", "mac_type", typing);
+  await mac.fails("focus_lost", "mac_type", { ...typing, app: "TextEdit" });
+  assert.deepEqual(scene.apps.flatMap(keysOf), []);
+});
+
+macTest("a chord means its letter on every layout", async (mac, scene) => {
+  for (const layout of ["azerty", "dvorak", "dvorak-qwerty", "russian"]) {
+    scene.layout = layout;
+    documentOf(scene).text = "old";
+    (await mac.ok("mac_type", { app: "TextEdit", text: layout, replace: true, mechanism: "physical" })).has(
+      "delivered_verified",
+    );
+    assert.equal(documentOf(scene).text, layout);
+    await mac.fails("policy_denied", "mac_key", { key: "cmd+q" });
+  }
+  await mac.fails("policy_denied", "mac_key", { key: "cmd+й" });
+  await mac.fails("invalid_arguments", "mac_key", { key: "é" });
+  scene.layout = "azerty";
+  scene.events = [];
+  (await mac.ok("mac_key", { key: "1" })).has('= "russian1"');
+  assert.deepEqual(scene.events.map(({ type, code }) => `${type} ${code}`), [
+    "flagsChanged 56",
+    "keyDown 18",
+    "keyUp 18",
+    "flagsChanged 56",
+  ]);
+});
+
+macTest("an app that implements no accessibility still takes keys and clicks", async (mac, scene) => {
+  const arcade = Object.assign(scene.app("Arcade"), { inaccessible: true });
+  (await mac.ok("mac_click", { x: 150, y: 720, app: "Arcade" })).has("delivered_unverified");
+  (await mac.ok("mac_key", { key: "ArrowUp" })).has("delivered_unverified");
+  assert.deepEqual([arcade.labels[0].painted, keysOf(arcade).map(({ code }) => code)], ["Level one", [126]]);
+});
+
+macTest("the person goes first, and noracu's own events are not the person", async (mac, scene) => {
+  const bold = (await mac.ok("mac_ax_state")).index("checkbox");
+  scene.before.desktop = () => scene.personActs();
+  (await mac.fails("user_active", "mac_key", { key: "a" })).has("not_delivered retry=safe");
+  await mac.ok("mac_click", { element_index: bold });
+  assert.deepEqual(scene.events, []);
+
+  scene.before = {};
+  scene.personActs();
+  const stoppedAt = scene.lastInputAt;
+  scene.before.input = () => scene.firstInputAt ??= Date.now();
+  await mac.ok("mac_key", { key: "a" });
+  assert(scene.firstInputAt - stoppedAt >= 990);
+  // Each time that the guard finds the person active, it asks for the state once more.
+  let asked = 0;
+  scene.before.desktop = () => asked++;
+  await mac.ok("mac_key", { key: "b" });
+  assert.deepEqual([asked, documentOf(scene).text], [1, "ab"]);
+}, { NORACU_USER_IDLE_S: "1" });
+
+macTest("the stop file ends typing that has begun", async (mac, scene) => {
+  scene.afterEvent = () => Deno.writeTextFileSync(join(mac.home, "stop"), "");
+  (await mac.fails("stopped", "mac_type", {
+    app: "TextEdit",
+    text: "x".repeat(2_000),
+    mechanism: "physical",
+  })).has("unknown");
+  assert.equal(documentOf(scene).text.length, 500);
+});
