@@ -46,11 +46,16 @@ check: node_modules/.installed
 test: check browser jsc
 	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench $(ONLY)
 
-conformance: browser
+# Other people's apps and servers are installed only for the suites that use them.
+%/node_modules/.installed: %/package.json %/deno.lock $(DENO)
+	@cd $* && $(abspath $(DENO)) install --quiet --frozen-lockfile >&2
+	@touch $@
+
+conformance: browser tests/apps/node_modules/.installed
 	$(DENO) test --allow-all --no-check tests/conformance
 
 # ONLY=browser runs one benchmark of tests/bench.
-bench: browser
+bench: browser tests/apps/node_modules/.installed tests/bench/peers/node_modules/.installed
 	@for file in tests/bench/$(or $(ONLY),*).bench.ts; do $(SCRIPT) $$file || exit 1; done
 
 binary: app

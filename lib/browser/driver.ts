@@ -70,7 +70,7 @@ export interface Input {
   requireCarriable?(paths: string[]): void;
   click(point: Point, press: Press): Promise<void>;
   move(point: Point): Promise<void>;
-  /** `destination` is asked once the button is down. If it throws, the drag is called off. */
+  /** `destination` is asked once the drag has begun, and again before the drop. If it throws, the drag is called off. */
   drag(from: Point, destination: () => Promise<Point>): Promise<void>;
   wheel(point: Point, deltaX: number, deltaY: number): Promise<void>;
   press(chord: Chord): Promise<void>;

@@ -34,7 +34,7 @@ export function typeText(page: Page, call: Call, text: string): Promise<Result> 
     const { input } = page.tab;
     // Enter and Tab may move the focus, so each stretch between them is checked for itself.
     for (const stretch of text.replace(/\r\n?/g, "\n").match(/[^\n\t]+|[\n\t]/g) ?? []) {
-      const { element, takesText, isSecret } = await focusedIn(page);
+      const { element, takesText, isSecret, maxLength } = await focusedIn(page);
       if (stretch === "\n" || stretch === "\t") {
         await action.beginKeys(element);
         await action.send(() => input.press({ modifiers: [], key: stretch === "\n" ? "Enter" : "Tab" }));
@@ -50,7 +50,14 @@ export function typeText(page: Page, call: Call, text: string): Promise<Result> 
       if (isSecret) page.services.secrets.add(stretch);
       await action.beginKeys(element, () => element.document.ask("focusField", element.handle, false));
       const characters = [...stretch];
-      const bulk = characters.length > MOST_KEYS ? characters.splice(0, characters.length - 1).join("") : "";
+      // Typed key by key, a secret would pass through beginnings that a page could log and nothing would hide.
+      const isWhole = isSecret && characters.length <= (maxLength ?? Infinity);
+      const bulkLength = isWhole
+        ? characters.length
+        : characters.length > MOST_KEYS
+        ? characters.length - 1
+        : 0;
+      const bulk = characters.splice(0, bulkLength).join("");
       if (bulk) await action.send(() => input.insert(bulk));
       while (characters.length) {
         await action.send(() => input.type(characters.splice(0, KEYS_AT_ONCE).join("")));

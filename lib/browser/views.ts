@@ -46,7 +46,7 @@ export async function arrivalView(
       loaded = await document.ask("untilLoaded");
     }
     const [isBusy] = await Promise.all([
-      document.ask("untilDrawn", loaded.isBusy),
+      document.ask("untilDrawn", loaded.isBusy, page.state.loading.size > 0),
       page.watch(document.frame.revealDeclaredRoots()),
     ]);
     return isBusy || !loaded.isParsed;

@@ -112,8 +112,10 @@ function placeOf(url: URL): string {
 }
 
 function parseAddress(typed: string): URL | null {
-  const text = typed.trim().replace(/^<(.*)>$/, "$1");
-  const hasScheme = /^[a-z][a-z\d+.\t\n\r-]*:(?!\d+(?:[/?#]|$))/i.test(text);
+  const text = typed.trim().replace(/^<(.*)>$/, "$1").replace(/[\t\n\r]/g, "");
+  // In `localhost:3000` the colon starts a port.
+  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))|^(?:javascript|data|file|blob|about|tel|sms):/i
+    .test(text);
   if (hasScheme) return URL.parse(text);
   const plain = /^\/(?!\/)|^[^/?#]*\s/.test(text) ? null : URL.parse(`http://${text.replace(/^\/\//, "")}`);
   // Servers on this machine or network seldom have a certificate.

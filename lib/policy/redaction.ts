@@ -4,7 +4,7 @@ export const REDACTED = "[redacted]";
 const CREDENTIAL_NAMES = new Set(
   `token accesstoken refreshtoken idtoken idtokenhint authtoken oauthtoken oauthverifier oauthsignature
   bearer bearertoken sessiontoken securitytoken apitoken privatetoken resettoken resetpasswordtoken
-  confirmationtoken verificationtoken logintoken invitetoken magictoken csrftoken xsrftoken tokenhash
+  confirmationtoken verificationtoken logintoken invitetoken magictoken csrf xsrf csrftoken xsrftoken tokenhash
   authenticitytoken session sessionid sessionkey sessid sid jsessionid phpsessid jwt auth authorization
   authkey authcode apikey xapikey accesskey secretkey privatekey secret clientsecret clientassertion assertion
   codeverifier oobcode password passwd pwd pass passcode passphrase otp totp signature sig hmac

@@ -1,3 +1,4 @@
+import { escapePattern } from "../core/text.ts";
 import { REDACTED, redactUrls } from "./redaction.ts";
 
 /** Below this, hiding a value wherever it occurs would garble ordinary text and so give it away. */
@@ -37,6 +38,6 @@ function patternFor(secret: string): string {
     JSON.stringify(secret).slice(1, -1),
     secret.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
   ]);
-  const any = [...spellings].map((spelling) => RegExp.escape(spelling)).join("|");
+  const any = [...spellings].map(escapePattern).join("|");
   return secret.length < 6 && /^\w+$/.test(secret) ? `\\b(?:${any})\\b` : any;
 }

@@ -1,4 +1,4 @@
-import { constants, fchmodSync, fstatSync, openSync, writeSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { SettingsError } from "../policy/settings.ts";
 
@@ -28,7 +28,7 @@ export function openTrace(path: string): Trace {
       code: code ?? null,
     };
     try {
-      writeSync(file, `${JSON.stringify(entry)}\n`);
+      file.writeSync(new TextEncoder().encode(`${JSON.stringify(entry)}\n`));
     } catch (error) {
       // The call has already acted, so its reply must still go out.
       console.error(`noracu: cannot write the trace: ${messageOf(error)}`);
@@ -36,17 +36,18 @@ export function openTrace(path: string): Trace {
   };
 }
 
-function openPrivately(path: string): number {
-  const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = constants;
+/** Deno ignores `O_NOFOLLOW`, so the file that was opened is compared with the directory entry. */
+function openPrivately(path: string): Deno.FsFile {
   try {
-    const file = openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
-    if (!fstatSync(file).isFile()) throw new Error("it is not a regular file");
-    fchmodSync(file, 0o600);
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    if (entry && !entry.isFile()) {
+      throw new Error(entry.isSymbolicLink() ? "it is a symlink" : "it is not a regular file");
+    }
+    const file = Deno.openSync(path, { append: true, createNew: !entry, mode: 0o600 });
+    if (entry && file.statSync().ino !== entry.ino) throw new Error("it was replaced while being opened");
+    Deno.chmodSync(path, 0o600);
     return file;
   } catch (error) {
-    const isLink = (error as { code?: string }).code === "ELOOP";
-    throw new SettingsError(
-      `NORACU_TRACE: cannot use ${path}: ${isLink ? "it is a symlink" : messageOf(error)}`,
-    );
+    throw new SettingsError(`NORACU_TRACE: cannot use ${path}: ${messageOf(error)}`);
   }
 }

@@ -83,7 +83,7 @@ export function rowContinues(before: RowAmong, after: RowAmong): boolean {
 
   const isCommon = (word: string) => earlier.length > 0 && earlier.every((sibling) => sibling.has(word));
   const identifier = before.row.map((text) => namingWords(text).filter((word) => !isCommon(word)))
-    .find((words) => words.length) ?? [];
+    .find((words) => words.length) ?? (before.row.length > 1 ? wordsOf(before.row).slice(0, 1) : []);
   // Among siblings the first telling word is enough, and the rest of its text may be a status.
   return (earlier.length ? identifier.slice(0, 1) : identifier).every((word) => now.has(word));
 }

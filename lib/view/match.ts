@@ -1,3 +1,4 @@
+import { escapePattern } from "../core/text.ts";
 import { visibleText } from "./escape.ts";
 
 /** Text as people retype it: any case, any spacing, straight quotes and three dots. */
@@ -18,7 +19,7 @@ export const enum Fit {
 export function fitter(wanted: string): (label: string) => Fit {
   const query = comparable(wanted);
   const words = new RegExp(
-    `(?<![\\p{L}\\p{N}])${query.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
+    `(?<![\\p{L}\\p{N}])${escapePattern(query)}(?![\\p{L}\\p{N}])`,
     "u",
   );
   return (label) => {

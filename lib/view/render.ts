@@ -14,7 +14,9 @@ export function renderLine({ mark, lead = "", parts }: Line, redact: Redact): st
     if (typeof part !== "string") return renderItem(part, redact);
     const text = redact(visibleText(part));
     const followsItem = typeof parts[position - 1] === "object";
-    return mark || (followsItem && ATTRIBUTE_START.test(text)) ? quote(text) : escapeText(text);
+    return (mark && text !== "|") || (followsItem && ATTRIBUTE_START.test(text))
+      ? quote(text)
+      : escapeText(text);
   });
   const body = words.join(" ");
   if (mark) return `${mark} ${lead.trimStart()}${body}`;

@@ -10,5 +10,8 @@ for argument; do
     *) set -- "$@" "$argument" ;;
   esac
 done
+# An exclusion would send a name to the system's resolver. A mapping in first place ranks the same, and stays here.
+excluded=$(printf %s "$rules" | tr , '\n' | sed -n 's/^EXCLUDE \(.*\.test\.\{0,1\}\)$/MAP \1 127.0.0.1,/p' | tr -d '\n')
+rules=$(printf %s "$rules" | sed 's/EXCLUDE [^,]*\.test\.\{0,1\},//g')
 # shellcheck disable=SC2086
-exec "$TEST_CHROMIUM" "--host-resolver-rules=$rules$closed" $TEST_CHROMIUM_SWITCHES "$@"
+exec "$TEST_CHROMIUM" "--host-resolver-rules=$excluded$rules$closed" $TEST_CHROMIUM_SWITCHES "$@"

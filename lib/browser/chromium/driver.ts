@@ -58,7 +58,9 @@ export class ChromiumDriver implements Driver {
   }
 
   async openTab(): Promise<Tab> {
-    return (await this.#tabFor(await this.context.newPage()))!;
+    // Whatever killed a tab may have killed the spare renderer that the next one gets.
+    const page = await this.context.newPage().catch(() => this.context.newPage());
+    return (await this.#tabFor(page))!;
   }
 
   close(): Promise<void> {

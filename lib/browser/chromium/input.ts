@@ -39,15 +39,14 @@ export class ChromiumInput implements Input {
     await this.move(from);
     await mouse.down();
     try {
-      const to = await destination();
-      // Libraries start a drag only after a few pixels, and choose the drop place on a timer.
-      await mouse.move(from.x + Math.sign(to.x - from.x) * 6, from.y + Math.sign(to.y - from.y) * 6, {
-        steps: 2,
-      });
+      // A drag starts only after a few pixels, and libraries choose the drop place on a timer.
+      await mouse.move(from.x + 6, from.y + 6, { steps: 2 });
       await sleep(DRAG_PAUSE_MS);
+      const to = await destination();
       await mouse.move(to.x, to.y, { steps: DRAG_STEPS });
       await sleep(DRAG_PAUSE_MS);
       await this.move(to);
+      await destination();
     } catch (error) {
       await keyboard.press("Escape");
       await this.move(from);

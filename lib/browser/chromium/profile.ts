@@ -81,7 +81,7 @@ async function clearBrowserLock(profile: string): Promise<boolean> {
   const isHeld = async () => {
     const owner = await Deno.readLink(join(profile, "SingletonLock")).catch(() => "");
     const socket = await Deno.readLink(join(profile, "SingletonSocket")).catch(() => "");
-    return isAlive(Number(owner.split("-").at(-1))) && existsSync(socket);
+    return isAlive(Number(owner.split("-").at(-1))) && socket !== "" && existsSync(socket);
   };
   if (!await poll(async () => !await isHeld() || undefined, { timeoutMs: 2_000, everyMs: 50 })) return false;
   await Promise.all(

@@ -201,6 +201,7 @@ export interface Focus {
   role?: string;
   takesText: boolean;
   isSecret: boolean;
+  maxLength?: number;
 }
 
 export function describeFocus(): Focus {
@@ -211,6 +212,7 @@ export function describeFocus(): Focus {
     role: roleOf(element),
     takesText: takesText(element),
     isSecret: isSecretField(element),
+    maxLength: Number(element.getAttribute("maxlength")) || undefined,
   };
 }
 

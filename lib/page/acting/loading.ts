@@ -17,7 +17,7 @@ const EMPTY_PAGE_MS = 1_500;
 /** Waits for a new document to be worth reading. It answers often while parsing, so as not to seem hung. */
 export async function untilLoaded(): Promise<Loaded> {
   const started = performance.now();
-  const isParsed = await reached(() => document.readyState !== "loading", PARSE_MS);
+  const isParsed = await reached(hasRunItsScripts, PARSE_MS);
   if (!isParsed || performance.now() - started > PARSE_MS) return { isParsed: false, isBusy: true };
   await reached(() => document.readyState === "complete", LOAD_MS);
   ignoreCurrentActivity();
@@ -26,8 +26,8 @@ export async function untilLoaded(): Promise<Loaded> {
 }
 
 /** Gives an app that has drawn nothing yet, or lacks its styles, a little longer. Ends the load's tracing. */
-export async function untilDrawn(isBusy: boolean): Promise<boolean> {
-  const isPending = () => document.readyState !== "complete" || signal(SIGNALS.isBusy);
+export async function untilDrawn(isBusy: boolean, isFetchingScripts: boolean): Promise<boolean> {
+  const isPending = () => isFetchingScripts || document.readyState !== "complete" || signal(SIGNALS.isBusy);
   const lacksStyles = () =>
     [...document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet]")].some((link) => !link.sheet);
   const isEmpty = () => !document.getElementsByTagName("*")[300] && !document.body?.innerText.trim();
@@ -38,10 +38,16 @@ export async function untilDrawn(isBusy: boolean): Promise<boolean> {
   return isStillBusy;
 }
 
+/** Deferred scripts and modules, which often draw the whole page, run after parsing and before this. */
+function hasRunItsScripts(): boolean {
+  const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return document.readyState === "complete" || (timing ? timing.domContentLoadedEventStart > 0 : document.readyState !== "loading");
+}
+
 function reached(isThere: () => boolean, ms: number): Promise<boolean> {
   if (isThere()) return Promise.resolve(true);
-  const arrival = new Promise<boolean>((resolve) =>
-    on(document, "readystatechange", () => isThere() && resolve(true))
-  );
+  const arrival = new Promise<boolean>((resolve) => {
+    for (const name of ["readystatechange", "DOMContentLoaded"]) on(document, name, () => isThere() && resolve(true));
+  });
   return within(arrival, ms, () => false);
 }

@@ -152,7 +152,8 @@ export async function settle(patient: boolean, limitMs = SETTLE_MS): Promise<Set
 }
 
 function hasEffect({ gesture, start, url, focus, selection, toggled }: Action, after: Rereading): boolean {
-  if (location.href !== url || (hasScrolled(start) && !isFollowingFeed())) return true;
+  // A drag scrolls to its own far end.
+  if (location.href !== url || (gesture !== "drag" && hasScrolled(start) && !isFollowingFeed())) return true;
   if (gesture === "keys" && (focusedElement() !== focus || selectionNow() !== selection)) return true;
   const isCaused = hasCausedMutation();
   if (isCaused && (after.changedOffScreen || offScreenChanges(start).length)) return true;
@@ -203,7 +204,7 @@ function report({ gesture, focus, start }: Action, after: Rereading): Pick<Settl
   const focused = focusedElement();
   const isFocusNews = gesture === "keys" && focused && focused !== focus &&
     !controlsOf(changes.map(({ line }) => line))
-      .some((control) => control.element === focused && control.states?.includes("focused"));
+      .some((control) => control.element === focused);
   if (isFocusNews) {
     changes.push({
       mark: "~",

@@ -31,8 +31,13 @@ export function identify(element: Element, role = roleOf(element)): Identity {
   return { role: "text", name: accessibleName(element, !isContainer(element)) };
 }
 
-export function isContainer(element: Element): boolean {
-  return element.childElementCount >= 12 || /auto|scroll/.test(getComputedStyle(element).overflowY);
+function isContainer(element: Element): boolean {
+  return element.childElementCount >= 12 || isScroller(element);
+}
+
+export function isScroller(element: Element): boolean {
+  return !isControl(element) && /auto|scroll/.test(getComputedStyle(element).overflowY) &&
+    element.scrollHeight > element.clientHeight;
 }
 
 export function describe(element: Element, role = roleOf(element)): Control {
@@ -48,7 +53,8 @@ export function describe(element: Element, role = roleOf(element)): Control {
 export function textOfField(element: Element): string {
   if (isNativeField(element)) return element.value;
   // An empty editor still holds a line break, and browsers keep typed spaces as no-break ones.
-  return (element as HTMLElement).innerText.replace(/\n+$/, "").replaceAll("\u00a0", " ");
+  const text = (element as HTMLElement).innerText.replace(/\n+$/, "").replaceAll("\u00a0", " ");
+  return element.querySelector("p") ? text.replaceAll("\n\n", "\n") : text;
 }
 
 function valueOf(element: Element, role: string, name: string): string | undefined {

@@ -38,7 +38,7 @@ export function accessibleName(
 }
 
 export function collapse(text: string): string {
-  return text.replace(/[ \t\n\r\f]+/g, " ").replace(/^ | $/g, "");
+  return text.replace(/[ \t\n\r\f]+/g, " ").trim();
 }
 
 /** Not `element.labels`, which searches the whole document for each element. */

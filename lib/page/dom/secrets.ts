@@ -1,3 +1,4 @@
+import { Secrets } from "../../policy/secrets.ts";
 import { on } from "../probe/signals.ts";
 import { untilMutation } from "./mutations.ts";
 import { queryAll } from "./tree.ts";
@@ -17,6 +18,10 @@ const ORDINARY_VALUE = /cc-(?:exp|type|name|given|family|additional)/i;
 const marked = new WeakSet<Element>();
 const known = new Set<string>();
 let unreported: string[] = [];
+const secrets = new Secrets();
+
+/** Text as a reply would show it. Searches match only this, or they could be used to guess the rest. */
+export const asShown = secrets.redact;
 
 export function isSecretField(element: Element): boolean {
   if (marked.has(element)) return true;
@@ -71,6 +76,7 @@ export function takeNewSecrets(): string[] {
 function remember(field: TextField): void {
   if (!field.value || known.has(field.value) || !isWorthHunting(field)) return;
   known.add(field.value);
+  secrets.add(field.value);
   unreported.push(field.value);
 }
 

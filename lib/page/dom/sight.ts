@@ -1,7 +1,7 @@
 // What a person could see of an element, now or by scrolling.
 import { type Box, intersect, NOWHERE, overlaps, viewportBox } from "./boxes.ts";
 import { blend, canvasColour, type Colour, hasOtherBackdrop, parseColour, vanishesOn } from "./colours.ts";
-import { lineage, matches } from "./tree.ts";
+import { isText, lineage, matches } from "./tree.ts";
 
 interface Bounds {
   /** Where content can be seen at all, given scrolling. */
@@ -46,7 +46,7 @@ export function lookAt(element: Element, parent: Look | undefined): Look | undef
     display,
     isInline: display.startsWith("inline") || display === "contents" || display.startsWith("ruby") ||
       display === "math",
-    opacity: (parent?.opacity ?? 1) * Number(style.opacity),
+    opacity: (parent?.opacity ?? 1) * opacityOf(style),
     outer,
     inner: outer,
     placed: parent?.placed ?? outer,
@@ -129,6 +129,32 @@ export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concea
   return !vanishesOn(ink, groundOf(look)) || hasOtherBackdrop(element, ink, box) ? "seen" : "concealed";
 }
 
+/** A control that is nothing but a caption, and whose caption cannot be seen. An icon or a frame makes it real. */
+export function isBlank(look: Look): boolean {
+  const { element, style } = look;
+  let holder: Look | undefined = look;
+  while (holder?.element.firstElementChild) {
+    if (holder.element.childElementCount > 1 || holder.element.firstChild !== holder.element.lastChild) {
+      return false;
+    }
+    holder = lookAt(holder.element.firstElementChild, holder);
+  }
+  const caption = holder?.element.firstChild;
+  if (
+    !caption || !isText(caption) || !/\S/.test(caption.data) || sightOfText(caption, holder!) !== "concealed"
+  ) return false;
+  const hasPseudo = ["::before", "::after"].some((name) =>
+    getComputedStyle(element, name).content !== "none"
+  );
+  const isDrawn = hasPseudo || style.backgroundImage !== "none" || style.maskImage !== "none" ||
+    parseFloat(style.borderTopWidth) > 0;
+  return !isDrawn && vanishesOn(groundOf(look), groundOf(look.parent ?? look));
+}
+
+function opacityOf({ opacity, filter }: CSSStyleDeclaration): number {
+  return Number(opacity) * (filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1));
+}
+
 function groundOf(look: Look): Colour {
   const unknown: Look[] = [];
   let from: Look | undefined = look;
@@ -163,7 +189,7 @@ function applyBounds(look: Look): void {
     if ((element as HTMLElement).offsetParent) look.outer = look.placed;
   } else if (position === "absolute") look.outer = look.placed;
   if ((position === "fixed" || position === "absolute") && matches(element, ":modal,:popover-open")) {
-    look.opacity = Number(style.opacity);
+    look.opacity = opacityOf(style);
   }
   look.inner = look.outer;
 

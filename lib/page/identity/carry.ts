@@ -69,11 +69,12 @@ function carries(witness: Witness, element: Element, now: Fingerprint): boolean 
   });
   if (!among || !isOtherwiseSame) return false;
   if (entry.shape.row !== undefined && listSizeOf(element, entry) < witness.listSize) return false;
-  if (seen.name !== now.name && !captionContinues(seen.name, now.name, among)) return false;
+  const isCaptionOnly = among.row.length === 1 && among.row[0]!.replace(CAPTION, "") === seen.name;
+  const isKnownByName = isCaptionOnly || !among.row.length || seen.twins > 0 || entry.shape.leadOnly;
+  if (isKnownByName && seen.name !== now.name && !captionContinues(seen.name, now.name, among)) return false;
 
   const after = amongOf(element, entry);
   if (String(among.row) === String(after.row)) return element === witness.element || !seen.twins;
-  const isCaptionOnly = among.row.length === 1 && among.row[0]!.replace(CAPTION, "") === seen.name;
   if (isCaptionOnly) return witness.isTarget && String(among.siblings) === String(after.siblings);
   return rowContinues(among, after);
 }

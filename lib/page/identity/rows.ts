@@ -1,6 +1,6 @@
 // Finds the row, list item or card that an element belongs to, and reads it.
 import { rowKey } from "../../view/identity.ts";
-import { isContainer } from "../dom/describe.ts";
+import { isScroller } from "../dom/describe.ts";
 import { untilMutation } from "../dom/mutations.ts";
 import { accessibleName, collapse } from "../dom/names.ts";
 import {
@@ -40,10 +40,12 @@ const LONGEST_LIST = 1_000;
 const NEIGHBOURS = 30;
 
 export function shapeOf(element: Element): Shape {
+  // Any row around a scrolling box holds its text, which scrolling is meant to change.
+  if (isScroller(element)) return {};
   const chain = lineage(element).take(MOST_STEPS).toArray();
   const end = chain.findIndex((link) => link === document.body || DIALOG_ROLES.has(roleOf(link)));
   if (end >= 0) chain.length = end;
-  const isRowItself = element.localName !== "a" && element.localName !== "button" && !isContainer(element);
+  const isRowItself = element.localName !== "a" && element.localName !== "button";
   const rows = chain.flatMap((link, step) =>
     (step > 0 || isRowItself) && isRowFor(link, element) ? [step] : []
   );

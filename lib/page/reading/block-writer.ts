@@ -96,7 +96,7 @@ export abstract class BlockWriter implements Writer {
       out.lead = `${out.lead ?? out.indent}${"#".repeat(level >= 1 && level <= 6 ? level : 2)} `;
       scope.joins = true;
     } else if (role === "row" || look.display === "table-row") {
-      scope.joins = boxOf(look).height < TALLEST_ROW && !element.querySelector("table");
+      scope.joins = boxOf(look).height < TALLEST_ROW && !element.querySelector("table,pre");
       if (scope.joins) this.#row = Object.assign(scope, { cells: 0 });
     } else {
       scope.joins = this.isOneLine(look, role);

@@ -1,7 +1,7 @@
 import { Fit, fitter } from "../../view/match.ts";
 import { describe, identify } from "../dom/describe.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
-import { isSecretField } from "../dom/secrets.ts";
+import { asShown, isSecretField } from "../dom/secrets.ts";
 import { boxOf, type Look, lookOf } from "../dom/sight.ts";
 import { contains, queryAll } from "../dom/tree.ts";
 import { handleOf, publish } from "../identity/handles.ts";
@@ -43,7 +43,7 @@ function* search({ text, role, selector }: Query): Generator<Element> {
   for (const element of isTextOnly ? mentions(pattern) : select(selector ?? "*")) {
     if (wantedRole && !hasRole(element, wantedRole)) continue;
     if (!isShown(element, known)) continue;
-    if (!pattern || labelsFor(element).some((label) => pattern.test(label))) yield element;
+    if (!pattern || labelsFor(element).some((label) => pattern.test(asShown(label)))) yield element;
   }
 }
 

@@ -1,6 +1,7 @@
+import { escapePattern } from "../../core/text.ts";
 import { comparable } from "../../view/match.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
-import { isSeen, type Look, lookOf } from "../dom/sight.ts";
+import { isBlank, isSeen, type Look, lookOf } from "../dom/sight.ts";
 import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
 import { labelsOf } from "../dom/names.ts";
 import { Refusal } from "../protocol.ts";
@@ -24,10 +25,6 @@ export function loosePattern(text: string): RegExp {
       (/[\w]/.test(letter) ? letter : `(?:${[letter, letter.normalize("NFD")].map(escapePattern).join("|")})`)
   );
   return new RegExp(`${escapePattern(text.trim())}|${letters.join("[\\u00AD\\u200B]?")}`, "iu");
-}
-
-function escapePattern(text: string): string {
-  return text.replace(/[$()*+.?[\\\]^{|}/]/g, "\\$&");
 }
 
 /** Controls and smallest elements whose markup holds the text. They may yet be hidden. Each comes once. */
@@ -84,7 +81,9 @@ function subjectsOf(holder: Element): Element[] {
 
 export function isShown(element: Element, known?: Map<Element, Look | undefined>): boolean {
   const look = lookOf(element, known);
-  if (!isNativeField(element)) return look !== undefined && isSeen(look);
+  if (!isNativeField(element)) {
+    return look !== undefined && isSeen(look) && !(isControl(element) && isBlank(look));
+  }
   return look
     ? isRealField(look)
     : /^(checkbox|radio|file)$/.test(element.type) && labelsOf(element).some(isSeenElement);

@@ -1,7 +1,16 @@
 import { describe } from "../dom/describe.ts";
 import { accessibleName, labelsOf } from "../dom/names.ts";
 import { CONTROL_SELECTOR, DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
-import { boxOf, cursorOf, isInReach, isSeen, isTransparent, type Look, lookOf } from "../dom/sight.ts";
+import {
+  boxOf,
+  cursorOf,
+  isBlank,
+  isInReach,
+  isSeen,
+  isTransparent,
+  type Look,
+  lookOf,
+} from "../dom/sight.ts";
 import { hasPressListener, shadowOf } from "../dom/tree.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 
@@ -29,8 +38,14 @@ export class ViewWriter extends BlockWriter {
     if (!element.firstElementChild) return false;
     const isRecord = role === "listitem" || display === "grid" ||
       (display === "flex" && look.style.flexDirection.startsWith("row"));
-    return isRecord && boxOf(look).height < TALLEST_LINE && element.childElementCount < 30 &&
-      !element.querySelector("ul,ol,table,pre,h1,h2,h3,h4,dialog,[role=dialog],[role=listbox],[role=menu]");
+    if (!isRecord || element.childElementCount > 60) return false;
+    // A calendar or a keypad is tall, but says little.
+    const isBrief = boxOf(look).height < TALLEST_LINE ||
+      (element.childElementCount > 8 && element.textContent!.length < 4 * element.childElementCount);
+    return isBrief &&
+      !element.querySelector(
+        "ul,ol,table,pre,h1,h2,h3,h4,h5,h6,dialog,[role=dialog],[role=listbox],[role=menu]",
+      );
   }
 
   protected bulletOf({ element }: Look, role: string, isOneLine: boolean): string | undefined {
@@ -74,7 +89,7 @@ export class ViewWriter extends BlockWriter {
   #writeControl(look: Look, role: string): boolean {
     const { element } = look;
     const isField = isNativeField(element);
-    if (!(isField ? isRealField(look) : isSeen(look))) return !isField;
+    if (!(isField ? isRealField(look) : isSeen(look) && !isBlank(look))) return !isField;
     const control = { ...describe(element, role === "clickable" ? undefined : role), role };
     if (isField || takesText(element)) {
       this.out.add(control);
@@ -171,6 +186,11 @@ function isClickable(look: Look): boolean {
     return true;
   }
   // A listener on a large block is usually there on behalf of its descendants.
-  return hasPressListener(element) && boxOf(look).height < 200 &&
+  const list = element.localName === "li"
+    ? parent.element
+    : element.localName === "tr" && parent.parent.element;
+  const isListenedTo = hasPressListener(element) ||
+    (list && (hasPressListener(list) || hasPressListener(parent.element)));
+  return isListenedTo && boxOf(look).height < 200 &&
     !element.querySelector(`li,tr,${INNER_CONTROLS}`);
 }

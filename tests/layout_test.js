@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT } from "./support/client.js";
+
+/** Imports point down this list. */
+const FOLDERS = "cli server browser phone mac extension page native ocr view policy core".split(" ");
+const SURFACES = {
+  browser: ["mac", "phone"],
+  server: ["browser", "mac", "phone", "page", "extension", "native", "ocr"],
+};
+
+const imports = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) => file.endsWith(".ts")).flatMap(
+  (file) =>
+    [...readFileSync(`${ROOT}lib/${file}`, "utf8").matchAll(/(?:from |import ?\(?)"([^"]+)"/g)].map((
+      [, target],
+    ) => ({
+      file,
+      from: file.split("/")[0],
+      target,
+      to: target.startsWith(".") ? join(dirname(file), target).split("/")[0] : undefined,
+    })),
+);
+
+Deno.test("imports point down, and the server knows no surface", () => {
+  assert.deepEqual(
+    [...new Set(imports.map(({ from }) => from))].filter((folder) => !FOLDERS.includes(folder)),
+    [],
+  );
+  const wrong = imports.filter(({ from, to }) =>
+    FOLDERS.includes(to) && (FOLDERS.indexOf(to) < FOLDERS.indexOf(from) || SURFACES[from]?.includes(to))
+  );
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("the MCP SDK and Playwright each stay in one place", () => {
+  const users = (
+    name,
+  ) => [...new Set(imports.filter(({ target }) => target.startsWith(name)).map(({ file }) => dirname(file)))];
+  assert.deepEqual([users("@modelcontextprotocol/"), users("playwright-core")], [["server"], [
+    "browser/chromium",
+  ]]);
+});

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { redactUrls } from "../../lib/policy/redaction.ts";
+import { Secrets } from "../../lib/policy/secrets.ts";
+import { holds } from "../support/seeded.js";
+
+const secret = fc.string({ unit: "grapheme", maxLength: 12 }).map((text) => `SECRET${text}END`);
+const credentialName = fc.mixedCase(
+  fc.constantFrom(
+    "token",
+    "access_token",
+    "session",
+    "jwt",
+    "signature",
+    "X-Amz-Signature",
+    "api-key",
+    "user[password]",
+    "%74oken",
+  ),
+);
+const plainParameters = fc.array(
+  fc.constantFrom("q=a+b", "token_type=bearer", "password_hint=pet", "code=SKU1", "tokens=3", "flag"),
+  { maxLength: 3 },
+);
+
+holds("a credential goes from a query or a fragment, and all else stays", [
+  credentialName,
+  secret,
+  plainParameters,
+  plainParameters,
+  fc.constantFrom("?", "#", "#/route?"),
+  fc.constantFrom("https://a.example/p", "/p"),
+], (name, value, before, after, start, base) => {
+  const urlWith = (text) => `see ${base}${start}${[...before, `${name}=${text}`, ...after].join("&")} now`;
+  assert.equal(redactUrls(urlWith(encodeURIComponent(value))), urlWith("[redacted]"));
+});
+
+holds("a credential goes from a URL inside another, and from before the host", [secret], (value) => {
+  const inner = `https://a.example/?token=${encodeURIComponent(value)}`;
+  for (
+    const text of [
+      `/go?next=${encodeURIComponent(inner)}`,
+      `/go?next=${inner}`,
+      `ftp://ash:${encodeURIComponent(value)}@a.example/`,
+    ]
+  ) {
+    assert.doesNotMatch(redactUrls(text), /SECRET|END/);
+  }
+});
+
+Deno.test("code is a credential only beside state", () => {
+  assert.equal(redactUrls("/cb?code=abc#state=1"), "/cb?code=[redacted]#state=1");
+  for (
+    const text of [
+      "/shop?code=abc",
+      "/shop?code=abc and /other?state=1",
+      "mail ash@example.com",
+      "https://a.example/@ash",
+    ]
+  ) assert.equal(redactUrls(text), text);
+});
+
+holds("a remembered value is hidden however it is encoded", [secret], (value) => {
+  const secrets = new Secrets();
+  secrets.add(value);
+  for (
+    const copy of [
+      value,
+      encodeURIComponent(value),
+      new URLSearchParams({ p: value }).toString(),
+      JSON.stringify({ value }),
+    ]
+  ) {
+    assert.doesNotMatch(secrets.redact(`before ${copy} after`), /SECRET|END/);
+  }
+});
+
+Deno.test("a short value is hidden only where it stands alone", () => {
+  const secrets = new Secrets();
+  for (const value of ["737", "pin", "a"]) secrets.add(value);
+  assert.equal(secrets.redact("737 17375 pin spinner a"), "[redacted] 17375 [redacted] spinner a");
+});
