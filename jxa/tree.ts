@@ -44,7 +44,7 @@ const VISIBLE = new Map([
   ["AXList", ["AXVisibleChildren"]],
   ["AXGrid", ["AXVisibleChildren"]],
 ]);
-const LEAVES = ["AXStaticText", "AXScrollBar", "AXSlider", "AXColumn", "AXRuler", "AXValueIndicator"];
+const LEAVES = ["AXScrollBar", "AXSlider", "AXColumn", "AXRuler", "AXValueIndicator"];
 
 /** One reading of a tree, within one budget. */
 export class Walk {
@@ -85,7 +85,9 @@ export class Walk {
     const role = textOf(values.AXRole) ?? "AXUnknown";
     const isSecure = role === "AXSecureTextField" || values.AXSubrole === "AXSecureTextField";
     const hasChildren = descends && !isSecure && !LEAVES.includes(role) &&
-      !(role === "AXWebArea" && this.limits.skipWeb);
+      !(role === "AXWebArea" && this.limits.skipWeb) &&
+      // SwiftUI puts links and list items inside a text. A web page puts only the same text there, line by line.
+      !(role === "AXStaticText" && inWeb);
     const visible = hasChildren && !inWeb ? VISIBLE.get(role) : undefined;
     const more = [
       ...(isSecure ? FIELD.slice(1) : BY_ROLE.get(role) ?? []),

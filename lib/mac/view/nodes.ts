@@ -145,7 +145,7 @@ export class Node {
   texts(): string[] {
     return this.children.flatMap((child): string[] => {
       if (child.ax.role === "AXMenu") return [];
-      if (child.isText || child.role === "link") return child.name ? [child.name] : [];
+      if (child.isText || child.role === "link") return child.name ? [child.name] : child.texts();
       if (child.isControl) {
         return child.isCellField && !child.isSecure ? [oneLine(String(child.ax.value ?? ""))] : [];
       }

@@ -55,7 +55,12 @@ class Writer {
     if (role === "AXMenuBarItem") return this.#barMenu(node, [shown(node)]);
     if (role === "AXRow") return this.#row(node);
     if (node.role === "heading") return void (node.name && this.#whole(node, [node.name], "## "));
-    if (node.isText) return void (node.name && this.#add(node, node.name));
+    if (node.isText) {
+      if (node.name && !(node.parent?.isText && node.parent.name.includes(node.name))) {
+        this.#add(node, node.name);
+      }
+      return node.children.forEach((child) => this.write(child));
+    }
     if (node.isControl) return this.#control(node);
     if (TABLES.includes(role)) this.#whole(node, [shown(node)]);
     else if (node.name && !node.children.length) this.#add(node, shown(node));
@@ -110,10 +115,11 @@ class Writer {
       overlays.push(...node.children.filter((child) => child.role === "dialog" || child.isPopUpMenu));
       if (node.isControl) return [shown(node)];
       const inner = node.children.filter((child) => !overlays.includes(child)).flatMap(partsOf);
-      if (inner.length || !node.name) return inner;
-      if (node.name !== unsaidName) return [node.name];
+      if ((inner.length && !node.isText) || !node.name) return inner;
+      const within = inner.filter((part) => typeof part !== "string" || !node.name.includes(part));
+      if (node.name !== unsaidName) return [node.name, ...within];
       unsaidName = undefined;
-      return [];
+      return within;
     };
     for (const [position, cell] of row.children.entries()) {
       if (cell.role === "dialog" || cell.isPopUpMenu) overlays.push(cell);
