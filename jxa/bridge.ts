@@ -98,7 +98,9 @@ export function isEqual(a: Element, b: Element): boolean {
 }
 
 export function failureOf(status: number): Failure {
-  if (status === AX.apiDisabled) return new Failure("accessibility_denied", "accessibility is not allowed");
+  if (status === AX.apiDisabled || !isTrusted()) {
+    return new Failure("accessibility_denied", "accessibility is not allowed");
+  }
   if (status === AX.invalidElement) return new Failure("gone", "the element is gone");
   return new Failure(status === AX.cannotComplete ? "no_answer" : "failed", `accessibility error ${status}`);
 }

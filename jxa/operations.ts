@@ -29,7 +29,6 @@ export const OPERATIONS: Handlers = {
       node: alone(element, LONGEST_TEXT),
       actions: ax.actionsOf(element),
       settable: WRITABLE.filter((name) => ax.isSettable(element, name)),
-      windowId: ax.windowIdOf(element),
     };
   },
 

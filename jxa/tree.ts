@@ -85,7 +85,6 @@ export class Walk {
     const role = textOf(values.AXRole) ?? "AXUnknown";
     const isSecure = role === "AXSecureTextField" || values.AXSubrole === "AXSecureTextField";
     const hasChildren = descends && !isSecure && !LEAVES.includes(role) &&
-      !(role === "AXWebArea" && this.limits.skipWeb) &&
       // SwiftUI puts links and list items inside a text. A web page puts only the same text there, line by line.
       !(role === "AXStaticText" && inWeb);
     const visible = hasChildren && !inWeb ? VISIBLE.get(role) : undefined;

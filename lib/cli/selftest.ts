@@ -1,8 +1,9 @@
 import { messageOf, ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import { VERSION } from "../core/version.ts";
+import { type Check, Skipped } from "../mac/checks.ts";
 import { Desktop } from "../mac/desktop.ts";
-import { type Check, macChecks, Skipped } from "../mac/selftest.ts";
+import { macChecks } from "../mac/selftest.ts";
 import type { Launchers } from "../native/processes.ts";
 import { requireAllowed, requireNotStopped } from "../policy/gate.ts";
 import { readSettings } from "../policy/settings.ts";

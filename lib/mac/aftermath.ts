@@ -1,6 +1,6 @@
 // Follows an action until the app has reacted, and reports what it did.
 import type { Line } from "../core/content.ts";
-import { sleep } from "../core/deadline.ts";
+import { poll, sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { delivered, type Outcome, UNKNOWN } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
@@ -17,6 +17,7 @@ import { Sight } from "./view/sight.ts";
 const REACTION_MS = 40;
 const NEXT_LOOK_MS = 300;
 const LONGEST_BUSY_MS = 3_000;
+const QUITTING = { timeoutMs: 500, everyMs: 100 };
 const FEW_CHANGES = 12;
 
 export interface Verdict {
@@ -64,7 +65,10 @@ export class Aftermath {
     try {
       return await this.mac.see(app, again);
     } catch (error) {
-      if ((await this.mac.state()).apps.some(({ pid }) => pid === app.pid)) throw error;
+      // An app that is quitting stops answering a moment before it is gone.
+      const isGone = async () =>
+        !(await this.mac.state()).apps.some(({ pid }) => pid === app.pid) || undefined;
+      if (!await poll(isGone, QUITTING)) throw error;
     }
   }
 

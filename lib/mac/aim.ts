@@ -1,7 +1,7 @@
 // Finds where physical input would land, before any is sent.
 import { ToolError } from "../core/errors.ts";
 import { centreOf, contains, overlap, type Point, type Rect } from "../native/geometry.ts";
-import type { App, DesktopState, ScreenWindow } from "../native/helper-protocol.ts";
+import type { App, DesktopState, Preconditions, ScreenWindow } from "../native/helper-protocol.ts";
 import type { AppFacts } from "../policy/apps.ts";
 import type { Risk } from "./approver.ts";
 import { appLine, ownerOf, requireOpen } from "./guards.ts";
@@ -13,6 +13,15 @@ import { Sight } from "./view/sight.ts";
 /** A point, with the window that the helper must find there at the last moment. */
 export interface Spot extends Point {
   windowId: number;
+  /** On the menu bar, which is one window whichever app it serves. */
+  frontmostPid?: number;
+}
+
+export function conditionsFor(...spots: Spot[]): Preconditions {
+  return {
+    windows: spots.map(({ x, y, windowId }) => ({ x, y, windowId })),
+    frontmostPid: spots.find(({ frontmostPid }) => frontmostPid)?.frontmostPid,
+  };
 }
 
 interface Landing {
@@ -64,15 +73,20 @@ export async function aimAt(
     cover ??= landing.owner;
     if (!isOwnWindow && landing.owner.pid !== sight.app.pid) continue;
 
-    const chain = Node.fromChain((await mac.desktop.engine("hit", point)).chain)?.chain ?? [];
-    const depth = chain.findIndex(({ ax }) => ax.ref === node.ax.ref);
+    const hit = Node.fromChain((await mac.desktop.engine("hit", point)).chain);
+    const depth = hit?.chain.findIndex(({ ax }) => ax.ref === node.ax.ref) ?? -1;
+    const isInconclusive = !hit || node.chain.slice(1).some(({ ax }) => ax.ref === hit.ax.ref);
     // A button in the middle of a row would take the click that is meant for the row.
-    const reaches = depth >= 0 &&
-      (within || !chain.slice(0, depth).some((one) => one.isControl && !one.isCellField));
-    const isInconclusive = !chain[0] || node.chain.slice(1).some(({ ax }) => ax.ref === chain[0]!.ax.ref);
+    const inner = depth >= 0
+      ? hit!.chain.slice(0, depth)
+      : node.all().slice(1).filter(({ ax }) => ax.frame && contains(ax.frame, point));
+    if (!within && inner.some((one) => one.isControl && !one.isCellField)) continue;
     // Only an element in a menu or popover, or in no window, is drawn in a window whose id is unknown.
     const mayBeElsewhere = ownId === undefined || node.closest("AXMenu", "AXPopover") !== undefined;
-    if (reaches ? isOwnWindow || mayBeElsewhere : isInconclusive && isOwnWindow) return landing.spot;
+    if (!(depth >= 0 ? isOwnWindow || mayBeElsewhere : isInconclusive && isOwnWindow)) continue;
+    // What lies inside the element may stand for an app that takes no input.
+    for (const one of depth >= 0 ? [hit] : inner) await requireReachable(mac, state, sight, one);
+    return landing.spot;
   }
   throw new ToolError(
     "occluded",
@@ -175,7 +189,8 @@ async function landingAt(mac: Mac, state: DesktopState, point: Point): Promise<L
     : isDockStrip && window.layer < 0
     ? appWith(DOCK)
     : undefined;
-  return { spot: { ...point, windowId: top.id }, window, owner: standIn ?? ownerOf(window, state) };
+  const spot = { ...point, windowId: top.id, frontmostPid: isMenuBar ? state.frontmostPid : undefined };
+  return { spot, window, owner: standIn ?? ownerOf(window, state) };
 }
 
 /** True, too, when the cards cannot be read. */

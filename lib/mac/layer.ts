@@ -1,10 +1,10 @@
-import { ToolError } from "../core/errors.ts";
-import { type Layer, sendsInput, type Tool } from "../core/tool.ts";
+import type { Layer } from "../core/tool.ts";
 import type { Launchers } from "../native/processes.ts";
 import type { Services } from "../view/services.ts";
 import { nativeApprover } from "./approver.ts";
 import { Desktop } from "./desktop.ts";
 import { Mac } from "./mac.ts";
+import { withExactOutcome } from "./outcomes.ts";
 import { appTool } from "./tools/apps.ts";
 import { clipboardTool } from "./tools/clipboard.ts";
 import { keyTools } from "./tools/keys.ts";
@@ -32,21 +32,5 @@ export function macLayer(services: Services, launchers?: Launchers): Layer {
     tools: TOOLS.flatMap((make) => make(mac)).map((tool) => withExactOutcome(desktop, tool)),
     surface: "desktop",
     close: async () => void await Promise.all([desktop.close(), mac.screenshots.close()]),
-  };
-}
-
-/** A call commits before a step that the element may turn out not to offer. Only the desktop knows what went out. */
-function withExactOutcome(desktop: Desktop, tool: Tool): Tool {
-  return {
-    ...tool,
-    run: (args, call) =>
-      tool.run(args, call).catch((error) => {
-        const isInput = sendsInput(typeof tool.effect === "string" ? tool.effect : tool.effect(args));
-        if (!isInput || !(error instanceof ToolError) || error.outcome) throw error;
-        throw new ToolError(error.code, error.message, {
-          details: error.details,
-          outcome: desktop.outcomeSoFar(call),
-        });
-      }),
   };
 }

@@ -114,8 +114,9 @@ export function chordRisk(app: App, ...readings: Chord[]): Risk | undefined {
 }
 
 /** Menu items follow the chords that they stand for, and all of the Apple menu is a risk. */
-export function riskOf(app: App, node?: Node): Risk | undefined {
-  if (!node?.closest("AXMenuItem", "AXMenuBarItem")) return undefined;
+export function riskOf(app: App, target?: Node): Risk | undefined {
+  const node = target?.closest("AXMenuItem", "AXMenuBarItem");
+  if (!node) return undefined;
   const path = node.chain.filter(({ ax }) => /^AXMenu(Bar)?Item$/.test(ax.role)).reverse().map(({ name }) =>
     name
   );

@@ -1,132 +1,18 @@
 // Each native primitive, tried on a scratch document in TextEdit. Finder is only read.
 import { Buffer } from "node:buffer";
-import { basename, join } from "node:path";
-import { poll, sleep } from "../core/deadline.ts";
+import { sleep } from "../core/deadline.ts";
 import { parseChord } from "../core/keys.ts";
 import type { Call } from "../core/tool.ts";
-import type { AxStep } from "../native/engine-protocol.ts";
 import { centreOf, sameFrame } from "../native/geometry.ts";
-import type { App, InputStep } from "../native/helper-protocol.ts";
-import { privateFolder } from "../policy/home.ts";
+import { type Check, eventually, expect, Skipped } from "./checks.ts";
 import { ClipboardLoan, CONCEALED } from "./clipboard.ts";
 import type { Desktop } from "./desktop.ts";
-import { awaitIdlePerson, requireOpen } from "./guards.ts";
-import { activate, clickSteps, dragSteps, sendInput, wait } from "./input.ts";
+import { activate, clickSteps, dragSteps, wait } from "./input.ts";
 import { Keyboard, strokeSteps, textPieces } from "./keyboard.ts";
 import { permissionsOf } from "./permissions.ts";
+import { Scratch } from "./scratch.ts";
 import { menuItemsWith } from "./shortcuts.ts";
-import type { Node } from "./view/nodes.ts";
 import { Sight } from "./view/sight.ts";
-
-/** Its name, and the check, which throws to fail and may give a detail. */
-export type Check = [string, () => Promise<string | void>];
-
-/** What a check throws when it cannot be tried. */
-export class Skipped extends Error {}
-
-const PATIENCE = { timeoutMs: 4_000, everyMs: 100 };
-
-export function expect(holds: unknown, otherwise: string): asserts holds {
-  if (!holds) throw new Error(otherwise);
-}
-
-async function eventually(
-  holds: () => Promise<unknown>,
-  otherwise: string,
-  timeoutMs = PATIENCE.timeoutMs,
-): Promise<void> {
-  expect(await poll(async () => await holds() || undefined, { ...PATIENCE, timeoutMs }), otherwise);
-}
-
-/** A document of noracu's own. All input goes to it, and none is sent unless it has the keys. */
-class Scratch {
-  path?: string;
-  app?: App;
-  windowId?: number;
-  wasRunning = true;
-
-  constructor(private readonly desktop: Desktop, private readonly call: Call) {}
-
-  async open(): Promise<void> {
-    const { desktop } = this;
-    const { app: installed } = await desktop.helper("locateApp", { query: "com.apple.TextEdit" });
-    expect(installed, "TextEdit was not found");
-    const state = await desktop.state();
-    await requireOpen(desktop, state, installed);
-    this.call.commit();
-    this.wasRunning = state.apps.some(({ bundleId }) => bundleId === installed.bundleId);
-    const path = this.path = join(privateFolder(desktop.settings, "selftest"), `noracu-${Date.now()}.txt`);
-    await Deno.writeTextFile(path, "1\n".repeat(200));
-    const { pid } = await desktop.helper("launch", {
-      path: installed.path,
-      arguments: [],
-      documents: [path],
-      activate: true,
-    }, 22_000);
-    await eventually(
-      async () => {
-        this.app = (await desktop.state()).apps.find((app) => app.pid === pid);
-        const sight = this.app &&
-          await Sight.take(desktop, this.app, { scope: "none" }).catch(() => undefined);
-        return this.windowId = sight?.look.windows.find(({ title }) =>
-          title?.includes(basename(path, ".txt"))
-        )?.id;
-      },
-      "the document's window did not appear, or has no id",
-      15_000,
-    );
-  }
-
-  async see(): Promise<{ sight: Sight; app: App; window: Node; body: Node }> {
-    if (!this.app || !this.windowId) throw new Skipped("the document did not open");
-    const sight = await Sight.take(this.desktop, this.app, { scope: "window", windowId: this.windowId });
-    const body = sight.nodes.find(({ ax }) => ax.role === "AXTextArea");
-    expect(sight.window && body, "the document's text area was not found");
-    return { sight, app: this.app, window: sight.roots[0]!, body };
-  }
-
-  async act(node: Node, step: AxStep): Promise<void> {
-    const { status } = await this.desktop.act(this.call, { ref: node.ax.ref, step });
-    expect(status === "done", `the step ended as ${status}`);
-  }
-
-  /** `make` gets a point in the text. */
-  async send(make: (point: { x: number; y: number }) => InputStep[], changeCount?: number): Promise<void> {
-    await awaitIdlePerson(this.desktop, this.call);
-    const { sight, app, window } = await this.see();
-    expect(sight.window!.focused, "another window has the focus");
-    const point = centreOf(window.ax.frame!);
-    const windows = [{ ...point, windowId: this.windowId! }];
-    await sendInput(this.desktop, this.call, make(point), { frontmostPid: app.pid, windows, changeCount });
-  }
-
-  reads(text: string): Promise<void> {
-    // TextEdit may capitalize what is typed.
-    return eventually(
-      async () => String((await this.see()).body.ax.value).toLowerCase() === text,
-      "the text did not arrive",
-    );
-  }
-
-  async close(): Promise<void> {
-    const { sight, app } = await this.see();
-    const button = sight.nodes.find(({ ax }) => ax.subrole === "AXCloseButton");
-    expect(button, "the window has no close button");
-    await this.desktop.act(this.call, { ref: button.ax.ref, step: { perform: ["AXPress"] } });
-    const look = () => this.desktop.look({ pid: app.pid, scope: "none" });
-    await eventually(
-      async () => !(await look()).windows.some(({ id }) => id === this.windowId),
-      "the window stayed open",
-    );
-    await Deno.remove(this.path!);
-    if (this.wasRunning) return;
-    await this.desktop.helper("appAction", { pid: app.pid, action: "terminate" });
-    await eventually(
-      async () => !(await this.desktop.state()).apps.some(({ pid }) => pid === app.pid),
-      "TextEdit did not quit",
-    );
-  }
-}
 
 export function macChecks(desktop: Desktop, call: Call): Check[] {
   const scratch = new Scratch(desktop, call);

@@ -64,8 +64,6 @@ export interface Limits {
   depth?: number;
   /** Default 1,200. */
   maxNodes?: number;
-  /** Stop at web areas. */
-  skipWeb?: boolean;
 }
 
 export interface LookRequest extends Limits {
@@ -114,8 +112,6 @@ export interface Inspection {
   actions: string[];
   /** Those of `AXValue`, `AXSelectedText`, `AXFocused`, `AXSelected` and the like that can be written. */
   settable: string[];
-  /** The window that the element itself is drawn in, which for a sheet or popover is not its parent window. */
-  windowId?: number;
 }
 
 export interface EngineProtocol {

@@ -1,5 +1,5 @@
 // The engine's own tests. They use nothing of Deno, because they also run under Apple's JavaScript engine.
-import { startEngine } from "../rigs/bridge.js";
+import { startEngine } from "../rigs/engine.js";
 import { Scene } from "../rigs/scene.js";
 import * as ui from "../rigs/widgets.js";
 

@@ -89,6 +89,13 @@ macTest("the host cannot be reached through the Dock or its notifications", asyn
   await mac.fails("policy_denied", "mac_click", { ...centreOf(card.frame), force: true });
   const found = await mac.ok("mac_find", { app: "Notification Center", text: "Approve this" });
   await mac.fails("policy_denied", "mac_click", { element_index: found.index("text") });
+  // Nor by a drop on the Dock as a whole, or on a menu bar that has just become the host's.
+  const icons = scene.app("Dock").find("Terminal").parent.children;
+  icons.splice(1, 0, icons.pop());
+  const list = (await mac.ok("mac_find", { app: "Dock", role: "list" })).index("list");
+  await mac.fails("policy_denied", "mac_drag", { from_index: dock.index('button "Finder"'), to_index: list });
+  scene.before.input = () => scene.activate(scene.host);
+  await mac.fails("focus_lost", "mac_click", { x: 200, y: 10 });
   for (const action of ["quit", "hide"]) {
     await mac.fails("policy_denied", "mac_app", { action, app: "Terminal", force: true });
   }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { poll } from "../../lib/core/deadline.ts";
+import { Element } from "../rigs/element.js";
 import { macTest } from "../rigs/session.js";
 import * as ui from "../rigs/widgets.js";
 
@@ -166,3 +168,53 @@ macTest("a context menu's item dies with the menu that it was seen in", async (m
     "Report 3.pdf",
   ]);
 });
+
+/** The ways that apps lay out a list of things with a button each. */
+const LAYOUTS = {
+  rows: (parts) => [new Element("AXRow", { flow: "row" }, parts)],
+  cards: (parts) => [ui.group(parts)],
+  nested: ([text, button]) => [ui.group([ui.group([text]), ui.group([button])])],
+  flat: (parts) => parts,
+};
+
+macTest(
+  "however a list is laid out, changed and redrawn, an index reaches its own thing or nothing",
+  async (mac, scene) => {
+    const names = ["Invoice 7", "Invoice 8", "Invoice 71", "Ann", "Bob", "Ann Lee"];
+    const listed = fc.shuffledSubarray(names, { minLength: 2 });
+    const counts = { reached: 0, refused: 0 };
+    const trial = async (layout, before, after, reuses, pick) => {
+      let things = before;
+      let hit;
+      const list = ui.group([]);
+      const partsAt = (place) => [
+        ui.text(() => things[place]),
+        ui.button("Delete", () => window.set("AXTitle", hit = things[place])),
+      ];
+      const drawn = () => names.map((_, place) => LAYOUTS[layout](partsAt(place)));
+      const pool = drawn();
+      const draw = (from) => list.replaceChildren(...from.slice(0, things.length).flat());
+      draw(pool);
+      const window = open(scene, [list]);
+      const view = await mac.ok("mac_ax_state", { app: "Shop" });
+      const place = pick % before.length;
+      const element_index = Number([...view.body.matchAll(/\[(\d+)\] button "Delete"/g)][place][1]);
+      things = after;
+      draw(reuses ? pool : drawn());
+      const reply = await mac.call("mac_click", { element_index });
+      window.app.kill();
+      assert.equal(hit, after.includes(before[place]) ? before[place] : undefined, reply.text);
+      counts[hit ? "reached" : "refused"]++;
+    };
+    const trials = fc.asyncProperty(
+      fc.constantFrom(...Object.keys(LAYOUTS)),
+      listed,
+      listed,
+      fc.boolean(),
+      fc.nat(9),
+      trial,
+    );
+    await fc.assert(trials, { seed: 4, numRuns: 60, endOnFailure: true });
+    assert(counts.reached > 10 && counts.refused > 10, JSON.stringify(counts));
+  },
+);

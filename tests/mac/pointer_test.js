@@ -63,7 +63,9 @@ macTest(
       element_index: view.index('button "Pay"'),
       mechanism: "physical",
     });
-    assert.deepEqual(done, ["row"]);
+    scene.app("Bills").noHitTest = true;
+    await mac.ok("mac_click", { element_index: view.index("row") });
+    assert.deepEqual(done, ["row", "row"]);
   },
 );
 

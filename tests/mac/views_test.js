@@ -164,6 +164,19 @@ macTest("what an app says stays inside the fence, and cannot pass for an element
   (await mac.ok("mac_get", { element_index: view.index("textbox") })).has("\nthe end");
 });
 
+macTest("a link in a heading, and a button inside a text, have indexes", async (mac, scene) => {
+  const link = new Element("AXLink", {}, [ui.text("Top story")]);
+  const code = ui.text("make test").add(ui.text("make test"), ui.button("Copy"));
+  scene.addApp({ name: "News" }).openWindow("News", [0, 30, 400, 400], [
+    new Element("AXHeading", {}, [link]),
+    code,
+  ]);
+  assert.match(
+    (await mac.ok("mac_ax_state", { app: "News" })).body,
+    /\n## \[\d+\] link "Top story"\nmake test\s\[\d+\] button "Copy"$/,
+  );
+});
+
 macTest("an Electron app is asked once for its page", async (mac, scene) => {
   for (let reads = 0; reads < 2; reads++) {
     (await mac.ok("mac_ax_state", { app: "Chat" })).has("Lunch at noon?");

@@ -72,12 +72,12 @@ export function helperOperations(scene, isDead) {
       lineage: [99_001, ...scene.host ? [scene.host.pid] : []],
       system: "simulated",
     }),
-    desktop: () => ({
+    desktop: (_, now = Date.now()) => ({
       frontmostPid: scene.frontmost?.pid,
       locked: scene.locked,
       secureInput: scene.frontmost?.focus?.get("AXSubrole") === "AXSecureTextField",
-      idleSeconds: Math.min(3_600, (Date.now() - scene.lastInputAt) / 1000),
-      secondsSinceOwnInput: lastPostAt && (Date.now() - lastPostAt) / 1000,
+      idleSeconds: Math.min(3_600, (now - scene.lastInputAt) / 1000),
+      secondsSinceOwnInput: lastPostAt && (now - lastPostAt) / 1000,
       apps: scene.apps.filter((app) => !app.unlisted)
         .map(({ pid, name, bundleId, path, regular, hidden }) => ({
           pid,

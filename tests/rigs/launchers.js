@@ -1,7 +1,7 @@
 // Starts the real engine bundle and the helper's stand-in on a scene, in place of processes.
 import { sleep } from "../../lib/core/deadline.ts";
 import { assetPath } from "../../lib/core/assets.ts";
-import { startEngine } from "./bridge.js";
+import { startEngine } from "./engine.js";
 import { helperOperations } from "./helper.js";
 
 /** What `macLayer` and `Desktop.of` take. */

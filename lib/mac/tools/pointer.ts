@@ -9,7 +9,7 @@ import type { AxStep } from "../../native/engine-protocol.ts";
 import type { DesktopState } from "../../native/helper-protocol.ts";
 import { lineKey } from "../../view/diff.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
-import { aimAt, aimAtPoint, type Shot, visiblePart } from "../aim.ts";
+import { aimAt, aimAtPoint, conditionsFor, type Shot, visiblePart } from "../aim.ts";
 import { awaitIdlePerson } from "../guards.ts";
 import { clickSteps, dragSteps, sendInput } from "../input.ts";
 import type { Mac, Target } from "../mac.ts";
@@ -64,10 +64,13 @@ export function pointerTools(mac: Mac): Tool[] {
       if ([from, to].some(({ node }) => node.closest("AXMenu", "AXMenuBar"))) {
         throw new ToolError("not_actionable", "menus cannot be dragged. Use mac_click or mac_menu_command.");
       }
-      const windows = [await aimAt(mac, state, from), await aimAt(mac, state, to, true)] as const;
-      await sendInput(mac.desktop, call, dragSteps(...windows, { holdMs: hold_ms, restMs: 150 }), {
-        windows: [...windows],
-      });
+      const ends = [await aimAt(mac, state, from), await aimAt(mac, state, to, true)] as const;
+      await sendInput(
+        mac.desktop,
+        call,
+        dragSteps(...ends, { holdMs: hold_ms, restMs: 150 }),
+        conditionsFor(...ends),
+      );
       const incidental = ["selected"];
       const atDrop = await new Aftermath(mac, call, to.sight, to.node).report({ incidental });
       if (from.sight.roots[0]?.ax.ref === to.sight.roots[0]?.ax.ref) return atDrop;
@@ -170,7 +173,7 @@ async function clickPhysically(
   { button, count }: Click,
   { spot, sight, node }: Shot,
 ): Promise<Result> {
-  await sendInput(mac.desktop, call, clickSteps(spot, button, count), { windows: [spot] });
+  await sendInput(mac.desktop, call, clickSteps(spot, button, count), conditionsFor(spot));
   if (!sight) {
     await sleep(300, call.signal);
     return { outcome: delivered(false) };

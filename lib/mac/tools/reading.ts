@@ -137,7 +137,7 @@ export function readingTools(mac: Mac): Tool[] {
   const get = defineTool({
     name: "mac_get",
     description: "One element in full: whole value, frame, actions.",
-    schema: z.strictObject({ element_index: arg.index }),
+    schema: z.strictObject({ element_index: arg.index, cursor: pagingArgs.cursor }),
     effect: "observe",
     async run({ element_index }) {
       await mac.state();

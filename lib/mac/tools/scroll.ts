@@ -5,7 +5,7 @@ import { NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import type { DesktopState, InputStep } from "../../native/helper-protocol.ts";
 import { Aftermath } from "../aftermath.ts";
-import { aimAt } from "../aim.ts";
+import { aimAt, conditionsFor } from "../aim.ts";
 import { awaitIdlePerson } from "../guards.ts";
 import { sendInput, wait } from "../input.ts";
 import type { Mac, Target } from "../mac.ts";
@@ -80,7 +80,7 @@ async function scrollArea(
   const { x, y } = spot;
   const wheel = Array.from({ length: turns }, (): InputStep[] => [wait(12), { type: "wheel", x, y, dx, dy }])
     .flat();
-  await sendInput(mac.desktop, call, [{ type: "move", x, y }, wait(30), ...wheel], { windows: [spot] });
+  await sendInput(mac.desktop, call, [{ type: "move", x, y }, wait(30), ...wheel], conditionsFor(spot));
   return new Aftermath(mac, call, now.sight).report(moved(now));
 }
 

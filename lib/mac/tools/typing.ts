@@ -5,8 +5,8 @@ import { ToolError } from "../../core/errors.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { Aftermath, notOffered, type Verdict } from "../aftermath.ts";
-import { aimAt } from "../aim.ts";
-import { awaitIdlePerson } from "../guards.ts";
+import { aimAt, conditionsFor } from "../aim.ts";
+import { awaitIdlePerson, requireFrontmost } from "../guards.ts";
 import { clickSteps, sendInput } from "../input.ts";
 import { Keyboard, strokeSteps, textPieces, withLineFeeds } from "../keyboard.ts";
 import type { Mac, Target } from "../mac.ts";
@@ -41,13 +41,14 @@ export function typeTool(mac: Mac): Tool {
     effect: "input",
     check: ({ text, replace }) =>
       text || replace ? undefined : "text is empty; to clear a field, add replace",
-    async run(args, call) {
+    async run(given, call) {
+      const args = { ...given, text: withLineFeeds(given.text) };
       const { text, mechanism = "auto" } = args;
       const { sight, node } = await fieldFor(mac, args);
       if (node?.isSecure) {
-        for (const part of [text, ...text.split(/[\t\r\n]/)]) mac.services.secrets.add(part);
+        for (const part of [text, ...text.split(/[\t\n]/)]) mac.services.secrets.add(part);
       }
-      const needsKeys = /[\t\r\n]/.test(text) && node?.ax.role !== "AXTextArea";
+      const needsKeys = /[\t\n]/.test(text) && node?.ax.role !== "AXTextArea";
       const inserted = node?.isTextInput && mechanism !== "physical" && !needsKeys &&
         await insert(mac, call, { sight, node }, args);
       if (inserted) return inserted;
@@ -81,7 +82,7 @@ async function fieldFor(mac: Mac, { element_index, app }: Typing): Promise<{ sig
 /** Judges by the field's own text. A secure field shows none, so it is never verified. */
 async function verdictOn(mac: Mac, field: Node | undefined, { text, replace }: Typing): Promise<Verdict> {
   const before = await textIn(mac, field);
-  const pressesKeys = /[\t\r\n]/.test(text);
+  const pressesKeys = /[\t\n]/.test(text);
   return {
     retry: replace && !pressesKeys ? "safe" : "unsafe",
     async shows(after, explains) {
@@ -89,7 +90,7 @@ async function verdictOn(mac: Mac, field: Node | undefined, { text, replace }: T
         mac,
         field && (after.node(field.ax.ref) ?? [after.focus].find((one) => one?.ax.ref === field.ax.ref)),
       );
-      if (now !== undefined && (replace ? now === withLineFeeds(text) : gained(text, before, now))) {
+      if (now !== undefined && (replace ? now === text : gained(text, before, now))) {
         return true;
       }
       // Enter may have sent the text on, and emptied the field.
@@ -149,7 +150,7 @@ async function typeKeys(mac: Mac, call: Call, { app }: Sight, args: Typing): Pro
     : await focusOn(mac, call, args.element_index);
   const field = sight.focus;
   // Return or Space in an open menu would choose an item, past the guards that menus have.
-  if (/[ \r\n]/.test(args.text) && (await openMenus(mac, sight)).roots.length) {
+  if (/[ \n]/.test(args.text) && (await openMenus(mac, sight)).roots.length) {
     throw new ToolError(
       "not_actionable",
       "a menu is open. Choose from it with mac_click, or close it with Escape.",
@@ -167,7 +168,7 @@ async function typeKeys(mac: Mac, call: Call, { app }: Sight, args: Typing): Pro
     pieces.unshift(strokeSteps(keyboard.stroke({ modifiers: ["Meta"], key: "a" })));
   }
   for (let done = 0; done < pieces.length; done += BATCH_PIECES) {
-    if (done) await awaitIdlePerson(desktop, call);
+    if (done) await requireFrontmost(desktop, await awaitIdlePerson(desktop, call), app);
     await sendInput(desktop, call, pieces.slice(done, done + BATCH_PIECES).flat(), { frontmostPid: app.pid });
   }
   return new Aftermath(mac, call, sight, field).report(verdict);
@@ -184,7 +185,7 @@ async function focusOn(mac: Mac, call: Call, index: number): Promise<Sight> {
   const needsClick = state.frontmostPid !== app.pid || !hasFocus(target.sight);
   if (needsClick) {
     const spot = await aimAt(mac, state, target);
-    await sendInput(desktop, call, clickSteps(spot), { windows: [spot] });
+    await sendInput(desktop, call, clickSteps(spot), conditionsFor(spot));
   }
   try {
     await poll(async () => {

@@ -54,7 +54,7 @@ class Writer {
     if (role === "AXWindow" || node.role === "dialog" || node.isPopUpMenu) return this.#surface(node);
     if (role === "AXMenuBarItem") return this.#barMenu(node, [shown(node)]);
     if (role === "AXRow") return this.#row(node);
-    if (node.role === "heading") return void (node.name && this.#whole(node, [node.name], "## "));
+    if (node.role === "heading") return this.#heading(node);
     if (node.isText) {
       if (node.name && !(node.parent?.isText && node.parent.name.includes(node.name))) {
         this.#add(node, node.name);
@@ -77,6 +77,14 @@ class Writer {
     this.#open = undefined;
     for (const child of node.children) if (!sheets.includes(child)) this.write(child);
     this.#open = undefined;
+  }
+
+  #heading(node: Node): void {
+    const controls = node.all().filter((one) => one.isControl);
+    const said = node.name && !controls.some(({ name }) => name === node.name) ? [node.name] : [];
+    if (said.length || controls.length) {
+      this.#whole(node, [...said, ...controls.map(shown)], "## ").nodes.push(...controls);
+    }
   }
 
   #control(node: Node): void {
@@ -158,7 +166,7 @@ function isSaidElsewhere(node: Node): boolean {
 
 /** Its title is "Apple" in every language. The first status item, in a bar of its own, is not it. */
 export function isAppleMenu({ ax, parent }: Node): boolean {
-  const isFirst = parent?.children[0]?.ax.ref === ax.ref && parent.children.length > 1 &&
+  const isFirst = parent?.children[0]?.ax.ref === ax.ref && parent.children.length > 1 && !parent.parent &&
     ax.subrole !== "AXMenuExtra";
   return ax.role === "AXMenuBarItem" && (ax.title === "Apple" || isFirst);
 }
