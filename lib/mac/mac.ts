@@ -100,9 +100,11 @@ export class Mac {
     ) {
       return sight;
     }
-    this.#askedForWebTree.add(app.pid);
     const step = { set: "AXManualAccessibility", to: true };
-    if ((await this.desktop.engine("act", { ref: sight.look.appRef, step })).status !== "done") return sight;
+    const { status } = await this.desktop.engine("act", { ref: sight.look.appRef, step });
+    // An app that is still starting may not answer, and is asked again next time.
+    if (status !== "no_answer") this.#askedForWebTree.add(app.pid);
+    if (status !== "done") return sight;
     await sleep(WEB_TREE_MS);
     return this.see(app, extent);
   }
