@@ -56,6 +56,7 @@ conformance: browser tests/apps/node_modules/.installed
 
 # ONLY=browser runs one benchmark of tests/bench.
 bench: browser tests/apps/node_modules/.installed tests/bench/peers/node_modules/.installed
+	@scripts/apt-install.sh python3.11-doc >&2
 	@for file in tests/bench/$(or $(ONLY),*).bench.ts; do $(SCRIPT) $$file || exit 1; done
 
 binary: app

@@ -89,7 +89,13 @@ function passagesOf(steps: Step[]): Passage[] {
       parts = parts.filter((part) => part.kind === "kept" || part.surface !== surface);
       parts.push({ surface, kind: "view", passage: view });
     }
-    if (content) parts.push({ surface, kind: "kept", passage: content });
+    if (content) {
+      // A step that reads says what the model is after, so of a view before it only the title line stays.
+      for (const part of parts.filter((part) => part.kind === "view" && part.surface === surface)) {
+        part.passage = { lines: part.passage.lines.slice(0, 1) };
+      }
+      parts.push({ surface, kind: "kept", passage: content });
+    }
   }
   return parts.map((part) => part.passage);
 }

@@ -12,7 +12,10 @@ const DATA = `${ROOT}../shared/data/wpt-accname/`;
 /** Every miss must have its reason here. */
 const REASONS = [
   [/^Hidden button/, "hidden controls are never listed, so naming does not check for them"],
-  [/in turn references text element/, "the case's link refers to an id that does not exist, so its own text is used"],
+  [
+    /in turn references text element/,
+    "the case's link refers to an id that does not exist, so its own text is used",
+  ],
   [/in turn references itself/, "an element that a reference has spoken for is not visited again"],
 ];
 

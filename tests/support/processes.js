@@ -14,3 +14,8 @@ export async function assertEventually(test, what) {
     `never happened: ${what}`,
   );
 }
+
+export async function residentMegabytes(pid) {
+  const { stdout } = await new Deno.Command("ps", { args: ["-o", "rss=", "-p", String(pid)] }).output();
+  return parseInt(new TextDecoder().decode(stdout)) / 1024;
+}

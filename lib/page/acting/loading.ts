@@ -41,13 +41,16 @@ export async function untilDrawn(isBusy: boolean, isFetchingScripts: boolean): P
 /** Deferred scripts and modules, which often draw the whole page, run after parsing and before this. */
 function hasRunItsScripts(): boolean {
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return document.readyState === "complete" || (timing ? timing.domContentLoadedEventStart > 0 : document.readyState !== "loading");
+  return document.readyState === "complete" ||
+    (timing ? timing.domContentLoadedEventStart > 0 : document.readyState !== "loading");
 }
 
 function reached(isThere: () => boolean, ms: number): Promise<boolean> {
   if (isThere()) return Promise.resolve(true);
   const arrival = new Promise<boolean>((resolve) => {
-    for (const name of ["readystatechange", "DOMContentLoaded"]) on(document, name, () => isThere() && resolve(true));
+    for (const name of ["readystatechange", "DOMContentLoaded"]) {
+      on(document, name, () => isThere() && resolve(true));
+    }
   });
   return within(arrival, ms, () => false);
 }

@@ -1,0 +1,123 @@
+// noracu beside its peers, through MCP, taking turns round by round. MEASURE=text runs the rows that hold it.
+import { loadPlaywright } from "../../lib/browser/chromium/playwright.ts";
+import { CLOSED_BROWSER } from "../support/browser.js";
+import { residentMegabytes } from "../support/processes.js";
+import { startSite } from "../support/site.js";
+import { measuresOn } from "./browser/measures.js";
+import { servePages } from "./browser/pages.js";
+import { compare, median, publish } from "./browser/report.js";
+import { createServers } from "./browser/servers.js";
+import { countTokens } from "./peers/tokens.js";
+
+const only = Deno.env.get("MEASURE") ?? "";
+const site = startSite();
+const pages = servePages(site);
+const servers = createServers();
+const rows = [];
+const byName = (figureOf, among = servers) =>
+  Object.fromEntries(among.map((server) => [server.name, figureOf(server)]));
+const nodeServers = servers.filter((server, position) => !position || server.isNode);
+
+async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+if ("Spawn".includes(only)) {
+  const samples = new Map(servers.map((server) => [server, []]));
+  for (let round = 0; round < 7; round++) {
+    for (const server of servers) {
+      const initialize = await server.start();
+      const idle = await residentMegabytes(server.connection.pid);
+      samples.get(server).push({
+        initialize,
+        idle,
+        view: initialize + await timed(() => server.firstView(pages.tiny)),
+      });
+      await server.stop();
+    }
+  }
+  const of = (key) => (server) => median(samples.get(server).map((sample) => sample[key]));
+  rows.push(compare("Spawn to initialize (Node peers)", "ms", byName(of("initialize"), nodeServers), 0.5));
+  rows.push(compare("Spawn to first view", "ms", byName(of("view")), 0.8));
+  rows.push(compare("Server memory, idle (Node peers)", "MB", byName(of("idle"), nodeServers), 1));
+}
+
+for (const server of servers) {
+  await server.start();
+  server.listing = countTokens(JSON.stringify((await server.connection.client.listTools()).tools));
+}
+rows.push(compare("Tool list", "tokens", byName((server) => server.listing), 0.65));
+
+for (const [name, { rounds = 5, targets, prepare, before, run }] of Object.entries(measuresOn(pages))) {
+  if (!name.includes(only)) continue;
+  const samples = new Map(servers.map((server) => [server, []]));
+  for (const server of servers) server.prepared = await prepare?.(server);
+  for (let round = 0; round < rounds; round++) {
+    for (const server of servers) {
+      const given = before ? await before(server, server.prepared, round) : server.prepared;
+      server.replies = [];
+      const ms = await timed(() => run(server, given, round));
+      const tokens = targets.tokens && countTokens(server.replies.map((reply) => reply.text).join("\n"));
+      samples.get(server).push({ ms, tokens, calls: server.replies.length });
+    }
+  }
+  for (const [unit, target] of Object.entries(targets)) {
+    rows.push(
+      compare(
+        name,
+        unit,
+        byName((server) => median(samples.get(server).map((sample) => sample[unit]))),
+        target,
+      ),
+    );
+  }
+  for (const server of servers) await server.visit(pages.reset);
+}
+
+if ("Navigate".includes(only)) {
+  await using browser = await loadPlaywright().chromium.launch({
+    executablePath: CLOSED_BROWSER.NORACU_CHROMIUM,
+    env: { ...Deno.env.toObject(), ...CLOSED_BROWSER },
+  });
+  const page = await browser.newPage();
+  const session = await page.context().newCDPSession(page);
+  await session.send("Page.enable");
+  const visitors = {
+    noracu: servers[0].visit,
+    async "bare CDP"(url) {
+      const loaded = new Promise((resolve) => session.once("Page.loadEventFired", resolve));
+      await session.send("Page.navigate", { url });
+      await loaded;
+      await session.send("Runtime.evaluate", { expression: "document.body.innerText.length" });
+    },
+  };
+  const samples = { noracu: [], "bare CDP": [] };
+  for (let round = 0; round < 9; round++) {
+    for (const [name, visit] of Object.entries(visitors)) {
+      await visit(pages.reset);
+      samples[name].push(await timed(() => visit(pages.large)));
+    }
+  }
+  rows.push(
+    compare("Navigate with first view", "ms", {
+      noracu: median(samples.noracu),
+      "bare CDP": median(samples["bare CDP"]),
+    }, 1.25),
+  );
+}
+
+for (const server of nodeServers) server.resident = await residentMegabytes(server.connection.pid);
+rows.push(
+  compare(
+    "Server memory after all pages (Node peers)",
+    "MB",
+    byName((server) => server.resident, nodeServers),
+    1,
+  ),
+);
+
+for (const server of servers) await server.stop();
+await site[Symbol.asyncDispose]();
+if (!only && !Deno.env.get("PEERS")) publish(rows);
