@@ -4,9 +4,13 @@ import { SettingsError } from "./lib/policy/settings.ts";
 
 /** Each command is loaded only when it runs, and resolves to the exit code. */
 async function run([command, ...rest]: string[]): Promise<number> {
-  switch (command) {
+  switch (rest.includes("--help") || rest.includes("-h") ? "help" : command) {
     case undefined:
       return (await import("./lib/cli/serve.ts")).serve();
+    case "doctor":
+      return (await import("./lib/cli/doctor.ts")).doctor(rest);
+    case "config":
+      return (await import("./lib/cli/config.ts")).config(rest);
     case "call":
       return (await import("./lib/cli/call.ts")).call(rest);
     case "ocr":

@@ -48,7 +48,6 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
 
   const home = read("HOME", toPath) ?? join(homedir(), ".noracu");
   const evalDisabled = read("DISABLE_EVAL", toSwitch);
-  const hasDisplay = Deno.build.os !== "linux" || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
   const settings: Settings = {
     readOnly: read("READ_ONLY", toSwitch) ?? false,
     allowEval: Boolean(read("ALLOW_EVAL", toSwitch)) && !evalDisabled,
@@ -65,7 +64,7 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
     layers: read("LAYERS", toLayers) ?? (Deno.build.os === "darwin" ? ["mac", "browser"] : ["browser"]),
     home,
     chromium: read("CHROMIUM", toPath),
-    headless: read("HEADLESS", toSwitch) ?? !hasDisplay,
+    headless: read("HEADLESS", toSwitch) ?? !hasDisplay(env),
     autoInstall: !read("DISABLE_AUTO_INSTALL", toSwitch),
     ocrModel: read("OCR_MODEL", toPath),
   };
@@ -77,6 +76,16 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
     throw new SettingsError(`${unknown} is not a setting. The settings are ${known.sort().join(", ")}`);
   }
   return settings;
+}
+
+/** The variables that are set, as they were written. */
+export function settingsGiven(env = Deno.env.toObject()): Record<string, string> {
+  const given = Object.entries(env).filter(([name, value]) => name.startsWith(PREFIX) && value.trim());
+  return Object.fromEntries(given.sort());
+}
+
+export function hasDisplay(env = Deno.env.toObject()): boolean {
+  return Deno.build.os !== "linux" || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 
 function toSwitch(value: string): boolean {

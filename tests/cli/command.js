@@ -1,3 +1,4 @@
+import { readSettings } from "../../lib/policy/settings.ts";
 import { NORACU, serverEnv } from "../support/client.js";
 
 /** A temporary folder. Use it with `using`. */
@@ -17,4 +18,11 @@ export async function capture(program, args, options) {
 export async function noracu(args, { env, home, command = NORACU, cwd } = {}) {
   using scratch = scratchFolder();
   return await capture(command, args, { cwd, clearEnv: true, env: serverEnv(home ?? scratch.path, env) });
+}
+
+/** Every variable that `readSettings` looks at. */
+export function settingNames() {
+  const names = [];
+  readSettings(new Proxy({}, { get: (_, name) => void names.push(name) }));
+  return names.filter((name) => name.startsWith("NORACU_")).sort();
 }

@@ -1,0 +1,60 @@
+import { VERSION } from "../core/version.ts";
+import type { Launchers } from "../native/processes.ts";
+import { readSettings, SettingsError } from "../policy/settings.ts";
+import { checkBrowser } from "./checks/browser.ts";
+import { type Check, problem } from "./checks/check.ts";
+import { checkFiles } from "./checks/files.ts";
+import { checkMac } from "./checks/mac.ts";
+import { checkSwitches } from "./checks/switches.ts";
+import { ownCommand } from "./own-path.ts";
+import { UsageError } from "./usage.ts";
+
+/** What the checks take from the machine, and a rig may replace. */
+export interface Machine {
+  launchers?: Launchers;
+  installedBrowsers?: string[];
+}
+
+/** Changes nothing. The exit code is 1 if there is a problem. */
+export async function doctor(words: string[], machine: Machine = {}): Promise<number> {
+  if (words.some((word) => word !== "--json")) throw new UsageError("write noracu doctor [--json]");
+  const checks = await examine(machine);
+  const problems = checks.filter(({ status }) => status === "problem").length;
+  const report = { ok: !problems, version: VERSION, command: ownCommand(), checks };
+  if (words.length) console.log("%s", JSON.stringify(report, null, 2));
+  else {
+    const verdict = problems
+      ? `${problems} ${problems === 1 ? "problem" : "problems"} to fix.`
+      : "Ready. noracu config <client> prints the entry for your MCP client.";
+    console.log("%s", [`noracu ${VERSION} at ${report.command}`, table(checks), verdict].join("\n\n"));
+  }
+  return problems ? 1 : 0;
+}
+
+async function examine({ launchers, installedBrowsers }: Machine): Promise<Check[]> {
+  let settings;
+  try {
+    settings = readSettings();
+  } catch (error) {
+    if (!(error instanceof SettingsError)) throw error;
+    return [problem("settings", error.message, "Correct or unset it, then run noracu doctor again.")];
+  }
+  const { layers } = settings;
+  const groups = await Promise.all([
+    checkSwitches(settings),
+    checkFiles(settings),
+    layers.includes("browser") ? checkBrowser(settings, installedBrowsers) : [],
+    layers.includes("mac") || layers.includes("phone") ? checkMac(settings, launchers) : [],
+  ]);
+  return groups.flat();
+}
+
+function table(checks: Check[]): string {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const row = (status: string, name: string, text: string) =>
+    `${status.padEnd(8)} ${name.padEnd(width)}  ${text}`;
+  return checks.flatMap(({ status, name, detail, fix }) => [
+    row(status, name, detail),
+    ...fix ? [row("", "", `Fix: ${fix}`)] : [],
+  ]).join("\n");
+}
