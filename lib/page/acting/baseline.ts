@@ -11,6 +11,8 @@ import { controlsOf } from "./changes.ts";
 export interface Baseline {
   lines: DomLine[];
   size: number;
+  /** The size of the screen that it was read on. */
+  screen: string;
   /** Blocks that were off screen, and so were not read. */
   skipped: Set<Element>;
   /** Where the page and its scrolling boxes stood. */
@@ -69,8 +71,13 @@ function readWatched(chars: number, options: WalkOptions): Omit<Baseline, "skipp
   return {
     size,
     lines,
+    screen: screenSize(),
     offsets: new Map(boxes.map((box) => [box, [box.scrollLeft, box.scrollTop]])),
   };
+}
+
+export function screenSize(): string {
+  return `${innerWidth}x${innerHeight}`;
 }
 
 export function hasScrolled({ offsets }: Baseline, least = 1): boolean {

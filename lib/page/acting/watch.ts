@@ -14,6 +14,7 @@ import {
   offScreenChanges,
   reread,
   type Rereading,
+  screenSize,
   takeBaseline,
 } from "./baseline.ts";
 import { changesBetween, controlsOf, publishChanges, renumbered } from "./changes.ts";
@@ -54,11 +55,13 @@ export function listenForToggles(): void {
   on(globalThis, "beforetoggle", () => action && (action.toggled = true));
 }
 
-/** Takes the page as it is now for known. */
-export function forgetChanges(): void {
+/** Takes the page as it is now for known. Values and hover styles change unnoticed, which `isExact` allows for. */
+export function forgetChanges(isExact = false): void {
   if (action) return;
   flushMutations();
-  told = takeBaseline();
+  if (isExact || !told || marks.size || hasScrolled(told) || told.screen !== screenSize()) {
+    told = takeBaseline();
+  }
   marks.clear();
 }
 
@@ -84,7 +87,8 @@ export function lateChanges(most = MOST_LATE_LINES): PageLine[] {
 export function beginAction(gesture: Gesture, target?: Element): PageLine[] {
   const late = lateChanges();
   if (!action) {
-    forgetChanges();
+    // A press takes its own reading as the button goes down.
+    forgetChanges(gesture === "keys" || gesture === "hover");
     action = {
       gesture,
       start: told!,

@@ -27,6 +27,7 @@ export interface Look {
   box?: DOMRect;
   ground?: Colour;
   cursor?: string;
+  folds?: boolean;
 }
 
 const FAINTEST = 0.06;
@@ -35,9 +36,13 @@ const range = document.createRange();
 
 /** Undefined when the element is not drawn at all. */
 export function lookAt(element: Element, parent: Look | undefined): Look | undefined {
+  if (parent && foldsContent(parent) && !(element.localName === "summary" && element.checkVisibility())) {
+    return undefined;
+  }
   const style = getComputedStyle(element);
   const display = style.display;
-  if (display === "none" || (display !== "contents" && !element.checkVisibility())) return undefined;
+  // An element that no slot shows has no style at all.
+  if (display === "none" || display === "") return undefined;
   const outer = parent?.inner ?? pageBounds();
   const look: Look = {
     element,
@@ -46,7 +51,7 @@ export function lookAt(element: Element, parent: Look | undefined): Look | undef
     display,
     isInline: display.startsWith("inline") || display === "contents" || display.startsWith("ruby") ||
       display === "math",
-    opacity: (parent?.opacity ?? 1) * opacityOf(style),
+    opacity: (parent?.opacity ?? 1) * opacityOf(style, display !== "inline" || element.hasAttribute("style")),
     outer,
     inner: outer,
     placed: parent?.placed ?? outer,
@@ -54,6 +59,7 @@ export function lookAt(element: Element, parent: Look | undefined): Look | undef
     box: undefined,
     ground: undefined,
     cursor: undefined,
+    folds: undefined,
   };
   if (display !== "inline" && display !== "contents" && parent) applyBounds(look);
   return look;
@@ -113,10 +119,7 @@ export function isOffScreen(look: Look): boolean {
 /** `absent` text was never meant to show; `concealed` text is laid out, yet no person could read it. */
 export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concealed" {
   const { style, element } = look;
-  if (style.visibility !== "visible" || (!look.isInline && style.contentVisibility === "hidden")) {
-    return "absent";
-  }
-  if (element.localName === "details" && !element.hasAttribute("open")) return "absent";
+  if (style.visibility !== "visible" || foldsContent(look)) return "absent";
   if (isTransparent(look)) return "concealed";
   range.selectNodeContents(text);
   const box = range.getBoundingClientRect();
@@ -132,6 +135,9 @@ export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concea
 /** A control that is nothing but a caption, and whose caption cannot be seen. An icon or a frame makes it real. */
 export function isBlank(look: Look): boolean {
   const { element, style } = look;
+  if (!element.firstElementChild && !vanishesOn(parseColour(style.webkitTextFillColor), groundOf(look))) {
+    return false;
+  }
   let holder: Look | undefined = look;
   while (holder?.element.firstElementChild) {
     if (holder.element.childElementCount > 1 || holder.element.firstChild !== holder.element.lastChild) {
@@ -151,8 +157,18 @@ export function isBlank(look: Look): boolean {
   return !isDrawn && vanishesOn(groundOf(look), groundOf(look.parent ?? look));
 }
 
-function opacityOf({ opacity, filter }: CSSStyleDeclaration): number {
-  return Number(opacity) * (filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1));
+/** Each property read costs as much as the rest of a step, so `filter` is read only where it is likely. */
+function opacityOf(style: CSSStyleDeclaration, mayBeFiltered: boolean): number {
+  const filter = mayBeFiltered ? style.filter : "none";
+  return Number(style.opacity) *
+    (filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1));
+}
+
+/** Whether the element is drawn without its content. */
+function foldsContent(look: Look): boolean {
+  const { element, display, style } = look;
+  return look.folds ??= (element.localName === "details" && !element.hasAttribute("open")) ||
+    (display !== "inline" && !display.startsWith("table-row") && style.contentVisibility === "hidden");
 }
 
 function groundOf(look: Look): Colour {
@@ -189,7 +205,7 @@ function applyBounds(look: Look): void {
     if ((element as HTMLElement).offsetParent) look.outer = look.placed;
   } else if (position === "absolute") look.outer = look.placed;
   if ((position === "fixed" || position === "absolute") && matches(element, ":modal,:popover-open")) {
-    look.opacity = opacityOf(style);
+    look.opacity = opacityOf(style, true);
   }
   look.inner = look.outer;
 

@@ -40,7 +40,8 @@ interface Level {
 
 /** Their children are fallbacks or sources, and are not drawn. */
 const OPAQUE = new Set(
-  "iframe frame canvas video audio object embed textarea select noscript defs".split(" "),
+  "iframe frame canvas video audio object embed textarea select progress meter noscript defs symbol title desc"
+    .split(" "),
 );
 
 /** Reads the visible content of some elements in order. It can stop at any size and go on later. */
