@@ -35,6 +35,9 @@ export interface Shape {
   lastWord: number;
 }
 
+/** In label sizes. */
+export const CERTAIN_SPACE = 0.36;
+
 export function cutoutOf(image: Gray, label: Label): Cutout {
   const fringe = Math.ceil(label.size / 16);
   const left = Math.max(0, label.left - fringe);
@@ -80,7 +83,7 @@ function shapeOf(label: Label): Shape {
   return {
     letters: Math.max(columns.length, Math.round(widthOf(label) / label.size / 1.3)),
     columns: columns.filter((box) => !isSmall(box) || box.bottom > label.baseline - label.size / 2).length,
-    spaces: partedAt(label.marks, label.size * 0.36).length - 1,
+    spaces: partedAt(label.marks, Math.max(3, label.size * CERTAIN_SPACE)).length - 1,
     aspect: widthOf(label) / heightOf(label),
     regular: regularity(label) >= 0.6,
     opensTall: heightOf(columns[0]!) >= label.size * 0.9 &&

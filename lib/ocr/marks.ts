@@ -14,12 +14,15 @@ export interface Mark extends Box {
   /** How many strokes a row of it crosses, on average. */
   crossings: number;
   isChevron: boolean;
+  /** Print is. Clouds and text behind frosted glass are not, and a dot is too small to tell. */
+  isSharp: boolean;
 }
 
 /** Placeholder text, the faintest that is meant to be read, is about 55 from its ground. */
 const LEAST_CONTRAST_CUTS = 3;
 /** The steepest edge as a share of the contrast, times the height. It does not change with the image's scale. */
 const LEAST_SHARPNESS = 3.2;
+const LEAST_STEEPNESS = 0.15;
 export const SMALLEST_LETTER = 5;
 
 /** Takes each region at the cut halfway between its ink and its own ground, so no threshold is global. */
@@ -43,7 +46,8 @@ export function findMarks(image: Gray, steps: Steps): Mark[] {
     const ink = (region.firstCut - 0.5) * LEVEL_STEP;
     const ground = (last.cut + 0.5) * LEVEL_STEP;
     const steepness = steepestEdge(image, region) / (ground - ink);
-    if (height >= SMALLEST_LETTER ? steepness * height < LEAST_SHARPNESS : steepness < 0.2) continue;
+    const isSharp = steepness * height >= LEAST_SHARPNESS;
+    if (!isSharp && steepness < LEAST_STEEPNESS) continue;
     const fill = area / height / widthOf(region);
     const crossings = runs / height;
     const isChevron = crossings < 1.15 && fill < 0.55 && pointsSideways(image, region);
@@ -59,6 +63,7 @@ export function findMarks(image: Gray, steps: Steps): Mark[] {
       fill,
       crossings,
       isChevron,
+      isSharp,
     });
   }
   return marks;
@@ -70,7 +75,7 @@ function swallows(outer: Region, region: Region): boolean {
   return heightOf(outer) > height * 1.9 + 6 || widthOf(outer) > widthOf(region) + height * 14 + 40;
 }
 
-/** Looks along three rows only, which is enough to tell print from clouds and from text behind frosted glass. */
+/** Looks along three rows only. */
 function steepestEdge({ width, data }: Gray, box: Box): number {
   let steepest = 0;
   for (const share of [0.25, 0.5, 0.75]) {
@@ -97,7 +102,7 @@ function pointsSideways({ width, data }: Gray, region: Region): boolean {
 }
 
 function isLetterSized(mark: Mark): boolean {
-  return heightOf(mark) >= SMALLEST_LETTER && widthOf(mark) < heightOf(mark) * 14;
+  return mark.isSharp && heightOf(mark) >= SMALLEST_LETTER && widthOf(mark) < heightOf(mark) * 14;
 }
 
 /**
@@ -112,10 +117,8 @@ export function possibleLetters(marks: Mark[]): Mark[] {
       const inner = sorted[next]!;
       const margin = Math.min(inner.top - outer.top, outer.bottom - inner.bottom, outer.right - inner.right);
       if (margin < 0) continue;
-      if (isHole(inner, outer)) dropped.add(inner);
-      else if (Math.min(margin, inner.left - outer.left) >= Math.max(2, heightOf(outer) * 0.12)) {
-        dropped.add(outer);
-      }
+      if (isHole(inner, outer) || isShading(inner, outer)) dropped.add(inner);
+      else if (holds(outer, inner, Math.min(margin, inner.left - outer.left))) dropped.add(outer);
     }
   });
   return sorted.filter((mark) => !dropped.has(mark));
@@ -123,8 +126,25 @@ export function possibleLetters(marks: Mark[]): Mark[] {
 
 /** Whatever shows through a letter is a hole. On something solid, such as a badge, only a plain blob is. */
 function isHole(inner: Mark, outer: Mark): boolean {
-  if (inner.light === outer.light || heightOf(outer) > heightOf(inner) * 9) return false;
+  if (
+    inner.light === outer.light ||
+    heightOf(outer) > heightOf(inner) * (widthOf(outer) > heightOf(outer) * 3 ? 3 : 9)
+  ) return false;
+  // A hole shows the ground. A letter within its own shadow goes beyond it.
+  if (outer.fill < 0.6 && 256 - inner.ink > outer.ground + 24) return false;
   const isBlob = inner.crossings < 1.15 && inner.fill > (outer.fill < 0.66 ? 0.45 : 0.7);
   const isBar = widthOf(inner) < heightOf(inner) * 0.42;
   return outer.fill < 0.6 && inner.fill > 0.45 || isBlob && (outer.fill < 0.66 || !isBar);
+}
+
+/** A stronger patch of a stroke's own ink, as sharpening and compression leave. */
+function isShading(inner: Mark, outer: Mark): boolean {
+  return inner.light === outer.light && inner.ink >= outer.ink && heightOf(outer) < heightOf(inner) * 9 &&
+    outer.fill < 0.7 && inner.ground < (outer.ink + outer.ground) / 2 &&
+    outer.stroke < heightOf(outer) * 0.5;
+}
+
+/** Something solid or an outline, with room around what it holds. */
+function holds(outer: Mark, inner: Mark, margin: number): boolean {
+  return margin >= Math.max(2, heightOf(outer) * 0.12) && (outer.fill >= 0.6 || inner.light === outer.light);
 }

@@ -2,9 +2,9 @@
 import { createOCREngine, type OCREngine } from "tesseract-wasm";
 import { assetPath } from "../core/assets.ts";
 import { OcrError } from "./formats.ts";
-import type { Cutout } from "./cutout.ts";
-import { type Setting, stripOf } from "./strip.ts";
-import { type Transcript, transcriptOf } from "./transcript.ts";
+import { CERTAIN_SPACE, type Cutout } from "./cutout.ts";
+import { partsOf, type Setting, stripOf } from "./strip.ts";
+import { type Transcript, transcriptOf, type Word } from "./transcript.ts";
 
 const RAW_LINE = "13";
 
@@ -33,24 +33,45 @@ export class Recognizer {
   }
 
   read(cutout: Cutout): Transcript {
-    const [first, ...others] = cutout.shape.letters <= 4
-      ? [CAREFUL, QUICK, ROOMY] as const
-      : [QUICK, CAREFUL] as const;
-    let best = this.#read(cutout, first);
-    for (const setting of others) {
-      if (best.merit >= SURE || best.confidence < HOPELESS && !cutout.shape.regular) break;
-      const again = this.#read(cutout, setting);
+    const { shape } = cutout;
+    const whole = (setting: Setting) => () => this.#words(cutout, setting);
+    const looks = shape.letters <= 4
+      ? [whole(CAREFUL), whole(QUICK), whole(ROOMY)]
+      : [whole(QUICK), whole(CAREFUL)];
+    // Tesseract runs very short words together, and takes 11 for a letter. It reads their parts well.
+    if (shape.spaces && shape.letters <= 12) {
+      looks.push(() => this.#wordByWord(cutout));
+    } else if (shape.columns === 2 || shape.columns === 3) looks.push(() => this.#digits(cutout));
+
+    let best = transcriptOf(looks.shift()!(), shape);
+    for (const look of looks) {
+      if (best.merit >= SURE || best.confidence < HOPELESS && !shape.regular) break;
+      const again = transcriptOf(look(), shape);
       if (again.merit > best.merit) best = again;
     }
     return best;
   }
 
-  #read(cutout: Cutout, setting: Setting): Transcript {
+  #wordByWord(cutout: Cutout): Word[] {
+    const words = partsOf(cutout, CERTAIN_SPACE).flatMap((part) => this.#words(part, CAREFUL));
+    // In a font for tables, the gap beside a 1 is as wide as a space.
+    return /[\d:.,$] \d|\d [:.,]/.test(words.map(({ text }) => text).join(" ")) ? [] : words;
+  }
+
+  #digits(cutout: Cutout): Word[] {
+    const parts = partsOf(cutout, 0).flatMap((part) => this.#words(part, CAREFUL));
+    const text = parts.map(({ text }) => text.trim()).join("");
+    return /^\d+$/.test(text)
+      ? [{ text, confidence: Math.min(...parts.map(({ confidence }) => confidence)) }]
+      : [];
+  }
+
+  #words(cutout: Cutout, setting: Setting): Word[] {
     const { width, height, data } = stripOf(cutout, setting);
     const pixels = new Uint32Array(data.length);
     for (let at = 0; at < data.length; at++) pixels[at] = data[at]! * 0x010101 + 0xFF000000;
     this.engine.loadImage({ width, height, data: new Uint8ClampedArray(pixels.buffer) } as ImageData);
     this.engine.setVariable("tessedit_pageseg_mode", RAW_LINE);
-    return transcriptOf(this.engine.getTextBoxes("word"), cutout.shape);
+    return this.engine.getTextBoxes("word");
   }
 }

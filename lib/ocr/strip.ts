@@ -1,5 +1,5 @@
 import type { Cutout } from "./cutout.ts";
-import type { Gray } from "./raster.ts";
+import { type Gray, quantile } from "./raster.ts";
 
 /** The height at which the English model reads, so that Tesseract does not scale a second time. */
 const HEIGHT = 36;
@@ -33,27 +33,53 @@ export function stripOf(original: Cutout, { size, squeeze, margin, stretch }: Se
   return { width, height: HEIGHT, data };
 }
 
-function withWiderSpaces({ width, height, data, size }: Cutout, stretch: number) {
-  const columns: number[] = [];
-  let blank = 0;
-  for (let x = 0; x < width; x++) {
-    let darkest = 0;
-    for (let y = 0; y < height; y++) darkest = Math.max(darkest, data[y * width + x]!);
-    if (darkest < 128) blank++;
-    else {
-      const extra = blank > size * SPACE.narrowest && blank < x
-        ? Math.min(blank * stretch, size * SPACE.widest) - blank
-        : 0;
-      if (extra > 0) columns.splice(-(blank >> 1) || columns.length, 0, ...Array(Math.round(extra)).fill(-1));
-      blank = 0;
+function withWiderSpaces(cutout: Cutout, stretch: number) {
+  const { width, height, data, size } = cutout;
+  const gaps = gapsOf(cutout);
+  // Small print is set loose, and its letters must not be pulled apart.
+  const usual = gaps.length >= 5 ? quantile(gaps.map(({ length }) => length), 0.4) : 0;
+  const columns = [...Array(width).keys()];
+  for (const { middle, length } of gaps.toReversed()) {
+    const extra = Math.round(Math.min(length * stretch, size * SPACE.widest) - length);
+    if (extra > 0 && length > Math.max(3, size * SPACE.narrowest, usual * 1.6)) {
+      columns.splice(middle, 0, ...Array(extra).fill(-1));
     }
-    columns.push(x);
   }
   const wider = new Float32Array(columns.length * height);
   columns.forEach((from, to) => {
     for (let y = 0; from >= 0 && y < height; y++) wider[y * columns.length + to] = data[y * width + from]!;
   });
   return { width: columns.length, data: wider };
+}
+
+/** The cutout in parts, cut in each gap of more than `gap` label sizes. They keep the whole one's `shape`. */
+export function partsOf(cutout: Cutout, gap: number): Cutout[] {
+  const { width, height, data, size } = cutout;
+  const cuts = [
+    0,
+    ...gapsOf(cutout).filter(({ length }) => length > size * gap).map(({ middle }) => middle),
+    width,
+  ];
+  return cuts.slice(1).map((right, position) => {
+    const left = cuts[position]!;
+    const part = new Uint8Array((right - left) * height);
+    for (let y = 0; y < height; y++) {
+      part.set(data.subarray(y * width + left, y * width + right), y * (right - left));
+    }
+    return { ...cutout, width: right - left, data: part };
+  });
+}
+
+/** The runs of blank columns between ink. */
+function gapsOf({ width, height, data }: Gray): { middle: number; length: number }[] {
+  const gaps = [];
+  for (let x = 0, length = 0; x < width; x++) {
+    let darkest = 0;
+    for (let y = 0; y < height; y++) darkest = Math.max(darkest, data[y * width + x]!);
+    if (darkest >= 128 && length > 0 && length < x) gaps.push({ middle: x - (length >> 1), length });
+    length = darkest < 128 ? length + 1 : 0;
+  }
+  return gaps;
 }
 
 /** Scales each row with a triangle filter and writes it as a column, so that two passes scale both ways. */

@@ -1,8 +1,11 @@
 import type { Shape } from "./cutout.ts";
 
-export interface Transcript {
+export interface Word {
   text: string;
   confidence: number;
+}
+
+export interface Transcript extends Word {
   /** Its confidence, less a penalty for each character or space that the marks show and the text lacks. */
   merit: number;
   /** The shares of the label's width, at its left and right, that turned out to be icons. */
@@ -14,7 +17,7 @@ const LEADING_ICON = /^(?:Q|[©®@«<>»*|=]{1,2}) (?=\S)/;
 const TRAILING_ICON = /(?<=\S) [©®@«<>»]$/;
 
 /** Joins Tesseract's words, and undoes its known slips where the label's shape contradicts them. */
-export function transcriptOf(all: { text: string; confidence: number }[], shape: Shape): Transcript {
+export function transcriptOf(all: Word[], shape: Shape): Transcript {
   const words = all.filter(({ text }) => text.trim());
   let text = words.map((word) => word.text.trim()).join(" ");
   if (!shape.opensSmall) text = text.replace(/^[‘'"“_.,-]+ ?/, "");
@@ -34,7 +37,7 @@ export function transcriptOf(all: { text: string; confidence: number }[], shape:
   text = text
     // In most interface fonts a capital I is a plain bar.
     .replace(/(?<=^| )\|(?= \p{Ll}|['’]\p{Ll})/gu, "I")
-    .replace(/^0K$/, "OK")
+    .replace(/^0(?=K$)|(?<=\b(?:i|mac|iPad))0(?=S\b)/g, "O")
     // Apple's clocks have a hair space here.
     .replace(/(?<=\d:\d\d)(?=[AP]M\b)/g, " ");
 

@@ -32,3 +32,22 @@ test("OCR on the screens it was developed on", () =>
   score("development", rendered(DEVELOPMENT), { labelsAreComplete: true }));
 test("OCR on other fonts, colours and layouts", () =>
   score("held out", rendered(HELD_OUT), { labelsAreComplete: true }));
+
+async function* redrawn(scale, encoding) {
+  await using browser = await launchChromium();
+  const page = await browser.newPage({ viewport: { width: 2_200, height: 4_700 } });
+  for (const { image, labels } of publicScreens()) {
+    await page.setContent(`<img width="${700 * scale}" src="data:image/png;base64,${image.toBase64()}">`);
+    yield { labels, image: await page.locator("img").screenshot(encoding) };
+  }
+}
+
+for (
+  const [name, ...form] of [["half size", 0.5], ["0.8 size", 0.8], ["3 times the size", 3], ["JPEG 70", 1, {
+    type: "jpeg",
+    quality: 70,
+  }]]
+) {
+  test(`OCR on the real screens at ${name}`, () =>
+    score(name, redrawn(...form), { labelsAreComplete: false }));
+}

@@ -3,7 +3,7 @@ import { after, before, test } from "node:test";
 import * as fc from "fast-check";
 import { decode, encode } from "fast-png";
 import { OcrError, ScreenReader } from "../../lib/ocr/reader.ts";
-import { launchChromium } from "../rigs/phone/chromium.js";
+import { fontFaces, launchChromium } from "../rigs/phone/chromium.js";
 import { NORACU, ROOT, serverEnv } from "../support/client.js";
 import { DEVELOPMENT, missed, render } from "./screens.js";
 
@@ -67,6 +67,30 @@ test("PNG and JPEG read alike however they were saved", async () => {
   for (const [name, bytes] of Object.entries(variants)) {
     assert.deepEqual(missed(form.labels, await reader.read(bytes)), [], name);
   }
+});
+
+test("labels survive shadows, bands, frames and a caret, and short ones keep their form", async () => {
+  const page = await browser.newPage({ viewport: { width: 393, height: 330 }, deviceScaleFactor: 1.78 });
+  await page.setContent(
+    `<style>${fontFaces("Inter")}body{margin:0;font:17px Inter}p{margin:0;padding:4px 12px}</style>
+    <p style="color:#fff;font-size:12px;background:#c9d6e8;text-shadow:0 1px 4px #0008">Photos
+    <p style="color:#c7c7cc">Placeholder text <span style="float:right;color:#34c759">Call</span>
+    <p style="background:#1c1c1e;color:#ff453a">Delete Account
+    <p style="margin:12px;padding:30px;box-shadow:0 2px 8px #0006"><span style="padding:4px 10px;background:#ffd60a">Add</span>
+    <p>11<p>1 of 3<p>Kitchen<span style="margin-left:1px;border-left:2px solid #007aff"></span>`,
+  );
+  await page.evaluate(() => document.fonts.ready);
+  const texts = (await reader.read(await page.screenshot())).map(({ text }) => text);
+  assert.deepEqual(texts, [
+    "Photos",
+    "Placeholder text",
+    "Call",
+    "Delete Account",
+    "Add",
+    "11",
+    "1 of 3",
+    "Kitchen",
+  ]);
 });
 
 test("a label that changed is read anew, and the others stay as they were", async () => {

@@ -156,7 +156,42 @@ export const LAYOUTS = {
       )
     }</div>`,
 
-  // The layouts below are held out: the reader was not adjusted while looking at them.
+  call: ({ pick, some, icon }) =>
+    `<div class="mid" style="height:100vh;gap:14px;color:#fff;background:radial-gradient(at 30% 20%,${
+      pick(COLOURS)
+    },#222)">${t(pick(NAMES), "font-size:28px")}${
+      t("00:47", "opacity:.7")
+    }<div style="display:grid;grid-template-columns:repeat(3,104px);gap:24px 4px;margin-top:90px">${
+      each(some(ACTIONS, 6), (name) =>
+        `<div class="mid" style="gap:8px"><div class="mid" style="width:70px;height:70px;border-radius:50%;background:#fff3">${
+          icon(30)
+        }</div>${t(name, "font-size:13px")}</div>`)
+    }</div></div>`,
+
+  statement: ({ random, pick, some, theme }) =>
+    `<div style="padding:56px 16px"><div style="padding:20px;border-radius:18px;color:#fff;background:linear-gradient(120deg,${
+      pick(COLOURS)
+    },${pick(COLOURS)})">${t("Balance", "font-size:13px")}<br>${
+      t(`£${(random() * 900).toFixed(2)}`, "font-size:38px;font-weight:700")
+    }</div>${
+      row(
+        `margin:14px 0;padding:3px;gap:0;border-radius:9px;background:${theme.faint}44`,
+        each(["Week", "Month", "Year"], (name, position) =>
+          `<div class="mid" style="flex:1;height:28px;border-radius:7px;font-size:13px;background:${
+            position ? "none" : theme.card
+          }">${t(name)}</div>`),
+      )
+    }${
+      each(some(APPS, 9), (name) =>
+        row(
+          "height:54px",
+          `<div style="flex:1">${t(name, "font-size:16px")}<br>${
+            t(`${1 + Math.floor(random() * 28)} March`, `font-size:12px;color:${theme.faint}`)
+          }</div>`,
+          t(`-${(random() * 90).toFixed(2)}`, `color:${pick(["#e5484d", theme.ink])}`),
+        ))
+    }</div>`,
+
   shop: ({ random, pick, some, tile, theme }) =>
     `<div style="padding:56px 12px">${
       row(
@@ -231,8 +266,12 @@ const FAMILIAR = ["settings", "home", "chat", "form", "keypad", "desktop"];
 
 /** What the reader was developed on, beside the public screens. */
 export const DEVELOPMENT = cross(["Inter", "Roboto"], FAMILIAR, 1);
-/** Other fonts and seeds throughout, and three more layouts. */
-export const HELD_OUT = cross(["Open Sans", "Lato", "Nunito", "Source Serif 4"], Object.keys(LAYOUTS), 100);
+/** Other fonts and seeds throughout, and five more layouts. Whoever tunes the reader on these must replace them. */
+export const HELD_OUT = cross(
+  ["Noto Sans", "Montserrat", "IBM Plex Sans", "Lora"],
+  Object.keys(LAYOUTS),
+  500,
+);
 
 /** An image of the screen, and its labels with their centres from 0 to 1. */
 export async function render(browser, { font, layout, seed, scale = 2 }, encoding = {}) {
