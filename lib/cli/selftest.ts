@@ -5,6 +5,7 @@ import { type Check, Skipped } from "../mac/checks.ts";
 import { Desktop } from "../mac/desktop.ts";
 import { macChecks } from "../mac/selftest.ts";
 import type { Launchers } from "../native/processes.ts";
+import { phoneChecks } from "../phone/selftest.ts";
 import { requireAllowed, requireNotStopped } from "../policy/gate.ts";
 import { readSettings } from "../policy/settings.ts";
 import { UsageError } from "./usage.ts";
@@ -29,7 +30,9 @@ export async function selftest(words: string[], launchers?: Launchers): Promise<
   );
   const counts = { pass: 0, FAIL: 0, skip: 0 };
   try {
-    for (const check of macChecks(desktop, call)) counts[await run(check)]++;
+    for (const check of [...macChecks(desktop, call), ...phoneChecks(desktop, call)]) {
+      counts[await run(check)]++;
+    }
   } finally {
     await desktop.close();
   }

@@ -2,8 +2,11 @@ import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { delivered, UNKNOWN } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
+import type { Desktop } from "../mac/desktop.ts";
 import { Keyboard } from "../mac/keyboard.ts";
 import { menuItemsWith } from "../mac/shortcuts.ts";
+import type { AxNode } from "../native/engine-protocol.ts";
+import type { App } from "../native/helper-protocol.ts";
 import { Fit } from "../view/match.ts";
 import type { Baseline } from "./evidence.ts";
 import { isAtSameSpot, type Screen } from "./labels.ts";
@@ -77,16 +80,7 @@ async function choose(
   const { desktop } = phone;
   const before = await phone.baseline(turn);
   const { mirror: { app } } = await phone.confirm(turn.call);
-  const chord = { modifiers: ["Meta" as const], key: PLACES[place] };
-  let [item] = await menuItemsWith(desktop, app.pid, chord);
-  if (!item) {
-    // Where a digit needs Shift, as on AZERTY, macOS may show the key's plain character instead.
-    const { key } = (await Keyboard.current(desktop)).stroke(chord);
-    [item] = await menuItemsWith(desktop, app.pid, { ...chord, key });
-  }
-  if (!item) {
-    throw new ToolError("not_actionable", `iPhone Mirroring has no menu item with cmd+${chord.key}.`);
-  }
+  const item = await menuItemFor(desktop, app, place);
   if (item.enabled === false) {
     throw new ToolError("mirror_not_live", `the command is disabled: ${NOT_LIVE.waiting}`);
   }
@@ -105,6 +99,20 @@ async function choose(
     throw new ToolError("menu_unknown", message, { outcome: UNKNOWN });
   }
   return { before, after: await phone.aftermath(turn, before) };
+}
+
+export async function menuItemFor(desktop: Desktop, app: App, place: Place): Promise<AxNode> {
+  const chord = { modifiers: ["Meta" as const], key: PLACES[place] };
+  let [item] = await menuItemsWith(desktop, app.pid, chord);
+  if (!item) {
+    // Where a digit needs Shift, as on AZERTY, macOS may show the key's plain character instead.
+    const { key } = (await Keyboard.current(desktop)).stroke(chord);
+    [item] = await menuItemsWith(desktop, app.pid, { ...chord, key });
+  }
+  if (!item) {
+    throw new ToolError("not_actionable", `iPhone Mirroring has no menu item with cmd+${chord.key}.`);
+  }
+  return item;
 }
 
 function isAnother(a: Screen, b: Screen): boolean {
