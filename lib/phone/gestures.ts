@@ -80,7 +80,7 @@ export async function find(phone: Phone, call: Call, text: string, scrolling: bo
   return {
     outcome: scrolling ? turn ? delivered(moves > 0, "safe") : NOT_DELIVERED : undefined,
     notes: notes.length ? [notes.join("; ")] : [],
-    content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0 }) },
+    content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0, isAsked: true }) },
   };
 }
 

@@ -91,7 +91,7 @@ function toolsOf(phone: Phone): Tool[] {
       schema: none,
       effect: "observe",
       async run(_, call) {
-        const lines = phone.view.whole((await phone.observe(call)).labels);
+        const lines = phone.view.whole((await phone.observe(call)).labels, { isAsked: true });
         return { notes: lines.length ? [] : ["no text; try phone_screenshot"], content: { lines } };
       },
     }),
@@ -131,7 +131,7 @@ function toolsOf(phone: Phone): Tool[] {
       description: "Scroll the iPhone by distance screens (default 0.5).",
       schema: z.strictObject({
         direction: arg.direction,
-        distance: z.number().min(0.05).max(5).optional(),
+        distance: z.number().min(0.05).max(2).optional(),
         expect,
       }),
       effect: "input",

@@ -20,7 +20,7 @@ export function isShown(wanted: string, labels: Label[]): boolean {
 }
 
 function withBars(text: string): string {
-  return comparable(text).replace(/[i|]/g, "l");
+  return text.replace(/[I|]/g, "l");
 }
 
 /** Text without what OCR cannot be relied on for: case, spaces, accents, emoji and look-alikes. */

@@ -17,7 +17,9 @@ interface Seen {
 export interface Showing {
   /** noracu scrolled, so a label may keep its index at another spot. */
   scrolled?: boolean;
+  /** Keeps a label's text out of this reply and later ones, until the model asks to read the screen. */
   withhold?(label: Label): boolean;
+  isAsked?: boolean;
 }
 
 /** What the model has been shown of the phone, and the indexes in it. */
@@ -79,7 +81,7 @@ export class PhoneView {
   }
 
   /** Makes `labels` the current screen, handing on the index of each label that stayed what it was. */
-  #follow(labels: Label[], { scrolled, withhold }: Showing) {
+  #follow(labels: Label[], { scrolled, withhold, isAsked }: Showing) {
     const earlier = new Set(this.#current.values());
     const before = [...this.#current.keys()];
     const added: Seen[] = [];
@@ -98,7 +100,10 @@ export class PhoneView {
       }
       if (seen) earlier.delete(seen);
       else added.push(seen = { label, withheld: false });
-      return [label, Object.assign(seen, { label, withheld: withhold?.(label) ?? false })];
+      return [
+        label,
+        Object.assign(seen, { label, withheld: !isAsked && (seen.withheld || withhold?.(label) === true) }),
+      ];
     }));
     const matters = ({ label }: Seen) => !label.inStatusBar;
     return { added: added.filter(matters), removed: [...earlier].filter(matters), moved };

@@ -70,6 +70,8 @@ phoneTest(
     (await server.fails("type_not_confirmed", "phone_type", { text: TEXT })).has("older clipboard", LEFT)
       .lacks("secret");
 
+    (await server.ok("phone_home")).lacks("secret");
+
     // The text is on the screen already, which is no evidence. The phone fetches only after the call has answered.
     await ready(server);
     await phone.do("set", { fields: { [FIELD]: TEXT } });
