@@ -1,7 +1,7 @@
 // What the phone layer assumes of iPhone Mirroring, checked by looking alone. Details hold none of the phone's text.
 import type { Call } from "../core/tool.ts";
 import type { Desktop } from "../mac/desktop.ts";
-import { type Check, expect, Skipped } from "../mac/selftest.ts";
+import { type Check, expect, Skipped } from "../mac/checks.ts";
 import { sameFrame } from "../native/geometry.ts";
 import { MIRRORING_ID } from "../policy/apps.ts";
 import { createServices } from "../view/services.ts";

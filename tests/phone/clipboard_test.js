@@ -70,7 +70,9 @@ phoneTest(
     (await server.fails("type_not_confirmed", "phone_type", { text: TEXT })).has("older clipboard", LEFT)
       .lacks("secret");
 
-    (await server.ok("phone_home")).lacks("secret");
+    (await server.fails("element_not_found", "phone_tap", { text: "Send" })).has("[redacted]").lacks(
+      "secret",
+    );
 
     // The text is on the screen already, which is no evidence. The phone fetches only after the call has answered.
     await ready(server);
