@@ -8,6 +8,7 @@ export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
 .PHONY: app browser demo check test conformance bench run simulate jsc binary package install clean
+.PHONY: docs smoke artifacts sign notarize safari-app archive tap
 
 app: build/app/main.js
 
@@ -18,7 +19,7 @@ node_modules/.installed: deno.json deno.lock $(DENO)
 	@$(DENO) install --quiet --frozen-lockfile >&2
 	@touch $@
 
-build/app/main.js: $(SOURCES) node_modules/.installed
+build/app/main.js: $(SOURCES) packaging/launcher.sh node_modules/.installed
 	@$(SCRIPT) scripts/stage.ts >&2
 
 browser: app
@@ -44,7 +45,7 @@ check: node_modules/.installed
 
 # ONLY=tests/browser runs part of the suite.
 test: check browser jsc
-	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench $(ONLY)
+	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
 
 # Other people's apps and servers are installed only for the suites that use them.
 %/node_modules/.installed: %/package.json %/deno.lock $(DENO)
@@ -67,6 +68,36 @@ package: app
 
 install: app
 	@$(SCRIPT) scripts/distribute.ts install "$(PREFIX)"
+
+docs: node_modules/.installed
+	@$(SCRIPT) scripts/tool-docs.ts
+
+# ARTIFACT is the path of any noracu, or of a tarball with one. Without it, the package is built and tried.
+smoke: browser $(if $(ARTIFACT),,package)
+	@scripts/apt-install.sh iproute2 >&2
+	tests/packaging/loopback.sh $(DENO) test --allow-all --no-check tests/packaging/smoke.js -- "$(ARTIFACT)"
+
+# The slow checks of what is shipped.
+artifacts: smoke
+	@scripts/apt-install.sh git ruby libdigest-sha-perl >&2
+	scripts/actionlint.sh
+	$(DENO) test --allow-all --no-check tests/packaging/artifacts
+
+# A release, in order; docs/releasing.md explains it. Later steps build nothing, so that signatures stay.
+sign: app
+	@$(SCRIPT) scripts/apple.ts sign
+
+notarize: node_modules/.installed
+	@$(SCRIPT) scripts/apple.ts notarize
+
+safari-app: app
+	@$(SCRIPT) scripts/apple.ts safari-app
+
+archive: node_modules/.installed
+	@$(SCRIPT) scripts/distribute.ts archive
+
+tap: node_modules/.installed
+	@$(SCRIPT) scripts/homebrew.ts tap "$(REPOSITORY)"
 
 clean:
 	rm -rf build dist

@@ -2,13 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { ASSETS } from "./assets.ts";
 import { readEmbedded } from "./embedded.ts";
-import { APP, BINARY, Refusal, VERSION } from "./layout.ts";
+import { APP, BINARY, HELPER, Refusal, VERSION } from "./layout.ts";
 
 /** Deno downloads the runtime that it compiles into, and could not. */
 export class RuntimeUnavailable extends Refusal {}
-
-/** The helper is Swift, which only a Mac compiles. */
-const MAC_ONLY = "noracu-helper";
 
 /** Compiles the staged app to `dist/noracu`, which exists afterwards only if it is whole and runs. */
 export async function buildBinary(): Promise<void> {
@@ -56,7 +53,7 @@ export async function compile(output: string, env: Record<string, string> = {}):
 /** The listed assets that were not staged, and the staged files that are not in `binary` byte for byte. */
 export function notEmbedded(binary: string, app = APP): string[] {
   const { files } = readEmbedded(binary);
-  const unstaged = Object.keys(ASSETS).filter((name) => name !== MAC_ONLY || Deno.build.os === "darwin")
+  const unstaged = Object.keys(ASSETS).filter((name) => name !== HELPER || Deno.build.os === "darwin")
     .map((name) => `assets/${name}`).filter((name) => !existsSync(join(app, name)));
   const staged = readdirSync(app, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
     .map((entry) => relative(app, join(entry.parentPath, entry.name)))

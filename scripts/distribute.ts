@@ -14,6 +14,7 @@ import {
   RELEASE,
   runCommand,
 } from "./layout.ts";
+import { thirdPartyNotices } from "./notices.ts";
 import { run } from "./shell.ts";
 
 await runCommand({
@@ -41,6 +42,7 @@ async function layOutPackage(folder: string): Promise<void> {
 
 async function addLicences(folder: string): Promise<void> {
   await cp("LICENSE", join(folder, "LICENSE"));
+  await Deno.writeTextFile(join(folder, "THIRD-PARTY-NOTICES"), await thirdPartyNotices());
 }
 
 /** A tarball of one folder, named as the tarball is. */

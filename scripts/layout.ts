@@ -4,11 +4,14 @@ import { VERSION } from "../lib/core/version.ts";
 export { VERSION };
 export const APP = "build/app";
 export const BINARY = "dist/noracu";
+/** The one asset that is Swift, which only a Mac compiles. */
+export const HELPER = "noracu-helper";
 /** What a release publishes. */
 export const RELEASE = "dist/release";
 
 export const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : Deno.build.arch}`;
 export const PACKAGE_NAME = `noracu-${VERSION}-${PLATFORM}`;
+export const SAFARI_APP = "noracu.app";
 export const SAFARI_ARCHIVE = `noracu-${VERSION}-safari.zip`;
 
 export function binaryArchive(platform: string): string {

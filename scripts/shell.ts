@@ -8,3 +8,11 @@ export async function run(program: string, args: string[], options: Deno.Command
 export function deno(args: string[], options?: Deno.CommandOptions): Promise<void> {
   return run(Deno.execPath(), args, options);
 }
+
+/** Runs a program and returns what it printed. Throws if it fails. */
+export async function output(program: string, args: string[]): Promise<string> {
+  const { success, code, stdout } = await new Deno.Command(program, { args, stderr: "inherit" }).output();
+  const text = new TextDecoder().decode(stdout);
+  if (!success) throw new Error(`${program} ${args[0]} exited with ${code}\n${text}`);
+  return text;
+}

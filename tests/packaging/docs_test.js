@@ -1,0 +1,29 @@
+import assert from "node:assert/strict";
+import { ERROR_CODES } from "../../lib/core/errors.ts";
+import { toolReference, TOOLS_DOC } from "../../scripts/tool-docs.ts";
+import { settingNames } from "../cli/command.js";
+import { connect, ROOT } from "../support/client.js";
+
+/** The names in the first column of a page's tables. */
+function rowsOf(page, pattern) {
+  const text = Deno.readTextFileSync(`${ROOT}docs/${page}`);
+  return [...text.matchAll(/^\| `(\w+)` +\|/gm)].map(([, name]) => name).filter((name) => pattern.test(name))
+    .sort();
+}
+
+Deno.test("docs/tools.md is current, and has every tool that the server lists", async () => {
+  const page = Deno.readTextFileSync(TOOLS_DOC);
+  assert(page === toolReference(), "docs/tools.md is out of date: run `make docs`");
+  await using server = await connect({ env: { NORACU_LAYERS: "mac,browser,phone" } });
+  const { tools } = await server.client.listTools();
+  const headings = [...page.matchAll(/^### (\w+)$/gm)].map(([, name]) => name);
+  assert.deepEqual(headings.sort(), tools.map(({ name }) => name).sort());
+});
+
+Deno.test("docs/troubleshooting.md has one row for each error code", () => {
+  assert.deepEqual(rowsOf("troubleshooting.md", /^[a-z_]+$/), ERROR_CODES.toSorted());
+});
+
+Deno.test("docs/settings.md has one row for each setting", () => {
+  assert.deepEqual(rowsOf("settings.md", /^NORACU_/), settingNames());
+});
