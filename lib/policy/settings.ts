@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { type HostPattern, parseHostPattern } from "./hosts.ts";
@@ -131,6 +132,8 @@ function toLayers(value: string): LayerName[] {
 /** Clients often start servers in home or at the root, which would open every file to upload. */
 function usualUploadDirs(home: string): string[] {
   const working = Deno.cwd();
-  const holdsHome = working === "/" || `${Deno.realPathSync(homedir())}/`.startsWith(`${working}/`);
+  // A service account may have no home at all.
+  const userHome = existsSync(homedir()) ? Deno.realPathSync(homedir()) : homedir();
+  const holdsHome = working === "/" || `${userHome}/`.startsWith(`${working}/`);
   return [join(home, "downloads"), ...(holdsHome ? [] : [working])];
 }

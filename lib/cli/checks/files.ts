@@ -25,7 +25,11 @@ function checkHome(home: string): Check {
   }
   if (!found.isDirectory) return problem(name, `${home} is not a folder`, elsewhere);
   if (found.uid !== Deno.uid()) {
-    return problem(name, `${home} belongs to another user`, `sudo chown -R "$(id -un)" ${shellWord(home)}`);
+    return problem(
+      name,
+      `${home} belongs to another user`,
+      "If noracu made it under sudo, chown it. Otherwise choose another NORACU_HOME.",
+    );
   }
   const inside = isWritableFolder(home)
     ? [...Deno.readDirSync(home)].filter((entry) => entry.isDirectory)
