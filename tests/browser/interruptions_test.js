@@ -180,7 +180,7 @@ browserSuite("interruptions", {
   async "logs are filtered, bounded, and tell how requests ended"({ noracu, open }) {
     await open(
       `<button onclick="Promise.allSettled([fetch('/missing'), fetch('/slow?ms=30'), fetch('http://127.0.0.1:1/')]).then((all) => all[0].value.text())">Go</button>
-      <script>for (let n = 0; n < 1500; n++) console.log("line " + n); console.warn("careful"); console.error("broken", { code: 7 })</script>`,
+      <script>for (let n = 0; n < 100000; n++) console.log("line " + n); console.warn("careful"); console.error("broken", { code: 7 })</script>`,
     );
     await noracu.ok("browser_click", { text: "Go" });
     (await noracu.ok("browser_logs", { level: "warning" })).has(
@@ -188,8 +188,8 @@ browserSuite("interruptions", {
       "error: broken {code: 7}",
       "dropped",
     ).lacks("line 1");
-    (await noracu.ok("browser_logs", { pattern: "^line 149[89]$" })).has("2 entries");
-    (await noracu.ok("browser_logs")).has("line 1499", "more: cursor").lacks("line 600\n");
+    (await noracu.ok("browser_logs", { pattern: "^line 9999[89]$" })).has("2 entries");
+    (await noracu.ok("browser_logs")).has("line 99999", "more: cursor").lacks("line 600\n");
     (await noracu.ok("browser_logs", { kind: "network" })).has(
       /GET \S+\/missing 404 \d+ms/,
       /slow\?ms=30 200/,

@@ -59,9 +59,9 @@ export function listenForToggles(): void {
 export function forgetChanges(isExact = false): void {
   if (action) return;
   flushMutations();
-  if (isExact || !told || marks.size || hasScrolled(told) || told.screen !== screenSize()) {
-    told = takeBaseline();
-  }
+  // A second reading keeps the first one's idea of what is on screen.
+  const isShifted = told && told.skipped.size > 0 && ("overflowed" in told || hasScrolled(told));
+  if (isExact || !told || isShifted || marks.size || told.screen !== screenSize()) told = takeBaseline();
   marks.clear();
 }
 
