@@ -45,6 +45,7 @@ check: node_modules/.installed
 
 # ONLY=tests/browser runs part of the suite.
 test: check browser jsc
+	@scripts/apt-install.sh procps >&2
 	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
 
 # Other people's apps and servers are installed only for the suites that use them.

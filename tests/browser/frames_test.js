@@ -76,9 +76,9 @@ browserSuite("frames", {
 
   async "a long frame is paged exactly once, and scrolls"({ noracu, site, open }) {
     const view = await open(
-      `<iframe height="600" src="${site.page(times(2000, (n) => `<p>inner${n}x</p>`), "b.test")}"></iframe>${
-        times(2000, (n) => `<p>outer${n}x</p>`)
-      }`,
+      `<iframe height="600" src="${
+        site.page(times(2000, (n) => `<p style="margin:0;height:34px">inner${n}x</p>`), "b.test")
+      }"></iframe>${times(2000, (n) => `<p>outer${n}x</p>`)}`,
     );
     const found = (await noracu.pages("browser_snapshot")).flatMap((reply) =>
       reply.body.match(/\w+\d+x/g) ?? []

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { browserSuite, times } from "../support/browser.js";
 import { html } from "../support/site.js";
 
-const ROWS = `<h1>Stock</h1><table>${
-  times(1500, (n) => `<tr><td>item${n}x</td><td>${n * 3}</td><td><button>Edit</button></td></tr>`)
-}</table>`;
+const ROWS =
+  `<style>tr { height: 24px } td, button { font: 12px/14px sans-serif }</style><h1>Stock</h1><table>${
+    times(1500, (n) => `<tr><td>item${n}x</td><td>${n * 3}</td><td><button>Edit</button></td></tr>`)
+  }</table>`;
 
 function assertEachOnce(replies, pattern, count, maxChars = 8000) {
   for (const reply of replies) {
@@ -18,7 +19,7 @@ function assertEachOnce(replies, pattern, count, maxChars = 8000) {
 browserSuite("views", {
   async "a small page is shown whole, with its structure"({ open }) {
     const view = await open(
-      `<title>Shop</title><h1>Orders</h1><p>Some <b>bold</b> words and <a href="/x">a link</a>.</p>
+      `<title>Shop</title><h1>Orders</h1><p>Some&nbsp;<b>bold</b> words and <a href="/x">a link</a>.</p>
       <table><tr><th>Item</th><th>Note</th><th>Price</th></tr><tr><td><div>Tea</div></td><td></td><td>$4</td></tr></table>
       <ol start="3"><li>Third</li><li>Fourth</li></ol><pre>a\n  b</pre><label>Name <input value="Ash" required></label>
       <p style="margin-top:3000px"><button disabled>Far</button></p>`,

@@ -26,7 +26,7 @@ export class LineBuffer {
 
   /** Text of the page, whose line breaks count only where its style keeps them. */
   write(text: string, look: Look, keepLines: boolean): void {
-    const isPlain = !/[\t\n\r\f]| {2}/.test(text);
+    const isPlain = !/[\t\n\r\f\u00a0]| {2}/.test(text);
     if (!isPlain && keepLines && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
       for (const [position, line] of text.split(/\r?\n/).entries()) {
         if (position) this.endLine();
@@ -35,7 +35,7 @@ export class LineBuffer {
       }
       return;
     }
-    const spaced = isPlain ? text : text.replace(/[ \t\n\r\f]+/g, " ");
+    const spaced = isPlain ? text : text.replace(/[ \t\n\r\f\u00a0]+/g, " ");
     if (spaced[0] === " " && this.#partsSize + this.#text.length > LONGEST_LINE) this.endLine();
     this.#text += spaced[0] === " " && this.#text.endsWith(" ") ? spaced.slice(1) : spaced;
   }
