@@ -67,6 +67,11 @@ func takeCapture(_ args: CaptureRequest) throws -> CaptureResult {
   configuration.height = max(1, Int((area.height * scale).rounded()))
   configuration.showsCursor = false
   configuration.ignoreShadowsSingleWindow = true
+  // A child window that reaches beyond its parent would shrink the picture, and shift every point read off it.
+  // The property came with macOS 14.2, so it is set by name, which any SDK compiles.
+  if args.windowId != nil && configuration.responds(to: NSSelectorFromString("setIncludeChildWindows:")) {
+    configuration.setValue(NSNumber(value: false), forKey: "includeChildWindows")
+  }
 
   let shot = Pending<CGImage>()
   SCScreenshotManager.captureImage(contentFilter: filter, configuration: configuration) { image, problem in

@@ -30,6 +30,8 @@ func layoutOf(_ candidate: TISInputSource?) -> KeyLayout? {
     let rawTable = TISGetInputSourceProperty(source, kTISPropertyUnicodeKeyLayoutData),
     let rawId = TISGetInputSourceProperty(source, kTISPropertyInputSourceID)
   else { return nil }
+  // The source owns both properties.
+  defer { withExtendedLifetime(source) {} }
   let table = Unmanaged<CFData>.fromOpaque(rawTable).takeUnretainedValue() as Data
   let id = Unmanaged<CFString>.fromOpaque(rawId).takeUnretainedValue() as String
   var keys: [LayoutKey] = []

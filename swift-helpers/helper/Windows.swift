@@ -84,5 +84,6 @@ func findWindow(_ args: ScreenPoint) -> WindowHit {
   guard let id = CGWindowID(exactly: windowNumberAt(args.x, args.y)), id != kCGNullWindowID else {
     return WindowHit(window: nil)
   }
-  return WindowHit(window: screenWindows(.optionIncludingWindow, id).first)
+  let listed = screenWindows(.optionIncludingWindow, id)
+  return WindowHit(window: listed.first(where: { (window: ScreenWindow) -> Bool in window.id == Int(id) }))
 }

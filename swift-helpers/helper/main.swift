@@ -2,9 +2,11 @@
 // Its protocol is lib/native/helper-protocol.ts.
 import AppKit
 
-// Ctrl-C reaches the whole process group. The helper ends when its input does, never within a gesture.
+// Ctrl-C and a client's stop signal reach the whole process group.
+// The helper ends when its input does, never within a gesture.
 signal(SIGINT, SIG_IGN)
 signal(SIGHUP, SIG_IGN)
+signal(SIGTERM, SIG_IGN)
 
 // Hit tests and captures need the window server connection that this opens.
 let application = NSApplication.shared
