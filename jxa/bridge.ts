@@ -116,6 +116,10 @@ export function attributes(element: Element, names: string[]): Record<string, Va
   // Reading the slot after a failure crashes osascript.
   if (status !== AX.success) throw failureOf(status);
   const values = listOf(out[0]);
+  // The call can succeed with an error in every slot. A living element has at least a role.
+  if (names.includes("AXRole") && values.every((value) => value === undefined)) {
+    throw failureOf(AX.invalidElement);
+  }
   return Object.fromEntries(names.map((name, position) => [name, values[position]]));
 }
 

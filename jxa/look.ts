@@ -1,5 +1,13 @@
 import type { AxNode, AxWindow, Look, LookRequest } from "../lib/native/engine-protocol.ts";
-import { application, attributes, type Element, Failure, type Value, windowIdOf } from "./bridge.ts";
+import {
+  application,
+  attributes,
+  type Element,
+  Failure,
+  hasWindowIds,
+  type Value,
+  windowIdOf,
+} from "./bridge.ts";
 import { elementOf, refOf } from "./references.ts";
 import { elementsOf, flagOf, rectOf, textOf, tolerating, Walk } from "./tree.ts";
 
@@ -39,6 +47,8 @@ export function look(request: LookRequest): Look {
     focus: focus && tolerating(() => alone(focus)),
     roots,
     cut: walk.cut,
+    lacksWindowIds: !hasWindowIds || undefined,
+    ofWindow: request.withWindow ? look({ pid: request.pid, scope: "window" }) : undefined,
   };
 }
 

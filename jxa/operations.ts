@@ -32,8 +32,9 @@ export const OPERATIONS: Handlers = {
     };
   },
 
-  act({ ref, step, look: request, pauseMs = 0 }) {
-    const status = take(elementOf(ref), step);
+  act({ ref, otherwise, step, look: request, pauseMs = 0 }) {
+    let status = take(elementOf(ref), step);
+    if (status === "unsupported" && otherwise) status = take(elementOf(otherwise), step);
     if (!request || status === "unsupported") return { status };
     ax.pause(pauseMs);
     try {

@@ -44,10 +44,10 @@ export class Aftermath {
     private readonly target?: Node,
   ) {}
 
-  /** Takes a step and reads what followed, in one round trip. False if the element does not offer it. */
-  async act(ref: string, step: AxStep): Promise<boolean> {
+  /** Takes a step and reads what followed, in one round trip. False if no element offers it. */
+  async act(ref: string, step: AxStep, otherwise?: string): Promise<boolean> {
     const { app, again } = this.before;
-    const request = { ref, step, look: { ...again, pid: app.pid }, pauseMs: REACTION_MS };
+    const request = { ref, otherwise, step, look: { ...again, pid: app.pid }, pauseMs: REACTION_MS };
     const { status, after }: ActResult = await this.mac.desktop.act(this.call, request);
     if (status === "unsupported") return false;
     this.#latest = after && await Sight.of(this.mac.desktop, app, again, after);

@@ -2,11 +2,11 @@
 import { ToolError } from "../core/errors.ts";
 import { centreOf, contains, overlap, type Point, type Rect } from "../native/geometry.ts";
 import type { App, DesktopState, Preconditions, ScreenWindow } from "../native/helper-protocol.ts";
-import type { AppFacts } from "../policy/apps.ts";
+import { type AppFacts, isBrowser } from "../policy/apps.ts";
 import type { Risk } from "./approver.ts";
-import { appLine, ownerOf, requireOpen } from "./guards.ts";
+import { appLine, DOCK, LAYER, ownerOf, requireOpen } from "./guards.ts";
 import type { Mac, Target } from "./mac.ts";
-import { DOCK, isCard, NOTIFICATION_CENTER, requireReachable, riskOf } from "./reach.ts";
+import { choiceRisk, isCard, NOTIFICATION_CENTER, requireReachable } from "./reach.ts";
 import { Node } from "./view/nodes.ts";
 import { Sight } from "./view/sight.ts";
 
@@ -31,7 +31,6 @@ interface Landing {
   owner: AppFacts & Partial<App>;
 }
 
-const LAYER = { menuBar: 24, menu: 101 };
 const APPLE_MENU_WIDTH = 60;
 /** Tried in turn, as shares of the element's visible part. */
 const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.5]] as const;
@@ -137,12 +136,15 @@ export async function aimAtPoint(
     windowId: hit?.closest("AXWindow")?.ax.windowId ?? window.id,
   })
     .catch((error: ToolError) => error.code === "permission_missing" ? Promise.reject(error) : undefined);
-  await requireReachable(
-    mac,
-    state,
-    sight ?? new Sight(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false }),
-    hit,
-  );
+  const known = sight ??
+    new Sight(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false });
+  await requireReachable(mac, state, known, hit);
+  if (isBrowser(app) && !(sight && (hit || sight.window))) {
+    throw new ToolError(
+      "policy_denied",
+      "noracu cannot read that browser window, which may be its own popup.",
+    );
+  }
   if (!hit && [DOCK, NOTIFICATION_CENTER].includes(app.bundleId ?? "")) {
     throw new ToolError(
       "policy_denied",
@@ -154,7 +156,7 @@ export async function aimAtPoint(
     (window.layer === LAYER.menu || (window.layer === LAYER.menuBar && point.x - left < APPLE_MENU_WIDTH));
   const risk = isBlind
     ? { does: "quit, restart or log out", action: `click a menu of ${app.name} that noracu cannot read` }
-    : riskOf(app, hit);
+    : await choiceRisk(mac, known, hit);
   mac.lastApp = app;
   return { spot, sight, node: hit && sight?.node(hit.ax.ref), risk };
 }

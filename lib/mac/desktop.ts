@@ -57,7 +57,7 @@ export class Desktop {
       await this.#engine.retire();
     }
     const look = await this.engine("look", request);
-    this.#nodesRead += sizeOf(look.roots) + look.windows.length + 1;
+    this.#nodesRead += sizeOf([...look.roots, ...look.ofWindow?.roots ?? []]) + look.windows.length + 1;
     return look;
   }
 

@@ -6,6 +6,10 @@ import type { App, DesktopState, ScreenWindow } from "../native/helper-protocol.
 import { type AppFacts, type Shield, shieldOf } from "../policy/apps.ts";
 import type { Desktop } from "./desktop.ts";
 
+export const DOCK = "com.apple.dock";
+/** Levels of the window server. */
+export const LAYER = { menuBar: 24, menu: 101 };
+
 const REFUSALS: Record<Shield, string> = {
   prompt: "this is a permission, password or approval prompt. Only the person may answer it.",
   settings:
@@ -74,6 +78,16 @@ export async function requireFrontmost(desktop: Desktop, state: DesktopState, ap
         },
       );
     }
+  }
+  // A Dock menu takes the keys while another app stays frontmost, and can force-quit or empty the Trash.
+  const isDockMenu = (window: ScreenWindow) =>
+    window.layer === LAYER.menu && window.alpha > 0 && window.pid !== app.pid &&
+    ownerOf(window, state).bundleId?.startsWith(DOCK);
+  if (windows.some(isDockMenu)) {
+    throw new ToolError(
+      "focus_lost",
+      "a Dock menu is open and would take the keys. Click an item, or elsewhere.",
+    );
   }
   if (state.frontmostPid === app.pid) return;
   const front = state.apps.find(({ pid }) => pid === state.frontmostPid);

@@ -112,10 +112,15 @@ export class Mac {
   /** Reads the element's window afresh, and finds it there. Call `state` first, which drops apps that have quit. */
   async locate(index: number): Promise<Target> {
     const entry = this.elements.entry(index);
-    let sight = await this.see(entry.app, entry.home);
+    // An item of the menu bar does its work in the window, which is where its effect is then sought.
+    const home = {
+      ...entry.home,
+      withWindow: entry.home.scope === "menubar" && entry.print.role === "menuitem",
+    };
+    let sight = await this.see(entry.app, home);
     let node = this.elements.find(entry, sight);
     if (!node && sight.look.cut && entry.home.maxNodes !== MOST_NODES) {
-      sight = await this.see(entry.app, { ...entry.home, maxNodes: MOST_NODES });
+      sight = await this.see(entry.app, { ...home, maxNodes: MOST_NODES });
       node = this.elements.find(entry, sight);
     }
     if (!node) throw this.elements.stale(index, sight);

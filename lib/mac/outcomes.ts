@@ -12,6 +12,7 @@ export function withExactOutcome(desktop: Desktop, tool: Tool): Tool {
         if (!isInput || !(error instanceof ToolError) || error.outcome) throw error;
         throw new ToolError(error.code, error.message, {
           details: error.details,
+          cause: error.cause,
           outcome: desktop.outcomeSoFar(call),
         });
       }),

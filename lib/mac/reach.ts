@@ -6,6 +6,7 @@ import type { App, DesktopState } from "../native/helper-protocol.ts";
 import { isBrowser, isNamed, isSessionProcess } from "../policy/apps.ts";
 import { type Danger, dangerOf } from "../policy/chords.ts";
 import { requireApproval, type Risk } from "./approver.ts";
+import { CONCEALED } from "./clipboard.ts";
 import { appLine, requireOpen } from "./guards.ts";
 import type { Mac, Target } from "./mac.ts";
 import { shortcutOf, spell } from "./shortcuts.ts";
@@ -14,7 +15,6 @@ import { isAppleMenu, shown } from "./view/outline.ts";
 import type { Sight } from "./view/sight.ts";
 
 export const NOTIFICATION_CENTER = "com.apple.notificationcenterui";
-export const DOCK = "com.apple.dock";
 
 /** Dock menus have no shortcuts, so there only the English titles tell. */
 const DANGEROUS_TITLES: [RegExp, Danger][] = [
@@ -125,6 +125,28 @@ export function riskOf(app: App, target?: Node): Risk | undefined {
   const shortcut = shortcutOf(node.ax);
   const byTitle = DANGEROUS_TITLES.find(([title]) => title.test(node.name))?.[1];
   return riskFrom(app, (shortcut && dangerOf(shortcut)) ?? byTitle, action);
+}
+
+export function isPaste(chord?: Chord): boolean {
+  return chord?.key === "v" && chord.modifiers.includes("Meta");
+}
+
+/** Pasted anywhere but into a secure field, a concealed item could be read back. */
+export async function pasteRisk(mac: Mac, { app, focus }: Sight): Promise<Risk | undefined> {
+  if (focus?.isSecure) return undefined;
+  const { items } = await mac.desktop.helper("pasteboardTypes", {});
+  if (!items.flat().includes(CONCEALED)) return undefined;
+  return { does: "reveal a secret that a password manager copied", action: `paste in ${app.name}` };
+}
+
+/** The risk of pressing an element: its own, or that of the paste that it stands for. */
+export async function choiceRisk(mac: Mac, sight: Sight, target?: Node): Promise<Risk | undefined> {
+  const control = target?.chain.find((one) => one.isControl && !one.isTextInput);
+  // A context menu shows no shortcuts, but AppKit identifies its items by their selectors.
+  const pastes = control &&
+    (isPaste(shortcutOf(control.ax)) || /^paste\w*:$/.test(control.ax.identifier ?? "") ||
+      /^(paste|show clipboard)\b/i.test(control.name));
+  return riskOf(sight.app, target) ?? (pastes ? await pasteRisk(mac, sight) : undefined);
 }
 
 /** Prepares an action, and asks if it is a risk. The person may take a while, so it is then prepared anew. */

@@ -80,6 +80,8 @@ export interface LookRequest extends Limits {
   windowRef?: ElementRef;
   /** Any window but these is read too, so that one look shows a window that has just opened. */
   knownWindows?: ElementRef[];
+  /** Also takes a look of the scope `window`, in the same round trip. */
+  withWindow?: boolean;
 }
 
 export interface Look {
@@ -92,6 +94,10 @@ export interface Look {
   roots: AxNode[];
   /** The walk stopped at `maxNodes` or ran out of time. */
   cut: boolean;
+  /** This macOS tells no window's id. */
+  lacksWindowIds?: boolean;
+  /** What `withWindow` asked for. */
+  ofWindow?: Look;
 }
 
 export type AxStep =
@@ -119,8 +125,14 @@ export interface EngineProtocol {
   look: { args: LookRequest; result: Look };
   read: { args: { ref: ElementRef } & Limits; result: { node: AxNode; cut: boolean } };
   inspect: { args: { ref: ElementRef }; result: Inspection };
-  /** With `look`, also reads what followed, `pauseMs` after the step. */
-  act: { args: { ref: ElementRef; step: AxStep; look?: LookRequest; pauseMs?: number }; result: ActResult };
+  /**
+   * `otherwise` takes the step if `ref` does not offer it.
+   * With `look`, also reads what followed, `pauseMs` after the step.
+   */
+  act: {
+    args: { ref: ElementRef; otherwise?: ElementRef; step: AxStep; look?: LookRequest; pauseMs?: number };
+    result: ActResult;
+  };
   /** The element at a point, then its ancestors, without children. Empty when the system cannot say. */
   hit: { args: Point; result: { chain: AxNode[] } };
 }

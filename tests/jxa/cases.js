@@ -38,6 +38,15 @@ const CASES = {
     return scene;
   },
 
+  "an element whose every attribute fails is gone"(source) {
+    const button = ui.button("A");
+    const { scene, ask, nodes } = open(source, [button]);
+    const { ref } = nodes()[1];
+    button.get = () => undefined;
+    same([ask("read", { ref }).error?.code, nodes().length], ["gone", 1]);
+    return scene;
+  },
+
   "an element keeps its reference, which another engine refuses"(source) {
     const { scene, nodes } = open(source, [ui.button("A"), ui.button("B"), ui.button("C")]);
     const refs = nodes().map((node) => node.ref);

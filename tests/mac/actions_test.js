@@ -199,3 +199,25 @@ macTest("a missing permission names the host app and the pane", async (mac, scen
   scene.granted.accessibility = true;
   await mac.ok("mac_ax_state");
 });
+
+macTest("a semantic click takes at most three round trips, wherever it lands", async (mac, scene) => {
+  const tripsOf = async (element_index, args) => {
+    const before = scene.counts.engineRequests;
+    const reply = await mac.ok("mac_click", { element_index, mechanism: "semantic", ...args });
+    return [reply.text.split(" ", 1)[0], scene.counts.engineRequests - before];
+  };
+  const bar = await mac.ok("mac_ax_state", { app: "TextEdit", surface: "menubar" });
+  assert.deepEqual(await tripsOf(bar.index('menuitem "About TextEdit"')), ["delivered_unverified", 3]);
+  assert.deepEqual(await tripsOf(bar.index('menuitem "New"')), ["delivered_verified", 2]);
+
+  const cell = (await mac.ok("mac_find", { app: "Finder", role: "text", text: "13 KB" })).index("text");
+  scene.app("Finder").find("13 KB").chain.find(({ role }) => role === "AXRow").actions.AXOpen = () => {};
+  assert.deepEqual(await tripsOf(cell, { count: 2 }), ["delivered_unverified", 3]);
+
+  // Where macOS tells no window ids, finding the element's window takes one more.
+  scene.hasWindowIds = false;
+  scene.workers.engine.kill();
+  await mac.call("mac_ax_state", { app: "TextEdit" });
+  const share = (await mac.ok("mac_ax_state", { app: "TextEdit" })).index('button "Share"');
+  assert.deepEqual(await tripsOf(share), ["delivered_unverified", 4]);
+});

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { encode } from "fast-png";
+import { centreOf } from "../../lib/native/geometry.ts";
+import { menuItem, popUp } from "../rigs/menus.js";
 import { macTest } from "../rigs/session.js";
 
 const TEXT = "public.utf8-plain-text";
@@ -123,4 +125,33 @@ macTest("the clipboard reads as text, files or an image, and says when it is rem
   assert.equal((await mac.ok("mac_clipboard_read")).has("1568x4 px").images.length, 1);
   scene.copy();
   (await mac.ok("mac_clipboard_read")).has("empty");
+});
+
+macTest("a concealed item is pasted unasked only into a secure field", async (mac, scene) => {
+  const editor = scene.app("TextEdit");
+  scene.copy({ [TEXT]: "hunter2", [CONCEALED]: "" });
+  const bar = await mac.ok("mac_ax_state", { app: "TextEdit", surface: "menubar" });
+  const refused = async (tool, args) => (await mac.fails("policy_denied", tool, args)).has("reveal a secret");
+  await refused("mac_key", { key: "cmd+v" });
+  await refused("mac_key", { key: "cmd+alt+shift+v" });
+  await refused("mac_menu_command", { command: "Edit > Paste" });
+  await refused("mac_click", { element_index: bar.index('menuitem "Paste"') });
+
+  const item = menuItem("Coller", "", undefined, { AXIdentifier: "paste:" });
+  popUp(editor.element, [item], { x: 800, y: 300 });
+  await refused("mac_click", centreOf(item.frame));
+  item.set("AXSelected", true);
+  await refused("mac_key", { key: "Enter" });
+  item.parent.remove();
+  assert.deepEqual([scene.events, documentOf(scene).text], [[], ""]);
+
+  const form = scene.app("Sign Up");
+  form.focus = form.find("password");
+  scene.activate(form);
+  (await mac.ok("mac_key", { app: "Sign Up", key: "cmd+v" })).lacks("hunter2");
+  assert.equal(form.focus.text, "hunter2");
+
+  scene.copy({ [TEXT]: "plain" });
+  scene.activate(editor);
+  (await mac.ok("mac_key", { app: "TextEdit", key: "cmd+v" })).has("delivered_verified", "plain");
 });

@@ -133,6 +133,8 @@ macTest("the extension's popup gets no input, in Chrome or Safari", async (mac, 
   chrome.mainWindow.set("AXTitle", "").replaceChildren();
   await mac.fails("policy_denied", "mac_click", { x: 200, y: 200, force: true });
   await mac.fails("policy_denied", "mac_key", { app: "Google Chrome", key: "Enter" });
+  chrome.hung = true;
+  await mac.fails("policy_denied", "mac_click", { x: 200, y: 200, force: true });
   chrome.kill();
 
   const safari = addFront(scene, { name: "Safari", bundleId: "com.apple.Safari" });
@@ -301,8 +303,9 @@ macTest("a notification is acted on only while it is the one that was meant", as
   });
   assert.deepEqual(center.received.map(({ action }) => action.split("\n")[0]), ["Name:Snooze", "Name:Close"]);
 
+  (await mac.ok("mac_notifications", { open_center: true })).has("delivered_unverified");
   notify(scene, "Mail", "Older", "news", [], "history");
   (await mac.ok("mac_notifications")).has("no notification");
-  (await mac.ok("mac_notifications", { open_center: true })).has("Older");
+  (await mac.ok("mac_notifications", { open_center: true })).has("delivered_verified", "Older");
   assert.equal(center.history.parent, undefined);
 });

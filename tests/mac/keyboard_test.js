@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { Element } from "../rigs/element.js";
+import { menuItem } from "../rigs/menus.js";
 import { macTest } from "../rigs/session.js";
+import * as ui from "../rigs/widgets.js";
 
 const documentOf = (scene) => scene.app("TextEdit").mainWindow.body;
 const keysOf = (app) => app.received.filter(({ type }) => type === "keyDown" || type === "text");
@@ -160,4 +163,66 @@ macTest("the stop file ends typing that has begun", async (mac, scene) => {
     mechanism: "physical",
   })).has("unknown");
   assert.equal(documentOf(scene).text.length, 500);
+});
+
+macTest("that Return did something does not verify the text before it", async (mac, scene) => {
+  const form = scene.app("Sign Up");
+  const view = await mac.ok("mac_ax_state", { app: "Sign Up" });
+  const [name, password] = [form.find("name"), form.find("password")];
+  const typed = (label, text) =>
+    mac.ok("mac_type", { element_index: view.index(`textbox "${label}"`), text });
+  const { onText } = name;
+  name.onText = (text) => onText(text.slice(0, 3));
+  (await typed("Name:", "Annabel\n")).has("delivered_unverified", "Welcome, Ann");
+  name.onText = onText;
+  (await typed("Name:", " Lee\n")).has("delivered_verified", "Welcome, Ann Lee");
+  password.onKey = () => form.find("Clause 1").set("AXValue", "Wrong password");
+  (await typed("Password:", "first-secret\n")).has("delivered_unverified", "Wrong password");
+});
+
+macTest("typing presses no button, and owns up to a click outside a field", async (mac, scene) => {
+  const editor = scene.app("TextEdit");
+  let presses = 0;
+  const press = () => presses++;
+  editor.mainWindow.replaceChildren(
+    editor.focus,
+    ui.button("Pay", press).add(ui.text("Pay now")),
+    ui.text("Order again", { onClick: press }),
+  );
+  const typeOn = async (code, text) => {
+    const found = await mac.ok("mac_find", { app: "TextEdit", role: "text", text });
+    return mac.fails(code, "mac_type", { element_index: found.index(`text "${text}"`), text: "x" });
+  };
+  await typeOn("not_actionable", "Pay now");
+  for (const text of ["a\x03", "\x1b", "\uf701"]) {
+    await mac.fails("invalid_arguments", "mac_type", { text, mechanism: "physical" });
+  }
+  assert.deepEqual(scene.events, []);
+  (await typeOn("focus_lost", "Order again")).has("unknown retry=unsafe");
+  assert.equal(presses, 1);
+});
+
+macTest("a page's own menu neither stops typing nor hides an open menu", async (mac, scene) => {
+  const editor = scene.app("TextEdit");
+  const navigation = new Element("AXMenu", { AXFrame: { x: 770, y: 460, width: 90, height: 20 } }, [
+    menuItem("Home"),
+  ]);
+  editor.mainWindow.add(new Element("AXWebArea", {}, [navigation]));
+  const typing = { app: "TextEdit", text: "two words", mechanism: "physical" };
+  (await mac.ok("mac_type", typing)).has("delivered_verified");
+  (await mac.ok("mac_ax_state", { app: "TextEdit", surface: "menu" })).has("Home");
+
+  scene.events = [];
+  editor.find("Apple").actions.AXPress();
+  editor.find("Lock Screen").set("AXSelected", true);
+  for (const key of ["Enter", "ctrl+m"]) await mac.fails("policy_denied", "mac_key", { key });
+  await mac.fails("not_actionable", "mac_type", { ...typing, text: "x" });
+  assert.deepEqual(scene.events, []);
+});
+
+macTest("no key goes out while a Dock menu is open", async (mac, scene) => {
+  const dock = await mac.ok("mac_ax_state", { app: "Dock" });
+  await mac.ok("mac_click", { element_index: dock.index('button "TextEdit"'), button: "right" });
+  (await mac.fails("focus_lost", "mac_key", { app: "TextEdit", key: "Enter" })).has("Dock menu");
+  assert.deepEqual(scene.events, []);
 });

@@ -61,7 +61,12 @@ export class App {
         AXMain: () => scene.raise(window),
         AXMinimized: (value) => window.set("AXMinimized", Boolean(value)),
         AXFullScreen: (value) => window.set("AXFullScreen", Boolean(value)),
-        AXPosition: (point) => window.layOut(point.x, Math.max(MENU_BAR, point.y)),
+        AXPosition(point) {
+          const display = scene.displays.find(({ frame }) =>
+            point.x >= frame.x && point.x < frame.x + frame.width
+          );
+          window.layOut(point.x, Math.max(display?.visibleFrame.y ?? MENU_BAR, point.y));
+        },
         AXSize: (size) => window.size = [Math.max(200, size.width), Math.max(120, size.height)],
       },
       ...options,

@@ -14,14 +14,18 @@ import { awaitIdlePerson, requireFrontmost, requireOpen } from "../guards.ts";
 import { sendInput } from "../input.ts";
 import { Keyboard, strokeSteps, withLineFeeds } from "../keyboard.ts";
 import type { Mac } from "../mac.ts";
-import { approved, chordRisk, requireReachable, riskOf } from "../reach.ts";
+import { approved, choiceRisk, chordRisk, isPaste, pasteRisk, requireReachable } from "../reach.ts";
+import { spell } from "../shortcuts.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
-import { openMenus } from "./reading.ts";
+import { nativeMenus } from "./reading.ts";
 
 /** An app reads the clipboard some time after the keystroke. */
 const HOLD_MS = { withProof: 300, without: 1_000 };
+
+/** These type the same characters as Return and the keypad's Enter. */
+const RETURNS = ["ctrl+m", "ctrl+c"];
 
 const CLIPBOARD_NOTES = {
   restored: [],
@@ -68,11 +72,12 @@ export function keyTools(mac: Mac): Tool[] {
       const { sight, stroke } = await approved(mac, call, force, async () => {
         const sight = await keyTarget(mac, await awaitIdlePerson(mac.desktop, call), app);
         const stroke = (await Keyboard.current(mac.desktop)).stroke(chord);
-        const choosesItem = chord.key === "Enter" || chord.key === "Space";
+        const choosesItem = chord.key === "Enter" || chord.key === "Space" || RETURNS.includes(spell(stroke));
         return {
           sight,
           stroke,
           risk: chordRisk(sight.app, chord, stroke) ??
+            ([chord, stroke].some(isPaste) ? await pasteRisk(mac, sight) : undefined) ??
             (choosesItem ? await highlightedRisk(mac, sight) : undefined),
         };
       });
@@ -99,10 +104,10 @@ export function keyTools(mac: Mac): Tool[] {
 
 /** Return in an open menu chooses its highlighted item. */
 async function highlightedRisk(mac: Mac, sight: Sight): Promise<Risk | undefined> {
-  const items = (await openMenus(mac, sight)).roots.flatMap((menu) => menu.all()).filter(({ ax }) =>
+  const items = (await nativeMenus(mac, sight)).roots.flatMap((menu) => menu.all()).filter(({ ax }) =>
     ax.selected
   );
-  return items.reverse().map((item) => riskOf(sight.app, item)).find(Boolean);
+  return (await Promise.all(items.reverse().map((item) => choiceRisk(mac, sight, item)))).find(Boolean);
 }
 
 async function pasteText(

@@ -8,7 +8,7 @@ import { comparable } from "../../view/match.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
 import { requireOpen } from "../guards.ts";
 import type { Mac } from "../mac.ts";
-import { approved, requireReachable, riskOf } from "../reach.ts";
+import { approved, choiceRisk, requireReachable } from "../reach.ts";
 import { Node } from "../view/nodes.ts";
 import { macArg } from "./arguments.ts";
 
@@ -36,7 +36,12 @@ export function menuTool(mac: Mac): Tool {
         const sight = await mac.see(app);
         await requireReachable(mac, state, sight, sight.focus);
         const item = await findItem(mac, app, command);
-        return { item, sight, isFrontmost: state.frontmostPid === app.pid, risk: riskOf(app, item) };
+        return {
+          item,
+          sight,
+          isFrontmost: state.frontmostPid === app.pid,
+          risk: await choiceRisk(mac, sight, item),
+        };
       });
       if (item.ax.enabled === false && !(isFrontmost && await isEnabledOnceOpen(mac, call, item))) {
         const advice = isFrontmost ? "" : " Many are until their app is frontmost.";

@@ -44,18 +44,18 @@ export function notificationsTool(mac: Mac): Tool {
         : "give id, or index with expected_app and expected_title",
     async run(args, call) {
       const state = await mac.state();
-      const close = args.open_center ? await openCenter(mac, call, state) : undefined;
+      const center = args.open_center ? await openCenter(mac, call, state) : undefined;
       try {
         if (args.action && args.action !== "list") return await act(mac, call, state, args);
         const lines = await cardLines(mac, await cardsOf(mac, state));
         return {
-          outcome: close && delivered(true, "safe"),
+          outcome: center && delivered(center.wasSeen, "safe"),
           notes: lines.length ? [] : ["no notification is showing"],
           content: { lines },
         };
       } finally {
         // Opening a notification closes the center by itself.
-        if (args.action !== "act" || args.name) await close?.();
+        if (args.action !== "act" || args.name) await center?.close();
       }
     },
   });
@@ -143,8 +143,12 @@ async function act(mac: Mac, call: Call, state: DesktopState, args: Request): Pr
   return { outcome: delivered(gone === true) };
 }
 
-/** The clock toggles the center. Gives the way to leave it as it was. */
-async function openCenter(mac: Mac, call: Call, state: DesktopState): Promise<() => Promise<void>> {
+/** The clock toggles the center, which shows only by the cards that come and go. `close` leaves it as it was. */
+async function openCenter(
+  mac: Mac,
+  call: Call,
+  state: DesktopState,
+): Promise<{ wasSeen: boolean; close(): Promise<void> }> {
   const controls = await mac.app(state, "com.apple.controlcenter");
   await requireOpen(mac.desktop, state, controls);
   const press = async () => {
@@ -163,9 +167,10 @@ async function openCenter(mac: Mac, call: Call, state: DesktopState): Promise<()
   const before = (await cardsOf(mac, state)).length;
   await press();
   await sleep(SLIDE_MS, call.signal);
-  if ((await cardsOf(mac, state)).length >= before) return () => press().catch(() => {});
+  const after = (await cardsOf(mac, state)).length;
+  if (after >= before) return { wasSeen: after > before, close: () => press().catch(() => {}) };
   // It was open, and that closed it.
   await press();
   await sleep(SLIDE_MS, call.signal);
-  return () => Promise.resolve();
+  return { wasSeen: (await cardsOf(mac, state)).length > after, close: () => Promise.resolve() };
 }

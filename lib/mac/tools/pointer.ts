@@ -5,7 +5,6 @@ import { sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import type { AxStep } from "../../native/engine-protocol.ts";
 import type { DesktopState } from "../../native/helper-protocol.ts";
 import { lineKey } from "../../view/diff.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
@@ -13,8 +12,9 @@ import { aimAt, aimAtPoint, conditionsFor, type Shot, visiblePart } from "../aim
 import { awaitIdlePerson } from "../guards.ts";
 import { clickSteps, dragSteps, sendInput } from "../input.ts";
 import type { Mac, Target } from "../mac.ts";
-import { approved, requireUsable, riskOf } from "../reach.ts";
+import { approved, choiceRisk, requireUsable } from "../reach.ts";
 import type { Node } from "../view/nodes.ts";
+import { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
 
 const clickSchema = z.strictObject({
@@ -99,17 +99,21 @@ export async function usable(mac: Mac, state: DesktopState, index: number): Prom
   return target;
 }
 
-/** What does a click's job through accessibility, in the order to try. */
-function semanticSteps(node: Node, { button = "left", count = 1 }: Click): [Node, AxStep][] {
-  const row = node.isControl ? undefined : node.closest("AXRow");
-  const both = (step: AxStep) => [...new Set([node, row ?? node])].map((one): [Node, AxStep] => [one, step]);
-  if (button === "right" && count === 1) return both({ perform: ["AXShowMenu"] });
-  if (button !== "left" || count > 2) return [];
-  if (count === 2) return both({ perform: ["AXOpen"] });
+/** What does a click's job through accessibility: an element, its step, and the row to try after it. */
+function semanticStep(
+  node: Node,
+  { button = "left", count = 1 }: Click,
+): Parameters<Aftermath["act"]> | undefined {
+  const { ref } = node.ax;
+  const row = node.isControl ? undefined : node.closest("AXRow")?.ax.ref;
+  const otherwise = row === ref ? undefined : row;
+  if (button === "right" && count === 1) return [ref, { perform: ["AXShowMenu"] }, otherwise];
+  if (button !== "left" || count > 2) return undefined;
+  if (count === 2) return [ref, { perform: ["AXOpen"] }, otherwise];
   // AXConfirm would submit a field.
-  if (node.isTextInput && !node.isText) return [[node, { set: "AXFocused", to: true }]];
-  if (row && !node.closest("AXWebArea")) return [[row, { set: "AXSelected", to: true }]];
-  return [[node, { perform: node.isControl ? ["AXPress", "AXConfirm", "AXPick"] : ["AXPress"] }]];
+  if (node.isTextInput && !node.isText) return [ref, { set: "AXFocused", to: true }];
+  if (row && !node.closest("AXWebArea")) return [row, { set: "AXSelected", to: true }];
+  return [ref, { perform: node.isControl ? ["AXPress", "AXConfirm", "AXPick"] : ["AXPress"] }];
 }
 
 async function clickElement(mac: Mac, call: Call, index: number, args: Click): Promise<Result> {
@@ -119,18 +123,18 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
     if (args.app !== undefined && (await mac.app(state, args.app)).pid !== target.sight.app.pid) {
       throw new ToolError("invalid_arguments", "that element belongs to another app.");
     }
-    return { ...target, state, risk: riskOf(target.sight.app, target.node) };
+    return { ...target, state, risk: await choiceRisk(mac, target.sight, target.node) };
   };
   const target = await approved(mac, call, args.force, async () => prepare(await mac.state()));
-  // A menu item does its work in the window.
-  const watched = async ({ sight, node }: Target) =>
-    node.role === "menuitem" && sight.extent.scope === "menubar" ? await mac.see(sight.app) : sight;
+  const watched = async ({ sight }: Target) =>
+    sight.look.ofWindow
+      ? await Sight.of(mac.desktop, sight.app, { scope: "window" }, sight.look.ofWindow)
+      : sight;
 
   if (mechanism !== "physical") {
     const aftermath = new Aftermath(mac, call, await watched(target), target.node);
-    for (const [{ ax }, step] of semanticSteps(target.node, args)) {
-      if (await aftermath.act(ax.ref, step)) return aftermath.report();
-    }
+    const step = semanticStep(target.node, args);
+    if (step && await aftermath.act(...step)) return aftermath.report();
     if (mechanism === "semantic") throw notOffered("offer that click");
   }
   await reveal(mac, call, target.node);

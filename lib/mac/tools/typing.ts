@@ -4,6 +4,7 @@ import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { comparable } from "../../view/match.ts";
 import { Aftermath, notOffered, type Verdict } from "../aftermath.ts";
 import { aimAt, conditionsFor } from "../aim.ts";
 import { awaitIdlePerson, requireFrontmost } from "../guards.ts";
@@ -16,12 +17,17 @@ import type { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
 import { gained, keyTarget, textIn } from "./keys.ts";
 import { reveal, usable } from "./pointer.ts";
-import { openMenus } from "./reading.ts";
+import { nativeMenus } from "./reading.ts";
 
 /** More keystrokes than this would not fit in a call. */
 const MOST_PIECES = 600;
 /** Between batches, the stop file, cancellation and the person get their say. */
 const BATCH_PIECES = 25;
+
+/** Control characters and AppKit's function keys. As keystrokes they would act, past the guards of `mac_key`. */
+const KEY_CHARACTERS = /[^\P{Cc}\t\n]|[\uf700-\uf747]/u;
+/** A reading holds only the start of a long text. */
+const TELLING_START = 200;
 
 const schema = z.strictObject({
   text: arg.text,
@@ -72,15 +78,31 @@ async function fieldFor(mac: Mac, { element_index, app }: Typing): Promise<{ sig
   if (app !== undefined && (await mac.app(state, app)).pid !== target.sight.app.pid) {
     throw new ToolError("focus_lost", "that element belongs to another app, so nothing was typed.");
   }
-  // The click that gives it the focus would press a button.
-  if (target.node.isControl && !target.node.isTextInput && !/field$/.test(target.node.role)) {
+  // The click that gives it the focus would press it, or the button that it lies in.
+  const control = target.node.chain.find((one) => one.isControl);
+  if (control && !isField(control)) {
     throw new ToolError("not_actionable", "that element takes no text. Use mac_set_value or mac_click.");
   }
   return target;
 }
 
-/** Judges by the field's own text. A secure field shows none, so it is never verified. */
-async function verdictOn(mac: Mac, field: Node | undefined, { text, replace }: Typing): Promise<Verdict> {
+function isField(node: Node): boolean {
+  return node.isTextInput || /field$/.test(node.role);
+}
+
+/** All the text of a reading, with that of `field` as given. */
+function allText({ nodes }: Sight, field?: Node, whole = ""): string {
+  const others = nodes.filter(({ ax }) => ax.ref !== field?.ax.ref);
+  return comparable([whole, ...others.flatMap(({ ax }) => [ax.title, ax.description, ax.value])].join(" "));
+}
+
+/** Judges by the text that shows. A secure field shows none, so it is never verified. */
+async function verdictOn(
+  mac: Mac,
+  sight: Sight,
+  field: Node | undefined,
+  { text, replace }: Typing,
+): Promise<Verdict> {
   const before = await textIn(mac, field);
   const pressesKeys = /[\t\n]/.test(text);
   return {
@@ -93,8 +115,11 @@ async function verdictOn(mac: Mac, field: Node | undefined, { text, replace }: T
       if (now !== undefined && (replace ? now === text : gained(text, before, now))) {
         return true;
       }
-      // Enter may have sent the text on, and emptied the field.
-      return pressesKeys && explains;
+      if (!pressesKeys || !explains || field?.isSecure) return false;
+      // Return or Tab may have sent the text on. That they did something proves nothing of the rest.
+      const [was, is] = [replace ? "" : allText(sight, field, before), allText(after, field, now)];
+      return text.split(/[\t\n]/).map((part) => comparable(part).slice(0, TELLING_START))
+        .every((part) => !part || gained(part, was, is));
     },
   };
 }
@@ -108,7 +133,7 @@ async function insert(
 ): Promise<Result | undefined> {
   const { ref, focused } = node.ax;
   const { settable, node: whole } = await mac.desktop.engine("inspect", { ref });
-  const verdict = await verdictOn(mac, node, args);
+  const verdict = await verdictOn(mac, sight, node, args);
   const aftermath = new Aftermath(mac, call, sight, node);
   if (args.replace) {
     if (!settable.includes("AXValue") || !await aftermath.act(ref, { set: "AXValue", to: args.text })) {
@@ -145,19 +170,22 @@ async function typeKeys(mac: Mac, call: Call, { app }: Sight, args: Typing): Pro
   if (pieces.length > MOST_PIECES) {
     throw new ToolError("invalid_arguments", "text is too long for keystrokes. Use mac_paste.");
   }
+  if (KEY_CHARACTERS.test(args.text)) {
+    throw new ToolError("invalid_arguments", "text holds a control character. Press such keys with mac_key.");
+  }
   const sight = args.element_index === undefined
     ? await keyTarget(mac, await awaitIdlePerson(desktop, call), `pid:${app.pid}`)
     : await focusOn(mac, call, args.element_index);
   const field = sight.focus;
-  // Return or Space in an open menu would choose an item, past the guards that menus have.
-  if (/[ \n]/.test(args.text) && (await openMenus(mac, sight)).roots.length) {
+  // An open menu would take the keys, and Return or Space would choose an item past the guards that menus have.
+  if ((await nativeMenus(mac, sight)).roots.length) {
     throw new ToolError(
       "not_actionable",
       "a menu is open. Choose from it with mac_click, or close it with Escape.",
     );
   }
   if (field?.isSecure) mac.services.secrets.add(args.text);
-  const verdict = await verdictOn(mac, field, args);
+  const verdict = await verdictOn(mac, sight, field, args);
   if (args.replace) {
     // In a list, these two keys would select every item and delete them.
     if (!field?.isTextInput) {
@@ -201,7 +229,9 @@ async function focusOn(mac: Mac, call: Call, index: number): Promise<Sight> {
     if (needsClick && node.isTextInput && !node.isSecure) await moveCaretToEnd(mac, call, node.ax);
     return sight;
   } catch (error) {
-    // A click that only moved the focus is safe to repeat.
-    throw error instanceof ToolError ? Object.assign(error, { outcome: NOT_DELIVERED }) : error;
+    // A click in a field only moves the focus, and is safe to repeat. Elsewhere it may have done anything.
+    throw error instanceof ToolError && isField(node)
+      ? Object.assign(error, { outcome: NOT_DELIVERED })
+      : error;
   }
 }

@@ -7,7 +7,7 @@ import { bestFits, comparable } from "../../view/match.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
 import { withLineFeeds } from "../keyboard.ts";
 import type { Mac, Target } from "../mac.ts";
-import { riskOf } from "../reach.ts";
+import { choiceRisk } from "../reach.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Sight } from "../view/sight.ts";
 import { textIn } from "./keys.ts";
@@ -149,7 +149,7 @@ async function choose(mac: Mac, call: Call, { sight, node }: Target, value: stri
   const items = menu.all().filter((one) => one.role === "menuitem" && one.name && one.ax.enabled !== false);
   const matches = bestFits(value, items, (item) => item.name);
   const [item] = matches;
-  if (!item || matches.length > 1 || riskOf(sight.app, item)) {
+  if (!item || matches.length > 1 || await choiceRisk(mac, sight, item)) {
     await mac.desktop.act(call, { ref: menu.ax.ref, step: { perform: ["AXCancel"] } });
     const extras = {
       details: (item ? matches : items).map(({ name }) => ({ parts: [name] })),

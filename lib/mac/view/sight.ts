@@ -33,7 +33,7 @@ export class Sight {
   /** Where macOS no longer tells a window's id, the one window of the app with that frame lends it. */
   static async of(desktop: Desktop, app: App, extent: Extent, look: Look): Promise<Sight> {
     const unknown = look.windows.filter(({ role, id }) => role === "AXWindow" && id === undefined);
-    if (unknown.length && !(await desktop.engine("status", {})).windowIds) {
+    if (unknown.length && look.lacksWindowIds) {
       const { windows } = await desktop.helper("windows", { onScreenOnly: false });
       for (const window of unknown) {
         const matches = windows.filter(({ pid, frame }) =>
@@ -81,7 +81,7 @@ export class Sight {
   get again(): Extent {
     const { window, extent, look } = this;
     const pinned = window && { windowRef: window.ref, windowId: window.id };
-    return { ...extent, ...pinned, knownWindows: look.windows.map(({ ref }) => ref) };
+    return { ...extent, ...pinned, withWindow: false, knownWindows: look.windows.map(({ ref }) => ref) };
   }
 
   /** Where an element of this reading is found again: in its own window, if it is in one. */
