@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { arg, exactlyOne } from "../core/arguments.ts";
 import { IMAGE_LIMITS } from "../core/content.ts";
-import { ToolError } from "../core/errors.ts";
 import { defineTool, type Layer, type Tool } from "../core/tool.ts";
 import { Desktop } from "../mac/desktop.ts";
+import { withExactOutcome } from "../mac/outcomes.ts";
 import type { Launchers } from "../native/processes.ts";
 import type { Services } from "../view/services.ts";
 import { find, scroll, swipe } from "./gestures.ts";
@@ -36,7 +36,7 @@ export function phoneLayer(services: Services, launchers?: Launchers): Layer {
   const desktop = Desktop.of(services, launchers);
   const phone = new Phone(desktop, services);
   return {
-    tools: toolsOf(phone).map((tool) => withTrueOutcome(tool, desktop)),
+    tools: toolsOf(phone).map((tool) => withExactOutcome(desktop, tool)),
     surface: "desktop",
     close: async () => void await Promise.all([phone.close(), desktop.close()]),
   };
@@ -168,18 +168,4 @@ function toolsOf(phone: Phone): Tool[] {
       run: (_, call) => goTo(phone, call, "appSwitcher"),
     }),
   ];
-}
-
-/** Taking the focus commits a call, but a refusal after that has still sent the phone nothing. */
-function withTrueOutcome(tool: Tool, desktop: Desktop): Tool {
-  const run: Tool["run"] = (args, call) =>
-    tool.run(args, call).catch((error) => {
-      const effect = typeof tool.effect === "string" ? tool.effect : tool.effect(args);
-      if (!(error instanceof ToolError) || effect === "observe") throw error;
-      throw new ToolError(error.code, error.message, {
-        ...error,
-        outcome: error.outcome ?? desktop.outcomeSoFar(call),
-      });
-    });
-  return { ...tool, run };
 }
