@@ -1,9 +1,10 @@
 import type { Line } from "../core/content.ts";
+import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { PointerRole } from "../page/acting/pointer.ts";
-import type { Gesture } from "../page/acting/watch.ts";
+import type { Gesture } from "../page/acting/evidence.ts";
 import type { PageLine } from "../page/protocol.ts";
 import { mergeChanges } from "../view/diff.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
@@ -20,6 +21,8 @@ interface Findings {
   needsView: boolean;
   passed: boolean;
   stopped: boolean;
+  slipped?: boolean;
+  leavesByItself?: boolean;
   changes: Line[];
 }
 
@@ -130,7 +133,11 @@ export class Action {
     await state.until(() => !state.awaited, Math.max(left(), 500));
 
     if (state.ending === "closed") return { outcome: delivered(true) };
-    if (hasLeft()) return this.#arrived();
+    if (hasLeft()) {
+      // The page's last word, if it had one, came before the new document did.
+      const last = findings ?? await within(settling.catch(() => undefined), 0, () => undefined);
+      return this.#arrived(!last?.leavesByItself && !state.isRefreshing);
+    }
     if (state.isNavigating) return { outcome: delivered(true), notes: [`a navigation began; ${STILL_BUSY}`] };
     return this.#stayed(findings ?? await settling);
   }
@@ -188,8 +195,8 @@ export class Action {
     );
   }
 
-  async #arrived(): Promise<Result> {
-    const outcome = delivered(true);
+  async #arrived(isExplained: boolean): Promise<Result> {
+    const outcome = delivered(isExplained);
     try {
       const { view, isBusy } = await arrivalView(this.page, this.call.maxChars, this.call.signal);
       const { status = 200 } = this.page.state.arrival;
@@ -202,14 +209,17 @@ export class Action {
     }
   }
 
-  async #stayed({ isVerified, isBusy, needsView, passed, stopped, changes }: Findings): Promise<Result> {
+  async #stayed(
+    { isVerified, isBusy, needsView, passed, stopped, slipped, changes }: Findings,
+  ): Promise<Result> {
     const { state } = this.page;
     if (stopped && !passed) throw await this.#whyStopped();
     const notes = [
       ...(stopped ? ["the target changed midway, so the rest of the input was held back"] : []),
+      ...(slipped ? ["the element moved between press and release, so it got no click"] : []),
       ...(isBusy || state.awaited ? [STILL_BUSY] : []),
     ];
-    const outcome = delivered(isVerified || state.effects !== this.#before.effects);
+    const outcome = delivered(!slipped && !stopped && (isVerified || state.effects !== this.#before.effects));
     const { doubt } = this.page.tab.input;
     if (state.remarks.size) notes.push(...state.remarks);
     else if (doubt && passed && outcome.delivery === "delivered_unverified") notes.push(doubt);
@@ -247,6 +257,8 @@ function combine(a: Findings, b: Findings): Findings {
     needsView: a.needsView || b.needsView,
     passed: a.passed || b.passed,
     stopped: a.stopped || b.stopped,
+    slipped: a.slipped || b.slipped,
+    leavesByItself: a.leavesByItself,
     changes: mergeChanges(a.changes, b.changes),
   };
 }

@@ -21,6 +21,9 @@ interface Filled extends ElementRef {
   method: FillPlan["method"];
 }
 
+/** `left`: the page had moved on. */
+type Reading = ReadBack | "left";
+
 const SELECT_ALL = parseChord("cmd+a");
 
 export async function fill(page: Page, call: Call, fields: Field[], submit: boolean): Promise<Result> {
@@ -44,14 +47,20 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
         throw fields.length > 1 ? atField(error, filled.length) : error;
       }
     }
+    const last = filled.at(-1)!;
+    if (!submit && last.method === "text") {
+      await last.document.ask("commitField", last.handle).catch(ignoreIfGone);
+    }
     return action.finish(false);
   });
 
   const readings = await readBack(filled);
   const isEqual = readings.every((reading) => reading === "equal");
-  const retry = filled.some(({ method }) => method === "choice") ? "unsafe" : "safe";
+  const retry = readings.includes("left") || filled.some(({ method }) => method === "choice")
+    ? "unsafe"
+    : "safe";
   const notes = [...entered.notes ?? [], ...readingNotes(readings)];
-  if (!submit) return { ...entered, notes, outcome: delivered(isEqual, retry) };
+  if (!submit || readings.includes("left")) return { ...entered, notes, outcome: delivered(isEqual, retry) };
   if (readings.includes("different")) {
     throw new ToolError("type_not_confirmed", `${readingNotes(readings)[0]}, so nothing was submitted.`, {
       details: entered.changes,
@@ -84,7 +93,14 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
   else if (method === "choice") {
     await clickOn(page, action, element);
     await document.ask("pause");
-    await clickOn(page, action, await resolveTarget(page, { text: value, role: "option" }));
+    const option = await resolveTarget(page, { text: value, role: "option" }).catch((error) => {
+      if (!(error instanceof ToolError)) throw error;
+      throw new ToolError(error.code, "the list was opened, but no single option has that text.", {
+        details: error.details,
+        outcome: delivered(false),
+      });
+    });
+    await clickOn(page, action, option);
   } else {
     await action.beginKeys(element, () => document.ask("focusField", handle, true));
     await action.send(async () => {
@@ -99,7 +115,8 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
 function atField(error: unknown, position: number): unknown {
   if (!(error instanceof ToolError)) return error;
   const isRefusal = !["page_unresponsive", "page_crashed", "timeout"].includes(error.code);
-  const outcome = !isRefusal ? undefined : position ? delivered(false, "safe") : NOT_DELIVERED;
+  const outcome = error.outcome ??
+    (!isRefusal ? undefined : position ? delivered(false, "safe") : NOT_DELIVERED);
   const progress = position
     ? ` The ${position === 1 ? "field before it was" : `${position} fields before it were`} entered.`
     : "";
@@ -109,29 +126,31 @@ function atField(error: unknown, position: number): unknown {
   });
 }
 
-async function readBack(filled: Filled[]): Promise<ReadBack[]> {
-  const readings = new Map<Filled, ReadBack>();
+async function readBack(filled: Filled[]): Promise<Reading[]> {
+  const readings = new Map<Filled, Reading>();
   await Promise.all(
     Map.groupBy(filled, (field) => field.document).entries().map(async ([document, fields]) => {
       const values = await document.ask("readBack", fields.map(({ handle, value }) => [handle, value])).catch(
-        (error) => {
-          if (error instanceof DocumentGone) return [];
-          throw error;
-        },
+        ignoreIfGone,
       );
-      fields.forEach((field, position) => readings.set(field, values[position] ?? "different"));
+      fields.forEach((field, position) => readings.set(field, values?.[position] ?? "left"));
     }),
   );
   return filled.map((field) => readings.get(field)!);
 }
 
-function readingNotes(readings: ReadBack[]): string[] {
-  const which = (kind: ReadBack) =>
+function ignoreIfGone(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+}
+
+function readingNotes(readings: Reading[]): string[] {
+  const which = (kind: Reading) =>
     readings.length === 1
       ? "the field"
       : readings.flatMap((reading, position) => reading === kind ? `fields[${position}]` : []).join(", ");
   return [
     ...(readings.includes("different") ? [`${which("different")} did not read back as given`] : []),
+    ...(readings.includes("left") ? ["the page moved on before the value could be read back"] : []),
     ...(readings.includes("reformatted") ? [`the page reformatted ${which("reformatted")}`] : []),
   ];
 }

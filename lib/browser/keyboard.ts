@@ -11,9 +11,9 @@ const MOST_KEYS = 200;
 const KEYS_AT_ONCE = 20;
 
 /** The element that has the focus, in whichever frame. */
-export function focusedIn(page: Page): Promise<Focus & { element?: ElementRef }> {
+export function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: ElementRef }> {
   const descend = async (document: PageDocument): Promise<Focus & { element?: ElementRef }> => {
-    const focus = await document.ask("describeFocus");
+    const focus = await document.ask("describeFocus", willPress);
     if (focus.handle === undefined) return focus;
     const inner = focus.role === "iframe" && await document.inside(focus.handle);
     return inner ? descend(inner) : { ...focus, element: { document, handle: focus.handle } };
@@ -23,7 +23,8 @@ export function focusedIn(page: Page): Promise<Focus & { element?: ElementRef }>
 
 export function pressKey(page: Page, call: Call, chord: Chord): Promise<Result> {
   return Action.on(page, call, async (action) => {
-    await action.beginKeys((await focusedIn(page)).element);
+    const willPress = ["Enter", "Space", "Delete", "Backspace"].includes(chord.key);
+    await action.beginKeys((await focusedIn(page, willPress)).element);
     await action.send(() => page.tab.input.press(chord));
     return action.finish();
   });
@@ -35,12 +36,12 @@ export function typeText(page: Page, call: Call, text: string): Promise<Result> 
     // Enter and Tab may move the focus, so each stretch between them is checked for itself.
     for (const stretch of text.replace(/\r\n?/g, "\n").match(/[^\n\t]+|[\n\t]/g) ?? []) {
       const { element, takesText, isSecret, maxLength } = await focusedIn(page);
-      if (stretch === "\n" || stretch === "\t") {
+      if (stretch === "\t" || (stretch === "\n" && takesText)) {
         await action.beginKeys(element);
         await action.send(() => input.press({ modifiers: [], key: stretch === "\n" ? "Enter" : "Tab" }));
         continue;
       }
-      // Anywhere else, letters would be taken for the page's shortcuts.
+      // Anywhere else, letters would be taken for shortcuts, and a line break would press a button.
       if (!element || !takesText) {
         throw new ToolError(
           "not_actionable",

@@ -2,6 +2,7 @@ import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { STILL_BUSY } from "./action.ts";
+import { leniently } from "./document.ts";
 import type { HistoryAction } from "./driver.ts";
 import { NAVIGATION_TIMEOUT_MS, navigationFailed, type Page } from "./page.ts";
 import type { BrowserSession } from "./session.ts";
@@ -48,6 +49,10 @@ async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Re
   const { documents } = state;
   if (to instanceof URL) page.reach.noteOpened(to);
   state.update({ arrival: {} });
+  // The app may answer this itself, and then its work is waited for like an action's.
+  const mayStay = to instanceof URL ? to.hash !== "" : to !== "reload";
+  const watched = mayStay && !state.isNavigating ? await leniently(page.document()) : undefined;
+  await (watched && leniently(watched.ask("begin", "keys")));
   const isOver = () => !state.isNavigating || state.ending;
   const arrived = tab.navigate(to).then(() => state.until(isOver, NAVIGATION_TIMEOUT_MS, call.signal));
   try {
@@ -59,15 +64,17 @@ async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Re
     }
   } catch (error) {
     await tab.stopLoading();
+    watched?.ask("abandon").catch(() => {});
     throw error;
   }
 
   const { error, refusal } = state.arrival;
+  if (refusal || error) watched?.ask("abandon").catch(() => {});
   if (refusal) throw new ToolError("policy_denied", `${refusal}.`, { details: state.takeEvents() });
   if (state.documents === documents) {
     if (error) throw navigationFailed(error);
     await state.until(() => !state.awaited, DOWNLOAD_PATIENCE_MS, call.signal);
-    return stayed(page, call);
+    return stayed(page, to, call);
   }
   const { view, isBusy } = await arrivalView(page, call.maxChars, call.signal);
   const { status } = state.arrival;
@@ -75,9 +82,9 @@ async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Re
 }
 
 /** The document is the same: the address was an anchor, an app's own route or a download. */
-async function stayed(page: Page, call: Call): Promise<Result> {
+async function stayed(page: Page, to: URL | HistoryAction, call: Call): Promise<Result> {
   const { isBusy } = await page.read((document) => document.ask("settle", false));
-  const hasMoved = page.told?.url !== (await page.document()).url;
+  const hasMoved = typeof to === "string" || page.told?.url !== (await page.document()).url;
   const notes = [...(hasMoved ? [] : ["the tab stayed on its page"]), ...(isBusy ? [STILL_BUSY] : [])];
   return { notes, view: await viewOf(page, { scope: "fit", chars: roomIn(call.maxChars) }) };
 }

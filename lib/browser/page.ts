@@ -12,8 +12,9 @@ import { type Dialog, dialogLines } from "./tab-state.ts";
 /** How the latest screenshot's pixels lie on the page. */
 export interface Picture {
   scale: number;
-  /** In page coordinates. Undefined for a picture of the viewport. */
-  origin?: Point;
+  /** In page coordinates. */
+  origin: Point;
+  isViewport: boolean;
 }
 
 /** Longer than any wait of the agent's own, and short enough to answer within 5 s. */

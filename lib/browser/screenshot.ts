@@ -31,7 +31,7 @@ export async function screenshot(page: Page, options: ScreenshotOptions): Promis
     // A document that arrived meanwhile was never masked.
     await document.ask("check", []);
 
-    page.picture = { scale, origin: options.fullPage || box ? area : undefined };
+    page.picture = { scale, origin: area, isViewport: area === geometry.viewport };
     const size = `${Math.round(area.width * scale)}x${Math.round(area.height * scale)}`;
     const notes = [`${size} px, scale ${Number(scale.toFixed(3))}; x,y read off it work as they are`];
     if (isCut) notes.push(`only the top ${Math.round(area.height)} px of the page fit`);

@@ -36,6 +36,8 @@ export class TabState {
   /** How many documents the main frame has had. */
   documents = 0;
   isNavigating = false;
+  /** Whether the last navigation that the page asked for was a timed refresh. */
+  isRefreshing = false;
   /** How the last navigation ended: an HTTP status, the browser's error, or the policy's reason. */
   arrival: { status?: number; error?: string; refusal?: string } = {};
   /** Scripts, styles and frames on their way, with when each was asked for. The page's probe cannot see these. */

@@ -1,6 +1,6 @@
 // From what the model named to an element, and from an element to a point on the screen.
 import { ToolError } from "../core/errors.ts";
-import type { Point } from "../page/protocol.ts";
+import { LOOSE_RANK, type Point } from "../page/protocol.ts";
 import type { Query } from "../page/reading/find.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
@@ -20,7 +20,9 @@ export async function resolveTarget(
   const rank = Math.max(...all.map(({ result }) => result.rank));
   const best = all.filter(({ result }) => result.rank === rank && result.count > 0);
   const count = best.reduce((sum, { result }) => sum + result.count, 0);
-  if (count === 1) return { document: best[0]!.document, handle: best[0]!.result.handles[0]! };
+  if (count === 1 && rank > LOOSE_RANK) {
+    return { document: best[0]!.document, handle: best[0]!.result.handles[0]! };
+  }
 
   const kind = text === undefined ? "selector" : "text";
   if (!count) {
@@ -34,6 +36,13 @@ export async function resolveTarget(
       document.lines(await document.ask("excerpts", result.handles))
     ),
   );
+  if (count === 1) {
+    throw new ToolError(
+      "element_not_found",
+      "that text is only part of this control's name. If it is the one, use its element_index.",
+      { details: details.flat() },
+    );
+  }
   throw new ToolError(
     "ambiguous_target",
     `${count} elements fit that ${kind} equally. Use an element_index.`,
@@ -76,8 +85,8 @@ export async function pointOn({ document, handle }: ElementRef, { isClick = fals
 /** Where a point read off the latest screenshot lies in the viewport. */
 export async function pointFromPicture(page: Page, { x, y }: Point): Promise<Point> {
   const document = await page.document();
-  const { scale = 1, origin } = page.picture ?? {};
-  return origin
-    ? document.ask("aimAtPagePoint", { x: origin.x + x / scale, y: origin.y + y / scale })
-    : document.ask("requireOnScreen", { x: x / scale, y: y / scale });
+  const { scale = 1, origin, isViewport = true } = page.picture ?? {};
+  return isViewport
+    ? document.ask("aimAtViewportPoint", { x: x / scale, y: y / scale }, origin)
+    : document.ask("aimAtPagePoint", { x: origin!.x + x / scale, y: origin!.y + y / scale });
 }

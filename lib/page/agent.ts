@@ -1,4 +1,5 @@
 // The agent runs in an isolated world, where the page's scripts can neither see it nor replace its built-ins.
+import { listenForOwnDoings } from "./acting/attribution.ts";
 import { listenToDrags } from "./acting/files.ts";
 import { listenToInput } from "./acting/guard.ts";
 import { listenForActivity } from "./acting/quiet.ts";
@@ -61,6 +62,7 @@ export function installAgent(extras: Methods = {}): void {
     listenToDrags();
     listenForActivity();
     listenForToggles();
+    listenForOwnDoings();
     trackSecretFields();
   }
 

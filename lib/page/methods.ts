@@ -1,6 +1,7 @@
 // All that the server can ask of a page. Arguments and results travel as JSON.
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
 import {
+  commitField,
   describeFocus,
   focusField,
   focusToSubmit,
@@ -8,20 +9,14 @@ import {
   readBack,
   setDirectly,
 } from "./acting/fields.ts";
+import type { Gesture } from "./acting/evidence.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
 import { disarm, guardNothing } from "./acting/guard.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
-import { aimAt, aimAtPagePoint, beginPointer, dropPoint, requireOnScreen } from "./acting/pointer.ts";
+import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, dropPoint } from "./acting/pointer.ts";
 import { Patience, untilQuiet } from "./acting/quiet.ts";
 import { scroll } from "./acting/scroll.ts";
-import {
-  abandonAction,
-  beginAction,
-  forgetChanges,
-  type Gesture,
-  lateChanges,
-  settle,
-} from "./acting/watch.ts";
+import { abandonAction, beginAction, forgetChanges, lateChanges, settle } from "./acting/watch.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
@@ -62,7 +57,7 @@ export const METHODS = {
   aimThroughFrame,
   throughFrame,
   dropPoint,
-  requireOnScreen,
+  aimAtViewportPoint,
   beginPointer,
   begin(gesture: Gesture, handle?: number) {
     guardNothing();
@@ -87,6 +82,7 @@ export const METHODS = {
   focusField,
   readBack: (fields: [handle: number, value: string][]) => fields.map((field) => readBack(...field)),
   describeFocus,
+  commitField,
   focusToSubmit,
   scroll,
   planUpload,

@@ -4,6 +4,9 @@ import type { ErrorCode } from "../core/errors.ts";
 /** The global under which the agent stands in its isolated world. */
 export const AGENT_GLOBAL = "noracuAgent";
 
+/** The rank of a control that only mentions a target's text. It is offered, but never acted on. */
+export const LOOSE_RANK = 1;
+
 export interface PageItem extends Omit<Item, "index"> {
   /** The agent's number for the element. The server turns it into an index. */
   handle?: number;

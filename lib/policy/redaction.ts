@@ -12,7 +12,7 @@ const CREDENTIAL_NAMES = new Set(
   xgoogsignature xgoogcredential`.split(/\s+/),
 );
 
-const USER_INFO = /(\b[a-z][a-z\d+.-]{0,20}:\/\/)[^\s/?#"<>]+@/gi;
+const USER_INFO = /((?:\b[a-z][a-z\d+.-]{0,20}:|^|(?<=["'(\s=]))\/\/)[^\s/?#"<>]+@/gi;
 /** A run of text from a `?`, `#`, `;` or `&` to the end of the address that it is part of. */
 const PARAMETERS = /[?#;&][^\s"<>`]+/g;
 const PARAMETER = /([?#;&])([\w%.[\]-]+)=([^&#;?]*)/g;

@@ -16,7 +16,7 @@ export class Secrets {
     this.#values.add(secret);
     if (this.#values.size > MOST_REMEMBERED) this.#values.delete(this.#values.values().next().value!);
     const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(longestFirst.map(patternFor).join("|"), "g");
+    this.#pattern = new RegExp(longestFirst.map(patternFor).join("|"), "gi");
   }
 
   /** Hides remembered values and URL credentials. */
@@ -40,4 +40,19 @@ function patternFor(secret: string): string {
   ]);
   const any = [...spellings].map(escapePattern).join("|");
   return secret.length < 6 && /^\w+$/.test(secret) ? `\\b(?:${any})\\b` : any;
+}
+
+const SECRET_WORDS = new RegExp(
+  "(?:^| )(?:pass ?(?:word|code|phrase)|passwd|pwd|t?otp|2fa|mfa|cv[cv]|csc|" +
+    "(?:one time|verification|security|authentication|authenticator|sms|recovery|backup) code|" +
+    "(?:credit|debit|payment) card(?! (?:holder|name|type))|card ?(?:number|no|num|#)|cc ?(?:number|num))" +
+    "(?! (?:hint|length|strength|policy))(?: |$)",
+);
+const PIN = /^(?:(?:enter|your|new|current|confirm|card|\d digit) )*pin(?: number)?$/;
+
+/** Whether a field's label, name or question asks for a secret. */
+export function namesSecret(label: string): boolean {
+  const words = label.slice(0, 80).replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
+    .replace(/(?<=[a-z])\d+\b/g, "").replace(/[^a-z\d#]+/g, " ").trim();
+  return !/^(?:search|filter|find)\b/.test(words) && (SECRET_WORDS.test(words) || PIN.test(words));
 }

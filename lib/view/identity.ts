@@ -40,7 +40,7 @@ export function rowKey(row: string[]): string {
 export function fingerprintKey({ role, name, section, row, twins, tiebreak }: Fingerprint): string {
   const said = `${name}\n${row.join("\n")}`;
   // Between twins, a time may be all that differs: think of booking slots.
-  return `${role}\n${stableSection(section)}\n${twins ? `${said}\n${tiebreak}` : withoutTimes(said)}`;
+  return `${role}\n${withoutCounts(section)}\n${twins ? `${said}\n${tiebreak}` : withoutTimes(said)}`;
 }
 
 /** Whether the same live node still stands for the same thing. */
@@ -82,10 +82,33 @@ export function rowContinues(before: RowAmong, after: RowAmong): boolean {
   if ([...earlier, ...later].some((sibling) => kept.every((word) => sibling.has(word)))) return false;
 
   const isCommon = (word: string) => earlier.length > 0 && earlier.every((sibling) => sibling.has(word));
-  const identifier = before.row.map((text) => namingWords(text).filter((word) => !isCommon(word)))
-    .find((words) => words.length) ?? (before.row.length > 1 ? wordsOf(before.row).slice(0, 1) : []);
-  // Among siblings the first telling word is enough, and the rest of its text may be a status.
-  return (earlier.length ? identifier.slice(0, 1) : identifier).every((word) => now.has(word));
+  const identifier =
+    before.row.map((text) => namingWords(leadingPhrase(text)).filter((word) => !isCommon(word)))
+      .find((words) => words.length) ?? (before.row.length > 1 ? wordsOf(before.row).slice(0, 1) : []);
+  return identifier.every((word) => now.has(word));
+}
+
+/** "Play" to "Pause" and "Count: 1" to "Count: 2" are one thing. "Delete Ann" to "Delete Bob" is not. */
+export function captionContinues(before: string, after: string): boolean {
+  return before.split(" ", 1)[0] !== after.split(" ", 1)[0] ||
+    rowContinues({ row: [before], siblings: [] }, { row: [after], siblings: [] });
+}
+
+/** Whether times moved as a clock's do. From one booking slot to the next is a jump. */
+export function movedLikeClock(seen: string[], now: string[]): boolean {
+  const minutesIn = (row: string[]) =>
+    row.join("\n").matchAll(/(?<![\d:])(\d{1,2}):(\d\d)(?![\d:])/g).map(([, hours, minutes]) =>
+      Number(hours) % 12 * 60 + Number(minutes)
+    ).toArray();
+  const later = minutesIn(now);
+  return minutesIn(seen).every((minutes, position) =>
+    Math.abs(((later[position] ?? minutes) - minutes + 1080) % 720 - 360) <= 10
+  );
+}
+
+/** What follows a name after a comma, a dash or a bracket is about it, and may be a status. */
+function leadingPhrase(text: string): string {
+  return /^.*?\p{L}.*?(?=[,(|·]|: | [-–—] |$)/su.exec(text)?.[0] ?? text;
 }
 
 const WORD = /#?\p{N}+(?:[.,]\p{N}+)*(?![\p{L}\p{N}])|[\p{L}\p{N}]+/gu;
@@ -107,9 +130,9 @@ function namingWords(source: string): string[] {
   }).map((match) => match[0]).toArray();
 }
 
-/** "Cart (2)" and "Cart (3)" are one section, but "Pay $5.00?" and "Pay $900.00?" are not. */
-function stableSection(section: string): string {
-  return /\d/.test(section)
-    ? withoutTimes(section).replace(/\(\d+\)|\b\d+ ?%|(?<=: )\d{1,3}$/gm, "#")
-    : section;
+const COUNT = /\(\d+\)|\b\d+ ?%|(?<=: )\d{1,3}$|(?<=^|[:(,·–—-] ?)\d{1,3} \p{L}+/gmu;
+
+/** Masks times and counts. "Cart: 1 item" and "Cart: 2 items" are one heading; "Pay $5.00?" and "Pay $900.00?" are not. */
+export function withoutCounts(text: string): string {
+  return /\d/.test(text) ? withoutTimes(text).replace(COUNT, "#") : text;
 }

@@ -11,6 +11,8 @@ export const enum Fit {
   None,
   Fragment,
   Words,
+  /** The whole label but for counts, symbols and remarks in brackets: "Inbox (3)", "Next »". */
+  Caption,
   Whole,
   Exact,
 }
@@ -26,7 +28,9 @@ export function fitter(wanted: string): (label: string) => Fit {
     if (label.trim() === wanted.trim()) return Fit.Exact;
     const text = comparable(label);
     if (!query || !text.includes(query)) return Fit.None;
-    return text === query ? Fit.Whole : words.test(text) ? Fit.Words : Fit.Fragment;
+    if (text === query) return Fit.Whole;
+    if (!words.test(text)) return Fit.Fragment;
+    return /\p{L}/u.test(text.replace(words, "").replace(/\([^)]*\)/g, "")) ? Fit.Words : Fit.Caption;
   };
 }
 
@@ -34,9 +38,14 @@ export function fitter(wanted: string): (label: string) => Fit {
  * The candidates that fit a target's text best. More than one is an ambiguity. A fragment of a word never
  * fits: "Invoice 1" must not act on "Invoice 12".
  */
-export function bestFits<T>(wanted: string, candidates: T[], labelOf: (candidate: T) => string): T[] {
+export function bestFits<T>(
+  wanted: string,
+  candidates: T[],
+  labelOf: (candidate: T) => string,
+  least = Fit.Words,
+): T[] {
   const fit = fitter(wanted);
   const fits = candidates.map((candidate) => fit(labelOf(candidate)));
-  const best = fits.reduce((a, b) => Math.max(a, b), Fit.Words);
+  const best = fits.reduce((a, b) => Math.max(a, b), least);
   return candidates.filter((_, position) => fits[position] === best);
 }

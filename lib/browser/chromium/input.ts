@@ -81,7 +81,11 @@ export class ChromiumInput implements Input {
   }
 
   async insert(text: string): Promise<void> {
-    await this.session.send("Input.insertText", { text: text.toWellFormed() });
+    // Many filters and counters listen for a key's release rather than for input.
+    await Promise.all([
+      this.session.send("Input.insertText", { text: text.toWellFormed() }),
+      this.session.send("Input.dispatchKeyEvent", { type: "keyUp", key: "Unidentified" }),
+    ]);
   }
 
   async dropFiles({ x, y }: Point, files: string[], isAccepted: () => Promise<boolean>): Promise<boolean> {

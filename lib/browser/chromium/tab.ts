@@ -143,6 +143,14 @@ export class ChromiumTab implements Tab {
     // It has been there before, and no page is asking.
     if (this.options.reach.zoneOf(url) === "local") this.options.reach.noteOpened(url);
     this.state.update({ isNavigating: true });
+    // An entry may belong to a frame, and then the main frame never stirs.
+    let hasMainBegun = false;
+    const noteMain = ({ frameId }: { frameId: string }) => hasMainBegun ||= frameId === this.frameId;
+    this.session.on("Page.frameStartedNavigating", noteMain);
+    this.page.once("framenavigated", () => {
+      this.session.off("Page.frameStartedNavigating", noteMain);
+      if (!hasMainBegun && action !== "reload") this.state.update({ isNavigating: false });
+    });
     await (action === "reload"
       ? this.session.send("Page.reload")
       : this.session.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
@@ -154,6 +162,7 @@ export class ChromiumTab implements Tab {
       if (frameId === this.frameId) state.update({ isNavigating });
     };
     session.on("Page.frameRequestedNavigation", (event) => {
+      if (event.frameId === this.frameId) state.isRefreshing = event.reason.endsWith("Refresh");
       if (event.disposition === "currentTab" && /^(https?|about|blob|file):/.test(event.url)) {
         setNavigating(true)(event);
       }
@@ -195,6 +204,8 @@ export class ChromiumTab implements Tab {
       );
     };
     this.session.on("Page.windowOpen", expect);
+    // That event does not come from frames of other sites.
+    this.page.on("popup", () => state.update({ effects: state.effects + 1 }));
     this.session.on(
       "Page.frameRequestedNavigation",
       ({ disposition }) => /^new/.test(disposition) && expect(),

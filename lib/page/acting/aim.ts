@@ -3,7 +3,7 @@ import { sleep, within } from "../../core/deadline.ts";
 import { type Box, covers, intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
 import { labelsOf } from "../dom/names.ts";
-import { isControl, isNativeField } from "../dom/roles.ts";
+import { isControl, isNativeField, takesText } from "../dom/roles.ts";
 import { boxOf, isSeen, lookOf } from "../dom/sight.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
@@ -108,7 +108,10 @@ export function reaches(point: Point, element: Element): boolean {
   if (!hit) return false;
   const receiver = closest(
     hit,
-    (ancestor) => ancestor === element || isControl(ancestor) || ancestor.localName === "label",
+    (ancestor) =>
+      ancestor === element || isControl(ancestor) || ancestor.localName === "label" ||
+      (!isControl(element) && hasPressListener(ancestor) && contains(element, ancestor) &&
+        !saysTheSame(element, ancestor)),
   );
   if (receiver === element) return true;
   if (
@@ -128,15 +131,21 @@ export function reaches(point: Point, element: Element): boolean {
 function isDecorationOf(field: Element, hit: Element): boolean {
   const wrapper = lineage(field).drop(1).take(2).find((ancestor) => contains(ancestor, hit));
   const room = field.getBoundingClientRect().height + 32;
-  return wrapper !== undefined && wrapper !== document.body &&
+  const actsItself = hit !== wrapper && hasPressListener(hit);
+  const hidesIt = !takesText(field) && hit !== wrapper && /\p{L}{4}/u.test(hit.textContent!);
+  return wrapper !== undefined && wrapper !== document.body && !actsItself && !hidesIt &&
     [wrapper, hit].every((element) => element.getBoundingClientRect().height <= room);
 }
 
 /** A wrapper, such as a custom element, stands for the one control that it holds. */
 function isOnlyControlOf(wrapper: Element, control: Element): boolean {
   const actsItself = isControl(wrapper) || (hasPressListener(wrapper) && !shadowOf(wrapper));
-  return !actsItself && readableText(wrapper, 500) === readableText(control, 500) &&
+  return !actsItself && saysTheSame(wrapper, control) &&
     (shadowOf(wrapper) ?? wrapper).querySelectorAll("a[href],button,input,select,textarea").length <= 1;
+}
+
+function saysTheSame(a: Element, b: Element): boolean {
+  return readableText(a, 500) === readableText(b, 500);
 }
 
 function whyUnreachable(element: Element, point: Point | undefined): Refusal {

@@ -1,22 +1,21 @@
 // Tells the mutations that an action caused from those that were happening anyway.
 import { onMutations } from "../dom/mutations.ts";
+import { isRestless, noteOwnChange } from "../dom/restless.ts";
 import { isElement, lineage, parentOf } from "../dom/tree.ts";
-import { signal, SIGNALS } from "../probe/signals.ts";
+import { on, signal, SIGNALS } from "../probe/signals.ts";
 
 export interface Mark {
   isAmbient: boolean;
   /** The probe traced it to the action. */
   isCertain: boolean;
-  /** `added` for a new element, `content` for one whose text changed or was shown, `other` for the rest. */
-  kind: "added" | "content" | "other";
+  /** `added`: new or newly shown. `content`: its text changed. `emptied`: it lost some. `styled`: perhaps shown. */
+  kind: "added" | "content" | "emptied" | "styled" | "other";
 }
 
 const MOST_MARKS = 500;
-const RESTLESS_FOR_MS = 5_000;
 
 /** Elements that mutated since the last reading. */
 export const marks = new Map<Element, Mark>();
-const idleChanges = new WeakMap<Element, { count: number; at: number }>();
 let isActing = false;
 let causedCount = 0;
 let wake = () => {};
@@ -24,6 +23,12 @@ let wake = () => {};
 export function startAttribution(): void {
   isActing = true;
   causedCount = 0;
+  byItself.scrolled = byItself.navigated = false;
+  for (const { effect, playState } of document.getAnimations()) {
+    if (playState === "running" && effect?.getComputedTiming().endTime === Infinity) {
+      markAmbient((effect as KeyframeEffect).target);
+    }
+  }
   signal(SIGNALS.begin);
 }
 
@@ -40,10 +45,25 @@ export function onCausedMutation(listener: () => void): void {
   wake = listener;
 }
 
-/** Whether an element has been changing by itself. */
-export function isRestless(element: Element): boolean {
-  const changes = idleChanges.get(element);
-  return changes !== undefined && changes.count >= 2 && performance.now() - changes.at < RESTLESS_FOR_MS;
+/** What the page has done by itself during the action. */
+export const byItself = { scrolled: false, navigated: false, isLeaving: false };
+
+export function listenForOwnDoings(): void {
+  on(globalThis, SIGNALS.ambientScroll, () => byItself.scrolled = true);
+  on(globalThis, SIGNALS.ambientValue, (event) => markAmbient(event.composedPath()[0]!));
+  const { navigation } = globalThis as { navigation?: EventTarget };
+  if (!navigation) return;
+  on<Event & { destination: { sameDocument: boolean } }>(navigation, "navigate", ({ destination }) => {
+    byItself.isLeaving = !destination.sameDocument;
+    byItself.navigated = isActing && signal(SIGNALS.isAmbient);
+    wake();
+  });
+}
+
+function markAmbient(target: EventTarget | null | undefined): void {
+  if (target instanceof Element && !marks.has(target)) {
+    marks.set(target, { isAmbient: true, isCertain: false, kind: "other" });
+  }
 }
 
 onMutations((records) => {
@@ -61,9 +81,9 @@ onMutations((records) => {
       ? record.target
       : parentOf(record.target) ?? (record.target as ShadowRoot).host;
     if (!target) continue;
-    if (verdict === "idle" && !counted.has(target)) {
+    if ((verdict === "idle" || verdict === "ambient") && !counted.has(target)) {
       counted.add(target);
-      idleChanges.set(target, { count: (idleChanges.get(target)?.count ?? 0) + 1, at: performance.now() });
+      noteOwnChange(target);
     }
     const isAmbient = verdict === "ambient" || (verdict !== "caused" && isRestless(target));
     if (!isAmbient) causedCount++;
@@ -73,7 +93,7 @@ onMutations((records) => {
 });
 
 function markRecord(
-  { type, attributeName, addedNodes, removedNodes }: MutationRecord,
+  { type, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord,
   target: Element,
   isAmbient: boolean,
   isCertain: boolean,
@@ -84,12 +104,17 @@ function markRecord(
     marks.set(element, {
       isAmbient: isAmbient && (earlier?.isAmbient ?? true),
       isCertain: isCertain || (earlier?.isCertain ?? false),
-      kind: earlier && earlier.kind !== "other" ? earlier.kind : kind,
+      kind: earlier && earlier.kind !== "other" && earlier.kind !== "styled" ? earlier.kind : kind,
     });
   };
   if (type === "characterData") return mark(target, "content");
   if (type === "attributes") {
-    return mark(target, attributeName === "hidden" || attributeName === "open" ? "added" : "other");
+    const isShown = attributeName === "hidden" || attributeName === "open" ||
+      looksRevealed(oldValue ?? "", target.getAttribute(attributeName!) ?? "");
+    return mark(
+      target,
+      isShown ? "added" : attributeName === "class" || attributeName === "style" ? "styled" : "other",
+    );
   }
 
   const [added, removed] = [addedNodes, removedNodes].map((nodes) =>
@@ -101,6 +126,16 @@ function markRecord(
     if (isElement(node)) mark(node, isRerender || !node.isConnected ? "other" : "added");
     else mark(target, isRerender ? "other" : "content");
   }
+  if (!added.length && /\S/.test(textOf(removed))) mark(target, "emptied");
+}
+
+/** How it looked before is unknown off screen, so this goes by the usual names. */
+function looksRevealed(before: string, after: string): boolean {
+  const [hiding, showing] = [
+    /display: ?none|hidden|\b(?:hide|d-none|invisible)\b/,
+    /\b(?:is-)?(?:show|shown|visible|open|on|error|invalid)\b/,
+  ];
+  return (hiding.test(before) && !hiding.test(after)) || (showing.test(after) && !showing.test(before));
 }
 
 /** A test for the places of lines: did only ambient mutations touch this one? */

@@ -1,6 +1,6 @@
 // Readings of the part of the page that is watched for changes: all of a small page, else the screen.
 import type { DomLine } from "../dom/describe.ts";
-import { isOffScreen, type Look, lookOf } from "../dom/sight.ts";
+import { isOffScreen, isSeen, type Look, lookOf } from "../dom/sight.ts";
 import { closest, contains } from "../dom/tree.ts";
 import { offScreenTest } from "../reading/screen.ts";
 import { ViewWriter } from "../reading/view-writer.ts";
@@ -90,19 +90,32 @@ export function hasScrolled({ offsets }: Baseline, least = 1): boolean {
 export function offScreenChanges({ skipped }: Baseline): DomLine[] {
   if (!skipped.size) return [];
   const blocks = new Map<Element, "+" | "~">();
+  const losses: DomLine[] = [];
   for (const [element, { isAmbient, kind }] of marks) {
     if (isAmbient || kind === "other" || blocks.size >= MOST_OFF_SCREEN) continue;
     if (!element.isConnected || !closest(element, (ancestor) => skipped.has(ancestor))) continue;
     let look = lookOf(element);
+    if (kind === "emptied" && look && !losses.length) {
+      losses.push({ mark: "-", lead: "(content off screen)", parts: [], place: element });
+    }
+    // A restyled element is news if it has come onto the screen from where nothing was.
+    if (
+      kind === "emptied" ||
+      (kind === "styled" && !(look && isSeen(look) && !isOffScreen(look) && look.style.position === "fixed"))
+    ) continue;
     while (look && (look.isInline || look.display === "table-cell")) look = look.parent;
     const block = look?.element;
     if (block && !blocks.keys().some((other) => contains(other, block))) {
-      blocks.set(block, kind === "added" && block === element ? "+" : "~");
+      blocks.set(block, kind !== "content" && block === element ? "+" : "~");
     }
   }
-  return [...blocks].flatMap(([block, mark]) => {
+  return losses.concat([...blocks].flatMap(([block, mark]) => {
     const walk = new Walk([block], new ViewWriter());
     walk.advance(600);
     return walk.take().map((line) => ({ ...line, mark }));
-  });
+  }));
+}
+
+export function placesOf(...readings: Baseline[]): Set<Element> {
+  return new Set(readings.flatMap((reading) => reading.lines.map((line) => line.place)));
 }

@@ -1,10 +1,10 @@
 // Gets a control ready for a value, and reads the value back.
-import { bestFits, comparable } from "../../view/match.ts";
+import { bestFits, comparable, Fit } from "../../view/match.ts";
 import { isChecked, isReadOnly, textOfField } from "../dom/describe.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { contains, focusedElement, shadowOf } from "../dom/tree.ts";
-import { elementOf, handleOf } from "../identity/handles.ts";
+import { elementOf, entryOf, handleOf } from "../identity/handles.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
@@ -108,7 +108,7 @@ function optionsFor(select: HTMLSelectElement, value: string): HTMLOptionElement
       ? byLabel
       : byValue.length
       ? byValue
-      : bestFits(wanted, options, (option) => option.label);
+      : bestFits(wanted, options, (option) => option.label, Fit.Caption);
   };
   const isList = select.multiple && !options.some((option) => option.label === value);
   const wanted = isList
@@ -196,6 +196,18 @@ export function focusField(handle: number, selectAll: boolean): PageLine[] {
   return late;
 }
 
+/** Fires the `change` that would otherwise wait for the next action. A blur would close the field's suggestions. */
+export function commitField(handle: number): void {
+  const field = filled.get(handle);
+  if (!field || !isNativeField(field) || field !== focusedElement()) return;
+  const { value } = field;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  const swallowRepeat = (event: Event) =>
+    event.target === field && event.isTrusted && field.value === value && event.stopImmediatePropagation();
+  const root = field.getRootNode() === document ? globalThis : field.getRootNode();
+  root.addEventListener("change", swallowRepeat, { capture: true, once: true });
+}
+
 export interface Focus {
   handle?: number;
   role?: string;
@@ -204,9 +216,12 @@ export interface Focus {
   maxLength?: number;
 }
 
-export function describeFocus(): Focus {
+/** With `willPress`, a focused control must still be the one that the model was shown. */
+export function describeFocus(willPress = false): Focus {
   const element = focusedElement();
   if (!element) return { takesText: false, isSecret: false };
+  const known = willPress && !takesText(element) && entryOf(element);
+  if (known) elementOf(known.handle);
   return {
     handle: handleOf(element),
     role: roleOf(element),
@@ -221,14 +236,24 @@ export function focusToSubmit(handle: number): number | undefined {
   const known = filled.get(handle);
   const field = (known?.isConnected ? known : elementOf(handle)) as HTMLElement;
   const form = field instanceof HTMLInputElement ? null : field.closest("form");
-  const button = form?.querySelector("[type=submit],button:not([type])");
-  if (button && isShown(button)) return handleOf(button);
+  const [stated, implied] = ["[type=submit]", "button:not([type])"].map((selector) =>
+    [...form?.querySelectorAll(selector) ?? []].filter((one) => isShown(one))
+  );
+  const buttons = stated!.length ? stated! : implied!;
+  if (buttons.length > 1) {
+    throw new Refusal(
+      "ambiguous_target",
+      "the values are in, but the form has several buttons. Click the right one.",
+      buttons.flatMap(linesFor),
+    );
+  }
+  if (buttons[0]) return handleOf(buttons[0]);
   field.focus({ preventScroll: true });
 }
 
 export function readBack(handle: number, value: string): ReadBack {
   const known = filled.get(handle);
-  const field = known?.isConnected ? known : currentOrNone(handle);
+  const field = known?.isConnected ? known : currentOrNone(handle) ?? known;
   if (!field) return "different";
   const verdict = (isEqual: boolean) => isEqual ? "equal" : "different";
   if (CHECKABLE_ROLES.has(roleOf(field)) || field.hasAttribute("aria-pressed")) {

@@ -1,4 +1,8 @@
 // The last check, made in the same task as the input itself: a page can change between aiming and the event.
+import { covers } from "../dom/boxes.ts";
+import { labelsOf } from "../dom/names.ts";
+import { isSecretField, markSecret } from "../dom/secrets.ts";
+import { CAPTION } from "../identity/rows.ts";
 import { flushMutations } from "../dom/mutations.ts";
 import { contains, focusedElement } from "../dom/tree.ts";
 import { elementOf, entryOf } from "../identity/handles.ts";
@@ -11,6 +15,8 @@ export interface Verdict {
   /** Whether some input got through before any was stopped. */
   passed: boolean;
   stopped: boolean;
+  /** The element moved away between press and release, so no click came of it. */
+  slipped?: boolean;
 }
 
 interface Guard extends Verdict {
@@ -73,9 +79,9 @@ export function guardNothing(): void {
 }
 
 export function disarm(): Verdict {
-  const { passed = false, stopped = false } = guard ?? {};
+  const { passed = false, stopped = false, slipped } = guard ?? {};
   guard = undefined;
-  return { passed, stopped };
+  return { passed, stopped, slipped };
 }
 
 /** Lets presses through only onto the element, and only while it is what the model saw. */
@@ -90,9 +96,13 @@ export function guardPointer(handle: number, isDrag: boolean): void {
       element = elementOf(handle);
       return true;
     } catch {
-      // The pointer's arrival may add a tooltip to the row, which takes nothing from what it said.
-      const says = rowTextOf(element, shape);
-      return element.isConnected && says.length > said.length && said.every((piece) => says.includes(piece));
+      // The pointer's arrival may add a tooltip to the row, or swap its date for buttons, but its start stays.
+      const [was, is] = [said, rowTextOf(element, shape)].map((row) =>
+        row.filter((piece) => !piece.startsWith(CAPTION))
+      );
+      const [fewer, more] = was!.length < is!.length ? [was!, is!] : [is!, was!];
+      return element.isConnected && fewer.length > 0 && fewer.length < more.length && fewer[0] === more[0] &&
+        fewer.every((piece) => more.includes(piece));
     }
   };
   arm(POINTER_EVENTS, (event) => {
@@ -100,6 +110,11 @@ export function guardPointer(handle: number, isDrag: boolean): void {
     if (type === "pointerdown") {
       if (!isStillIt() || !reaches({ x, y }, element)) return false;
       if (presses++ === 0) restartAction();
+    }
+    if (type === "pointerup" && !isDrag && element.isConnected) {
+      const boxes = [element, ...labelsOf(element)].map((surface) => surface.getBoundingClientRect());
+      guard!.slipped ||= boxes[0]!.height > 0 && !boxes.some((box) => covers(box, { x, y })) &&
+        !reaches({ x, y }, element);
     }
     // The press itself may have handed the node to another row.
     return type !== "pointerup" || isDrag || !element.isConnected || isStillIt();
@@ -124,8 +139,13 @@ export function guardKeys(field: Element): void {
     const focused = focusedElement();
     if (event.type === "keyup" || (focused && contains(current, focused))) return true;
     const { maxLength, value } = current as HTMLInputElement;
-    const isFull = maxLength > 0 && value.length >= maxLength;
-    if (!isFull || focused?.localName !== "input") return false;
+    if (focused?.localName !== current.localName) return false;
+    const isRebuilt = !current.isConnected &&
+      ["id", "name", "type"].every((name) => focused.getAttribute(name) === current.getAttribute(name));
+    const isNextBox = (maxLength > 0 ? value.length >= maxLength : value?.length === 1) &&
+      current.parentElement?.parentElement?.contains(focused);
+    if (!isRebuilt && !isNextBox) return false;
+    if (isSecretField(current)) markSecret(focused);
     current = focused;
     return true;
   });

@@ -1,6 +1,6 @@
 import { poll, within } from "../../core/deadline.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
-import { ignoreCurrentActivity, Patience, untilQuiet } from "./quiet.ts";
+import { ignoreCurrentActivity, movesContent, Patience, untilQuiet } from "./quiet.ts";
 
 export interface Loaded {
   /** False when it should be asked again. */
@@ -33,6 +33,13 @@ export async function untilDrawn(isBusy: boolean, isFetchingScripts: boolean): P
   const isEmpty = () => !document.getElementsByTagName("*")[300] && !document.body?.innerText.trim();
   const isDrawn = () => Promise.resolve(!(isPending() && (lacksStyles() || isEmpty())) || undefined);
   await poll(isDrawn, { timeoutMs: EMPTY_PAGE_MS, everyMs: 25 });
+  const isFadingIn = (animation: Animation) =>
+    movesContent(animation) &&
+    Number(getComputedStyle((animation.effect as KeyframeEffect).target!).opacity) < 0.15;
+  await poll(() => Promise.resolve(!document.getAnimations().some(isFadingIn) || undefined), {
+    timeoutMs: LOAD_MS,
+    everyMs: 15,
+  });
   const isStillBusy = isBusy && signal(SIGNALS.isBusy);
   signal(SIGNALS.end);
   return isStillBusy;

@@ -1,11 +1,13 @@
 import { covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
 import { lookOf } from "../dom/sight.ts";
 import { nextFrame } from "../dom/timing.ts";
+import { contains, elementAt } from "../dom/tree.ts";
 import { elementOf } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
-import { aim, linesFor, requireEnabled } from "./aim.ts";
+import { aim, coveredBy, linesFor, requireEnabled } from "./aim.ts";
 import { guardPointer, shieldFromPointer, watchPointer } from "./guard.ts";
-import { beginAction, type Gesture } from "./watch.ts";
+import type { Gesture } from "./evidence.ts";
+import { beginAction } from "./watch.ts";
 
 export interface Aimed {
   point: Point;
@@ -18,6 +20,8 @@ export async function aimAt(handle: number, isClick: boolean): Promise<Aimed> {
   return { point, scrolled };
 }
 
+let dragged: Element | undefined;
+
 /** The middle of the element's visible part, for the end of a drag. */
 export async function dropPoint(handle: number): Promise<Point> {
   const boxNow = () => elementOf(handle).getBoundingClientRect();
@@ -25,7 +29,18 @@ export async function dropPoint(handle: number): Promise<Point> {
     elementOf(handle).scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     await nextFrame();
   }
-  return pointIn(intersect(boxNow(), viewportBox()));
+  const point = pointIn(intersect(boxNow(), viewportBox()));
+  const target = elementOf(handle);
+  const hit = elementAt(point);
+  // What is dragged, its ghost, a blank shield and a neighbour making room are all expected there.
+  const words = hit && !contains(target, hit) && !contains(hit, target) && hit.textContent!.trim();
+  if (
+    words && !dragged?.textContent.includes(words) &&
+    !contains(dragged?.parentElement === target.parentElement ? target.parentElement! : target, hit)
+  ) {
+    throw coveredBy(hit, target);
+  }
+  return point;
 }
 
 /** A point of the page, scrolled to if it is off screen, in viewport coordinates. */
@@ -38,7 +53,17 @@ export async function aimAtPagePoint({ x, y }: Point): Promise<Point> {
   return requireOnScreen(inViewport());
 }
 
-export function requireOnScreen(point: Point): Point {
+/** A point of the viewport as it was when scrolled to `origin`, which is how it is put back. */
+export async function aimAtViewportPoint(point: Point, origin?: Point): Promise<Point> {
+  requireOnScreen(point);
+  if (origin && Math.abs(origin.x - scrollX) + Math.abs(origin.y - scrollY) >= 1) {
+    scrollTo({ left: origin.x, top: origin.y, behavior: "instant" });
+    await nextFrame();
+  }
+  return point;
+}
+
+function requireOnScreen(point: Point): Point {
   if (covers(viewportBox(), point)) return point;
   throw new Refusal(
     "invalid_arguments",
@@ -51,6 +76,7 @@ export type PointerRole = { target: number } | "around" | "open";
 
 export function beginPointer(gesture: Gesture, role: PointerRole): PageLine[] {
   const late = beginAction(gesture, typeof role === "object" ? elementOf(role.target) : undefined);
+  dragged = gesture === "drag" && typeof role === "object" ? elementOf(role.target) : undefined;
   if (gesture === "hover") return late;
   if (typeof role === "object") guardPointer(role.target, gesture === "drag");
   else if (role === "around" && gesture !== "drag") shieldFromPointer();

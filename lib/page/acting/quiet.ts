@@ -48,7 +48,7 @@ export class Patience {
 }
 
 /** Resolves to false when patience runs out first. */
-export async function untilQuiet(patience: Patience): Promise<boolean> {
+export async function untilQuiet(patience: Patience, whileBusy = () => {}): Promise<boolean> {
   while (true) {
     // Work often hands over to the next piece through a task or two.
     await nextTask();
@@ -56,6 +56,7 @@ export async function untilQuiet(patience: Patience): Promise<boolean> {
     const isMoving = performance.now() - lastScroll < SCROLL_QUIET_MS || newAnimations().length > 0;
     if (!isMoving && !signal(SIGNALS.isBusy)) return true;
     if (patience.leftMs <= 0) return false;
+    whileBusy();
     await patience.wait(isMoving ? 16 : 200);
   }
 }

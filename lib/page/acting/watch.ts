@@ -1,27 +1,34 @@
 // Follows one action from just before its input until the page is quiet, and judges what it did.
-import { type Change, isReordered, isTick, lineKey } from "../../view/diff.ts";
+import { type Change, isReordered, lineKey } from "../../view/diff.ts";
 import { sizeOf } from "../../view/render.ts";
 import { describe, type DomLine } from "../dom/describe.ts";
 import { flushMutations } from "../dom/mutations.ts";
 import { focusedElement, syncWithProbe } from "../dom/tree.ts";
 import { prepareCarry } from "../identity/carry.ts";
+import { publish } from "../identity/handles.ts";
 import { on } from "../probe/signals.ts";
 import type { PageLine } from "../protocol.ts";
-import { ambientTest, hasCausedMutation, marks, startAttribution, stopAttribution } from "./attribution.ts";
+import {
+  ambientTest,
+  byItself,
+  hasCausedMutation,
+  marks,
+  startAttribution,
+  stopAttribution,
+} from "./attribution.ts";
 import {
   type Baseline,
   hasScrolled,
   offScreenChanges,
+  placesOf,
   reread,
   type Rereading,
   screenSize,
   takeBaseline,
 } from "./baseline.ts";
 import { changesBetween, controlsOf, publishChanges, renumbered } from "./changes.ts";
+import { type Gesture, hasEffect, isIdleTick, type Outset, outsetNow } from "./evidence.ts";
 import { ignoreCurrentActivity, movesContent, Patience, untilQuiet } from "./quiet.ts";
-
-/** What else counts as an effect: a key may move the focus, and a hover may change only styles. */
-export type Gesture = "pointer" | "drag" | "hover" | "keys";
 
 export interface Settled {
   /** Whether something changed that the action explains. */
@@ -29,17 +36,12 @@ export interface Settled {
   isBusy: boolean;
   /** So much changed that a new view says it better than `changes`. */
   needsView: boolean;
+  /** The page is leaving, and not because of the action. */
+  leavesByItself?: boolean;
   changes: PageLine[];
 }
 
-interface Action {
-  gesture: Gesture;
-  /** The page when the input proper began, after whatever the pointer's arrival changed. */
-  start: Baseline;
-  url: string;
-  focus?: Element;
-  selection: string;
-  toggled: boolean;
+interface Action extends Outset {
   carries: (() => void)[];
 }
 
@@ -73,7 +75,7 @@ export function lateChanges(most = MOST_LATE_LINES): PageLine[] {
   const after = reread(before);
   const isAmbient = ambientTest(placesOf(before, after));
   const changes = changesBetween(before.lines, after.lines)
-    .filter((change) => !isTick(change) && !(change.mark === "~" && isAmbient(change.line.place)));
+    .filter((change) => !isNoise(change, isAmbient));
   const lines = publishChanges(
     [...changes, ...asChanges(offScreenChanges(before))].slice(0, most),
   );
@@ -89,15 +91,7 @@ export function beginAction(gesture: Gesture, target?: Element): PageLine[] {
   if (!action) {
     // A press takes its own reading as the button goes down.
     forgetChanges(gesture === "keys" || gesture === "hover");
-    action = {
-      gesture,
-      start: told!,
-      url: location.href,
-      focus: focusedElement(),
-      selection: selectionNow(),
-      toggled: false,
-      carries: [],
-    };
+    action = { ...outsetNow(gesture, told!), carries: [] };
     ignoreCurrentActivity();
     startAttribution();
   }
@@ -138,16 +132,39 @@ export async function settle(patient: boolean, limitMs = SETTLE_MS): Promise<Set
   const current = action ?? (beginAction("keys"), action!);
   const patience = new Patience(limitMs);
   let grace: Patience | undefined;
+  let glimpse: PageLine[] | undefined;
+  // What shows while the work lasts, such as "Copied!", may be all the effect that there is.
+  const takeGlimpse = () => {
+    flushMutations();
+    if (glimpse || !hasCausedMutation()) return;
+    const now = reread(told!);
+    const shown = hasEffect(current, now)
+      ? changesBetween(current.start.lines, now.lines).filter(({ mark }) => mark !== "-")
+      : [];
+    glimpse = publish(
+      shown.slice(0, 3).map(({ line }) => ({ ...line, lead: "(for a moment) " })),
+      () => undefined,
+    );
+  };
   while (true) {
-    const isQuiet = await untilQuiet(patience);
+    const isQuiet = await untilQuiet(patience, takeGlimpse);
     if (action !== current) return { isVerified: false, isBusy: false, needsView: false, changes: [] };
     flushMutations();
     syncWithProbe();
     const after = reread(told!);
     const isVerified = hasEffect(current, after);
     grace ??= new Patience(patient ? GRACE_MS : 0);
-    if (isVerified || !isQuiet || grace.leftMs <= 0) {
-      return { isVerified, isBusy: !isQuiet, ...report(current, after) };
+    const leavesByItself = byItself.navigated && byItself.isLeaving;
+    if (isVerified || glimpse?.length || leavesByItself || !isQuiet || grace.leftMs <= 0) {
+      const { needsView, changes } = report(current, after);
+      const brief = isVerified ? [] : glimpse ?? [];
+      return {
+        isVerified: isVerified || brief.length > 0,
+        isBusy: !isQuiet,
+        leavesByItself,
+        needsView,
+        changes: [...brief, ...changes],
+      };
     }
     const leftBefore = grace.leftMs;
     await grace.wait(GRACE_MS);
@@ -155,54 +172,12 @@ export async function settle(patient: boolean, limitMs = SETTLE_MS): Promise<Set
   }
 }
 
-function hasEffect({ gesture, start, url, focus, selection, toggled }: Action, after: Rereading): boolean {
-  // A drag scrolls to its own far end.
-  if (location.href !== url || (gesture !== "drag" && hasScrolled(start) && !isFollowingFeed())) return true;
-  if (gesture === "keys" && (focusedElement() !== focus || selectionNow() !== selection)) return true;
-  const isCaused = hasCausedMutation();
-  if (isCaused && (after.changedOffScreen || offScreenChanges(start).length)) return true;
-
-  const isAmbient = ambientTest(placesOf(start, after));
-  const changes = changesBetween(start.lines, after.lines);
-  const own = changes.filter((change) => !isAmbient(change.line.place));
-  // A button that sets a time changes nothing else, so a tick counts when the action itself made it.
-  const explained = own.filter((change) => !isTick(change) || isCausedDirectly(change.line.place));
-  if (isCaused || toggled || gesture === "hover") {
-    if (explained.length) return true;
-    const steady = (lines: DomLine[]) => lines.filter((line) => !isAmbient(line.place));
-    if (!own.length && isReordered(steady(start.lines), steady(after.lines))) return true;
-  }
-  return changes.some(changesField);
-}
-
-function isCausedDirectly(place: Element): boolean {
-  return marks.entries().some(([element, mark]) => mark.isCertain && place.contains(element));
-}
-
-/** Values, checks and focus change without any mutation. */
-function changesField({ line, was }: Change<DomLine>): boolean {
-  const before = new Map(controlsOf(was ? [was] : []).map((control) => [control.element, control]));
-  const stateOf = ({ value, states }: { value?: string; states?: string[] }) =>
-    lineKey({
-      parts: [{ role: "", value, states: states?.filter((state) => /checked|mixed|playing/.test(state)) }],
-    });
-  return controlsOf([line]).some((control) => {
-    const old = before.get(control.element);
-    return old &&
-      (stateOf(old) !== stateOf(control) ||
-        (control.states?.includes("focused") && !old.states?.includes("focused")));
-  });
-}
-
 function report({ gesture, focus, start }: Action, after: Rereading): Pick<Settled, "needsView" | "changes"> {
   const before = told!;
   abandonAction();
   const isAmbient = ambientTest(placesOf(before, after));
   const all = changesBetween(before.lines, after.lines);
-  const changes = all.filter((change) =>
-    !(change.mark === "~" &&
-      (isAmbient(change.line.place) || (isTick(change) && !isCausedDirectly(change.line.place))))
-  );
+  const changes = all.filter((change) => !isNoise(change, isAmbient));
   if (marks.size) changes.push(...renumbered(after.lines, changes), ...asChanges(offScreenChanges(before)));
 
   const focused = focusedElement();
@@ -232,23 +207,14 @@ function report({ gesture, focus, start }: Action, after: Rereading): Pick<Settl
   return { needsView, changes: lines };
 }
 
-/** A log that grows by itself also scrolls by itself. */
-function isFollowingFeed(): boolean {
-  return !hasCausedMutation() && marks.values().some((mark) => mark.kind === "added");
+/** A clock, or a number that runs on by itself. */
+function isNoise(change: Change<DomLine>, isAmbient: (place: Element) => boolean): boolean {
+  const { line, was } = change;
+  const withoutDigits = (one: DomLine) => lineKey(one).replace(/[\d.,]+/g, "");
+  return was !== undefined &&
+    (isIdleTick(change) || (isAmbient(line.place) && withoutDigits(was) === withoutDigits(line)));
 }
 
 function asChanges(lines: DomLine[]): Change<DomLine>[] {
   return lines.map((line) => ({ mark: line.mark!, line }));
-}
-
-function placesOf(...readings: Baseline[]): Set<Element> {
-  return new Set(readings.flatMap((reading) => reading.lines.map((line) => line.place)));
-}
-
-/** Tells whether the caret or the selection has moved, without holding the selected text. */
-function selectionNow(): string {
-  const { selectionStart, selectionEnd } = (focusedElement() ?? {}) as Partial<HTMLInputElement>;
-  const selection = getSelection();
-  return [selectionStart, selectionEnd, selection?.anchorOffset, selection?.focusOffset, selection?.type]
-    .join();
 }

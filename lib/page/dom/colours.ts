@@ -53,7 +53,10 @@ export function canvasColour(): Colour {
     (document.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? "");
   const dark = declared.includes("dark") &&
     (!declared.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-  return dark ? [18, 18, 18, 1] : [255, 255, 255, 1];
+  // A frame lets its page show through, and light lettering is the only sign of a dark one.
+  const isOnDark = self !== top && document.body &&
+    parseColour(getComputedStyle(document.body).color)[1] > 180;
+  return dark || isOnDark ? [18, 18, 18, 1] : [255, 255, 255, 1];
 }
 
 /**

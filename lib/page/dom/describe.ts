@@ -3,7 +3,8 @@ import { REDACTED } from "../../policy/redaction.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { isSecretField, markIfSecret } from "./secrets.ts";
-import { closest, focusedElement, matches } from "./tree.ts";
+import { lookOf, sightOfText } from "./sight.ts";
+import { closest, focusedElement, isText, matches } from "./tree.ts";
 
 /** An item that still knows its element. Without one it is shown with no index. */
 export interface Control extends Omit<Item, "index"> {
@@ -59,9 +60,7 @@ export function textOfField(element: Element): string {
 
 function valueOf(element: Element, role: string, name: string): string | undefined {
   if (CHECKABLE_ROLES.has(role)) return undefined;
-  if (element instanceof HTMLInputElement && takesText(element)) {
-    markIfSecret(element, name, getComputedStyle(element));
-  }
+  if (takesText(element)) markIfSecret(element, name);
   if (isSecretField(element)) return textOfField(element) ? REDACTED : undefined;
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map((option) => option.label).join(", ");
@@ -71,9 +70,23 @@ function valueOf(element: Element, role: string, name: string): string | undefin
   }
   if (isNativeField(element)) return element.value || undefined;
   if (isEditingHost(element) || role === "textbox" || role === "combobox") {
-    return (element instanceof HTMLElement && textOfField(element)) || undefined;
+    return (element instanceof HTMLElement && withoutConcealed(element, textOfField(element))) || undefined;
   }
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+}
+
+/** An editor can hold styled text that nobody sees. */
+function withoutConcealed(editor: Element, text: string): string {
+  let shown = text;
+  for (const part of [...editor.querySelectorAll("[style],[color],[class]")].slice(0, 40)) {
+    const look = lookOf(part);
+    for (const child of look ? part.childNodes : []) {
+      if (isText(child) && child.data.trim() && sightOfText(child, look!) === "concealed") {
+        shown = shown.replace(collapse(child.data), "");
+      }
+    }
+  }
+  return shown;
 }
 
 export function isChecked(element: Element): boolean | "mixed" {
@@ -121,6 +134,10 @@ function hintOf(element: Element, role: string, name: string): string | undefine
   if (element instanceof HTMLSelectElement) return isSecretField(element) ? undefined : optionsOf(element);
   if (isNativeField(element)) {
     if (matches(element, ":user-invalid") && !isSecretField(element)) return element.validationMessage;
+    const placeholder = element.getAttribute("placeholder")?.trim();
+    if (placeholder && placeholder.length > 1 && !element.value && !name.includes(placeholder)) {
+      return placeholder.slice(0, 80);
+    }
     return role === "slider"
       ? `${element.getAttribute("min") ?? 0} to ${element.getAttribute("max") ?? 100}`
       : undefined;
@@ -139,10 +156,9 @@ function hintOf(element: Element, role: string, name: string): string | undefine
 }
 
 function optionsOf({ options }: HTMLSelectElement): string {
-  const labels = Array.from(
-    { length: Math.min(options.length, OPTIONS_SHOWN) },
-    (_, at) => options[at]!.label,
-  );
+  const labels = Iterator.from(options).filter((option) => !option.hidden).take(OPTIONS_SHOWN).map((option) =>
+    option.label
+  ).toArray();
   return labels.join(" | ") +
     (options.length > OPTIONS_SHOWN ? ` | +${options.length - OPTIONS_SHOWN} more` : "");
 }

@@ -1,8 +1,10 @@
 // The accessible name, after https://www.w3.org/TR/accname-1.2/, made to stop early and to spare secret fields.
 import { REDACTED } from "../../policy/redaction.ts";
+import { parseColour } from "./colours.ts";
 import { untilMutation } from "./mutations.ts";
 import { isNativeField, roleOf } from "./roles.ts";
 import { isSecretField } from "./secrets.ts";
+import { isBlank, lookOf } from "./sight.ts";
 import { childrenOf, isElement, isText, matches } from "./tree.ts";
 
 const NAMED_BY_CONTENT = new Set(
@@ -25,6 +27,8 @@ interface Trail {
   referenced?: boolean;
   /** A hidden label speaks with all its hidden content. */
   includeHidden?: boolean;
+  /** Transparent or tiny text speaks only for a control that has nothing else to say. */
+  omitFaint?: boolean;
 }
 
 export function accessibleName(
@@ -32,8 +36,10 @@ export function accessibleName(
   fromContent = NAMED_BY_CONTENT.has(roleOf(element)),
 ): string {
   const trail = { visited: new Set<Element>() };
+  const content = (omitFaint: boolean) =>
+    filled(contentOf(element, { visited: new Set(trail.visited), omitFaint }));
   const name = byReference(element, trail) || ownLabel(element, trail) ||
-    (fromContent && element.localName !== "input" && contentOf(element, trail));
+    (fromContent && element.localName !== "input" && (content(true) || content(false)));
   return collapse(name || "") || collapse(tooltipOf(element));
 }
 
@@ -110,6 +116,7 @@ function textOf(element: Element, trail: Trail, isSelf = false): string {
   if (!trail.includeHidden) {
     if (style.display === "none" || isAriaHidden(element)) return "";
     if (style.visibility !== "visible") return contentOf(element, trail, style);
+    if (trail.omitFaint && isFaint(element, style)) return "";
   }
   trail.visited.add(element);
   const text = byReference(element, trail) ||
@@ -118,6 +125,19 @@ function textOf(element: Element, trail: Trail, isSelf = false): string {
   const spoken = filled(text) || tooltipOf(element) || text;
   const isInline = style.display === "inline" || style.display === "contents";
   return isInline && element.localName !== "br" && element.localName !== "img" ? spoken : ` ${spoken} `;
+}
+
+function isFaint(element: Element, style: CSSStyleDeclaration): boolean {
+  if (Number(style.opacity) < 0.06) return true;
+  if (element.firstElementChild || !element.firstChild) return false;
+  const ink = parseColour(style.color);
+  return parseFloat(style.fontSize) < 4 || ink[3] < 0.06 ||
+    (element.hasAttribute("style") && isConcealedByColour(element));
+}
+
+function isConcealedByColour(element: Element): boolean {
+  const look = lookOf(element);
+  return look !== undefined && isBlank(look);
 }
 
 /** A field inside a label stands for its value. */
@@ -152,7 +172,7 @@ function contentOf(element: Element, trail: Trail, style = getComputedStyle(elem
       text += textOf(child, trail);
     }
   }
-  return speaks ? generated(element, "::before") + text + generated(element, "::after") : text;
+  return speaks ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
 }
 
 function transformed(text: string, { textTransform }: CSSStyleDeclaration): string {
@@ -164,7 +184,7 @@ function transformed(text: string, { textTransform }: CSSStyleDeclaration): stri
 }
 
 /** The strings of a pseudo-element's `content`, or of its alternative after a slash. */
-function generated(element: Element, pseudo: string): string {
+export function generatedText(element: Element, pseudo: string): string {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
   if (!content.includes('"') || style.display === "none") return "";

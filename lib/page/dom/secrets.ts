@@ -1,4 +1,4 @@
-import { Secrets } from "../../policy/secrets.ts";
+import { namesSecret, Secrets } from "../../policy/secrets.ts";
 import { on } from "../probe/signals.ts";
 import { untilMutation } from "./mutations.ts";
 import { queryAll } from "./tree.ts";
@@ -6,11 +6,6 @@ import { queryAll } from "./tree.ts";
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 const SECRET_AUTOCOMPLETE = /(?:^|\s)(?:(?:current|new)-password|one-time-code|cc-[a-z-]+)(?:\s|$)/i;
-const SECRET_NAME = new RegExp(
-  "(?:^| )(?:pass ?(?:word|code|phrase)|passwd|pwd|pin|t?otp|2fa|mfa|cv[cv]2?|csc|" +
-    "(?:one time|verification|security|authentication|sms) code|(?:credit )?card ?(?:number|no|num)|cc ?(?:number|num))" +
-    "(?! (?:hint|length|strength|policy|code))(?: |$)",
-);
 /** Hidden in their field, but too ordinary to be hunted in other text: a month, a year, a name. */
 const ORDINARY_VALUE = /cc-(?:exp|type|name|given|family|additional)/i;
 
@@ -31,26 +26,42 @@ export function isSecretField(element: Element): boolean {
   if (/^(hidden|checkbox|radio|submit|button|reset|image|file|range)$/.test(type)) return false;
   const isSecret = type === "password" ||
     SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
-    (tag === "input" && (isNamedSecret(element) || (value.length > 5 && known.has(value))));
+    (tag !== "select" &&
+      (isNamedSecret(element) || isCodeBox(element) || (value.length > 5 && known.has(value))));
   if (isSecret) marked.add(element);
   return isSecret;
 }
 
-const isNamedSecret = untilMutation((field: Element) => {
-  const words = ["name", "id", "aria-label", "placeholder"].map((name) => field.getAttribute(name) ?? "")
-    .filter((text) => text.length < 40).join(" ").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
-    .replace(/[^a-z\d]+/g, " ");
-  return SECRET_NAME.test(words);
+const isNamedSecret = untilMutation((field: Element) =>
+  ["name", "id", "aria-label", "placeholder"].some((name) => namesSecret(field.getAttribute(name) ?? ""))
+);
+
+/** One of the boxes that take a code a character each. Usually only the first says what they are for. */
+const isCodeBox = untilMutation((field: Element): boolean => {
+  if (field.getAttribute("maxlength") !== "1") return false;
+  const groups = [field.parentElement, field.parentElement?.parentElement].map((
+    group,
+  ) => [...group?.querySelectorAll("input[maxlength='1']") ?? []]);
+  return groups.some((boxes) =>
+    (boxes.length >= 4 && boxes.length <= 8) ||
+    boxes[0]?.matches("[autocomplete=one-time-code],[type=password]")
+  );
 });
 
-/** For a field that is secret by its label or because CSS draws it as dots. */
-export function markIfSecret(field: Element, label: string, style: CSSStyleDeclaration): void {
-  const drawnAsDots = /disc|circle|square/.test(style.getPropertyValue("-webkit-text-security"));
-  if (
-    drawnAsDots || (label.length < 40 && SECRET_NAME.test(label.toLowerCase().replace(/[^a-z\d]+/g, " ")))
-  ) {
+/** For a field that is secret by its label, by the text before it, or because CSS draws it as dots. */
+export function markIfSecret(field: Element, label: string): void {
+  const drawnAsDots = /disc|circle|square/.test(
+    getComputedStyle(field).getPropertyValue("-webkit-text-security"),
+  );
+  const before = label ? undefined : field.previousSibling?.textContent?.trim() ||
+    (field.previousElementSibling ?? field.parentElement?.previousElementSibling)?.textContent;
+  if (drawnAsDots || namesSecret(label) || (before && before.length < 60 && namesSecret(before))) {
     marked.add(field);
   }
+}
+
+export function markSecret(field: Element): void {
+  marked.add(field);
 }
 
 export function isWorthHunting(field: Element): boolean {
@@ -67,10 +78,14 @@ export function secretFields(): TextField[] {
 
 /** The values that secret fields hold or held, each once, so that the server can hide their copies. */
 export function takeNewSecrets(): string[] {
-  for (const field of secretFields()) remember(field);
+  takeInSecrets();
   const taken = unreported;
   unreported = [];
   return taken;
+}
+
+export function takeInSecrets(): void {
+  for (const field of secretFields()) remember(field);
 }
 
 function remember(field: TextField): void {

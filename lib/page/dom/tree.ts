@@ -33,8 +33,9 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
+/** A form's field can shadow any property of the form, hence the detour. */
 export function parentOf(node: Node): Element | undefined {
-  const parent = node.parentNode;
+  const parent = Reflect.get(Node.prototype, "parentNode", node) as Node | null;
   if (!parent) return undefined;
   if (!isElement(parent)) return parent.nodeType === 11 ? (parent as ShadowRoot).host : undefined;
   const closed = hasClosedRoots && closedRoots.get(parent);

@@ -1,8 +1,17 @@
 // Lets indexes live through the changes that an action makes to its own row or section.
-import { type Fingerprint, isSame, type RowAmong, rowContinues } from "../../view/identity.ts";
+import {
+  captionContinues,
+  type Fingerprint,
+  isSame,
+  type RowAmong,
+  rowContinues,
+} from "../../view/identity.ts";
 import { identify } from "../dom/describe.ts";
 import { lineage } from "../dom/tree.ts";
 import { fingerprintOf, identifyingSection, rowTextOf } from "./fingerprint.ts";
+import { namesakesOf } from "./flat-rows.ts";
+import type { Section } from "./sections.ts";
+import { subjectNow } from "./subject.ts";
 import { bind, type Entry, entryOf, isCurrent } from "./handles.ts";
 import { ancestorAt, CAPTION, piecesOf, siblingsOf } from "./rows.ts";
 
@@ -14,8 +23,8 @@ interface Witness {
   /** Set when the action is in the element's own row. */
   among?: RowAmong;
   listSize: number;
-  /** Whether the action is under the element's own heading. */
-  sharesSection: boolean;
+  /** The heading or dialog over the element, if the action is under it too. */
+  section?: Section;
   /** Each ancestor with the position of the child that leads to the element, for finding it once rebuilt. */
   path: [Element, number][];
 }
@@ -23,15 +32,16 @@ interface Witness {
 /** Notes the surroundings of `target`. The returned function brings the fingerprints up to date. */
 export function prepareCarry(target: Element, nearby: Element[]): () => void {
   const around = new Set(lineage(target));
-  const page = location.pathname;
+  const { route } = subjectNow();
   const witnesses = [...new Set([target, ...nearby])].flatMap((element): Witness[] => {
     const entry = entryOf(element);
     if (!entry) return [];
     const row = ancestorAt(element, entry.shape.row);
     const section = identifyingSection(element, entry.shape);
-    const isOwn = element === target || (row !== undefined && around.has(row));
-    // One dialog may follow another in the same nodes, and must be read before it is answered.
-    const sharesSection = !row && section !== undefined && !section.isDialog && around.has(section.owner);
+    const isOwn = element === target || (row !== undefined && around.has(row)) ||
+      (entry.shape.flat !== undefined &&
+        String(rowTextOf(target, entryOf(target)?.shape ?? {})) === String(entry.print.row));
+    const sharesSection = section !== undefined && around.has(section.owner);
     if (!(isOwn || sharesSection) || !isCurrent(entry, element)) return [];
     return [{
       entry,
@@ -39,27 +49,28 @@ export function prepareCarry(target: Element, nearby: Element[]): () => void {
       isTarget: element === target,
       among: isOwn ? amongOf(element, entry) : undefined,
       listSize: listSizeOf(element, entry),
-      sharesSection,
+      section: sharesSection ? section : undefined,
       path: isOwn ? pathTo(element) : [],
     }];
   });
 
   return () => {
-    if (location.pathname !== page) return;
+    if (subjectNow().route !== route) return;
     for (const witness of witnesses) {
       const element = witness.element.isConnected ? witness.element : inPlaceOf(witness);
       if (!element) continue;
       const now = fingerprintOf(element, witness.entry.shape);
       if (!carries(witness, element, now)) continue;
       witness.entry.print = now;
+      if (witness.isTarget) witness.entry.subject &&= subjectNow();
       if (!entryOf(element)) bind(witness.entry, element);
     }
   };
 }
 
 function carries(witness: Witness, element: Element, now: Fingerprint): boolean {
-  const { entry, among, sharesSection } = witness;
-  const seen = sharesSection ? { ...entry.print, section: now.section } : entry.print;
+  const { entry, among } = witness;
+  const seen = sectionContinues(witness, now) ? { ...entry.print, section: now.section } : entry.print;
   if (isSame(seen, now)) return element === witness.element;
   const isOtherwiseSame = isSame({ ...seen, name: "", row: [], twins: 0 }, {
     ...now,
@@ -68,10 +79,10 @@ function carries(witness: Witness, element: Element, now: Fingerprint): boolean 
     twins: 0,
   });
   if (!among || !isOtherwiseSame) return false;
-  if (entry.shape.row !== undefined && listSizeOf(element, entry) < witness.listSize) return false;
+  if (listSizeOf(element, entry) < witness.listSize) return false;
   const isCaptionOnly = among.row.length === 1 && among.row[0]!.replace(CAPTION, "") === seen.name;
   const isKnownByName = isCaptionOnly || !among.row.length || seen.twins > 0 || entry.shape.leadOnly;
-  if (isKnownByName && seen.name !== now.name && !captionContinues(seen.name, now.name, among)) return false;
+  if (isKnownByName && seen.name !== now.name && !nameContinues(seen.name, now.name, among)) return false;
 
   const after = amongOf(element, entry);
   if (String(among.row) === String(after.row)) return element === witness.element || !seen.twins;
@@ -79,17 +90,32 @@ function carries(witness: Witness, element: Element, now: Fingerprint): boolean 
   return rowContinues(among, after);
 }
 
-/** "Play" to "Pause" and "Count: 1" to "Count: 2" are one control. "Delete Ann" to "Delete Bob" is not. */
-function captionContinues(before: string, after: string, { siblings }: RowAmong): boolean {
-  if (siblings.some((sibling) => sibling.length === 1 && sibling[0]!.replace(CAPTION, "") === after)) {
-    return false;
-  }
-  return before.split(" ", 1)[0] !== after.split(" ", 1)[0] ||
-    rowContinues({ row: [before], siblings: [] }, { row: [after], siblings: [] });
+/** A wizard or a calendar may retitle itself. A dialog or a list may only add text or recount, or it is another. */
+function sectionContinues({ section, entry: { print, shape } }: Witness, now: Fingerprint): boolean {
+  if (!section) return false;
+  if (!section.isDialog && shape.row === undefined) return true;
+  const later = section.isDialog && section.owner.isConnected
+    ? piecesOf(section.owner)
+    : now.section.split("\n");
+  return print.section.split("\n").every((text) =>
+    later.includes(text) || (!text.endsWith("?") && later.some((other) => isRecount(text, other)))
+  );
+}
+
+function isRecount(before: string, after: string): boolean {
+  const [was, is] = [before, after].map((text) => text.replace(/[\d.,]+/g, "#"));
+  return was === is && rowContinues({ row: [before], siblings: [] }, { row: [after], siblings: [] });
+}
+
+function nameContinues(before: string, after: string, { siblings }: RowAmong): boolean {
+  const wasSiblings = siblings.some((sibling) =>
+    sibling.length === 1 && sibling[0]!.replace(CAPTION, "") === after
+  );
+  return !wasSiblings && captionContinues(before, after);
 }
 
 function amongOf(element: Element, { shape }: Entry): RowAmong {
-  if (shape.leadOnly) return { row: rowTextOf(element, shape), siblings: [] };
+  if (shape.leadOnly || shape.flat || shape.byTarget) return { row: rowTextOf(element, shape), siblings: [] };
   const row = ancestorAt(element, shape.row);
   return row
     ? { row: piecesOf(row), siblings: siblingsOf(row).map(piecesOf) }
@@ -97,6 +123,7 @@ function amongOf(element: Element, { shape }: Entry): RowAmong {
 }
 
 function listSizeOf(element: Element, { shape }: Entry): number {
+  if (shape.flat) return namesakesOf(element).length;
   return shape.leadOnly ? 0 : ancestorAt(element, shape.row)?.parentNode?.childElementCount ?? 0;
 }
 

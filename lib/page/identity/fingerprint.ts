@@ -1,5 +1,6 @@
-import { type Fingerprint, isSame } from "../../view/identity.ts";
+import { type Fingerprint, isSame, withoutCounts } from "../../view/identity.ts";
 import { identify, type Identity } from "../dom/describe.ts";
+import { flatRowText } from "./flat-rows.ts";
 import { ancestorAt, CAPTION, leadOf, piecesOf, type Shape, tiebreakOf, twinsOf } from "./rows.ts";
 import { type Section, sectionOf } from "./sections.ts";
 
@@ -26,7 +27,9 @@ export function fingerprintOf(
 
 export function rowTextOf(element: Element, shape: Shape): string[] {
   const row = ancestorAt(element, shape.row);
-  return !row ? [] : shape.leadOnly ? leadOf(row, element) : piecesOf(row);
+  if (shape.flat) return flatRowText(element, shape.flat);
+  if (shape.byTarget) return [element.getAttribute("href") ?? ""];
+  return !row ? [] : shape.leadOnly ? leadOf(row, element).map(withoutCounts) : piecesOf(row);
 }
 
 /** A heading over the whole page says nothing of one element, and simple pages use it for their status. */

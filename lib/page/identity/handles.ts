@@ -1,11 +1,13 @@
 // Handles name what the model saw: an element together with what it and its row said at the time.
-import { type Fingerprint, rowKey, soleMatch } from "../../view/identity.ts";
+import { type Fingerprint, movedLikeClock, rowKey, soleMatch } from "../../view/identity.ts";
 import { type Control, type DomLine, identify, type Identity } from "../dom/describe.ts";
 import { untilMutation } from "../dom/mutations.ts";
+import { holdsTicker } from "../dom/restless.ts";
 import { queryAll } from "../dom/tree.ts";
 import { type PageItem, type PageLine, Refusal } from "../protocol.ts";
 import { fingerprintOf, rowTextOf, stillMatches } from "./fingerprint.ts";
-import { type Shape, shapeOf } from "./rows.ts";
+import { ancestorAt, type Shape, shapeOf } from "./rows.ts";
+import { dependsOnSubject, isSameSubject, type Subject, subjectNow } from "./subject.ts";
 
 export interface Entry {
   handle: number;
@@ -13,6 +15,8 @@ export interface Entry {
   tag: string;
   shape: Shape;
   print: Fingerprint;
+  /** For a control whose meaning is the page's. */
+  subject?: Subject;
 }
 
 /** Thrown bare, so that the one place that answers the server can add the current candidates. */
@@ -33,7 +37,19 @@ export function entryOf(element: Element): Entry | undefined {
 }
 
 export function isCurrent(entry: Entry, element: Element, identity?: Identity): boolean {
-  return stillMatches(entry.print, fingerprintOf(element, entry.shape, identity));
+  const { print: seen, shape, subject } = entry;
+  if (subject && !isSameSubject(subject, subjectNow())) return false;
+  const now = fingerprintOf(element, shape, identity);
+  const isTicking = () => holdsTicker(ancestorAt(element, shape.row ?? shape.flat?.steps) ?? element);
+  if (stillMatches(seen, now)) {
+    return String(seen.row) === String(now.row) || movedLikeClock(seen.row, now.row) || isTicking();
+  }
+  // A number that runs on by itself beside a lone control is not what the control is for.
+  const withoutDigits = (print: Fingerprint) => ({
+    ...print,
+    row: print.row.map((piece) => piece.replace(/\d+/g, "")),
+  });
+  return shape.leadOnly === true && stillMatches(withoutDigits(seen), withoutDigits(now)) && isTicking();
 }
 
 export function handleOf(element: Element, identity = identify(element)): number {
@@ -48,7 +64,17 @@ export function handleOf(element: Element, identity = identify(element)): number
     return bind(earlier, element).handle;
   }
 
-  const entry = { handle: ++lastHandle, element: new WeakRef(element), tag: element.localName, shape, print };
+  const subject = (shape.row === undefined || shape.leadOnly) && dependsOnSubject(element)
+    ? subjectNow()
+    : undefined;
+  const entry = {
+    handle: ++lastHandle,
+    element: new WeakRef(element),
+    tag: element.localName,
+    shape,
+    print,
+    subject,
+  };
   entries.set(entry.handle, entry);
   byElement.set(element, entry);
   if (byWording.size > MOST_ENTRIES) byWording.clear();
@@ -81,7 +107,8 @@ export function elementOf(handle: number): Element {
 }
 
 function rebuiltAs(entry: Entry): Element | undefined {
-  return soleMatch(entry.print, inSameRow(entry), (element) => fingerprintOf(element, entry.shape));
+  const match = soleMatch(entry.print, inSameRow(entry), (element) => fingerprintOf(element, entry.shape));
+  return match && isCurrent(entry, match) ? match : undefined;
 }
 
 /** Visible elements of the entry's kind whose row says what the entry's did. */

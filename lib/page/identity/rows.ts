@@ -7,10 +7,12 @@ import {
   CELL_ROLES,
   CHECKABLE_ROLES,
   DIALOG_ROLES,
+  isControl,
   isEditingHost,
   isNativeField,
   roleOf,
 } from "../dom/roles.ts";
+import { type FlatRow, flatRowOf, namesakesOf } from "./flat-rows.ts";
 import { isSecretField } from "../dom/secrets.ts";
 import { childrenOf, isElement, isText, lineage, parentOf } from "../dom/tree.ts";
 
@@ -24,6 +26,10 @@ export interface Shape {
   leadOnly?: boolean;
   /** A row around the row, such as a board's column. Its title counts. */
   outer?: number;
+  /** In place of a row, for one of several like controls that no element parts from the others. */
+  flat?: FlatRow;
+  /** In place of a row, for one of several like links. */
+  byTarget?: boolean;
 }
 
 /** Starts the text of a button, which may come and go with the pointer. */
@@ -33,6 +39,7 @@ const ROW_ROLES = new Set(["row", "listitem", "article", "option", "treeitem"]);
 const PAGE_PARTS = new Set(["html", "body", "main", "form", "nav", "header", "footer", "aside"]);
 const NOT_TEXT = new Set(["script", "style", "template", "noscript", "textarea", "select", "svg"]);
 const CARD_CLASS = /(?:^|[\s_-])(?:card|tile)(?:$|\s)/i;
+const STATUS_NAME = /status|message|msg|notice|result|output|\bout\b|error|count|clock|timer|\blog\b/i;
 const MOST_PIECES = 64;
 const MOST_STEPS = 14;
 /** In a longer list, twins are sought only among a row's neighbours. */
@@ -49,12 +56,32 @@ export function shapeOf(element: Element): Shape {
   const rows = chain.flatMap((link, step) =>
     (step > 0 || isRowItself) && isRowFor(link, element) ? [step] : []
   );
-  if (!rows.length) return isNativeField(element) ? {} : loneBlock(element, chain);
+  if (!rows.length) return withoutRow(element) ?? (isNativeField(element) ? {} : loneBlock(element, chain));
 
   // A strip of actions reads the same in every card, so the card is what tells them apart.
   while (rows.length > 1 && saysNothing(chain[rows[0]!]!, chain[rows[1]!]!)) rows.shift();
-  return { row: rows[0], outer: rows[1] };
+  return (holdsOnlyActions(chain[rows[0]!]!) && withoutRow(element)) || { row: rows[0], outer: rows[1] };
 }
+
+/** A name that others share is no identity, so something beside it has to be. */
+function withoutRow(element: Element): Shape | undefined {
+  if (
+    !isControl(element) ||
+    (isNativeField(element) && accessibleName(element) && !/^(button|submit|image)$/.test(element.type))
+  ) return undefined;
+  if (/^(?!#$|javascript:)./.test(element.getAttribute("href") ?? "")) {
+    return namesakesOf(element).length > 1 ? { byTarget: true } : undefined;
+  }
+  const flat = flatRowOf(element);
+  return flat && { flat };
+}
+
+const holdsOnlyActions = untilMutation((row: Element) => {
+  if (row.querySelector("input,select,textarea,img")) return false;
+  const captions = [...row.querySelectorAll("a,button")].map((control) => control.textContent).join("");
+  return piecesOf(row).length < 8 &&
+    row.textContent!.replace(/[\s|·]/g, "").length <= captions.replace(/\s/g, "").length;
+});
 
 export function ancestorAt(element: Element, steps: number | undefined): Element | undefined {
   let ancestor = steps === undefined ? undefined : element;
@@ -85,7 +112,8 @@ function isNamedApart(field: Element, other: Element): boolean {
 const kindOf = untilMutation((block: Element): "row" | "repeated" | undefined => {
   const role = roleOf(block);
   if (ROW_ROLES.has(role) || CARD_CLASS.test(block.getAttribute("class") ?? "")) return "row";
-  return !CELL_ROLES.has(role) && !PAGE_PARTS.has(block.localName) && likeNeighbour(block)
+  return !CELL_ROLES.has(role) && (block.localName === "form" || !PAGE_PARTS.has(block.localName)) &&
+      likeNeighbour(block)
     ? "repeated"
     : undefined;
 });
@@ -164,7 +192,8 @@ function collectPieces(block: Element, stopAt?: Element): string[] {
 }
 
 function isAnnouncement(element: Element): boolean {
-  return element.hasAttribute("aria-live") ||
+  return STATUS_NAME.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`) ||
+    element.hasAttribute("aria-live") ||
     /^(status|alert|timer|log|heading|progressbar)$/.test(roleOf(element));
 }
 
@@ -180,7 +209,16 @@ export function siblingsOf(row: Element): Element[] {
   return siblings;
 }
 
-export const keyOfRow = untilMutation((row: Element) => rowKey(piecesOf(row)));
+/** Numbering does not tell rows of fields apart: it stays in place when they move. */
+const keyOfRow = untilMutation((row: Element) => {
+  const pieces = piecesOf(row);
+  const isOnlyNumbered = pieces.every((piece) => piece.startsWith(CAPTION) || /^#?\d{1,3}[.)]?$/.test(piece));
+  return rowKey(
+    isOnlyNumbered && row.querySelector("input,textarea,select")
+      ? pieces.filter((piece) => piece.startsWith(CAPTION))
+      : pieces,
+  );
+});
 
 const keyCounts = untilMutation((list: ParentNode) => {
   if (list.childElementCount > LONGEST_LIST) return undefined;

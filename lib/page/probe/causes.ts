@@ -45,6 +45,11 @@ export function inherit(steps = 1): Cause {
   return action === LOAD && depth > LOAD_DEPTH ? AMBIENT : { action, depth };
 }
 
+/** Whether the running task is known to be none of the action's doing. */
+export function isAmbient(): boolean {
+  return running !== undefined && running.action !== action;
+}
+
 export function isLoading(): boolean {
   return action === LOAD;
 }
@@ -82,6 +87,6 @@ export function answerAgent(): void {
   on(globalThis, SIGNALS.input, enterAction);
   answer(SIGNALS.isBusy, () => pending.size > 0);
   answer(SIGNALS.isCaused, () => running !== undefined && running.action === action);
-  answer(SIGNALS.isAmbient, () => running !== undefined && running.action !== action);
+  answer(SIGNALS.isAmbient, isAmbient);
   for (const name of INPUT_EVENTS) on(globalThis, name, (event) => event.isTrusted && enterAction());
 }

@@ -1,5 +1,5 @@
 import { on, signal, SIGNALS } from "./signals.ts";
-import { wrap } from "./wrap.ts";
+import { wrap, wrapSetter } from "./wrap.ts";
 
 const PRESS_EVENTS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 /** Bounds memory while no agent asks. */
@@ -18,9 +18,11 @@ export function announceDiscoveries(): void {
     return proceed();
   });
   // React marks every element that has an onClick by setting this property.
-  const onclick = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onclick")!;
-  wrap(onclick, "set", (proceed, [handler], target) => (handler && noteListener(target), proceed()));
-  Object.defineProperty(HTMLElement.prototype, "onclick", onclick);
+  wrapSetter(
+    HTMLElement.prototype,
+    "onclick",
+    (proceed, [handler], target) => (handler && noteListener(target), proceed()),
+  );
 
   wrap(Element.prototype, "attachShadow", (proceed) => {
     const root: ShadowRoot = proceed();

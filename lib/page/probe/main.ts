@@ -2,9 +2,11 @@
 import { answerAgent } from "./causes.ts";
 import { announceDiscoveries } from "./discoveries.ts";
 import { limitConsoleFloods } from "./floods.ts";
+import { reportSideEffects } from "./side-effects.ts";
 import { traceWork } from "./work.ts";
 
 answerAgent();
 traceWork();
 announceDiscoveries();
 limitConsoleFloods();
+reportSideEffects();

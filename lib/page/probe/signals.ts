@@ -13,6 +13,9 @@ export const SIGNALS = {
   isAmbient: "noracu:ambient",
   /** From the probe: some work of the action is over. */
   progress: "noracu:progress",
+  /** From the probe: the page did this by itself. */
+  ambientScroll: "noracu:scroll",
+  ambientValue: "noracu:value",
   /** Asks the probe to announce what it has found since the last time. */
   sync: "noracu:sync",
   listener: "noracu:listener",

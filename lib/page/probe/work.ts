@@ -17,19 +17,31 @@ const SHORT_TIMER_MS = 500;
 
 /** Follows timers, requests and messages, so that each task knows its cause and the action knows its end. */
 export function traceWork(): void {
+  traceMessages();
   traceCallbacks("setTimeout", "clearTimeout", "timer");
   traceCallbacks("setInterval", "clearInterval", "timer");
   traceCallbacks("requestAnimationFrame", "cancelAnimationFrame", "frame");
   traceCallbacks("requestIdleCallback", "cancelIdleCallback", "idle");
 
-  // A keepalive request reports something and brings nothing back.
-  wrap(globalThis, "fetch", (proceed, [, options]) => options?.keepalive ? proceed() : traceRequest(proceed));
+  // A request whose answer cannot be read only reports something.
+  wrap(
+    globalThis,
+    "fetch",
+    (proceed, [, options]) =>
+      options?.keepalive && options.mode === "no-cors" ? proceed() : traceRequest(proceed),
+  );
   for (const name of ["json", "text", "blob", "bytes", "arrayBuffer", "formData"]) {
     wrap(Response.prototype, name, (proceed) => tracePromise(proceed, inherit(0)));
   }
   wrap(ReadableStreamDefaultReader.prototype, "read", (proceed) => tracePromise(proceed, inherit()));
   traceXhr();
-  traceMessages();
+  // An observer first reports with the next frame, which is when much content loads or fades in.
+  let isAwaitingFrame = false;
+  wrap(IntersectionObserver.prototype, "observe", (proceed) => {
+    if (!isAwaitingFrame) requestAnimationFrame(() => isAwaitingFrame = false);
+    isAwaitingFrame = true;
+    return proceed();
+  });
 }
 
 function traceCallbacks(start: string, cancel: string, kind: string): void {
@@ -97,12 +109,20 @@ function traceXhr(): void {
 }
 
 function traceMessages(): void {
-  for (const name of ["WebSocket", "EventSource", "Worker"]) {
-    onConstruct(name, (source) => on(source, "message", () => enter(causeOfPush())));
+  for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
+    onConstruct(name, (source) => on(source, "message", () => (enter(causeOfPush()), finished(source))));
   }
-  for (const { prototype } of [WebSocket, Worker]) {
-    for (const name of ["send", "postMessage"]) wrap(prototype, name, (proceed) => (noteSend(), proceed()));
-  }
+  // A message may be a request. There is no telling, so its answer is given as long as a short timer.
+  const later = setTimeout.bind(globalThis);
+  const asking = (proceed: () => unknown, _: unknown, source: unknown) => {
+    const cause = isLoading() ? AMBIENT : inherit();
+    noteSend();
+    started(source, cause);
+    if (cause !== AMBIENT) later(() => finished(source), SHORT_TIMER_MS);
+    return proceed();
+  };
+  wrap(WebSocket.prototype, "send", asking);
+  wrap(Worker.prototype, "postMessage", asking);
 
   // Schedulers such as React's continue their work through a channel.
   const posted = new WeakMap<MessagePort, Cause>();

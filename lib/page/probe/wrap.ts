@@ -27,3 +27,9 @@ export function onConstruct(name: string, inspect: (instance: Anything) => void)
     },
   });
 }
+
+export function wrapSetter(owner: object, name: string, around: Parameters<typeof wrap>[2]): void {
+  const property = Object.getOwnPropertyDescriptor(owner, name)!;
+  wrap(property, "set", around);
+  Object.defineProperty(owner, name, property);
+}

@@ -1,5 +1,6 @@
+import { hasPseudoText, pseudoText } from "../dom/pseudo-text.ts";
 import { CELL_ROLES, roleOf } from "../dom/roles.ts";
-import { boxOf, type Look } from "../dom/sight.ts";
+import { boxOf, isSeen, type Look } from "../dom/sight.ts";
 import { LineBuffer } from "./line-buffer.ts";
 import type { Writer } from "./walk.ts";
 
@@ -12,6 +13,9 @@ export interface Scope {
   joins: boolean;
   mutes: boolean;
   cells?: number;
+  owedCells?: number;
+  /** Words that a style sheet puts after the content. */
+  after?: string;
   onClose?(): void;
 }
 
@@ -27,6 +31,11 @@ export abstract class BlockWriter implements Writer {
   #muted = 0;
   #row?: Scope;
   #numbers = new WeakMap<Element, number>();
+  /** By row, the columns that a cell above reaches down into. */
+  #spanned = new WeakMap<Element, Set<number>>();
+  /** The inline elements that began and ended since the last text. */
+  #opened?: Look;
+  #closed?: Look;
 
   /** Returns whether to go inside. It may set `mutes` and `onClose`. */
   protected abstract writeElement(look: Look, role: string, scope: Scope): boolean;
@@ -55,13 +64,19 @@ export abstract class BlockWriter implements Writer {
     };
     if (look.element.localName === "br") scope.isBlock = true;
     if (scope.isBlock && this.isBetweenLines) this.#startBlock(look, role, scope);
-    else if (this.#row && (CELL_ROLES.has(role) || look.display === "table-cell")) this.#startCell(this.#row);
-    else if (look.display !== "inline" && look.display !== "contents" || scope.isBlock) out.space();
+    else if (this.#row && (CELL_ROLES.has(role) || look.display === "table-cell")) {
+      this.#startCell(this.#row, look.element);
+    } else if (look.display !== "inline" && look.display !== "contents" || scope.isBlock) out.space();
 
     const enters = this.writeElement(look, role, scope);
     this.#scopes.push(scope);
     if (scope.joins) this.#joined++;
     if (scope.mutes) this.#muted++;
+    if (look.isInline) this.#opened ??= look;
+    if (enters && hasPseudoText(look.element) && this.wantsText && isSeen(look)) {
+      this.text(pseudoText(look.element, "::before"), look);
+      scope.after = pseudoText(look.element, "::after");
+    }
     if (!enters) this.close(look);
     return enters;
   }
@@ -69,6 +84,8 @@ export abstract class BlockWriter implements Writer {
   close(look: Look): void {
     const { out } = this;
     const scope = this.#scopes.pop()!;
+    if (scope.after) this.text(` ${scope.after}`, look);
+    if (look.isInline) this.#closed = look;
     if (scope.joins) this.#joined--;
     if (scope.mutes) this.#muted--;
     if (scope === this.#row) this.#row = undefined;
@@ -82,6 +99,8 @@ export abstract class BlockWriter implements Writer {
   }
 
   text(text: string, look: Look): void {
+    if (this.#opened || this.#closed) this.out.append(this.#gapBefore(text));
+    this.#opened = this.#closed = undefined;
     this.out.write(text, look, !this.#joined);
   }
 
@@ -107,9 +126,41 @@ export abstract class BlockWriter implements Writer {
     }
   }
 
-  #startCell(row: Scope): void {
-    this.out.space();
-    if (row.cells!++) this.out.append("| ");
+  /** Columns that a span covers are left empty, so that each value stays under its header. */
+  #startCell(row: Scope, cell: Element): void {
+    const next = () => {
+      this.out.space();
+      if (row.cells!++) this.out.append("| ");
+    };
+    for (; row.owedCells; row.owedCells--) next();
+    const taken = this.#spanned.get(cell.parentElement!);
+    while (taken?.has(row.cells!)) next();
+    const column = row.cells!;
+    next();
+    if (!cell.hasAttribute("colspan") && !cell.hasAttribute("rowspan")) return;
+    const { colSpan = 1, rowSpan = 1 } = cell as HTMLTableCellElement;
+    row.owedCells = Math.min(colSpan, 50) - 1;
+    let below = cell.parentElement?.nextElementSibling;
+    for (let left = rowSpan - 1; below && left > 0; left--, below = below.nextElementSibling) {
+      const columns = this.#spanned.get(below) ?? new Set();
+      for (let offset = 0; offset <= row.owedCells; offset++) columns.add(column + offset);
+      this.#spanned.set(below, columns);
+    }
+  }
+
+  /** Words and numbers that only a margin or a raised position parts must not run together. */
+  #gapBefore(text: string): string {
+    const { out } = this;
+    if (!/^[\p{L}\p{N}]/u.test(text) || !/[\p{L}\p{N}]/u.test(out.lastCharacter)) return "";
+    if (this.#opened?.element.localName === "sup" && /\d/.test(text[0]!) && /\d/.test(out.lastCharacter)) {
+      return "^";
+    }
+    const [left, right] = [this.#closed?.style, this.#opened?.style];
+    return [left?.marginRight, left?.paddingRight, right?.marginLeft, right?.paddingLeft].some((gap) =>
+        parseFloat(gap ?? "") > 2
+      )
+      ? " "
+      : "";
   }
 
   #numberOf({ element, display, style }: Look): string | undefined {

@@ -1,11 +1,13 @@
 import { Fit, fitter } from "../../view/match.ts";
+import { marks } from "../acting/attribution.ts";
 import { describe, identify } from "../dom/describe.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
 import { boxOf, type Look, lookOf } from "../dom/sight.ts";
-import { contains, queryAll } from "../dom/tree.ts";
+import { closest, contains, hasPressListener, queryAll } from "../dom/tree.ts";
 import { handleOf, publish } from "../identity/handles.ts";
-import type { PageLine } from "../protocol.ts";
+import { piecesOf } from "../identity/rows.ts";
+import { LOOSE_RANK, type PageLine } from "../protocol.ts";
 import { excerpts } from "./excerpt.ts";
 import { openModal } from "./screen.ts";
 import { isShown, loosePattern, mentions, readableText, select } from "./search.ts";
@@ -102,17 +104,26 @@ export function isPresent(query: Query): { isPresent: boolean; frames: number[] 
 /** The elements that fit a target best. More than one is an ambiguity, which is the server's to report. */
 export function locate({ text, selector, role }: Query): Located {
   let candidates = text === undefined ? bySelector(selector!) : search({ text }).take(2_000).toArray();
-  if (role) candidates = candidates.filter((element) => roleOf(element) === role || !isControl(element));
+  if (role === "option") candidates = candidates.filter(isOption);
   const modal = candidates.length > 1 && openModal();
   const inModal = modal ? candidates.filter((element) => contains(modal, element)) : [];
   if (inModal.length) candidates = inModal;
 
   const fit = fitter(text ?? "");
-  const ranks = candidates.map((element) => text === undefined ? 1 : rankOf(element, fit));
+  const ranks = candidates.map((element) => text === undefined ? 2 : rankOf(element, fit));
   const rank = ranks.reduce((a, b) => Math.max(a, b), 0);
   const best = rank ? candidates.filter((_, position) => ranks[position] === rank) : [];
   const handles = best.slice(0, MOST_CANDIDATES).map((element) => handleOf(element));
   return { rank, handles, count: best.length, frames: visibleFrames() };
+}
+
+/** One of a list's choices, or whatever has just appeared in the place of such a list. */
+function isOption(element: Element): boolean {
+  return closest(
+    element,
+    (ancestor) =>
+      /^(option|listbox|menu|tree)$/.test(roleOf(ancestor)) || marks.get(ancestor)?.kind === "added",
+  ) !== undefined;
 }
 
 /** A hidden element is a candidate only when no other is: its failure then names the cause. */
@@ -123,7 +134,7 @@ function bySelector(selector: string): Element[] {
   return shown.length ? shown : all.slice(0, 1_000);
 }
 
-/** A whole match beats a partial one; then a control beats plain text. Part of a word is no match. */
+/** A whole match beats a partial one; then a control beats plain text. */
 function rankOf(element: Element, fit: (label: string) => Fit): number {
   const isActionable = isControl(element);
   const labels = isActionable && "value" in element
@@ -135,7 +146,14 @@ function rankOf(element: Element, fit: (label: string) => Fit): number {
     : labelsFor(element);
   const best = Math.max(...labels.map(fit));
   if (best < Fit.Words) return 0;
-  return (best >= Fit.Whole ? 4 : 2) + (isActionable ? 1 : 0);
+  // "Save" must not press "Do not save", unless it is a line of the control's own, such as a card's title.
+  const isOwnLine = () =>
+    element.childElementCount > 0 &&
+    piecesOf(element).some((piece) => fit(piece) >= Fit.Whole && piece.includes(" "));
+  if (
+    best === Fit.Words && !isOwnLine() && (isActionable || closest(element, hasPressListener) === element)
+  ) return LOOSE_RANK;
+  return (best >= Fit.Whole ? 6 : best === Fit.Caption ? 4 : 2) + (isActionable ? 1 : 0);
 }
 
 export function visibleFrames(): number[] {

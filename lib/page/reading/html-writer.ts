@@ -1,5 +1,6 @@
 import { describe } from "../dom/describe.ts";
 import { isNativeField, roleOf } from "../dom/roles.ts";
+import { asShown } from "../dom/secrets.ts";
 import { isInReach, isSeen, type Look } from "../dom/sight.ts";
 import { LineBuffer } from "./line-buffer.ts";
 import { isRealField } from "./view-writer.ts";
@@ -27,10 +28,12 @@ export class HtmlWriter implements Writer {
     if (!look.isInline) this.out.endLine();
 
     const shown = isField || isSeen(look) || isInReach(look) && !element.textContent;
-    const attributes = [...element.attributes].filter(({ name }) => shown && KEPT_ATTRIBUTES.has(name))
-      .map((
-        { name, value },
-      ) => [name, value.startsWith("data:") ? "data:…" : value.slice(0, name === "href" ? 2000 : 200)]);
+    const attributes = element.getAttributeNames().filter((name) => shown && KEPT_ATTRIBUTES.has(name)).map(
+      (name) => {
+        const value = asShown(element.getAttribute(name)!);
+        return [name, value.startsWith("data:") ? "data:…" : value.slice(0, name === "href" ? 2000 : 200)];
+      },
+    );
     if (isField) {
       const { value, states } = describe(element);
       if (value) attributes.push(["value", value]);

@@ -20,8 +20,8 @@ export class LineBuffer {
   #text = "";
   #isVerbatim = false;
 
-  get isEmpty(): boolean {
-    return !this.#parts.length && !this.#text.trim();
+  get lastCharacter(): string {
+    return this.#text.slice(-1);
   }
 
   /** Text of the page, whose line breaks count only where its style keeps them. */

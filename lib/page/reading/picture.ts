@@ -1,9 +1,9 @@
 // Prepares the page for a screenshot, and puts it back.
-import { overlaps, viewportBox } from "../dom/boxes.ts";
+import { type Box, overlaps, viewportBox } from "../dom/boxes.ts";
 import { describe } from "../dom/describe.ts";
 import { unobserved } from "../dom/mutations.ts";
-import { secretFields } from "../dom/secrets.ts";
-import { queryAll } from "../dom/tree.ts";
+import { asShown, secretFields, takeInSecrets } from "../dom/secrets.ts";
+import { allRoots, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type Area, type Point, Refusal } from "../protocol.ts";
 
@@ -48,8 +48,33 @@ export function maskSecrets(): number[] {
   }
   const fields = secretFields().filter((field) => field.value && field.checkVisibility());
   fields.forEach(mask);
+  takeInSecrets();
+  maskCopies();
   const frames = queryAll("iframe,frame,object,embed").filter((frame) => frame.checkVisibility());
   return frames.map((frame) => handleOf(frame));
+}
+
+/** Covers text that a reply would redact, such as a password that a Show button has written out. */
+function maskCopies(): void {
+  const covers: [Box, string][] = [];
+  const range = document.createRange();
+  for (const root of allRoots()) {
+    const whole = (root === document ? document.body : root)?.textContent ?? "";
+    const walker = asShown(whole) === whole
+      ? undefined
+      : document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (walker?.nextNode()) {
+      const { data } = walker.currentNode as Text;
+      if (asShown(data) === data) continue;
+      range.selectNodeContents(walker.currentNode);
+      for (const box of range.getClientRects()) {
+        covers.push([box, `width:${box.width}px;height:${box.height}px;background:#888`]);
+      }
+    }
+  }
+  if (covers.length) {
+    overlay(covers.map(([box, style]) => ({ left: box.left, top: box.top, style, text: "" })));
+  }
 }
 
 /** For a frame that cannot mask itself. */
@@ -71,16 +96,25 @@ function mask(element: Element): void {
 }
 
 export function drawLabels(labels: [handle: number, index: number][]): void {
+  const style = "padding:0 2px;background:#c00030;color:#fff;font:bold 11px/13px sans-serif";
+  overlay(labels.flatMap(([handle, index]) => {
+    const box = elementOf(handle).getBoundingClientRect();
+    return overlaps(box, viewportBox())
+      ? [{ left: Math.max(0, box.left - 4), top: Math.max(0, box.top - 9), style, text: String(index) }]
+      : [];
+  }));
+}
+
+/** Draws above everything, dialogs included. Positions are in the viewport, and scroll with the page. */
+function overlay(patches: { left: number; top: number; style: string; text: string }[]): void {
   const layer = document.createElement("div");
   layer.popover = "manual";
-  layer.style.cssText = "all:initial;position:fixed;inset:0;pointer-events:none";
-  for (const [handle, index] of labels) {
-    const box = elementOf(handle).getBoundingClientRect();
-    if (!overlaps(box, viewportBox())) continue;
-    const tag = layer.appendChild(document.createElement("div"));
-    tag.textContent = String(index);
-    tag.style.cssText = "all:initial;position:absolute;padding:0 2px;background:#c00030;color:#fff;" +
-      `font:bold 11px/13px sans-serif;left:${Math.max(0, box.left - 4)}px;top:${Math.max(0, box.top - 9)}px`;
+  layer.style.cssText =
+    `all:initial;position:absolute;left:${scrollX}px;top:${scrollY}px;pointer-events:none`;
+  for (const { left, top, style, text } of patches) {
+    const patch = layer.appendChild(document.createElement("div"));
+    patch.textContent = text;
+    patch.style.cssText = `all:initial;position:absolute;left:${left}px;top:${top}px;${style}`;
   }
   unobserved(() => document.documentElement.appendChild(layer).showPopover());
   const remove = () => unobserved(() => layer.remove());

@@ -1,3 +1,4 @@
+import { lineKey } from "../../view/diff.ts";
 import type { DomLine } from "../dom/describe.ts";
 import { boxOf, type Look } from "../dom/sight.ts";
 import { elementOf } from "../identity/handles.ts";
@@ -95,9 +96,23 @@ function readAtOnce(
 
 /** Keeps headings and controls, with as much of a row's text as it takes to tell it from the next. */
 function onlyControls(lines: DomLine[]): DomLine[] {
+  const wordingOf = (line: DomLine) =>
+    line.parts.every((part) => typeof part !== "string") ? lineKey(line) : undefined;
+  const bare = Map.groupBy(lines, wordingOf);
+  let title: DomLine | undefined;
   return lines.flatMap((line) => {
-    if (line.lead?.includes("#") || !line.parts.length) return [line];
-    if (!line.parts.some((part) => typeof part !== "string" && part.element)) return [];
-    return [{ ...line, parts: line.parts.filter((part) => typeof part !== "string" || part.length <= 80) }];
+    if (line.lead?.includes("#") || !line.parts.length) return (title = undefined), [line];
+    const short = {
+      ...line,
+      parts: line.parts.filter((part) => typeof part !== "string" || part.length <= 80),
+    };
+    if (!line.parts.some((part) => typeof part !== "string" && part.element)) {
+      if (short.parts.length && (!title || line.lead?.includes("*"))) title = short;
+      return [];
+    }
+    const wording = wordingOf(line);
+    const kept = title && wording !== undefined && bare.get(wording)!.length > 1 ? [title, short] : [short];
+    title = undefined;
+    return kept;
   });
 }

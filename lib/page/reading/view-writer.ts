@@ -97,9 +97,13 @@ export class ViewWriter extends BlockWriter {
     }
     const hasMore = (element.firstElementChild !== null || shadowOf(element) !== undefined) &&
       (element.querySelector(INNER_CONTROLS) !== null || shadowOf(element)?.querySelector(INNER_CONTROLS));
+    const hasInnerListener = role === "clickable" && element.childElementCount > 0 &&
+      [...element.querySelectorAll("*")].slice(0, 60).some((inner) =>
+        hasPressListener(inner) && inner.textContent !== element.textContent
+      );
     const isWordy = control.name!.length > LONGEST_CAPTION ||
       (!control.name && element.textContent!.length > 40);
-    if (hasMore || isWordy) {
+    if (hasMore || hasInnerListener || isWordy) {
       const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
       // A wrapper that only passes clicks on to one control inside it adds nothing.
       if (role === "clickable" && hasMore && wrapsOneControl(element)) return true;

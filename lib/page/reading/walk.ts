@@ -1,6 +1,6 @@
 import { type DomLine } from "../dom/describe.ts";
 import { collapse } from "../dom/names.ts";
-import { boxOf, isOffScreen, isTransparent, type Look, lookAt, lookOf, sightOfText } from "../dom/sight.ts";
+import { boxOf, isTransparent, type Look, lookAt, lookOf, sightOfText } from "../dom/sight.ts";
 import { childrenOf, isElement, isText } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
 import type { LineBuffer } from "./line-buffer.ts";
@@ -49,7 +49,7 @@ export class Walk {
   /** Characters that are laid out but that no person could read. */
   concealed = 0;
   visited = 0;
-  /** Asked about a transparent block off screen, which may only be waiting to be scrolled to. */
+  /** Asked about a transparent block that is not wholly on screen, which may only be waiting to be scrolled to. */
   pauseAt?: (element: Element) => boolean;
   #levels: Level[] = [];
   #nextRoot = 0;
@@ -121,7 +121,9 @@ export class Walk {
   #shouldPause(look: Look): boolean {
     return this.pauseAt !== undefined && isTransparent(look) &&
       !(look.parent && isTransparent(look.parent)) &&
-      boxOf(look).height > 8 && isOffScreen(look) && this.pauseAt(look.element);
+      boxOf(look).height > 8 &&
+      (boxOf(look).top < 0 || boxOf(look).bottom > innerHeight || look.element.getAnimations().length > 0) &&
+      this.pauseAt(look.element);
   }
 
   #skips(look: Look, level: Level): boolean {

@@ -1,0 +1,51 @@
+// Words that a style sheet adds, such as "Sold out". Asking every element would double the cost of a view.
+import { parseColour } from "./colours.ts";
+import { untilMutation } from "./mutations.ts";
+import { generatedText } from "./names.ts";
+
+const WORDY_CONTENT = /"[^"]*\p{L}{2}[^"]*"|attr\(/u;
+const selectorsBySheet = new WeakMap<CSSStyleSheet, string[]>();
+
+const holders = untilMutation<void, Set<Element>>(() => {
+  const selectors = [...document.styleSheets].flatMap((sheet) => {
+    if (!selectorsBySheet.has(sheet)) selectorsBySheet.set(sheet, attempt(() => selectorsIn(sheet.cssRules)));
+    return selectorsBySheet.get(sheet)!;
+  });
+  return new Set(
+    selectors.slice(0, 50).flatMap((selector) => attempt(() => [...document.querySelectorAll(selector)])),
+  );
+});
+
+/** Another site's sheet cannot be read, and not every selector works outside its sheet. */
+function attempt<T>(list: () => T[]): T[] {
+  try {
+    return list();
+  } catch {
+    return [];
+  }
+}
+
+function selectorsIn(rules: CSSRuleList): string[] {
+  return [...rules].flatMap((rule) => {
+    if (!(rule instanceof CSSStyleRule)) {
+      return rule instanceof CSSGroupingRule ? selectorsIn(rule.cssRules) : [];
+    }
+    const { content } = rule.style;
+    return content && WORDY_CONTENT.test(content) && !content.includes("url(")
+      ? [rule.selectorText.replace(/::?(before|after)/g, "")]
+      : [];
+  });
+}
+
+export function hasPseudoText(element: Element): boolean {
+  return holders().has(element);
+}
+
+/** Only what stands plainly in the flow of the text counts, since it cannot be measured. */
+export function pseudoText(element: Element, pseudo: "::before" | "::after"): string {
+  const style = getComputedStyle(element, pseudo);
+  const isPlain = style.position === "static" && style.visibility === "visible" &&
+    Number(style.opacity) > 0.5 &&
+    parseFloat(style.fontSize) >= 6 && parseColour(style.color)[3] > 0.3;
+  return isPlain ? generatedText(element, pseudo) : "";
+}

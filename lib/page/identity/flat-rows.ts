@@ -1,0 +1,74 @@
+// Lists with no element around each row: a grid of cells, a description list, lines parted by breaks.
+import { untilMutation } from "../dom/mutations.ts";
+import { collapse } from "../dom/names.ts";
+import { isNativeField } from "../dom/roles.ts";
+
+/** Which side of a control its row's text stands on, within the list that is `steps` above it. */
+export interface FlatRow {
+  side: "before" | "after" | "both";
+  steps: number;
+}
+
+const MOST_PIECES = 6;
+const MOST_NODES = 60;
+
+/** Controls of one kind that say the same, such as a list's Delete buttons. */
+const namesakesIn = untilMutation((root: Node) =>
+  untilMutation((tag: string) =>
+    Map.groupBy((root as ParentNode).querySelectorAll(CSS.escape(tag)), wordingOf)
+  )
+);
+
+function wordingOf(element: Element): string {
+  const value = isNativeField(element) ? element.getAttribute("type") : element.textContent!.slice(0, 60);
+  return `${value}\n${element.getAttribute("aria-label")}\n${element.getAttribute("title")}`;
+}
+
+export function namesakesOf(element: Element): Element[] {
+  return namesakesIn(element.getRootNode())(element.localName).get(wordingOf(element)) ?? [];
+}
+
+/** Undefined for a control that has no namesake near it. */
+export function flatRowOf(element: Element): FlatRow | undefined {
+  const all = namesakesOf(element);
+  if (all.length < 2) return undefined;
+  let list = element.parentElement;
+  for (let steps = 1; list && steps <= 4; steps++, list = list.parentElement) {
+    const members = membersOf(list)(all);
+    if (members.length < 2) continue;
+    const isTextLast = textBeside(members.at(-1)!, list, "nextNode").length > 0;
+    const isTextFirst = textBeside(members[0]!, list, "previousNode").length > 0;
+    return { steps, side: !isTextLast ? "before" : !isTextFirst ? "after" : "both" };
+  }
+}
+
+const membersOf = untilMutation((list: Element) =>
+  untilMutation((all: Element[]) => all.filter((one) => list.contains(one)))
+);
+
+export function flatRowText(element: Element, { side, steps }: FlatRow): string[] {
+  let list: Element = element;
+  for (let step = 0; step < steps; step++) list = list.parentElement ?? list;
+  return [
+    ...(side === "after" ? [] : textBeside(element, list, "previousNode").reverse()),
+    ...(side === "before" ? [] : textBeside(element, list, "nextNode")),
+  ];
+}
+
+/** The texts from the element to its next namesake, nearest first. */
+function textBeside(element: Element, list: Element, direction: "previousNode" | "nextNode"): string[] {
+  const wording = wordingOf(element);
+  const walker = document.createTreeWalker(list, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  walker.currentNode = element;
+  const pieces: string[] = [];
+  for (let count = 0; count < MOST_NODES && pieces.length < MOST_PIECES && walker[direction](); count++) {
+    const node = walker.currentNode;
+    const holder = node instanceof Element ? node : node.parentElement!;
+    const namesake = holder.closest(CSS.escape(element.localName));
+    if (namesake && namesake !== element && wordingOf(namesake) === wording) break;
+    const isOwnText = node instanceof Text && namesake !== element &&
+      !holder.closest("button,script,style,textarea,select,output,[role=status]");
+    if (isOwnText && /\S/.test(node.data)) pieces.push(collapse(node.data.slice(0, 200)));
+  }
+  return pieces;
+}
