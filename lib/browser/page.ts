@@ -4,6 +4,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
 import type { Reach } from "../policy/reach.ts";
+import { namesSecret } from "../policy/secrets.ts";
 import type { Services } from "../view/services.ts";
 import { type ElementRef, leniently, PageDocument } from "./document.ts";
 import { DocumentGone, type Frame, type Tab } from "./driver.ts";
@@ -33,7 +34,10 @@ export class Page {
   #documents = new Map<string, PageDocument>();
   #main?: { document: PageDocument; count: number };
 
-  constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {}
+  constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {
+    tab.state.onAnswer = ({ message }, { text }) =>
+      text && namesSecret(message) && services.secrets.add(text);
+  }
 
   get state() {
     return this.tab.state;

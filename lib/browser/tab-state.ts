@@ -33,6 +33,9 @@ export class TabState {
   /** Set by an upload that is about to open the chooser. */
   onChooser?: (chooser: FileChooser) => void;
 
+  /** Told of each answer before the page gets it. */
+  onAnswer = (_dialog: Dialog, _answer: DialogAnswer) => {};
+
   /** How many documents the main frame has had. */
   documents = 0;
   isNavigating = false;
@@ -130,6 +133,7 @@ export class TabState {
     const armed = this.#armed;
     this.#armed = undefined;
     if (!armed || performance.now() > armed.until) return this.update({ dialog });
+    this.onAnswer(dialog, armed);
     this.report(`dialog: ${dialog.type} ${armed.accept ? "accepted" : "dismissed"}: `, dialog.message);
     dialog.answer(armed).catch(() => {});
   }

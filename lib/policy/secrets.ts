@@ -44,9 +44,9 @@ function patternFor(secret: string): string {
 
 const SECRET_WORDS = new RegExp(
   "(?:^| )(?:pass ?(?:word|code|phrase)|passwd|pwd|t?otp|2fa|mfa|cv[cv]|csc|" +
-    "(?:one time|verification|security|authentication|authenticator|sms|recovery|backup) code|" +
+    "(?:one time|\\d digit|verification|security|authentication|authenticator|sms|recovery|backup) code|" +
     "(?:credit|debit|payment) card(?! (?:holder|name|type))|card ?(?:number|no|num|#)|cc ?(?:number|num))" +
-    "(?! (?:hint|length|strength|policy))(?: |$)",
+    "(?! (?:hint|length|strength|policy|reset))(?: |$)",
 );
 const PIN = /^(?:(?:enter|your|new|current|confirm|card|\d digit) )*pin(?: number)?$/;
 

@@ -124,6 +124,40 @@ browserSuite("filling and typing", {
     );
   },
 
+  async "a choice that is not offered clicks nothing else"({ noracu, site, open }) {
+    await open(
+      `<div role="combobox" id="box" tabindex="0" onclick="menu.hidden = false">Open</div><ul role="listbox" id="menu" hidden><li role="option">Open</li></ul>
+      <span onclick="clicks.push(1)">Archived</span><select><option>Not active</option></select>`,
+    );
+    await noracu.fails("element_not_found", "browser_fill", { selector: "#box", value: "Archived" });
+    await noracu.fails("element_not_found", "browser_fill", { selector: "select", value: "active" });
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "submit takes the form's submit button, and never a changed sign"({ noracu, site, open }) {
+    await open(
+      `<form onsubmit="clicks.push(event.submitter.textContent); return false"><button>Discard</button><textarea></textarea>
+      <input oninput="this.value = this.value.replace('-', '')"><button type="submit">Send</button></form>`,
+    );
+    await noracu.ok("browser_fill", { selector: "textarea", value: "hi", submit: true });
+    await noracu.fails("type_not_confirmed", "browser_fill", {
+      selector: "input",
+      value: "-50",
+      submit: true,
+    });
+    assert.deepEqual(await site.run("clicks"), ["Send"]);
+  },
+
+  async "a fill fires keyup, and change exactly once"({ noracu, site, open }) {
+    await open(
+      `<input onkeyup="out.textContent = 'Filter ' + this.value" onchange="clicks.push(this.value)"><p id="out"></p><button>Away</button>`,
+    );
+    (await noracu.ok("browser_fill", { selector: "input", value: "oak" })).has("Filter oak");
+    assert.deepEqual(await site.run("clicks"), ["oak"]);
+    await noracu.ok("browser_click", { text: "Away" });
+    assert.deepEqual(await site.run("clicks"), ["oak"]);
+  },
+
   async "restyled checkboxes are listed and can be set"({ noracu, open }) {
     const hidings = [
       "opacity:0;position:absolute",

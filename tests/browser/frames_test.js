@@ -74,6 +74,12 @@ browserSuite("frames", {
     await noracu.fails("element_no_longer_valid", "browser_click", { element_index: link });
   },
 
+  async "going back can mean a frame's own history"({ noracu, site, open }) {
+    await open(`<iframe src="${site.page(`<a href="${site.page("<p>Second</p>")}">Onward</a>`)}"></iframe>`);
+    await noracu.ok("browser_click", { text: "Onward" });
+    (await noracu.ok("browser_navigate", { action: "back" })).has("Onward");
+  },
+
   async "a long frame is paged exactly once, and scrolls"({ noracu, site, open }) {
     const view = await open(
       `<iframe height="600" src="${

@@ -78,6 +78,78 @@ browserSuite("an index names what the model saw", {
     }]),
   ),
 
+  async "lists with no element around each row are told apart too"({ noracu, site, open }) {
+    const button = `<button onclick="clicks.push(1)">Delete</button>`;
+    const layouts = [
+      ["div", `<span>*</span>${button}`],
+      ["dl", `<dt><span>*</span></dt><dd>${button}</dd>`],
+      ["div", `${button} <span>*</span><br>`],
+      ["table", `<tr><td><span>*</span></td></tr><tr><td>Actions: ${button}</td></tr>`],
+      ["div", `<form onsubmit="return false">${button} <span>*</span></form>`],
+      ["ul", `<li>#. <input value="*">${button}</li>`],
+    ];
+    for (const [tag, row] of layouts) {
+      const rows = times(14, (n) => row.replace("*", `Person ${n}`).replace("#", n));
+      const [first, second] = deleteButtons(await open(`<${tag}>${rows}</${tag}>`));
+      await site.run(
+        `{ const name = document.querySelector("span,input"); name.firstChild ? name.firstChild.data = "Other" : name.value = "Other" }`,
+      );
+      (await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first })).has(
+        tag === "table" ? "Delete" : "Other",
+      );
+      await noracu.ok("browser_click", { element_index: second });
+      assert.deepEqual(await site.run("clicks"), [1], row);
+    }
+  },
+
+  async "a detail page that shows another record is another page"({ noracu, site, open }) {
+    const changes = [
+      `title.textContent = "Invoice 8"`,
+      `title.textContent = "Birch"; history.pushState(0, "", "/birch")`,
+      `history.pushState(0, "", "/invoice/8")`,
+    ];
+    for (const change of changes) {
+      const view = await open(
+        `<div><button>Delete</button></div><h1 id="title">Invoice 7</h1><nav><button>Menu</button></nav>`,
+      );
+      await site.run(change);
+      await noracu.fails("element_no_longer_valid", "browser_click", {
+        element_index: view.index('button "Delete"'),
+      });
+      await noracu.ok("browser_click", { element_index: view.index('button "Menu"') });
+    }
+  },
+
+  async "a slot that jumps to another time is another row"({ noracu, site, open }) {
+    const [slot] = deleteButtons(await open(list(SHAPES["list items"], ["Dr Ann 09:00", "Dr Bob 10:00"])));
+    await site.run(`show(["Dr Ann 16:30", "Dr Bob 10:00"])`);
+    await noracu.fails("element_no_longer_valid", "browser_click", { element_index: slot });
+  },
+
+  async "Enter does not press a focused button whose row has changed"({ noracu, site, open }) {
+    await open(list(SHAPES["list items"], INVOICES));
+    await noracu.ok("browser_press_key", { key: "Tab" });
+    await site.run(`show(["Invoice 8", "Invoice 9"])`);
+    await noracu.fails("element_no_longer_valid", "browser_press_key", { key: "Enter" });
+    await noracu.fails("not_actionable", "browser_type", { text: "\n" });
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "counts in a heading, a dialog or a toolbar do not end an index"({ noracu, open }) {
+    const pages = [
+      `<div id="all"></div><script>let n = 0; (window.add = () => all.innerHTML = "<h2>Cart: " + ++n + (n > 1 ? " items" : " item") + "</h2><ul><li>Ash <button onclick='add()'>Add</button></li><li>Birch <a href='#'>x</a></li></ul>")()</script>`,
+      `<dialog open><h2>Cart</h2><p id="note"></p><div>Ash <span id="n">1</span><button onclick="n.textContent++; note.textContent = 'Added'">Add</button></div></dialog>`,
+      `<div><span id="n">0 selected</span><button onclick="n.textContent = parseInt(n.textContent) + 1 + ' selected'">Add</button></div>`,
+    ];
+    for (const page of pages) {
+      const step = {
+        tool: "browser_click",
+        arguments: { element_index: (await open(page)).index('button "Add"') },
+      };
+      (await noracu.ok("run_steps", { steps: [step, step, step] })).has(/^delivered_verified/);
+    }
+  },
+
   async "a re-rendered element keeps its index in the next view"({ noracu, site, open }) {
     const before = await open(list(SHAPES["table rows"], INVOICES));
     await site.run(`rebuild(${JSON.stringify(INVOICES)})`);

@@ -10,6 +10,14 @@ const RESTLESS = {
     `const { port1, port2 } = new MessageChannel(); port1.onmessage = () => out.textContent++; setInterval(() => port2.postMessage(0), 30)`,
   "a poll":
     `(async () => { for (;;) { await (await fetch("/slow?ms=60")).text(); out.textContent++; await new Promise((done) => setTimeout(done, 20)) } })()`,
+  "a clock in a field":
+    `const field = document.body.appendChild(document.createElement("input")); setInterval(() => field.value = Math.random(), 30)`,
+  "a page that scrolls itself":
+    `out.style.height = "9000px"; setInterval(() => scrollBy(0, scrollY > 4 ? -4 : 1), 40)`,
+  "an address that keeps changing":
+    `setInterval(() => history.replaceState(0, "", "?" + Math.random()), 100)`,
+  "a feed from another tab":
+    `new BroadcastChannel("feed").onmessage = () => out.append(" news"); const other = new BroadcastChannel("feed"); setInterval(() => other.postMessage(0), 60)`,
   "a growing feed":
     `setInterval(() => document.body.insertAdjacentHTML("beforeend", "<p>Post " + Math.random() + "</p>"), 100)`,
 };
@@ -42,6 +50,55 @@ browserSuite("outcomes are evidence", {
       <b>Quick tip</b><i>Fading tip</i><p id="tip"></p>`,
     );
     (await click(noracu, "Nothing")).has(/^delivered_unverified/);
+  },
+
+  async "a link to nowhere, and a redirect that was coming anyway, are no effect"({ noracu, site, open }) {
+    await open(`<a href="#">Nothing</a>`);
+    (await click(noracu, "Nothing")).has(/^delivered_unverified/);
+    await open(
+      `${NOTHING}<script>let isPressed; onclick = () => isPressed = true; setInterval(() => isPressed && (isPressed = false, location = "${
+        site.page("<p>Signed out</p>")
+      }"), 50)</script>`,
+    );
+    (await click(noracu, "Nothing")).has(/^delivered_unverified/, "Signed out");
+  },
+
+  async "a button that moves away under the press gets no click, and the reply says so"(
+    { noracu, site, open },
+  ) {
+    await open(
+      `<input onblur="note.innerHTML = '<p>Looks good</p><p>Really</p>'"><div id="note"></div><p><button onclick="clicks.push(1)">Send</button></p>`,
+    );
+    await noracu.ok("browser_fill", { selector: "input", value: "x" });
+    (await click(noracu, "Send")).has(/^delivered_unverified/, "got no click");
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "an effect that is over before the page is quiet is still reported"({ noracu, open }) {
+    await open(
+      `<button onclick="this.textContent = 'Copied'; setTimeout(() => this.textContent = 'Copy', 400)">Copy</button>`,
+    );
+    (await click(noracu, "Copy")).has(/^delivered_verified/, '(for a moment) button "Copied"');
+  },
+
+  async "on a large page, what is shown or removed out of sight is reported"({ noracu, open }) {
+    await open(
+      `<style>.toast { display: none; position: fixed; top: 40% } .up { display: block }</style><button onclick="toast.classList.add('up')">Save</button>
+      <button onclick="last.remove()">Drop</button>${
+        times(2000, (n) => `<p>Line ${n}</p>`)
+      }<footer><p id="last">Last</p><p>End</p><div id="toast" class="toast">Saved</div></footer>`,
+    );
+    (await click(noracu, "Save")).has(/^delivered_verified/, '+ "Saved"');
+    (await click(noracu, "Drop")).has(/^delivered_verified/, "off screen");
+  },
+
+  async "going back within an app waits for its work"({ noracu, open }) {
+    await open(
+      `<button onclick="history.pushState(0, '', '/detail'); out.textContent = 'Detail'">Go</button><p id="out">List</p>
+      <script>onpopstate = async () => { out.textContent = "Loading"; await fetch("/slow?ms=500"); out.textContent = "List again" }</script>`,
+    );
+    await click(noracu, "Go");
+    (await noracu.ok("browser_navigate", { action: "back" })).has("List again");
   },
 
   async "a re-render that changes nothing is no effect"({ noracu, open }) {
@@ -222,6 +279,25 @@ browserSuite("aiming", {
     await noracu.fails("invalid_arguments", "browser_click", { selector: "li >" });
     await click(noracu, " save ");
     assert.deepEqual(await site.run("clicks"), ["save"]);
+  },
+
+  async "part of a control's name is not its name"({ noracu, site, open }) {
+    await open(
+      `<body onclick="clicks.push(event.target.textContent)"><button>Do not save</button><button>Inbox (3)</button>`,
+    );
+    (await noracu.fails("element_not_found", "browser_click", { text: "Save" })).has('button "Do not save"');
+    await click(noracu, "inbox");
+    assert.deepEqual(await site.run("clicks"), ["Inbox (3)"]);
+  },
+
+  async "a row's own click avoids the icon inside it, and a paywall is a cover"({ noracu, site, open }) {
+    const view = await open(
+      `<div style="cursor:pointer;display:flex" onclick="clicks.push('open')"><span style="width:30%">Ash</span><span style="width:40%" onclick="event.stopPropagation(); clicks.push('bin')">Bin</span></div>
+      <div style="position:relative;height:40px"><input type="checkbox"><div style="position:absolute;inset:0" onclick="clicks.push('cover')">Upgrade</div></div>`,
+    );
+    await noracu.ok("browser_click", { element_index: view.has('clickable "Bin"').index("clickable") });
+    await noracu.fails("occluded", "browser_click", { selector: "input" });
+    assert.deepEqual(await site.run("clicks"), ["open"]);
   },
 
   async "text stays text, whatever it holds"({ noracu, open }) {

@@ -84,6 +84,7 @@ browserSuite("hover, drag and screenshots", {
 
     await site.run("scrollTo(0, 2900)");
     assert.deepEqual(sizeOf(await noracu.ok("browser_screenshot", { format: "png" })), [1280, 720]);
+    await site.run("scrollTo(0, 100)");
     await assertHit(650, 200);
     await noracu.fails("invalid_arguments", "browser_click", { x: 5000, y: 5 });
   },

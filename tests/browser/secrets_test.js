@@ -13,6 +13,8 @@ const PLANTED = `<title>Account</title><form id="form" action="/signed-in">
   <label>Masked <input style="-webkit-text-security:disc" value="canary-dots"></label>
   <label>Passphrase <input value="canary-labelled"></label>
   <label><input type="checkbox"> Remember <input type="password" value="canary-in-label"></label>
+  <label>Credit card <input value="canary-card"></label><input name="otp_code" value="canary-named"><label>Password <textarea>canary-area</textarea></label>
+  <table><tr><td>Security code (3 digits on the back of your card)</td><td><input value="canary-cell"></td></tr></table>
   <input type="hidden" name="csrf" value="canary-hidden"><button>Send</button></form>
   <p id="echo"></p><p>Card on file: 4111 1111 1111 1881</p>
   <meta name="csrf-token" content="canary-meta"><div data-token="canary-data"><!-- canary-comment --></div>
@@ -104,6 +106,20 @@ browserSuite("secrets", {
     (await noracu.ok("browser_logs", { kind: "network", pattern: "session=c" })).has("0 entries");
   },
 
+  async "the boxes of a code and a prompt's password are secret; a search is not"({ noracu, open }) {
+    await open(
+      `<div>${
+        times(6, () => `<input maxlength="1" oninput="this.nextSibling?.focus()">`)
+      }</div><input id="query" placeholder="Search or pin items">
+      <button onclick="out.textContent = prompt('Your password?').toUpperCase()">Ask</button><p id="out"></p>`,
+    );
+    await noracu.ok("browser_click", { selector: "div input:first-child" });
+    (await noracu.ok("browser_type", { text: "918273" })).has(/^delivered_verified/).lacks(/= "\d"/);
+    (await noracu.ok("browser_fill", { selector: "#query", value: "shoes" })).has('"shoes"');
+    await noracu.ok("browser_dialog", { accept: true, text: "unused" });
+    await noracu.ok("browser_click", { text: "Ask" }).then((reply) => reply.lacks("UNUSED"));
+  },
+
   async "a redacted link can still be clicked"({ noracu, site, open }) {
     site.route(
       "/signed",
@@ -122,7 +138,7 @@ browserSuite("secrets", {
     }
       <iframe src="${
       site.page(field('autocomplete="one-time-code"'), "b.test")
-    }"></iframe><script>shown.type = "text"</script>`;
+    }"></iframe><b id="copy" style="color:red;font-size:30px"></b><script>shown.type = "text"; copy.textContent = shown.value</script>`;
     const redIn = async (page, args) => {
       await open(page);
       return countRed(
@@ -187,7 +203,7 @@ browserSuite("untrusted content", {
         ).join("").replace(/<a href="#">(smuggled link [^<]*color)/g, '<a href="#" style="color:inherit">$1')
       }
       <div style="height:20px;overflow:hidden"><p style="margin-top:90px">smuggled below</p></div><details><summary>More</summary>smuggled folded</details>
-      <h2>Title <span style="font-size:0">smuggled in heading</span></h2><button>Go</button><canvas>smuggled fallback</canvas>`,
+      <h2>Title <span style="font-size:0">smuggled in heading</span></h2><button>Go <span style="opacity:0">smuggled in name</span></button><div contenteditable>Hi <span style="color:#fff">smuggled in editor</span></div><canvas>smuggled fallback</canvas>`,
     );
     view.has("Plain text", /\(\d+ hidden characters left out\)/);
     const others = ["markdown", "text", "html"].map((format) => noracu.ok("browser_read", { format }));
@@ -229,9 +245,9 @@ browserSuite("untrusted content", {
 
   async "an article that fades in is read whole, and what only pretends to is not"({ noracu, site, open }) {
     await open(
-      `<style>section { opacity: 0; transition: opacity .4s; height: 800px } .in { opacity: 1 }</style>
+      `<style>section { opacity: 0; transition: opacity .4s; height: 500px } .in { opacity: 1 }</style>
       ${times(6, (n) => `<section><p>Chapter ${n}</p></section>`)}<section id="fake"><p>smuggled</p></section>
-      <script>const watcher = new IntersectionObserver((all) => all.forEach((one) => one.isIntersecting && one.target.classList.add("in")));
+      <script>const watcher = new IntersectionObserver((all) => all.forEach((one) => one.isIntersecting && one.target.classList.add("in")), { threshold: 0.3 });
       document.querySelectorAll("section:not(#fake)").forEach((section) => watcher.observe(section))</script>`,
     );
     const text = (await noracu.pages("browser_read")).map((reply) => reply.body).join("\n");

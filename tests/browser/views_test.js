@@ -223,6 +223,14 @@ browserSuite("views", {
     (await noracu.ok("browser_click", { element_index: view.index('clickable "Listener"') })).has("Heard");
   },
 
+  async "numbers, spans and a style sheet's words read as they look"({ open }) {
+    (await open(
+      `<style>.gone::after { content: "Sold out" }</style><p>$19<sup>99</sup></p><p><span style="margin-right:8px">Qty 2</span><span>5 left</span></p><p class="gone">Tea</p>
+      <table><tr><td rowspan="2">A</td><td colspan="2">B</td><td>C</td></tr><tr><td>1</td><td>2</td><td>3</td></tr></table>`,
+    ))
+      .has("$19^99", "Qty 2 5 left", "Tea Sold out", "A | B | | C\n| 1 | 2 | 3");
+  },
+
   async "a link around a whole card loses none of its text"({ open }) {
     (await open(`<a href="/x"><h3>Title</h3><p>${"Long teaser. ".repeat(30)}The end.</p></a>`)).has(
       /\] link\n/,

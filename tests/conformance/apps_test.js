@@ -58,7 +58,10 @@ browserSuite("apps from npm", {
       const header = view.index('clickable "Stock"');
       await click(header);
       await click(header);
-      assert.match((await noracu.ok("browser_snapshot")).body, /"Stock".*\n.*"Plot 88".*"5000"/);
+      assert.match(
+        (await act("scroll", { element_index, direction: "up", pages: 20 })).body,
+        /"Stock".*\n.*"Plot 88".*"5000"/,
+      );
     },
   ),
 

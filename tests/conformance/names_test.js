@@ -16,6 +16,7 @@ const REASONS = [
     /in turn references text element/,
     "the case's link refers to an id that does not exist, so its own text is used",
   ],
+  [/nbsp char/, "no-break spaces are trimmed from a name's ends, where a reply could not show them"],
   [/in turn references itself/, "an element that a reference has spoken for is not visited again"],
 ];
 

@@ -6,7 +6,7 @@ import { ToolError } from "../../core/errors.ts";
 import { parseChord, parseModifier } from "../../core/keys.ts";
 import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import { namesSecret } from "../../policy/secrets.ts";
+
 import { MOST_UPLOADS } from "../../policy/uploads.ts";
 import { Action } from "../action.ts";
 import { fill } from "../fill.ts";
@@ -181,7 +181,7 @@ async function answerDialog(page: Page, call: Call, answer: DialogAnswer): Promi
     const notes = [`no dialog is open; the next one within ${ARMED_FOR_MS / 1000} s gets this answer`];
     return { outcome: { delivery: "not_delivered", retry: "safe" }, notes };
   }
-  if (answer.text && namesSecret(dialog.message)) page.services.secrets.add(answer.text);
+  state.onAnswer(dialog, answer);
   state.update({ dialog: undefined });
   await dialog.answer(answer);
   const work = page.suspended ?? lateChanges(page).then((changes): Result => ({ changes }));

@@ -3,7 +3,7 @@ import { arg } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import { delivered, NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import { bestFits, comparable } from "../../view/match.ts";
+import { bestFits, comparable, Fit } from "../../view/match.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
 import { withLineFeeds } from "../keyboard.ts";
 import type { Mac, Target } from "../mac.ts";
@@ -147,7 +147,7 @@ async function choose(mac: Mac, call: Call, { sight, node }: Target, value: stri
   }
 
   const items = menu.all().filter((one) => one.role === "menuitem" && one.name && one.ax.enabled !== false);
-  const matches = bestFits(value, items, (item) => item.name);
+  const matches = bestFits(value, items, (item) => item.name, Fit.Caption);
   const [item] = matches;
   if (!item || matches.length > 1 || await choiceRisk(mac, sight, item)) {
     await mac.desktop.act(call, { ref: menu.ax.ref, step: { perform: ["AXCancel"] } });

@@ -2,7 +2,14 @@
 import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { App } from "../../native/helper-protocol.ts";
-import { type Fingerprint, fingerprintKey, isSame, rowContinues, soleMatch } from "../../view/identity.ts";
+import {
+  captionContinues,
+  type Fingerprint,
+  fingerprintKey,
+  isSame,
+  rowContinues,
+  soleMatch,
+} from "../../view/identity.ts";
 import { type IndexCounter, IndexTable } from "../../view/indexes.ts";
 import type { Node } from "./nodes.ts";
 import { type NodeLine, shown } from "./outline.ts";
@@ -212,9 +219,8 @@ export function linesAround(sight: Sight, nodes: Node[], exactly = false): NodeL
 
 /** "Play" to "Pause" is one control. "Delete Ann" to "Delete Bob" is not, nor is a neighbour's caption. */
 function isNewCaption(before: string, after: string, earlierNamesakes: number): boolean {
-  const alone = (name: string) => ({ row: [name], siblings: [] });
   return !earlierNamesakes &&
-    (before.split(" ", 1)[0] !== after.split(" ", 1)[0] || rowContinues(alone(before), alone(after)));
+    captionContinues(before, after);
 }
 
 function isAtHome({ home }: Entry, sight: Sight, node: Node): boolean {

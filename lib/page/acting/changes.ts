@@ -51,10 +51,20 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
   if (removed.length > MOST_REMOVED) {
     gone.push({ mark: "-", lead: `(${removed.length - MOST_REMOVED} more lines)`, parts: [] });
   }
-  return [...gone, ...publish(present)].map(({ lead, ...line }) => ({
-    ...line,
-    lead: lead?.replace("* ", ""),
-  }));
+  const lines = publish(present);
+  // A line that was rebuilt and kept its index has changed, not gone.
+  const kept = gone.filter((old) => {
+    const successor = firstHandle(old) === undefined
+      ? undefined
+      : lines.find((line) => line.mark === "+" && firstHandle(line) === firstHandle(old));
+    if (successor) successor.mark = "~";
+    return !successor;
+  });
+  return [...kept, ...lines].map(({ lead, ...line }) => ({ ...line, lead: lead?.replace("* ", "") }));
+}
+
+function firstHandle({ parts }: PageLine): number | undefined {
+  return parts.find((part) => typeof part !== "string")?.handle;
 }
 
 /** What is gone need only be recognizable. */
@@ -75,7 +85,7 @@ function lostControls(was: DomLine, line: DomLine): DomLine[] {
 }
 
 function changedParts(was: DomLine, line: DomLine): DomLine["parts"] {
-  if (sizeOf(line) <= SHORT_LINE) return line.parts;
+  if (sizeOf(line) <= SHORT_LINE && controlsOf([line]).length <= 4) return line.parts;
   const keyOf = (part: string | Control) => lineKey({ parts: [part] });
   const old = new Set(was.parts.map(keyOf));
   const isNew = (part: string | Control) =>

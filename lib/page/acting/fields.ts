@@ -278,7 +278,7 @@ export function readBack(handle: number, value: string): ReadBack {
   // Editors turn line breaks into blocks, whose number of breaks is theirs to choose.
   const tidy = (text: string) =>
     isNativeField(field) ? text.replace(/\r\n?/g, "\n") : text.replace(/\s*\n\s*/g, "\n").trim();
-  const letters = (text: string) => text.replace(/[^\p{L}\p{N}.,]/gu, "").toLowerCase();
+  const letters = (text: string) => text.trim().replace(/(?!^-)[^\p{L}\p{N}.,]/gu, "").toLowerCase();
   const actual = textOfField(field);
   return tidy(actual) === tidy(value)
     ? "equal"

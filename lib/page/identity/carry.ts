@@ -7,6 +7,7 @@ import {
   rowContinues,
 } from "../../view/identity.ts";
 import { identify } from "../dom/describe.ts";
+import { takesText } from "../dom/roles.ts";
 import { lineage } from "../dom/tree.ts";
 import { fingerprintOf, identifyingSection, rowTextOf } from "./fingerprint.ts";
 import { namesakesOf } from "./flat-rows.ts";
@@ -20,6 +21,7 @@ interface Witness {
   entry: Entry;
   element: Element;
   isTarget: boolean;
+  isTyping: boolean;
   /** Set when the action is in the element's own row. */
   among?: RowAmong;
   listSize: number;
@@ -47,6 +49,7 @@ export function prepareCarry(target: Element, nearby: Element[]): () => void {
       entry,
       element,
       isTarget: element === target,
+      isTyping: takesText(target),
       among: isOwn ? amongOf(element, entry) : undefined,
       listSize: listSizeOf(element, entry),
       section: sharesSection ? section : undefined,
@@ -84,6 +87,8 @@ function carries(witness: Witness, element: Element, now: Fingerprint): boolean 
   const isKnownByName = isCaptionOnly || !among.row.length || seen.twins > 0 || entry.shape.leadOnly;
   if (isKnownByName && seen.name !== now.name && !nameContinues(seen.name, now.name, among)) return false;
 
+  // Text beside a field often answers what is typed into it, and typing replaces no record.
+  if (witness.isTyping && (entry.shape.leadOnly || entry.shape.flat)) return element === witness.element;
   const after = amongOf(element, entry);
   if (String(among.row) === String(after.row)) return element === witness.element || !seen.twins;
   if (isCaptionOnly) return witness.isTarget && String(among.siblings) === String(after.siblings);

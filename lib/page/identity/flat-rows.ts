@@ -2,6 +2,7 @@
 import { untilMutation } from "../dom/mutations.ts";
 import { collapse } from "../dom/names.ts";
 import { isNativeField } from "../dom/roles.ts";
+import { contains } from "../dom/tree.ts";
 
 /** Which side of a control its row's text stands on, within the list that is `steps` above it. */
 export interface FlatRow {
@@ -43,10 +44,14 @@ export function flatRowOf(element: Element): FlatRow | undefined {
 }
 
 const membersOf = untilMutation((list: Element) =>
-  untilMutation((all: Element[]) => all.filter((one) => list.contains(one)))
+  untilMutation((all: Element[]) => all.filter((one) => contains(list, one)))
 );
 
-export function flatRowText(element: Element, { side, steps }: FlatRow): string[] {
+export function flatRowText(element: Element, row: FlatRow): string[] {
+  return flatRowNodes(element, row).map((node) => collapse(node.data.slice(0, 200)));
+}
+
+export function flatRowNodes(element: Element, { side, steps }: FlatRow): Text[] {
   let list: Element = element;
   for (let step = 0; step < steps; step++) list = list.parentElement ?? list;
   return [
@@ -56,11 +61,11 @@ export function flatRowText(element: Element, { side, steps }: FlatRow): string[
 }
 
 /** The texts from the element to its next namesake, nearest first. */
-function textBeside(element: Element, list: Element, direction: "previousNode" | "nextNode"): string[] {
+function textBeside(element: Element, list: Element, direction: "previousNode" | "nextNode"): Text[] {
   const wording = wordingOf(element);
   const walker = document.createTreeWalker(list, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   walker.currentNode = element;
-  const pieces: string[] = [];
+  const pieces: Text[] = [];
   for (let count = 0; count < MOST_NODES && pieces.length < MOST_PIECES && walker[direction](); count++) {
     const node = walker.currentNode;
     const holder = node instanceof Element ? node : node.parentElement!;
@@ -68,7 +73,7 @@ function textBeside(element: Element, list: Element, direction: "previousNode" |
     if (namesake && namesake !== element && wordingOf(namesake) === wording) break;
     const isOwnText = node instanceof Text && namesake !== element &&
       !holder.closest("button,script,style,textarea,select,output,[role=status]");
-    if (isOwnText && /\S/.test(node.data)) pieces.push(collapse(node.data.slice(0, 200)));
+    if (isOwnText && /\S/.test(node.data)) pieces.push(node);
   }
   return pieces;
 }

@@ -242,7 +242,10 @@ export const twinsOf = untilMutation((row: Element): number => {
 export function tiebreakOf(row: Element): string {
   const parts = [row, ...row.querySelectorAll("input,textarea,select,img,a,[aria-label],[contenteditable]")]
     .slice(0, 40);
-  return parts.map((part) => {
+  // A record may take two rows: one that names it, and one of actions.
+  const above = row.previousElementSibling;
+  const title = above && !above.querySelector("button,a,input") ? piecesOf(above).join("\t") : "";
+  return title + parts.map((part) => {
     if (isNativeField(part)) return isSecretField(part) ? "" : part.value;
     if (isEditingHost(part)) return part.textContent;
     return ["data-id", "data-key", "id", "alt", "src", "href", "aria-label"].map((name) =>

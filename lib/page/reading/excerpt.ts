@@ -1,7 +1,9 @@
 // One element with enough around it to tell it from its like.
 import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { isControl } from "../dom/roles.ts";
-import { type Look, lookOf } from "../dom/sight.ts";
+import { collapse } from "../dom/names.ts";
+import { flatRowNodes } from "../identity/flat-rows.ts";
+import { type Look, lookOf, sightOfText } from "../dom/sight.ts";
 import { contains, queryAll } from "../dom/tree.ts";
 import { inSameRow, publish, type Stale } from "../identity/handles.ts";
 import { ancestorAt, piecesOf, shapeOf } from "../identity/rows.ts";
@@ -33,6 +35,17 @@ export function excerpts(subjects: Element[], pattern?: RegExp): DomLine[] {
 }
 
 function excerpt(subject: Element, pattern?: RegExp): DomLine {
+  const { flat } = shapeOf(subject);
+  if (flat) {
+    const isSeenText = (node: Text) => sightOfText(node, lookOf(node.parentElement!)!) === "seen";
+    const texts = flatRowNodes(subject, flat).filter((node) =>
+      lookOf(node.parentElement!) && isSeenText(node)
+    );
+    return {
+      parts: [...texts.map((node) => trimmed(collapse(node.data))), describe(subject)],
+      place: subject,
+    };
+  }
   const place = surroundings(subject);
   const walk = new Walk([place], new ViewWriter());
   walk.advance(place === subject ? 200_000 : 20_000);
@@ -82,7 +95,9 @@ function trimmed(text: string, pattern?: RegExp): string {
 function detailOf(subject: Element, pattern?: RegExp): string | undefined {
   if (subject instanceof HTMLAnchorElement) return subject.getAttribute("href") ?? undefined;
   if (!(subject instanceof HTMLSelectElement) || !pattern) return undefined;
-  return [...subject.options].map((option) => option.label).filter((label) => pattern.test(label)).slice(
+  return [...subject.options].filter((option) => !option.hidden).map((option) => option.label).filter((
+    label,
+  ) => pattern.test(label)).slice(
     0,
     12,
   ).join(" | ") ||

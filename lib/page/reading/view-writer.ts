@@ -60,6 +60,8 @@ export class ViewWriter extends BlockWriter {
       if (isSeen(look) && boxOf(look).height > 8) {
         this.out.add({ ...describe(element, role), hint: undefined });
       }
+      // A frame's content follows its line.
+      if (role === "iframe" && this.isBetweenLines) this.out.endLine();
       return false;
     }
     if (element instanceof HTMLLabelElement && element.control) {
@@ -99,7 +101,8 @@ export class ViewWriter extends BlockWriter {
       (element.querySelector(INNER_CONTROLS) !== null || shadowOf(element)?.querySelector(INNER_CONTROLS));
     const hasInnerListener = role === "clickable" && element.childElementCount > 0 &&
       [...element.querySelectorAll("*")].slice(0, 60).some((inner) =>
-        hasPressListener(inner) && inner.textContent !== element.textContent
+        hasPressListener(inner) && inner.textContent !== element.textContent &&
+        getComputedStyle(inner).cursor === "pointer"
       );
     const isWordy = control.name!.length > LONGEST_CAPTION ||
       (!control.name && element.textContent!.length > 40);
