@@ -35,7 +35,7 @@ export class Recognizer {
   read(cutout: Cutout): Transcript {
     const { shape } = cutout;
     const whole = (setting: Setting) => () => this.#words(cutout, setting);
-    const looks = shape.letters <= 4
+    const looks = shape.letters <= 2
       ? [whole(CAREFUL), whole(QUICK), whole(ROOMY)]
       : [whole(QUICK), whole(CAREFUL)];
     // Tesseract runs very short words together, and takes 11 for a letter. It reads their parts well.
