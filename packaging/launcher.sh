@@ -8,5 +8,6 @@ done
 # Deno would fold a ".." away without following the links before it.
 root=$(cd -P "${self%/*}/.." && pwd) || exit 1
 
+# Left alone, V8 lets the heap of a long session grow to several times what it holds.
 DENO_NO_UPDATE_CHECK=1 exec "$root/deno" run --quiet --no-prompt --permission-set --cached-only --no-lock \
-  --config "$root/app/deno.json" "$root/app/main.js" "$@"
+  --v8-flags=--heap-growing-percent=30,--max-semi-space-size=8 --config "$root/app/deno.json" "$root/app/main.js" "$@"

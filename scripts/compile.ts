@@ -32,7 +32,7 @@ export async function compile(output: string, env: Record<string, string> = {}):
     env,
     args: [
       ...["compile", "--quiet", "--no-check", "--no-lock", "--config", "deno.json"],
-      ...["--no-prompt", "--permission-set"],
+      ...["--no-prompt", "--permission-set", "--v8-flags=--heap-growing-percent=30,--max-semi-space-size=8"],
       // The cache would be executable code under a fixed name in the shared temporary folder.
       "--no-code-cache",
       ...["--include", "assets", "--output", resolve(output), "main.js"],

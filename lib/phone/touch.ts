@@ -1,17 +1,18 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { clickSteps } from "../mac/input.ts";
-import { comparable } from "../view/match.ts";
+import { comparable, Fit } from "../view/match.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { Label, Screen } from "./labels.ts";
-import { labelsFitting } from "./matching.ts";
+import { fitOf, labelsFitting } from "./matching.ts";
 import { cellsOf } from "./motion.ts";
 import type { Aftermath, Phone, Turn } from "./phone.ts";
 
 export const HOLD_MS = { tap: 50, long: 800 };
 /** How often a target is looked for anew because the screen moved under it. */
 const MOST_AIMS = 4;
+const LONGEST_BUTTON_WORDS = 4;
 
 export interface Target {
   element_index?: number;
@@ -79,7 +80,20 @@ function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Targ
   if (text === undefined) return { spot: reachable(screen, { x: x!, y: y! }, 0) };
 
   const fits = labelsFitting(text, labels);
-  if (fits.length === 1) return aimAtLabel(screen, fits[0]!, text);
+  if (fits.length === 1) {
+    const [label] = fits as [Label];
+    // Words in a sentence may be a link, but a short label is one button: "Save" must not press "Don't Save".
+    if (fitOf(text, label) > Fit.Words || label.text.split(" ").length > LONGEST_BUTTON_WORDS) {
+      return aimAtLabel(screen, label, text);
+    }
+    throw new ToolError(
+      "element_not_found",
+      "that text is only part of this label. If it is the one, use its element_index.",
+      {
+        details: phone.view.rowsWith(fits, labels),
+      },
+    );
+  }
   if (fits.length) {
     throw new ToolError("ambiguous_target", `that text is in ${fits.length} places. Use an element_index.`, {
       details: phone.view.rowsWith(fits, labels),

@@ -8,6 +8,7 @@ phoneTest("a tap reaches only what the model saw", async (server, phone, scene) 
   const [first, second] = ["Invoice", "Lunch"].map((row) => inbox.index('text "Delete"', row));
   (await server.fails("ambiguous_target", "phone_tap", { text: "Delete" })).has("4 places", "Weekly report");
   await server.fails("element_not_found", "phone_tap", { text: "Dele" });
+  (await server.fails("element_not_found", "phone_tap", { text: "Weekly" })).has("only part of this label");
   await server.fails("element_not_found", "phone_tap", { element_index: 9_999 });
 
   // The second Delete is still at its spot after the first, but now on another row.

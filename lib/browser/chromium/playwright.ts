@@ -14,6 +14,9 @@ export interface Installer {
 }
 
 export function loadPlaywright(): typeof Playwright {
+  // Playwright would keep 10,000 finished requests, at some 20 KB each. It offers no other way to bound that.
+  load<{ server: { setMaxDispatchersForTest(most: number): void } }>("lib/coreBundle.js").server
+    .setMaxDispatchersForTest(1_000);
   return load("index.js");
 }
 
