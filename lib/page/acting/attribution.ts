@@ -55,7 +55,8 @@ export function listenForOwnDoings(): void {
   if (!navigation) return;
   on<Event & { destination: { sameDocument: boolean } }>(navigation, "navigate", ({ destination }) => {
     byItself.isLeaving = !destination.sameDocument;
-    byItself.navigated = isActing && signal(SIGNALS.isAmbient);
+    byItself.navigated = isActing &&
+      signal(destination.sameDocument ? SIGNALS.mayBeAmbient : SIGNALS.isAmbient);
     wake();
   });
 }

@@ -9,6 +9,7 @@ export interface Cause {
 
 export const AMBIENT: Cause = { action: -1, depth: 0 };
 const LOAD = 0;
+const MOST_REACTIONS = 100;
 /** A chain that page load started is probably a poll once it is this long. */
 const LOAD_DEPTH = 8;
 
@@ -50,6 +51,18 @@ export function isAmbient(): boolean {
   return running !== undefined && running.action !== action;
 }
 
+/** The same, but a task that the probe did not see begin may be a timer's that is older than the probe. */
+export function mayBeAmbient(): boolean {
+  return running ? isAmbient() : action !== undefined && signal(SIGNALS.hasOlderTimers);
+}
+
+/** An untraced timer could run before the message that ends the task, and would pass for a part of it. */
+async function leaveAfterReactions(): Promise<void> {
+  const entry = entries;
+  for (let turn = 0; turn < MOST_REACTIONS; turn++) await undefined;
+  if (entry === entries) running = undefined;
+}
+
 export function isLoading(): boolean {
   return action === LOAD;
 }
@@ -72,7 +85,11 @@ export function causeOfPush(): Cause {
 }
 
 export function answerAgent(): void {
-  const enterAction = () => action && enter({ action, depth: 0 });
+  const enterAction = () => {
+    if (!action) return;
+    enter({ action, depth: 0 });
+    if (signal(SIGNALS.hasOlderTimers)) leaveAfterReactions();
+  };
   const switchTo = (next?: number) => {
     action = next;
     running = undefined;
@@ -88,5 +105,6 @@ export function answerAgent(): void {
   answer(SIGNALS.isBusy, () => pending.size > 0);
   answer(SIGNALS.isCaused, () => running !== undefined && running.action === action);
   answer(SIGNALS.isAmbient, isAmbient);
+  answer(SIGNALS.mayBeAmbient, mayBeAmbient);
   for (const name of INPUT_EVENTS) on(globalThis, name, (event) => event.isTrusted && enterAction());
 }

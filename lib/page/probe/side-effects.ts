@@ -1,11 +1,11 @@
 // Changes that leave no mutation. The agent is told when a page makes one by itself, so that no action gets the credit.
-import { isAmbient } from "./causes.ts";
+import { mayBeAmbient } from "./causes.ts";
 import { signal, SIGNALS } from "./signals.ts";
 import { wrap, wrapSetter } from "./wrap.ts";
 
 export function reportSideEffects(): void {
   const reporting = (name: string) => (proceed: () => unknown, _: unknown, self: unknown) => {
-    if (isAmbient()) signal(name, self instanceof Element && self.isConnected ? self : globalThis);
+    if (mayBeAmbient()) signal(name, self instanceof Element && self.isConnected ? self : globalThis);
     return proceed();
   };
   const scrolling = reporting(SIGNALS.ambientScroll);

@@ -11,6 +11,9 @@ export const SIGNALS = {
   isBusy: "noracu:busy",
   isCaused: "noracu:caused",
   isAmbient: "noracu:ambient",
+  mayBeAmbient: "noracu:doubtful",
+  /** Whether the page set timers before the probe came, which it therefore cannot trace. */
+  hasOlderTimers: "noracu:older",
   /** From the probe: some work of the action is over. */
   progress: "noracu:progress",
   /** From the probe: the page did this by itself. */
