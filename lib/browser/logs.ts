@@ -12,6 +12,34 @@ export interface LogEntry {
 
 const MOST_ENTRIES = 1_000;
 
+/** A request's line in the network log, which follows it to its end. */
+export class RequestEntry {
+  #entry: LogEntry;
+  #started = performance.now();
+  #request: string;
+  #status?: number;
+
+  constructor(log: Log, method: string, url: string) {
+    this.#request = `${method} ${capped(url, 1_000)}`;
+    this.#entry = log.add("info", `${this.#request} pending`);
+  }
+
+  answered(status: number): void {
+    this.#status = status;
+    Object.assign(this.#entry, {
+      level: status >= 400 ? "error" : "info",
+      text: `${this.#request} ${status} loading`,
+    });
+  }
+
+  ended(failure?: string): void {
+    const took = `${Math.round(performance.now() - this.#started)}ms`;
+    this.#entry.text = [this.#request, this.#status, failure && `failed ${failure}`, took].filter(Boolean)
+      .join(" ");
+    if (failure) this.#entry.level = "error";
+  }
+}
+
 /** The latest entries of one kind. */
 export class Log {
   #entries: LogEntry[] = [];

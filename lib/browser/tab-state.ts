@@ -34,7 +34,7 @@ export class TabState {
   onChooser?: (chooser: FileChooser) => void;
 
   /** Told of each answer before the page gets it. */
-  onAnswer = (_dialog: Dialog, _answer: DialogAnswer) => {};
+  onAnswer = (_dialog: Pick<Dialog, "message">, _answer: DialogAnswer) => {};
 
   /** How many documents the main frame has had. */
   documents = 0;
@@ -134,8 +134,12 @@ export class TabState {
     this.#armed = undefined;
     if (!armed || performance.now() > armed.until) return this.update({ dialog });
     this.onAnswer(dialog, armed);
-    this.report(`dialog: ${dialog.type} ${armed.accept ? "accepted" : "dismissed"}: `, dialog.message);
+    this.reportAnswer(dialog, armed.accept);
     dialog.answer(armed).catch(() => {});
+  }
+
+  reportAnswer({ type, message }: Pick<Dialog, "type" | "message">, accepted: boolean): void {
+    this.report(`dialog: ${type} ${accepted ? "accepted" : "dismissed"}: `, message);
   }
 }
 

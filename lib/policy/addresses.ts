@@ -25,7 +25,7 @@ const FORBIDDEN_NAMES = [
   "instance-data.ec2.internal",
   "metadata.tencentyun.com",
 ];
-const LOCAL_SUFFIXES = ["localhost", "local", "internal", "lan", "home.arpa"];
+export const LOCAL_SUFFIXES = ["localhost", "local", "internal", "lan", "home.arpa"];
 
 /** The forbidden hosts as wildcards over canonical host names, for a browser's own resolver. */
 export const FORBIDDEN_WILDCARDS = [

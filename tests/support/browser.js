@@ -15,24 +15,40 @@ export function connectBrowser(options = {}) {
   return connect({ ...options, env: { ...CLOSED_BROWSER, ...options.env } });
 }
 
-/** What `browserSuite` runs against. tests/bridge/shared_test.js puts the extension here for a second run. */
-export const suiteDriver = { label: "", connect: connectBrowser, differs: () => false };
+let collected;
 
 /**
  * Runs cases in order against one server and one site. Each gets `noracu`, `site`, and `open(html)`, which
  * navigates to a new page that `site.run` can reach.
  */
 export function browserSuite(name, cases, options) {
-  Deno.test(name + suiteDriver.label, async (test) => {
+  if (collected) return void collected.push({ name, cases, options });
+  Deno.test(name, async (test) => {
     await using site = startSite();
-    await using noracu = await suiteDriver.connect(options, site);
-    const open = (body) => noracu.ok("browser_navigate", { url: site.remotePage(body) });
-    const only = Deno.env.get("CASE");
-    for (const [title, run] of Object.entries(cases)) {
-      if (suiteDriver.differs(title)) continue;
-      if (!only || title.includes(only)) await test.step(title, () => run({ noracu, site, open }));
-    }
+    await using noracu = await connectBrowser(options);
+    await runCases(test, cases, { noracu, site });
   });
+}
+
+/** `given` is what each case gets. Its `afterEach` runs however the case ends. */
+export async function runCases(test, cases, given) {
+  const open = (body) => given.noracu.ok("browser_navigate", { url: given.site.remotePage(body) });
+  const only = Deno.env.get("CASE");
+  for (const [title, run] of Object.entries(cases)) {
+    if (only && !title.includes(only)) continue;
+    await test.step(title, () => run({ open, ...given }).finally(given.afterEach));
+  }
+}
+
+/** The suites of some files in tests/browser, for another driver to run. `different` holds starts of titles to skip. */
+export async function sharedSuites(files, different) {
+  collected = [];
+  for (const file of files) await import(`../browser/${file}_test.js`);
+  const isShared = ([title]) => !different.some((start) => title.startsWith(start));
+  return collected.map((suite) => ({
+    ...suite,
+    cases: Object.fromEntries(Object.entries(suite.cases).filter(isShared)),
+  }));
 }
 
 export function times(count, make) {

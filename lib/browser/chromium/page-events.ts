@@ -1,10 +1,9 @@
 // Carries what Playwright sees in a tab into the tab's state.
 import type { Download, Page, Request } from "playwright-core";
-import { capped } from "../../core/capped.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { reserveDownload } from "../downloads.ts";
-import type { Level, LogEntry } from "../logs.ts";
+import { type Level, RequestEntry } from "../logs.ts";
 import type { Dialog, TabState } from "../tab-state.ts";
 
 const LEVELS: Record<string, Level> = {
@@ -49,35 +48,14 @@ export function followPage(page: Page, state: TabState, settings: Settings): voi
 }
 
 function followRequests(page: Page, state: TabState): void {
-  const entries = new WeakMap<Request, { entry: LogEntry; started: number; status?: number }>();
-  const describe = (request: Request, result: string) =>
-    `${request.method()} ${capped(request.url(), 1_000)} ${result}`;
+  const entries = new WeakMap<Request, RequestEntry>();
   page.on("request", (request) => {
-    const started = performance.now();
-    entries.set(request, { entry: state.logs.network.add("info", describe(request, "pending")), started });
-    if (AWAITED_RESOURCES.has(request.resourceType())) state.loading.set(request, started);
+    entries.set(request, new RequestEntry(state.logs.network, request.method(), request.url()));
+    if (AWAITED_RESOURCES.has(request.resourceType())) state.loading.set(request, performance.now());
   });
-  page.on("response", (response) => {
-    const known = entries.get(response.request());
-    if (!known) return;
-    known.status = response.status();
-    Object.assign(known.entry, {
-      level: known.status >= 400 ? "error" : "info",
-      text: describe(response.request(), `${known.status} loading`),
-    });
-  });
+  page.on("response", (response) => entries.get(response.request())?.answered(response.status()));
   const end = (request: Request) => {
-    const known = entries.get(request);
-    const failure = request.failure()?.errorText;
-    if (known) {
-      const result = [
-        known.status,
-        failure && `failed ${failure}`,
-        `${Math.round(performance.now() - known.started)}ms`,
-      ];
-      known.entry.text = describe(request, result.filter(Boolean).join(" "));
-      if (failure) known.entry.level = "error";
-    }
+    entries.get(request)?.ended(request.failure()?.errorText);
     if (state.loading.delete(request)) state.update();
   };
   page.on("requestfinished", end);
