@@ -7,7 +7,7 @@ SCRIPT := $(DENO) run --quiet --allow-all
 export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
-.PHONY: app browser demo check test conformance bench run simulate jsc binary package install clean
+.PHONY: app browser demo check test conformance bench run simulate jsc webkit binary package install clean
 .PHONY: docs smoke artifacts sign notarize safari-app archive tap
 
 app: build/app/main.js
@@ -38,13 +38,17 @@ simulate: app
 jsc:
 	@scripts/apt-install.sh libjavascriptcoregtk-4.0-bin >&2
 
+# Safari's engine, for the page agent. Its tests are skipped where there is no such package.
+webkit:
+	@scripts/apt-install.sh webkit2gtk-driver xvfb >&2
+
 check: node_modules/.installed
 	$(DENO) fmt --check --quiet
 	$(DENO) lint --quiet
 	@$(DENO) check --quiet $(filter %.ts,$(SOURCES))
 
 # ONLY=tests/browser runs part of the suite.
-test: check browser jsc
+test: check browser jsc webkit
 	@scripts/apt-install.sh procps >&2
 	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
 

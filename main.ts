@@ -13,6 +13,8 @@ async function run([command, ...rest]: string[]): Promise<number> {
       return (await import("./lib/cli/config.ts")).config(rest);
     case "call":
       return (await import("./lib/cli/call.ts")).call(rest);
+    case "extension":
+      return (await import("./lib/cli/extension.ts")).extension(rest);
     case "ocr":
       return (await import("./lib/cli/ocr.ts")).ocr(rest);
     case "selftest":

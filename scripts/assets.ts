@@ -1,5 +1,7 @@
 import { appendFile, cp, readFile, writeFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
+import { ICON_SIZES } from "../lib/extension/manifest.ts";
+import { icon } from "./icon.ts";
 import { deno } from "./shell.ts";
 import { swiftHelper } from "./swift.ts";
 
@@ -9,6 +11,15 @@ type Producer = (destination: string) => Promise<void>;
 export const ASSETS: Record<string, Producer> = {
   "page-agent.js": script("lib/page/main.ts"),
   "page-probe.js": script("lib/page/probe/main.ts"),
+  "extension/background.js": script("lib/extension/background/main.ts"),
+  "extension/agent.js": script("lib/extension/content.ts"),
+  "extension/world.js": script("lib/page/synthetic/world.ts"),
+  "extension/popup.js": script("lib/extension/popup/main.ts"),
+  "extension/popup.html": copy("lib/extension/popup/popup.html"),
+  "extension/popup.css": copy("lib/extension/popup/popup.css"),
+  "extension/blank.html": copy("lib/extension/blank.html"),
+  ...Object.fromEntries(ICON_SIZES.map((size) => [`extension/icon-${size}.png`, icon(size)])),
+  "SafariWebExtensionHandler.swift": copy("swift-helpers/safari/SafariWebExtensionHandler.swift"),
   "node_modules/playwright-core": npmFiles("playwright-core", /\/(lib\/vite|types|bin)$/),
   "ocr/worker.js": (destination) =>
     deno(["bundle", "--quiet", "--minify", "-o", destination, "lib/ocr/worker.ts"]),
@@ -30,6 +41,10 @@ export const ASSETS: Record<string, Producer> = {
 export function script(entry: string): Producer {
   return (destination) =>
     deno(["bundle", "--quiet", "--minify", "--platform=browser", "--format=iife", "-o", destination, entry]);
+}
+
+function copy(path: string): Producer {
+  return (destination) => cp(path, destination);
 }
 
 function npmFiles(path: string, unused?: RegExp): Producer {

@@ -1,5 +1,4 @@
 import type { Layer } from "../core/tool.ts";
-import { ToolError } from "../core/errors.ts";
 import { type Geography, Reach } from "../policy/reach.ts";
 import type { Services } from "../view/services.ts";
 import { BrowserSession, type Launcher } from "./session.ts";
@@ -18,8 +17,13 @@ export function browserLayer(services: Services, { geography, installedBrowsers 
   const reach = new Reach(services.settings, geography);
   // A driver is loaded only when a browser is first needed.
   const launcher: Launcher = async (options, call) => {
-    if ((options.browser ?? "chromium") !== "chromium") {
-      throw new ToolError("bridge_not_connected", "this build drives only noracu's own Chromium.");
+    if (options.browser && options.browser !== "chromium") {
+      return (await import("./bridge/driver.ts")).BridgeDriver.connect(
+        options.browser,
+        services,
+        reach,
+        call.signal,
+      );
     }
     if (options.cdp_port !== undefined) {
       return (await import("./chromium/attach.ts")).attach(options.cdp_port, services, reach);

@@ -1,3 +1,4 @@
+import { checkExtension } from "../browser/bridge/checks.ts";
 import { VERSION } from "../core/version.ts";
 import type { Launchers } from "../native/processes.ts";
 import { readSettings, SettingsError } from "../policy/settings.ts";
@@ -44,6 +45,7 @@ async function examine({ launchers, installedBrowsers }: Machine): Promise<Check
     checkSwitches(settings),
     checkFiles(settings),
     layers.includes("browser") ? checkBrowser(settings, installedBrowsers) : [],
+    layers.includes("browser") ? checkExtension(settings) : [],
     layers.includes("mac") || layers.includes("phone") ? checkMac(settings, launchers) : [],
   ]);
   return groups.flat();

@@ -9,6 +9,8 @@ Usage:
   noracu config <client>        Print the entry for claude-code, claude-desktop, cursor, vscode or codex
   noracu call <tool> [json]…    Run tools in order, stopping at the first failure
   noracu ocr <image> [--json]   Read the labels in a PNG or JPEG; --json gives their places
+  noracu extension install <chrome|safari>
+                                Set up the extension that lets an agent use your own browser
   noracu selftest               On a Mac, try each native primitive and print a report
   noracu --help | --version
 

@@ -1,0 +1,123 @@
+// The chain from noracu to the extension, link by link. Nothing here changes a file or starts a program.
+import { Buffer } from "node:buffer";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
+import type { Settings } from "../../policy/settings.ts";
+import { safariRecord } from "./safari-app.ts";
+import { extensionFiles, extensionFolder, hostManifests, hostScript } from "./set-up.ts";
+import { attempt, tokenFiles, tokenFolder } from "./tokens.ts";
+
+export interface Check {
+  name: string;
+  status: "ok" | "warning" | "problem";
+  detail: string;
+  fix?: string;
+}
+
+const ok = (name: string, detail: string): Check => ({ name, status: "ok", detail });
+
+/** The extension is optional, so a browser for which it was never set up is no problem. */
+export function checkExtension(settings: Settings): Check[] {
+  const hasChrome = existsSync(extensionFolder(settings, "chrome"));
+  const hasSafari = existsSync(extensionFolder(settings, "safari")) || existsSync(safariRecord(settings).app);
+  if (!hasChrome && !hasSafari) {
+    return [
+      ok(
+        "extension",
+        "not set up; `noracu extension install <chrome|safari>` lets an agent use your own browser",
+      ),
+    ];
+  }
+  return [
+    ...(hasChrome ? [checkFiles("chrome", extensionFolder(settings, "chrome")), checkHost(settings)] : []),
+    ...(hasSafari ? checkSafari(settings) : []),
+    checkTokens(settings),
+  ];
+}
+
+function reinstall(browser: OwnBrowser): string {
+  return `Run \`noracu extension install ${browser}\`, then restart the browser.`;
+}
+
+function checkFiles(browser: OwnBrowser, folder: string): Check {
+  const name = `${browser}_extension`;
+  const isCurrent = extensionFiles(browser).entries()
+    .every(([file, bytes]) =>
+      attempt(() => Buffer.from(bytes).equals(Deno.readFileSync(join(folder, file))))
+    );
+  return isCurrent ? ok(name, folder) : {
+    name,
+    status: "problem",
+    detail: `${folder} does not hold this version's extension`,
+    fix: reinstall(browser),
+  };
+}
+
+function checkHost(settings: Settings): Check {
+  const name = "chrome_host";
+  const problem = (detail: string): Check => ({ name, status: "problem", detail, fix: reinstall("chrome") });
+  const script = hostScript(settings);
+  const wrong = hostManifests().find((file) => {
+    const { path, allowed_origins: origins } = attempt(() => JSON.parse(Deno.readTextFileSync(file))) ?? {};
+    return path !== script || String(origins) !== `${CHROME_ORIGIN}/`;
+  });
+  if (wrong) return problem(`${wrong} is missing, or belongs to another NORACU_HOME`);
+  const runs = (path = "") => attempt(() => Deno.statSync(path).mode! & 0o100);
+  if (!runs(script)) return problem(`${script} is missing or cannot be run`);
+  const command = / exec '(.*)' extension host/s.exec(Deno.readTextFileSync(script))?.[1]?.replaceAll(
+    `'\\''`,
+    "'",
+  );
+  return runs(command)
+    ? ok(name, `Chrome starts ${command}`)
+    : problem(`Chrome's host starts ${command}, which has gone`);
+}
+
+function checkSafari(settings: Settings): Check[] {
+  const { app, granted } = safariRecord(settings);
+  const [given, fix] = [tokenFolder(settings), reinstall("safari")];
+  const real = resolved(given);
+  const how = real === given ? "the tokens are in" : `a link moves ${given} to`;
+  const lists = settings.allowHosts || settings.denyHosts.length;
+  return [
+    checkFiles("safari", join(app, "Contents/PlugIns/noracu Extension.appex/Contents/Resources")),
+    real === granted ? ok("token_path", `Safari may read ${granted}`) : {
+      name: "token_path",
+      status: "warning",
+      detail: `${how} ${real}, but Safari may read only ${granted}`,
+      fix,
+    },
+    ...(!lists ? [] : [
+      {
+        name: "safari_host_lists",
+        status: "warning",
+        detail: "Safari cannot enforce NORACU_ALLOW_HOSTS or NORACU_DENY_HOSTS, so launching it is refused",
+        fix: "Use Chrome or noracu's own Chromium, or unset the list.",
+      } as const,
+    ]),
+  ];
+}
+
+function checkTokens(settings: Settings): Check {
+  const [name, folder] = ["tokens", tokenFolder(settings)];
+  if ((attempt(() => Deno.statSync(folder).mode) ?? 0) & 0o077) {
+    return {
+      name,
+      status: "warning",
+      detail: `other users can enter ${folder}`,
+      fix: `Run \`chmod 700 ${folder}\`.`,
+    };
+  }
+  const files = tokenFiles(settings);
+  const stale = files.filter(({ token }) => !token).length;
+  return ok(
+    name,
+    `${files.length - stale} listening${stale ? `; ${stale} stale, which the next launch removes` : ""}`,
+  );
+}
+
+/** Follows links as far as the path exists. */
+function resolved(path: string): string {
+  return attempt(() => Deno.realPathSync(path)) ?? join(resolved(dirname(path)), basename(path));
+}

@@ -1,0 +1,195 @@
+import { basename } from "node:path";
+// @ts-types="@types/ws"
+import type { WebSocket } from "ws";
+import { sleep, within } from "../../core/deadline.ts";
+import { ToolError } from "../../core/errors.ts";
+import { VERSION } from "../../core/version.ts";
+import type { OwnBrowser } from "../../extension/identity.ts";
+import type { Greeting } from "../../extension/protocol.ts";
+import type { Reach } from "../../policy/reach.ts";
+import type { Services } from "../../view/services.ts";
+import { Arrivals } from "../chromium/arrivals.ts";
+import type { Driver } from "../driver.ts";
+import { listen } from "./listener.ts";
+import { CONNECT_MS, type News, Profile, refusal } from "./profile.ts";
+import { rulesFor } from "./rules.ts";
+import { setUpSteps } from "./set-up.ts";
+import { BridgeTab } from "./tab.ts";
+
+/** A browser suspends a script whose socket has been quiet for 30 s. */
+const KEEP_AWAKE_MS = 15_000;
+/** Profiles find the token at about the same time. */
+const OTHER_PROFILES_MS = 200;
+const MOST_OPENED = 100;
+
+/** The person's own browser, through the extension in each of its profiles. */
+export class BridgeDriver implements Driver {
+  readonly notes = [
+    "this is the person's own browser: you reach only tabs that you open or they share, on sites that they grant " +
+    "in the extension's popup. Input is synthetic. Call browser_dialog before an action that opens a dialog",
+  ];
+  readonly arrivals: Arrivals;
+  #profiles = new Map<string, Profile>();
+  #tabs: BridgeTab[] = [];
+  /** Where new tabs open. */
+  #home?: Profile;
+  #opened = new Map<string, URL>();
+  #first = Promise.withResolvers<void>();
+  /** Why the latest extension that connected was not used. */
+  #unfit?: ToolError;
+  #stopListening?: () => void;
+
+  private constructor(
+    private readonly browser: OwnBrowser,
+    readonly services: Services,
+    readonly reach: Reach,
+  ) {
+    this.arrivals = new Arrivals(reach);
+  }
+
+  static async connect(
+    browser: OwnBrowser,
+    services: Services,
+    reach: Reach,
+    signal: AbortSignal,
+  ): Promise<BridgeDriver> {
+    const driver = new BridgeDriver(browser, services, reach);
+    if (browser === "safari" && driver.#hasLists) throw cannotEnforce();
+    driver.#stopListening = await listen(
+      reach.settings,
+      browser,
+      (socket, greeting) => driver.#admit(socket, greeting),
+    );
+    try {
+      await within(driver.#first.promise, CONNECT_MS, () => {
+        throw new ToolError(
+          "bridge_not_connected",
+          `no noracu extension connected within ${CONNECT_MS / 1000} s. The person must: ${
+            setUpSteps(browser, reach.settings)
+          }`,
+        );
+      }, signal);
+      await sleep(OTHER_PROFILES_MS, signal);
+      if (!driver.#profiles.size) throw driver.#unfit;
+    } catch (error) {
+      await driver.close();
+      throw error;
+    }
+    return driver;
+  }
+
+  get isOpen(): boolean {
+    return this.#stopListening !== undefined && this.#profiles.size > 0;
+  }
+
+  get #hasLists(): boolean {
+    const { allowHosts, denyHosts } = this.reach.settings;
+    return allowHosts !== undefined || denyHosts.length > 0;
+  }
+
+  async tabs(): Promise<BridgeTab[]> {
+    await this.ready();
+    return this.#tabs;
+  }
+
+  /** Waits out a suspension of the extension's script. */
+  async ready(): Promise<void> {
+    const inUse = new Set([this.#home, ...this.#tabs.map((tab) => tab.profile)]);
+    await Promise.all([...inUse].map((profile) => profile?.returns()));
+  }
+
+  async openTab(toVisit?: URL, profile?: Profile): Promise<BridgeTab> {
+    if (this.#profiles.values().some((one) => one.isStopped)) throw refusal("stopped");
+    profile ??= this.#home ??= await this.#lastUsed();
+    await profile.returns();
+    const id = await profile.call("open", { toVisit: toVisit?.href });
+    const tab = this.#tabs.find((tab) => tab.profile === profile && tab.id === id);
+    if (!tab) throw refusal("tab_not_shared");
+    return tab;
+  }
+
+  /** Lets controlled tabs load a local origin that was chosen on purpose. */
+  async welcome(url: URL): Promise<void> {
+    if (this.reach.zoneOf(url) !== "local" || this.#opened.has(url.origin)) return;
+    this.#opened.set(url.origin, url);
+    if (this.#opened.size > MOST_OPENED) this.#opened.delete(this.#opened.keys().next().value!);
+    await Promise.all(
+      this.#profiles.values().filter((one) => one.isConnected).map((one) => this.#configure(one)),
+    );
+  }
+
+  /** The extension hands every tab back once the token is gone. */
+  close(): Promise<void> {
+    this.#stopListening?.();
+    this.#stopListening = undefined;
+    return Promise.resolve();
+  }
+
+  async #admit(socket: WebSocket, greeting: Greeting): Promise<void> {
+    const known = this.#profiles.get(greeting.profile);
+    const profile: Profile = known ?? new Profile(greeting, (news) => this.#hear(profile, news));
+    const ended = profile.connect(socket);
+    const keepAwake = setInterval(() => profile.call("lastUsed", {}).catch(() => {}), KEEP_AWAKE_MS);
+    try {
+      if (greeting.version !== VERSION) {
+        throw new ToolError(
+          "bridge_not_connected",
+          `the extension is version ${greeting.version}, and noracu is ${VERSION}. The person must run \`noracu extension install ${this.browser}\` and restart the browser.`,
+        );
+      }
+      if (this.#hasLists && !greeting.guardsNetwork) throw cannotEnforce();
+      await this.#configure(profile).catch((error) => {
+        throw error.code === "internal_error" ? cannotEnforce() : error;
+      });
+      this.#profiles.set(greeting.profile, profile);
+      for (const tab of this.#tabs) if (known && tab.profile === profile) tab.catchUp();
+    } catch (error) {
+      this.#unfit = error as ToolError;
+    }
+    this.#first.resolve();
+    await ended;
+    clearInterval(keepAwake);
+    if (!this.#stopListening || await profile.returns()) return;
+    this.#hear(profile, { tabs: [], isStopped: false });
+    this.#profiles.delete(greeting.profile);
+    if (this.#home === profile) this.#home = undefined;
+  }
+
+  #configure(profile: Profile): Promise<unknown> {
+    const rules = profile.greeting.guardsNetwork
+      ? rulesFor(this.reach.settings, [...this.#opened.values()])
+      : [];
+    const folder = basename(Deno.cwd());
+    return profile.call("configure", { label: `${folder ? `${folder} · ` : ""}process ${Deno.pid}`, rules });
+  }
+
+  #hear(profile: Profile, news: News): void {
+    const own = this.#tabs.filter((tab) => tab.profile === profile);
+    if ("event" in news) return own.find((tab) => tab.id === news.tab)?.hear(news.event);
+    profile.isStopped = news.isStopped;
+    const gone = own.filter((tab) => !news.tabs.some(({ id }) => id === tab.id));
+    this.#tabs = this.#tabs.filter((tab) => !gone.includes(tab));
+    for (const { state } of gone) state.update({ ending: "closed", dialog: undefined, isNavigating: false });
+    for (const { id, origin } of news.tabs.filter(({ id }) => !own.some((tab) => tab.id === id))) {
+      this.#tabs.push(new BridgeTab(this, profile, id));
+      if (!origin) continue;
+      // Sharing a tab is how the person says which profile, and which local site, they mean.
+      this.#home = profile;
+      this.reach.noteOpened(new URL(origin));
+      this.welcome(new URL(origin)).catch(() => {});
+    }
+  }
+
+  async #lastUsed(): Promise<Profile> {
+    const profiles = [...this.#profiles.values()];
+    const times = await Promise.all(profiles.map((profile) => profile.call("lastUsed", {}).catch(() => -1)));
+    return profiles[times.indexOf(Math.max(...times))]!;
+  }
+}
+
+function cannotEnforce(): ToolError {
+  return new ToolError(
+    "policy_denied",
+    "that browser cannot hold a tab to NORACU_ALLOW_HOSTS or NORACU_DENY_HOSTS. Use noracu's own Chromium.",
+  );
+}

@@ -1,0 +1,154 @@
+// Carries what the extension sees in a tab into the tab's state.
+import { ToolError } from "../../core/errors.ts";
+import { NOT_DELIVERED } from "../../core/outcome.ts";
+import type { TabEvent } from "../../extension/protocol.ts";
+import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
+import { RequestEntry } from "../logs.ts";
+import type { Dialog } from "../tab-state.ts";
+import { BridgeFrame } from "./frame.ts";
+import type { BridgeTab } from "./tab.ts";
+
+const AWAITED_RESOURCES = ["script", "stylesheet", "sub_frame"];
+const MOST_OPEN_REQUESTS = 2_000;
+const ONLY_THE_PERSON =
+  "only the person can answer it, unless you close the tab. Next time, call browser_dialog before the action";
+
+const NEEDS: Record<RealInputNeed, string> = {
+  window:
+    "the page tried to open a window, which needs real input. Ask the person, or open its address yourself",
+  gesture:
+    "the page asked for something that needs real input, such as the clipboard or full screen. Ask the person",
+  picker: "that picker opens only to real input. Use browser_fill",
+  hover: "some of this page's hover styles answer only to real input",
+  menu: "the browser's own menu opens only to real input",
+  clipboard: "copying needs real input. Use browser_read",
+};
+
+export class TabEvents {
+  #requests = new Map<string, RequestEntry>();
+  /** The status of a response that has not become the tab's document yet. */
+  #status?: number;
+
+  constructor(private readonly tab: BridgeTab) {}
+
+  hear(event: TabEvent): void {
+    const { tab, tab: { state, driver } } = this;
+    switch (event.type) {
+      case "navigating":
+        this.#status = undefined;
+        return state.update({ isNavigating: true });
+      case "committed":
+        tab.hasFailed = false;
+        state.update({ dialog: undefined, arrival: { status: this.#takeStatus() } });
+        return state.commitDocument();
+      case "stayed":
+        if (this.#takeStatus() === 200) {
+          state.report("(a download began; the browser keeps it in its own folder)");
+        }
+        return state.update({ isNavigating: false });
+      case "failed": {
+        const url = URL.parse(event.blocked ?? "");
+        const why = url && driver.reach.whyNotRequest(url, "public");
+        // A redirect may have led there, so the address is not the agent's to know.
+        if (why) state.reportRefusal("(address hidden)", why);
+        else state.arrival = { error: event.error };
+        tab.hasFailed = true;
+        return state.commitDocument();
+      }
+      case "arrival": {
+        const url = new URL(event.origin);
+        if (event.isMain) this.#status = event.status;
+        if (event.address) driver.arrivals.note(url, event.address, Number(url.port));
+        return;
+      }
+      case "request":
+        this.#requests.set(event.id, new RequestEntry(state.logs.network, event.method, event.url));
+        if (this.#requests.size > MOST_OPEN_REQUESTS) {
+          this.#requests.delete(this.#requests.keys().next().value!);
+        }
+        if (AWAITED_RESOURCES.includes(event.resource)) state.loading.set(event.id, performance.now());
+        return;
+      case "response":
+        return this.#requests.get(event.id)?.answered(event.status);
+      case "finished":
+        this.#requests.get(event.id)?.ended(event.error);
+        this.#requests.delete(event.id);
+        return void (state.loading.delete(event.id) && state.update());
+      case "page":
+        for (const one of event.events) this.#hearPage(one, new BridgeFrame(tab, event.frame));
+    }
+  }
+
+  #takeStatus(): number | undefined {
+    const status = this.#status;
+    this.#status = undefined;
+    return status;
+  }
+
+  #hearPage(event: PageEvent, frame: BridgeFrame): unknown {
+    const { state, profile } = this.tab;
+    switch (event.kind) {
+      case "console":
+        return state.logs.console.add(event.level, event.text);
+      case "network":
+        return profile.greeting.guardsNetwork || state.logs.network.add(event.level, event.text);
+      case "error":
+        return state.reportError(event.text);
+      case "needsRealInput":
+        return state.remarks.add(NEEDS[event.need]);
+      case "link":
+        return this.#follow(event.url);
+      case "chooser":
+        return state.onChooser
+          ? state.onChooser({ choose: (paths) => frame.setFiles(undefined, paths) })
+          : state.report("(that opens a file chooser: use browser_upload on it)");
+      case "dialog":
+        if (event.accepted === undefined) return this.#waitOut(event, frame);
+        if (this.tab.lastArmed) state.onAnswer(event, this.tab.lastArmed);
+        state.reportAnswer(event, event.accepted);
+        // The answer was left in every frame, and serves only one dialog.
+        return this.tab.armDialog().catch(() => {});
+    }
+  }
+
+  /** The dialog is over when its frame answers again. So a page that only claims to have one holds nothing up. */
+  async #waitOut({ type, message, defaultText }: Omit<Dialog, "answer">, frame: BridgeFrame): Promise<void> {
+    const { state } = this.tab;
+    const dialog: Dialog = {
+      type,
+      message,
+      defaultText,
+      caveat: ONLY_THE_PERSON,
+      answer() {
+        state.update({ dialog });
+        throw new ToolError("dialog_open", `the browser's own dialog is open, and ${ONLY_THE_PERSON}.`, {
+          outcome: NOT_DELIVERED,
+        });
+      },
+    };
+    state.update({ dialog });
+    await frame.run("ownPosition").catch(() => {});
+    if (state.dialog === dialog) state.update({ dialog: undefined });
+  }
+
+  /** Opens a link that asked for a new tab, as the page's request and not as the agent's. */
+  async #follow(address: string): Promise<void> {
+    const { state, driver, profile } = this.tab;
+    state.update({ awaited: state.awaited + 1, effects: state.effects + 1 });
+    try {
+      const url = new URL(address);
+      const from = URL.parse((await this.tab.summary()).url);
+      const why = driver.reach.whyNotPage(url) ??
+        driver.reach.whyNotRequest(url, from ? driver.reach.zoneOf(from) : "public");
+      if (why) state.reportRefusal(address, why);
+      else {
+        const opened = await driver.openTab(url, profile);
+        await opened.navigate(url);
+        await opened.state.until(() => !opened.state.isNavigating, 2_000);
+      }
+    } catch (error) {
+      state.report(`no new tab (${error instanceof ToolError ? error.code : "bad address"}): `, address);
+    }
+    state.update({ awaited: state.awaited - 1 });
+  }
+}

@@ -1,0 +1,104 @@
+import { ToolError } from "../../core/errors.ts";
+import type { Chord } from "../../core/keys.ts";
+import { NOT_DELIVERED } from "../../core/outcome.ts";
+import type { Point } from "../../page/protocol.ts";
+import type { Detour } from "../../page/synthetic/frames.ts";
+import { refusePaste } from "../chromium/input.ts";
+import { DocumentGone, type Input, type Press } from "../driver.ts";
+import { readFiles, requireCarriable } from "./files.ts";
+import type { BridgeFrame } from "./frame.ts";
+
+type Path = { frame: BridgeFrame; handle: number }[];
+
+/** Events made by the agent in the page. Each goes to the main frame, which may name a frame that it belongs to. */
+export class SyntheticInput implements Input {
+  readonly doubt = "input here is synthetic; if the page insists on real input, ask the person";
+  readonly requireCarriable = requireCarriable;
+
+  /** The frame that an action readied last, which is the one whose guard holds keys to their field. */
+  keysGoTo: BridgeFrame;
+
+  constructor(private readonly main: BridgeFrame) {
+    this.keysGoTo = main;
+  }
+
+  async click(point: Point, press: Press): Promise<void> {
+    await this.#route((frame, at) => frame.run("click", at, press), point, true);
+  }
+
+  async move(point: Point): Promise<void> {
+    await this.#route((frame, at) => frame.run("hover", at), point);
+  }
+
+  async wheel(point: Point, deltaX: number, deltaY: number): Promise<void> {
+    await this.#route((frame, at) => frame.run("wheel", at, deltaX, deltaY), point);
+  }
+
+  /** The whole drag stays in the document where it began. */
+  async drag(from: Point, destination: () => Promise<Point>): Promise<void> {
+    const { frame, path } = await this.#route((frame, at) => frame.run("startDrag", at), from, true);
+    const aim = async () => {
+      let point = await destination();
+      for (const outer of path) point = await outer.frame.run("intoFrame", outer.handle, point);
+      return point;
+    };
+    let to: Point | undefined;
+    try {
+      await frame.run("dragTo", await aim());
+      to = await aim();
+    } finally {
+      await frame.run("endDrag", to).catch(unlessLeft);
+    }
+  }
+
+  async press(chord: Chord): Promise<void> {
+    refusePaste(chord);
+    await this.#route((frame) => frame.run("press", chord));
+  }
+
+  async type(text: string): Promise<void> {
+    await this.#route((frame) => frame.run("type", text));
+  }
+
+  async insert(text: string): Promise<void> {
+    await this.#route((frame) => frame.run("insert", text.toWellFormed()));
+  }
+
+  async dropFiles(point: Point, paths: string[], isAccepted: () => Promise<boolean>): Promise<boolean> {
+    // A page can read synthetic files as they pass over it, so empty ones ask whether it takes a drop.
+    const files = await readFiles(paths);
+    const empty = files.map((file) => ({ ...file, base64: "" }));
+    const { frame } = await this.#route((frame, at) => frame.run("offerFiles", at, empty), point);
+    const accepted = await isAccepted().catch(() => false);
+    await frame.run("endOffer", accepted ? files : undefined).catch(unlessLeft);
+    return accepted;
+  }
+
+  async #route(
+    send: (frame: BridgeFrame, point: Point) => Promise<Detour | undefined>,
+    point?: Point,
+    takesFocus = false,
+  ): Promise<{ frame: BridgeFrame; path: Path }> {
+    const path: Path = [];
+    for (let frame = point ? this.main : this.keysGoTo;;) {
+      const detour = await send(frame, point!).catch(unlessLeft);
+      if (!detour) return { frame, path };
+      const inner = await frame.child(detour.frame).catch((error) => {
+        throw error instanceof ToolError
+          ? new ToolError(error.code, error.message, { outcome: NOT_DELIVERED })
+          : error;
+      });
+      if (!inner) {
+        throw new ToolError("not_actionable", "the frame there has not loaded.", { outcome: NOT_DELIVERED });
+      }
+      if (takesFocus) await inner.takeFocus();
+      path.push({ frame, handle: detour.frame });
+      [frame, point] = [inner, detour.point];
+    }
+  }
+}
+
+/** Input may itself end the document that it went to. */
+function unlessLeft(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+}

@@ -1,0 +1,80 @@
+// Writes the extension out, and registers Chrome's way to the tokens.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { assetPath } from "../../core/assets.ts";
+import { CHROME_ORIGIN, HOST_NAME, type OwnBrowser } from "../../extension/identity.ts";
+import { manifestFor } from "../../extension/manifest.ts";
+import { privateFolder } from "../../policy/home.ts";
+import type { Settings } from "../../policy/settings.ts";
+
+type Home = Pick<Settings, "home">;
+
+/** Each browser's folder of profiles. Chrome comes first. */
+const BROWSER_FOLDERS = Deno.build.os === "darwin"
+  ? ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"]
+  : ["google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"];
+
+export function extensionFolder({ home }: Home, browser: OwnBrowser): string {
+  return join(home, "extension", browser);
+}
+
+export function hostScript({ home }: Home): string {
+  return join(home, "extension", "host");
+}
+
+/** For Chrome and Chromium, and for their relatives that have been run here. */
+export function hostManifests(): string[] {
+  const root = Deno.build.os === "darwin"
+    ? join(homedir(), "Library/Application Support")
+    : Deno.env.get("XDG_CONFIG_HOME") || join(homedir(), ".config");
+  return BROWSER_FOLDERS.filter((name) => /chrom(e|ium)$/i.test(name) || existsSync(join(root, name)))
+    .map((name) => join(root, name, "NativeMessagingHosts", `${HOST_NAME}.json`));
+}
+
+export function setUpSteps(browser: OwnBrowser, settings: Home): string {
+  const last = browser === "chrome" ? chromeStep(settings) : SAFARI_STEP;
+  return `run \`noracu extension install ${browser}\`; ${last}; and keep the browser open. \`noracu doctor\` checks each part.`;
+}
+
+export function chromeStep(settings: Home): string {
+  const folder = extensionFolder(settings, "chrome");
+  return `open chrome://extensions, turn on Developer mode, press Load unpacked and choose ${folder}`;
+}
+
+export const SAFARI_STEP =
+  "open noracu.app once, then turn noracu on in Safari's Settings > Extensions and allow it on websites " +
+  "(an unsigned build also needs Settings > Developer > Allow unsigned extensions, after each start of Safari)";
+
+/** Every file of the extension, by name. */
+export function extensionFiles(browser: OwnBrowser): Map<string, Uint8Array> {
+  const source = assetPath("extension");
+  const files = new Map<string, Uint8Array>();
+  for (const { name } of Deno.readDirSync(source)) files.set(name, Deno.readFileSync(join(source, name)));
+  return files.set("manifest.json", new TextEncoder().encode(JSON.stringify(manifestFor(browser), null, 2)));
+}
+
+export function writeExtension(settings: Home, browser: OwnBrowser): string {
+  const folder = privateFolder(settings, "extension", browser);
+  for (const [name, bytes] of extensionFiles(browser)) Deno.writeFileSync(join(folder, name), bytes);
+  return folder;
+}
+
+/** A manifest can name no argument and no setting, so it names a script that has them. */
+export function registerHost(settings: Home, command: string): void {
+  const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+  const path = hostScript(settings);
+  const run = `NORACU_HOME=${quoted(settings.home)} exec ${quoted(command)} extension host "$@"`;
+  Deno.writeTextFileSync(path, `#!/bin/sh\n${run}\n`, { mode: 0o700 });
+  const manifest = {
+    name: HOST_NAME,
+    description: "Tells the noracu extension which servers are running",
+    path,
+    type: "stdio",
+    allowed_origins: [`${CHROME_ORIGIN}/`],
+  };
+  for (const file of hostManifests()) {
+    Deno.mkdirSync(join(file, ".."), { recursive: true });
+    Deno.writeTextFileSync(file, JSON.stringify(manifest, null, 2));
+  }
+}

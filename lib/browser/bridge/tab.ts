@@ -1,0 +1,126 @@
+import type { Image } from "../../core/content.ts";
+import { within } from "../../core/deadline.ts";
+import { ToolError } from "../../core/errors.ts";
+import type { TabEvent } from "../../extension/protocol.ts";
+import type { HistoryAction, Tab } from "../driver.ts";
+import { navigationFailed } from "../page.ts";
+import { ARMED_FOR_MS, type DialogAnswer, TabState } from "../tab-state.ts";
+import type { BridgeDriver } from "./driver.ts";
+import { TabEvents } from "./events.ts";
+import { BridgeFrame } from "./frame.ts";
+import { SyntheticInput } from "./input.ts";
+import type { Profile } from "./profile.ts";
+import { programFor } from "./program.ts";
+
+/** No browser says that there is nowhere to go, or that the person is being asked whether to leave. */
+const START_MS = 3_000;
+const LONGEST_LAYOUT_MS = 20_000;
+const HIDDEN = { url: "(hidden: site_not_granted)", title: "" };
+
+export class BridgeTab implements Tab {
+  readonly state = new TabState();
+  readonly main: BridgeFrame = new BridgeFrame(this, 0);
+  readonly input = new SyntheticInput(this.main);
+  /** It shows the browser's own error page. */
+  hasFailed = false;
+  hasHadInput = false;
+  lastArmed?: DialogAnswer;
+  #committedAt = -Infinity;
+  #events = new TabEvents(this);
+  /** How often the browser has told of a navigation's start or end. */
+  #moves = 0;
+
+  constructor(readonly driver: BridgeDriver, readonly profile: Profile, readonly id: number) {}
+
+  hear(event: TabEvent): void {
+    if (/^(navigating|committed|stayed|failed)$/.test(event.type)) this.#moves++;
+    if (event.type === "committed") [this.#committedAt, this.hasHadInput] = [performance.now(), false];
+    this.#events.hear(event);
+  }
+
+  /** After a gap in the connection, the document may be another. If it is the same, its indexes live on. */
+  catchUp(): void {
+    this.hasFailed = false;
+    this.state.commitDocument();
+  }
+
+  requireLoaded(): void {
+    if (!this.hasFailed) return;
+    const { refusal, error } = this.state.arrival;
+    throw refusal
+      ? new ToolError("policy_denied", `${refusal}. Go back, or navigate elsewhere.`)
+      : navigationFailed(error);
+  }
+
+  async summary(): Promise<{ url: string; title: string }> {
+    const summary = await this.profile.call("summary", { tab: this.id }).catch(() => null);
+    if (!summary) return HIDDEN;
+    const isShowable = await this.main.requireShowable(summary.url).then(
+      () => !this.driver.reach.whyNotPage(new URL(summary.url)),
+      () => false,
+    );
+    return isShowable ? summary : { ...summary, title: "" };
+  }
+
+  async navigate(to: URL | HistoryAction): Promise<void> {
+    if (to instanceof URL && !/^(https?:|about:blank$)/.test(to.href)) {
+      throw new ToolError(
+        "policy_denied",
+        "only http, https and about:blank pages load in the person's browser.",
+      );
+    }
+    await this.profile.returns();
+    if (to instanceof URL) await this.driver.welcome(to);
+    const moves = this.#moves;
+    await this.profile.call("navigate", { tab: this.id, to: to instanceof URL ? to.href : to });
+    if (await this.state.until(() => this.#moves > moves || this.state.ending, START_MS)) return;
+    if (to === "back" || to === "forward") {
+      throw new ToolError("navigation_failed", `there is no page to go ${to} to.`);
+    }
+    if (await this.state.until(() => this.#moves > moves || this.state.ending, START_MS)) return;
+    throw new ToolError(
+      "navigation_failed",
+      "the tab did not leave. The browser may be asking the person whether to.",
+    );
+  }
+
+  /** Also runs after a navigation that was refused, when the page that is still loading should be left to. */
+  async stopLoading(): Promise<void> {
+    if (!this.state.isNavigating) return;
+    this.state.update({ isNavigating: false });
+    await within(this.main.run("stopLoading").catch(() => {}), 1_000, () => {});
+  }
+
+  /** An extension cannot see why a page is silent, so one that is new and untouched has the benefit of the doubt. */
+  isLayingOut(): Promise<boolean> {
+    return Promise.resolve(!this.hasHadInput && performance.now() - this.#committedAt < LONGEST_LAYOUT_MS);
+  }
+
+  async capture({ format, quality, area, scale }: Parameters<Tab["capture"]>[0]): Promise<Image> {
+    const base64 = await this.profile.call("capture", { tab: this.id, format, quality, area, scale });
+    return { base64, mimeType: `image/${format}` };
+  }
+
+  evaluate(js: string): ReturnType<Tab["evaluate"]> {
+    return this.profile.call("evaluate", { tab: this.id, program: programFor(js) });
+  }
+
+  /** Without an answer, it takes back the one that is armed. */
+  async armDialog(answer?: DialogAnswer): Promise<void> {
+    this.lastArmed = answer ?? this.lastArmed;
+    const request = JSON.stringify({ method: "armDialog", args: [answer, ARMED_FOR_MS] });
+    await this.profile.call("askAll", { tab: this.id, request });
+  }
+
+  async activate(): Promise<void> {
+    await this.profile.call("activate", { tab: this.id });
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.profile.call("resize", { tab: this.id, width, height });
+  }
+
+  async close(): Promise<void> {
+    if (!this.state.ending) await this.profile.call("close", { tab: this.id });
+  }
+}

@@ -1,0 +1,162 @@
+// What a server may ask. A command that names a tab runs only if that server controls it.
+import { poll } from "../../core/deadline.ts";
+import { api } from "../api.ts";
+import { siteOf } from "../panel.ts";
+import { type ArgumentsOf, type Command, COMMANDS, type ResultOf, type Token } from "../protocol.ts";
+import { capture, viewOf } from "./capture.ts";
+import { publish, release, take } from "./control.ts";
+import { Failure } from "./failure.ts";
+import { ask, askAll, childOf, reach, targetOf, untilLoaded } from "./frames.ts";
+import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
+import { progressOf } from "./navigation.ts";
+import { controlOf, isStopped, session, tabsOf } from "./store.ts";
+import { keyOf } from "./tokens.ts";
+import { applyRules, canEnforce } from "./traffic.ts";
+
+type Handlers = {
+  [Name in Command]: (
+    args: ArgumentsOf<Name>,
+    token: Token,
+  ) => Promise<ResultOf<Name> extends null ? unknown : ResultOf<Name>>;
+};
+
+export async function run(token: Token, command: Command, given: unknown): Promise<unknown> {
+  const args = COMMANDS[command][0].parse(given);
+  const server = keyOf(token);
+  if (command !== "configure" && command !== "lastUsed" && isStopped(server)) throw new Failure("stopped");
+  if ("tab" in args && controlOf(args.tab)?.server !== server) throw new Failure("tab_not_shared");
+  const result = await HANDLERS[command](args as never, token);
+  // What the browser returns for a command without a result could describe a tab.
+  return COMMANDS[command][1].type === "null" ? null : result;
+}
+
+const HANDLERS: Handlers = {
+  async configure({ label, rules }, token) {
+    if (!await canEnforce(rules)) throw new Failure("failed", "a network rule is not supported");
+    const server = keyOf(token);
+    session.servers[server] = { ...session.servers[server], pid: token.pid, label, rules };
+    await applyRules();
+    await publish();
+  },
+
+  async lastUsed() {
+    const fronts = await api.tabs.query({ active: true });
+    const hasFocus = (await api.windows.getAll()).some((window) => window.focused);
+    return Math.max(0, ...fronts.map((tab) => tab.lastAccessed ?? 1)) * (hasFocus ? 2 : 1);
+  },
+
+  async open({ toVisit }, token) {
+    if (toVisit) requireGranted(toVisit);
+    const server = keyOf(token);
+    const record = session.servers[server];
+    if (!record) throw new Failure("failed", "the server has sent no rules");
+    // A window of its own lets the agent's tab draw, and leaves the person's tab in front of theirs.
+    const beside = record.window === undefined
+      ? undefined
+      : await api.tabs.create({ windowId: record.window, url: BLANK }).catch(() => undefined);
+    const { id, windowId } = beside ?? (await api.windows.create({ url: BLANK, focused: false }))!.tabs![0]!;
+    record.window = windowId;
+    await untilLoaded(id!);
+    await take({ tab: id!, server });
+    return id!;
+  },
+
+  async navigate({ tab, to }) {
+    if (to === "back" || to === "forward") return traverse(tab, to);
+    if (to !== "reload") return api.tabs.update(tab, { url: requireGranted(to) });
+    requireGranted((await api.tabs.get(tab)).url ?? "");
+    await api.tabs.reload(tab);
+  },
+
+  async summary({ tab }) {
+    const { url, pendingUrl, title = "" } = await api.tabs.get(tab);
+    const address = url || pendingUrl || "";
+    if (address === BLANK) return { url: "about:blank", title: "" };
+    // While it navigates, a tab's title can be that of the place where it is going.
+    return isGranted(siteOf(address)) ? { url: address, title: progressOf(tab).pending ? "" : title } : null;
+  },
+
+  ask({ tab, frame, request, purpose }) {
+    if (purpose === "input") progressOf(tab).inputAt = Date.now();
+    return ask(tab, frame, request, purpose !== "aside");
+  },
+  askAll: ({ tab, request }) => askAll(tab, request),
+  child: ({ tab, frame, position, address }) => childOf(tab, frame, position, address),
+  capture,
+
+  async evaluate({ tab, program }) {
+    const reached = await reach(tab, 0);
+    if (reached.site === BLANK) throw new Failure("unscriptable");
+    const results = await api.scripting.executeScript({
+      target: targetOf(reached),
+      world: "MAIN",
+      injectImmediately: true,
+      args: [program, reached.site],
+      func: async (program: string, site: string) => {
+        try {
+          return { value: location.origin === site ? String(await (0, eval)(program)) : "undefined" };
+        } catch (error) {
+          return { thrown: String(error) };
+        }
+      },
+    }).catch(() => []);
+    if (!isGranted(reached.site) || !controlOf(tab)) throw new Failure("site_not_granted");
+    // There is no result when the script itself left the page.
+    return COMMANDS.evaluate[1].safeParse(results[0]?.result).data ?? { value: "undefined" };
+  },
+
+  activate: async ({ tab }, token) =>
+    await isInOwnWindow(tab, token) && api.tabs.update(tab, { active: true }),
+
+  async resize({ tab, width, height }, token) {
+    if (!await isInOwnWindow(tab, token)) throw new Failure("own_window");
+    const inner = await api.tabs.update(tab, { active: true });
+    const outer = await api.windows.get(inner!.windowId);
+    await api.windows.update(outer.id!, {
+      state: "normal",
+      width: width + outer.width! - inner!.width!,
+      height: height + outer.height! - inner!.height!,
+    });
+    const hasResized = async () => {
+      const { viewport } = await viewOf(tab);
+      return (viewport.width === width && viewport.height === height) || undefined;
+    };
+    // A window has a least and a greatest size, and the page may be closed to the agent.
+    await poll(hasResized, { timeoutMs: 2_000, everyMs: 25 }).catch(() => {});
+    await viewOf(tab).catch(() => {});
+  },
+
+  /** A tab that the person shared may hold their work, so it is only handed back. */
+  async close({ tab }) {
+    const isShared = controlOf(tab)?.sharedAt !== undefined;
+    await release([tab]);
+    if (!isShared) api.tabs.remove(tab).catch(() => {});
+  },
+};
+
+/** Returns the address to load. Loading sends the person's cookies, so it needs the grant as reading does. */
+function requireGranted(address: string): string {
+  const real = address === "about:blank" ? BLANK : address;
+  if (!isGranted(placeOf(real))) throw askFor(placeOf(real));
+  return real;
+}
+
+async function isInOwnWindow(tab: number, token: Token): Promise<boolean> {
+  const server = keyOf(token);
+  const { windowId } = await api.tabs.get(tab);
+  const own = tabsOf(server).filter((id) => controlOf(id)?.sharedAt === undefined);
+  return (await api.tabs.query({ windowId })).every(({ id }) => own.includes(id!));
+}
+
+/** The browser's own buttons skip entries that no person touched, which here is all of them. The page's do not. */
+async function traverse(tab: number, to: "back" | "forward"): Promise<void> {
+  try {
+    await ask(tab, 0, JSON.stringify({ method: "traverse", args: [to === "back" ? -1 : 1] }), false);
+  } catch (error) {
+    if (error instanceof Failure && error.kind === "gone") return;
+    // From a page that is closed to the agent, the way back is to the last one that was open to it.
+    const { lastGranted } = progressOf(tab);
+    if (to === "forward" || !lastGranted) throw new Failure("no_history");
+    await api.tabs.update(tab, { url: requireGranted(lastGranted) });
+  }
+}

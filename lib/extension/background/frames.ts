@@ -1,0 +1,141 @@
+// The one way into a page. Every frame on the way down from the tab must be on a granted site.
+import { poll } from "../../core/deadline.ts";
+import { PageEvent } from "../../page/synthetic/page-event.ts";
+import { api } from "../api.ts";
+import type { FromPage, ToPage } from "../protocol.ts";
+import { Failure } from "./failure.ts";
+import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
+import { tell } from "./outbox.ts";
+import { controlOf } from "./store.ts";
+
+export interface Reached {
+  tab: number;
+  frame: number;
+  site: string;
+  /** Holds a message or script to the document that was judged, should the frame move on. */
+  documentId?: string;
+}
+
+/** A frame with such an address holds what its parent wrote. */
+const WRITTEN = /^(about:(blank|srcdoc)|data:|javascript:|blob:null|$)/;
+const NOBODY_THERE = /Receiving end does not exist/;
+
+/** `isWanted` is false for a look that the agent did not ask for, which is not put before the person. */
+export async function reach(tab: number, frame: number, isWanted = true): Promise<Reached> {
+  const found = await api.webNavigation.getFrame({ tabId: tab, frameId: frame }).catch(() => null) ??
+    (frame ? null : await blankFrame(tab));
+  if (!found) throw new Failure(frame ? "gone" : "unscriptable");
+  const parent = frame ? await reach(tab, found.parentFrameId, isWanted) : undefined;
+  const site = parent && WRITTEN.test(found.url) ? parent.site : placeOf(found.url);
+  if (!controlOf(tab)) throw new Failure("tab_not_shared");
+  if (!isGranted(site)) throw isWanted ? askFor(site, frame > 0) : new Failure("site_not_granted");
+  return { tab, frame, site, documentId: found.documentId };
+}
+
+/** Chrome leaves an extension's own pages out of `webNavigation`. */
+async function blankFrame(tab: number) {
+  const { url } = await api.tabs.get(tab);
+  return url === BLANK ? { url, parentFrameId: -1, documentId: undefined } : null;
+}
+
+/** The blank page brings its own agent. */
+export async function untilLoaded(tab: number): Promise<void> {
+  const isLoaded = async () => (await api.tabs.get(tab)).status === "complete" || undefined;
+  await poll(isLoaded, { timeoutMs: 10_000, everyMs: 15 });
+}
+
+export function targetOf({ tab, frame, documentId }: Reached): chrome.scripting.InjectionTarget {
+  return documentId ? { tabId: tab, documentIds: [documentId] } : { tabId: tab, frameIds: [frame] };
+}
+
+/** Both scripts do nothing the second time. The agent goes first, to hear what the other has to tell. */
+export async function equip(reached: Reached): Promise<void> {
+  if (reached.site === BLANK) return untilLoaded(reached.tab);
+  const common = { target: targetOf(reached), injectImmediately: true };
+  await Promise.all([
+    api.scripting.executeScript({ ...common, files: ["agent.js"] }),
+    api.scripting.executeScript({ ...common, files: ["world.js"], world: "MAIN" }),
+  ]);
+}
+
+export async function ask(tab: number, frame: number, request: string, isWanted = true): Promise<string> {
+  for (let attempt = 1;; attempt++) {
+    const reached = await reach(tab, frame, isWanted);
+    const reply = await deliver(reached, request);
+    if (reply) {
+      // The person may have changed their mind while the page was answering.
+      if (!controlOf(tab)) throw new Failure("tab_not_shared");
+      if (!isGranted(reached.site)) throw new Failure("site_not_granted");
+      relay(tab, frame, reply.events);
+      if (reply.answer === undefined) throw new Failure("failed", reply.thrown);
+      return reply.answer.replace(`"url":"${BLANK}"`, `"url":"about:blank"`);
+    }
+    if (attempt === 3) throw new Failure("unscriptable");
+    await equip(reached).catch(() => {});
+  }
+}
+
+/** Undefined when no agent got the request, so that sending it again repeats nothing. */
+export async function deliver(
+  { tab, frame, site, documentId }: Reached,
+  request: string,
+): Promise<FromPage | undefined> {
+  let reply: FromPage | "absent" | undefined;
+  try {
+    const to = documentId ? { documentId } : { frameId: frame };
+    reply = await api.tabs.sendMessage(tab, { site, request } satisfies ToPage, to);
+  } catch (error) {
+    if (NOBODY_THERE.test(String(error))) return undefined;
+    throw new Failure("gone");
+  }
+  if (reply) return reply === "absent" ? undefined : reply;
+  // Safari answers with nothing both where nobody listens and where the document went while it was answering.
+  if (documentId && (await reach(tab, frame, false)).documentId === documentId) return undefined;
+  throw new Failure("gone");
+}
+
+export function relay(tab: number, frame: number, told: unknown[]): void {
+  const events = told.flatMap((event) => PageEvent.safeParse(event).data ?? []);
+  if (events.length) tell(tab, { type: "page", frame, events });
+}
+
+export async function askAll(tab: number, request: string): Promise<void> {
+  for (const { frameId } of await api.webNavigation.getAllFrames({ tabId: tab }) ?? []) {
+    if (frameId) ask(tab, frameId, request, false).catch(() => {});
+  }
+  await ask(tab, 0, request);
+}
+
+/**
+ * No browser call maps an element to its frame. Each knows its `position` among its parent's frames, except in
+ * a shadow tree, where only the address can tell. Null when the element has no document yet.
+ */
+export async function childOf(
+  tab: number,
+  parent: number,
+  position: number,
+  address: string,
+): Promise<number | null> {
+  await reach(tab, parent);
+  const children = (await api.webNavigation.getAllFrames({ tabId: tab }) ?? [])
+    .filter((frame) => frame.parentFrameId === parent);
+  const isClosed = (url: string) => !WRITTEN.test(url) && !isGranted(placeOf(url));
+  const named = children.filter(({ url }) => url === address);
+  const fit = async ({ frameId }: { frameId: number }) => {
+    const { value } = JSON.parse(await ask(tab, frameId, `{"method":"ownPosition","args":[]}`, false));
+    if (value !== position) throw new Failure("gone");
+    return frameId;
+  };
+  for (const group of [named, children.filter((child) => !named.includes(child))]) {
+    const fits = group.filter(({ url }) => !isClosed(url)).map(fit);
+    const found = position >= 0 ? [await Promise.any(fits).catch(() => undefined)] : await Promise.all(
+      fits.map((one) => one.catch(() => undefined)),
+    );
+    const frames = found.filter((frame) => frame !== undefined);
+    if (frames.length > 1) throw new Failure("unscriptable");
+    if (frames.length) return frames[0]!;
+    const closed = group.filter(({ url }) => isClosed(url));
+    if (closed.length) throw closed.map(({ url }) => askFor(placeOf(url), true))[0];
+  }
+  return null;
+}

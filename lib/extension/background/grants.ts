@@ -1,0 +1,39 @@
+import { api } from "../api.ts";
+import { siteOf } from "../panel.ts";
+import { Failure } from "./failure.ts";
+import { lasting, save, session } from "./store.ts";
+
+/** Stands in for about:blank, which no extension may script. */
+export const BLANK = api.runtime.getURL("blank.html");
+const MOST_REQUESTS = 12;
+
+export function isGranted(site: string | undefined): site is string {
+  return site === BLANK || (site !== undefined && lasting.sites.includes(site));
+}
+
+/** Like `siteOf`, but the extension's own blank page counts too. */
+export function placeOf(address = ""): string | undefined {
+  return address === BLANK ? BLANK : siteOf(address);
+}
+
+/** Puts the site before the person, and returns the refusal for the agent. */
+export function askFor(site: string | undefined, isFrame = false): Failure {
+  const known = session.requests.find((request) => request.site === site);
+  // Adverts' frames must not crowd out a page that the agent wants.
+  const hasRoom = session.requests.filter((request) => request.isFrame === isFrame).length < MOST_REQUESTS;
+  if (known?.isFrame && !isFrame) {
+    known.isFrame = false;
+    save();
+  } else if (site && !known && hasRoom) {
+    session.requests.push({ site, isFrame });
+    save();
+  }
+  return new Failure(site ? "site_not_granted" : "unscriptable");
+}
+
+export function decide(site: string, isAllowed: boolean): Promise<void> {
+  session.requests = session.requests.filter((request) => request.site !== site);
+  lasting.sites = lasting.sites.filter((other) => other !== site);
+  if (isAllowed && siteOf(site) === site) lasting.sites.push(site);
+  return save();
+}

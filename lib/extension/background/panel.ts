@@ -1,0 +1,81 @@
+// Serves the popup, which is the only source of grants.
+import { api } from "../api.ts";
+import { PANEL_PORT, type PanelAction, type PanelState, siteOf } from "../panel.ts";
+import { publish, release, sendToRest, take } from "./control.ts";
+import { decide } from "./grants.ts";
+import { progressOf } from "./navigation.ts";
+import { sockets } from "./outbox.ts";
+import { announce, isStopped, lasting, onChange, restored, session, tabsOf } from "./store.ts";
+
+const popups = new Set<chrome.runtime.Port>();
+let trouble: string | undefined;
+
+export function showTrouble(why?: string): void {
+  if (why === trouble) return;
+  trouble = why;
+  announce();
+}
+
+export function servePopups(): void {
+  api.runtime.onConnect.addListener((port) => {
+    // A content script can open a port too, and it runs in a web page's process.
+    if (port.name !== PANEL_PORT || port.sender?.url !== api.runtime.getURL("popup.html")) {
+      return port.disconnect();
+    }
+    popups.add(port);
+    port.onDisconnect.addListener(() => popups.delete(port));
+    port.onMessage.addListener((action: PanelAction) => restored.then(() => act(action)).catch(refresh));
+    refresh();
+  });
+  onChange(refresh);
+  api.tabs.onUpdated.addListener(refresh);
+}
+
+async function act(wish: PanelAction): Promise<unknown> {
+  switch (wish.action) {
+    case "grant":
+    case "dismiss":
+      return decide(wish.site, wish.action === "grant");
+    case "revoke":
+      await decide(wish.site, false);
+      return session.controls.map(({ tab }) => sendToRest(tab));
+    case "share": {
+      const { url } = await api.tabs.get(wish.tab);
+      // The tab may have moved on since the popup named its site.
+      if (siteOf(url) !== wish.site) return refresh();
+      await decide(wish.site, true);
+      progressOf(wish.tab).lastGranted = url;
+      return take({ tab: wish.tab, server: wish.server, sharedAt: wish.site });
+    }
+    case "release":
+      return release([wish.tab]);
+    case "stop":
+      session.stopped.push(session.servers[wish.server]!.pid);
+      return release(tabsOf(wish.server));
+    case "resume":
+      session.stopped = session.stopped.filter((pid) => pid !== session.servers[wish.server]?.pid);
+      return publish();
+  }
+}
+
+async function refresh(): Promise<void> {
+  if (!popups.size) return;
+  await restored;
+  const open = await api.tabs.query({});
+  const state: PanelState = {
+    trouble,
+    servers: Object.entries(session.servers).filter(([key]) => sockets.has(key)).map(([key, { label }]) => ({
+      key,
+      label,
+      isStopped: isStopped(key),
+      tabs: tabsOf(key).map((id) => {
+        const { title = "", url } = open.find((tab) => tab.id === id) ?? {};
+        return { id, title, site: siteOf(url) };
+      }),
+    })),
+    requests: session.requests,
+    sites: lasting.sites,
+    controlled: session.controls.map((control) => control.tab),
+  };
+  for (const popup of popups) popup.postMessage(state);
+}

@@ -1,0 +1,44 @@
+// The extension's content script: the page agent, behind the extension's messages.
+import { AGENT_GLOBAL, type AgentRequest } from "../page/protocol.ts";
+import { installSyntheticAgent } from "../page/synthetic/methods.ts";
+import { forgetHover } from "../page/synthetic/pointer.ts";
+import { setWatched, takeEvents } from "../page/synthetic/reports.ts";
+import { api } from "./api.ts";
+import type { FromPage, ToPage } from "./protocol.ts";
+
+const scope = globalThis as unknown as Record<string, { answer(request: AgentRequest): Promise<string> }>;
+
+/** The grant was judged by the frame's address, which does not show who wrote a blank frame. */
+function isOn(site: string): boolean {
+  if (self.origin !== "null") return self.origin === site || location.href === site;
+  return location.origin === site || (location.origin === "null" && site !== "");
+}
+
+// An element with that id would be a property of the window too, but not its own.
+if (!Object.hasOwn(globalThis, AGENT_GLOBAL)) {
+  installSyntheticAgent({
+    // Sending throws once the extension has been removed or reloaded.
+    send: async (events) => {
+      try {
+        await api.runtime.sendMessage({ events } satisfies FromPage);
+      } catch {
+        setWatched(Boolean(api.runtime?.id));
+      }
+    },
+    closedRootOf: api.dom?.openOrClosedShadowRoot,
+  });
+
+  api.runtime.onMessage.addListener(
+    ({ site, request }: ToPage, _, respond: (reply: FromPage | "absent") => void) => {
+      // The blank page also hears what other tabs tell the background script.
+      if (site === undefined) return;
+      setWatched(isOn(site));
+      if (!isOn(site)) return void (forgetHover(), respond("absent"));
+      scope[AGENT_GLOBAL]!.answer(JSON.parse(request)).then(
+        (answer) => respond({ answer, events: takeEvents() }),
+        (error) => respond({ thrown: String(error), events: takeEvents() }),
+      );
+      return true;
+    },
+  );
+}

@@ -1,0 +1,161 @@
+// What only the page's own world can see. Every wrapper leaves the page's call as it was.
+import { capped, LONGEST_ENTRY } from "../../core/capped.ts";
+import type { PageEvent } from "./page-event.ts";
+import { on, signal } from "../probe/signals.ts";
+import { wrap } from "../probe/wrap.ts";
+import { NOTICES, notify } from "./notices.ts";
+
+const LEVELS = {
+  debug: "debug",
+  trace: "debug",
+  log: "info",
+  info: "info",
+  warn: "warning",
+  error: "error",
+} as const;
+/** For the words that say how much was cut. */
+const CUT_NOTE = 40;
+
+function field(value: unknown): string {
+  const text = String(value ?? "");
+  return text.length > LONGEST_ENTRY ? capped(text, LONGEST_ENTRY - CUT_NOTE) : text;
+}
+
+/** Nothing is read once the tab is no longer watched, and a failure to describe never reaches the page. */
+function tell(describe: () => PageEvent): boolean {
+  try {
+    return signal(NOTICES.isWatched) && notify(NOTICES.event, describe());
+  } catch {
+    return false;
+  }
+}
+
+export function captureConsole(): void {
+  const log = (level: typeof LEVELS[keyof typeof LEVELS], values: unknown[]) =>
+    tell(() => ({ kind: "console", level, text: field(values.map((value) => shown(value, 0)).join(" ")) }));
+  for (const [name, level] of Object.entries(LEVELS)) {
+    wrap(console, name, (proceed, values) => (log(level, values), proceed()));
+  }
+  wrap(console, "assert", (proceed, [holds, ...values]) => (holds || log("error", values), proceed()));
+  on<ErrorEvent>(globalThis, "error", (event) => {
+    if (event.message) tell(() => ({ kind: "error", text: field(event.error ?? event.message) }));
+  });
+  on<PromiseRejectionEvent>(
+    globalThis,
+    "unhandledrejection",
+    ({ reason }) => tell(() => ({ kind: "error", text: field(reason) })),
+  );
+}
+
+/** One level deep, and without running a getter. */
+function shown(value: unknown, depth: number): string {
+  if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
+  if (value instanceof Node) return `<${value.nodeName.toLowerCase()}>`;
+  if (depth) return Array.isArray(value) ? `Array(${value.length})` : "Object";
+  if (Array.isArray(value)) return `[${value.slice(0, 100).map((item) => shown(item, 1)).join(", ")}]`;
+  const entries = Object.keys(value).slice(0, 20)
+    .map((key) => `${key}: ${shown(Object.getOwnPropertyDescriptor(value, key)?.value, 1)}`);
+  return `{${entries.join(", ")}}`;
+}
+
+/** For a browser that does not show an extension the requests of a tab. */
+export function captureRequests(): void {
+  const begin = (method: unknown, address: unknown) => {
+    const started = performance.now();
+    return (status: number) =>
+      tell(() => ({
+        kind: "network",
+        level: status && status < 400 ? "info" : "error",
+        text: field(
+          `${String(method).toUpperCase()} ${
+            capped(new URL(String(address), document.baseURI).href, 1_000)
+          } ` +
+            `${status || "failed"} ${Math.round(performance.now() - started)}ms`,
+        ),
+      }));
+  };
+  wrap(globalThis, "fetch", (proceed, [target, options]) => {
+    const end = begin(options?.method ?? target?.method ?? "GET", target?.url ?? target);
+    return proceed().then((response: Response) => (end(response.status), response), (error: unknown) => {
+      end(0);
+      throw error;
+    });
+  });
+  const opened = new WeakMap<XMLHttpRequest, unknown[]>();
+  wrap(XMLHttpRequest.prototype, "open", (proceed, args, request) => (opened.set(request, args), proceed()));
+  wrap(XMLHttpRequest.prototype, "send", (proceed, _, request) => {
+    const [method, address] = opened.get(request) ?? [];
+    const end = begin(method, address);
+    if (method) request.addEventListener("loadend", () => end(request.status), { once: true });
+    return proceed();
+  });
+}
+
+/** The browser's own dialog opens, unless the agent has an answer armed. */
+export function captureDialogs(): void {
+  let answer: { accept: boolean; text?: string };
+  on<CustomEvent>(globalThis, NOTICES.answer, ({ detail }) => answer = JSON.parse(detail));
+  for (const type of ["alert", "confirm", "prompt"] as const) {
+    wrap(globalThis, type, (proceed, [message, suggestion]) => {
+      const isAnswered = tell(() => ({
+        kind: "dialog",
+        type,
+        message: field(message),
+        defaultText: field(suggestion),
+      }));
+      if (!isAnswered) return proceed();
+      if (type === "prompt") return answer.accept ? answer.text ?? String(suggestion ?? "") : null;
+      return type === "confirm" ? answer.accept : undefined;
+    });
+  }
+}
+
+/** Notices calls that the browser grants only to a person's own gesture. */
+export function captureGestures(): void {
+  const isFileInput = (input: unknown): input is HTMLInputElement =>
+    input instanceof HTMLInputElement && input.type === "file";
+  const isTakenOver = (input: unknown) => isFileInput(input) && signal(NOTICES.chooser, globalThis, input);
+  // A click on an input outside the document reaches no listener of the agent's.
+  wrap(
+    HTMLElement.prototype,
+    "click",
+    (proceed, _, input) => !input.isConnected && isTakenOver(input) ? undefined : proceed(),
+  );
+  wrap(HTMLInputElement.prototype, "showPicker", (proceed, _, input) => {
+    if (isTakenOver(input)) return;
+    tell(() => ({ kind: "needsRealInput", need: "picker" }));
+    return proceed();
+  });
+  wrap(globalThis, "open", (proceed, [, , features]) => {
+    const opened = proceed();
+    if (!opened && !/noopener|noreferrer/.test(features)) {
+      tell(() => ({ kind: "needsRealInput", need: "window" }));
+    }
+    return opened;
+  });
+
+  const scope = globalThis as unknown as Record<string, { prototype: object } | undefined>;
+  const gated = {
+    Element: "requestFullscreen requestPointerLock",
+    Navigator: "share",
+    Clipboard: "write writeText read readText",
+    PaymentRequest: "show",
+    MediaDevices: "getDisplayMedia",
+    HTMLMediaElement: "play",
+  };
+  const owners: [unknown, string][] = Object.entries(gated).map((
+    [name, all],
+  ) => [scope[name]?.prototype, all]);
+  for (const [owner, names] of [...owners, [globalThis, "showOpenFilePicker showSaveFilePicker"] as const]) {
+    for (const name of names.split(" ")) {
+      wrap(owner, name, (proceed) => {
+        const result = proceed();
+        return !(result instanceof Promise) ? result : result.catch((error) => {
+          const isRefusal = /NotAllowedError|SecurityError|TypeError/.test(error?.name);
+          if (isRefusal) tell(() => ({ kind: "needsRealInput", need: "gesture" }));
+          throw error;
+        });
+      });
+    }
+  }
+}

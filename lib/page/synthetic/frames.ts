@@ -1,0 +1,62 @@
+// Events do not cross into a frame, so the server takes input down to the document that it is for.
+import { throughFrame } from "../acting/aim.ts";
+import { elementAt, focusedElement } from "../dom/tree.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
+import type { Point } from "../protocol.ts";
+
+/** The input belongs to this frame, at this point of its viewport. */
+export interface Detour {
+  frame: number;
+  point?: Point;
+}
+
+/** Enough to tell the element's frame from the document's others. */
+export interface FramePlace {
+  position: number;
+  address: string;
+  /** It shows nothing but what this document wrote into it. */
+  isOwn: boolean;
+}
+
+function holdsFrame(element: Element | undefined): element is HTMLIFrameElement {
+  return Boolean((element as HTMLIFrameElement | undefined)?.contentWindow);
+}
+
+export function detourAt(point: Point): Detour | undefined {
+  const hit = elementAt(point);
+  if (!holdsFrame(hit)) return undefined;
+  const frame = handleOf(hit);
+  return { frame, point: intoFrame(frame, point) };
+}
+
+export function detourOfFocus(): Detour | undefined {
+  const focused = focusedElement();
+  return holdsFrame(focused) ? { frame: handleOf(focused) } : undefined;
+}
+
+/** The inverse of `throughFrame`, which three points determine. */
+export function intoFrame(handle: number, outer: Point): Point {
+  const [origin, across, down] = [{ x: 0, y: 0 }, { x: 1, y: 0 }, { x: 0, y: 1 }]
+    .map((point) => throughFrame(handle, point)) as [Point, Point, Point];
+  const columns = [across, down].flatMap(({ x, y }) => [x - origin.x, y - origin.y]);
+  const { x, y } = new DOMMatrix([...columns, origin.x, origin.y]).inverse().transformPoint(outer);
+  return { x, y };
+}
+
+export function placeOfFrame(handle: number): FramePlace {
+  const element = elementOf(handle) as HTMLIFrameElement;
+  return {
+    position: positionAmong(self, element.contentWindow),
+    address: element.hasAttribute("srcdoc") ? "about:srcdoc" : element.src || "about:blank",
+    isOwn: element.contentDocument?.URL === "about:blank",
+  };
+}
+
+export function ownPosition(): number {
+  return positionAmong(parent, self);
+}
+
+function positionAmong(outer: Window, inner: Window | null): number {
+  for (let position = 0; position < outer.length; position++) if (outer[position] === inner) return position;
+  return -1;
+}

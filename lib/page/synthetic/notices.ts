@@ -1,0 +1,21 @@
+// The page's world tells the agent what it has captured, in events, as the probe does. A page can forge them.
+export const NOTICES = {
+  /** Carries a `PageEvent` as JSON. For a dialog, the agent cancels it after sending `answer`. */
+  event: "noracu:event",
+  answer: "noracu:answer",
+  /** Questions. The other side answers yes by cancelling the event. */
+  isPresent: "noracu:present",
+  isWatched: "noracu:watched",
+  /** A script opens the chooser of the related input. Cancelled when the agent stands in for the chooser. */
+  chooser: "noracu:chooser",
+} as const;
+
+// Taken now, before the page can replace them.
+const dispatch = EventTarget.prototype.dispatchEvent;
+const Notice = CustomEvent;
+const { stringify } = JSON;
+
+/** Only text crosses between worlds in every browser. True when the other side cancelled it. */
+export function notify(name: string, content: unknown): boolean {
+  return !dispatch.call(globalThis, new Notice(name, { cancelable: true, detail: stringify(content) }));
+}

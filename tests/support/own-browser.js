@@ -1,0 +1,117 @@
+// The person's side: a real Chromium with the installed extension, and the popup to click in.
+import assert from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { poll } from "../../lib/core/deadline.ts";
+import { CHROME_ORIGIN } from "../../lib/extension/identity.ts";
+import { CLOSED_BROWSER } from "./browser.js";
+import { connect, NORACU, serverEnv } from "./client.js";
+
+/** Playwright's own switches that would hide what a person's browser does. */
+const UNLIKE_LIFE = ["--disable-extensions", "--disable-popup-blocking", "--disable-back-forward-cache"];
+
+/** A home folder of its own, in which `noracu` runs as it would for a person. */
+export async function makeHome() {
+  const user = await Deno.realPath(await Deno.makeTempDir({ prefix: "noracu-test-" }));
+  const home = `${user}/.noracu`;
+  const env = serverEnv(home, { ...CLOSED_BROWSER, HOME: user, XDG_CONFIG_HOME: "" });
+  return {
+    user,
+    home,
+    env,
+    async run(args, more = {}) {
+      const { code, stdout, stderr } = await new Deno.Command(NORACU, { args, env: { ...env, ...more } })
+        .output();
+      return { code, text: [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes)).join("") };
+    },
+    /** Starts a server. */
+    serve: (options = {}) => connect({ ...options, home, env: { ...CLOSED_BROWSER, ...options.env } }),
+    tokens: () => [...Deno.readDirSync(`${home}/tokens`)].map(({ name }) => name),
+    [Symbol.asyncDispose]: () => Deno.remove(user, { recursive: true }).catch(() => {}),
+  };
+}
+
+export async function installedHome() {
+  const home = await makeHome();
+  const { code, text } = await home.run(["extension", "install", "chrome"]);
+  assert.equal(code, 0, text);
+  return home;
+}
+
+/** `profile` is one of the folders that the installation registers the host in. */
+export async function startOwnBrowser({ user, home, env }, profile = "chromium") {
+  const context = await chromium.launchPersistentContext(`${user}/.config/${profile}`, {
+    executablePath: CLOSED_BROWSER.NORACU_CHROMIUM,
+    env,
+    viewport: null,
+    ignoreDefaultArgs: UNLIKE_LIFE,
+    args: [`--load-extension=${home}/extension/chrome`, "--screen-info={1600x1200}"],
+  });
+  const dialogs = [];
+  // With a listener, Playwright leaves a dialog open for the person.
+  context.on("dialog", (dialog) => dialogs.push(dialog));
+  const worker = async () => context.serviceWorkers().at(-1) ?? await context.waitForEvent("serviceworker");
+  await worker();
+  const [front] = context.pages();
+  // The popup's page, in a tab behind the person's own. There it sees their tab as the one in front.
+  const popup = await context.newPage();
+  await popup.goto(`${CHROME_ORIGIN}/popup.html`);
+  await front.bringToFront();
+  const button = (name) => popup.getByRole("button", { name, exact: true });
+
+  return {
+    context,
+    /** The person's own tab. */
+    front,
+    popup,
+    dialogs,
+    button,
+    async press(name) {
+      const target = typeof name === "string" ? button(name) : popup.getByRole("button", { name });
+      const value = await target.getAttribute("value");
+      await target.click();
+      await popup.waitForFunction(
+        (value) => ![...document.querySelectorAll("button")].some((one) => one.value === value),
+        value,
+        { polling: 20 },
+      );
+    },
+    /** The agent asks for each site, and the person allows it. */
+    async grant(noracu, ...urls) {
+      for (const url of urls) await noracu.fails("site_not_granted", "browser_navigate", { url });
+      const count = await popup.getByRole("button", { name: /^Revoke/ }).count();
+      // From the last, so that no other button moves.
+      for (const url of urls.toReversed()) await this.press(`Allow ${new URL(url).origin}`);
+      await popup.getByRole("button", { name: /^Revoke/ }).nth(count + urls.length - 1).waitFor();
+    },
+    /** The page of the tab that shows `url`. */
+    pageAt: (url) => eventually(() => context.pages().find((page) => page.url() === url)),
+    [Symbol.asyncDispose]: () => context.close(),
+  };
+}
+
+/** Takes out the remark on synthetic input, which the suites for any driver do not expect. */
+export function withoutDoubt(noracu) {
+  return {
+    ...noracu,
+    async ok(...args) {
+      const reply = await noracu.ok(...args);
+      return Object.assign(reply, { text: reply.text.replace(/\ninput here is synthetic;.*/, "") });
+    },
+  };
+}
+
+/** A home, the browser, and a server that is connected to it. */
+export async function connectOwnBrowser(options) {
+  await using stack = new AsyncDisposableStack();
+  const home = stack.use(await installedHome());
+  const person = stack.use(await startOwnBrowser(home));
+  const noracu = stack.use(await home.serve(options));
+  await noracu.ok("browser_launch", { browser: "chrome" });
+  const all = stack.move();
+  return { home, person, noracu, [Symbol.asyncDispose]: () => all.disposeAsync() };
+}
+
+export async function eventually(ask) {
+  const answer = await poll(async () => await ask() || undefined, { timeoutMs: 20_000, everyMs: 30 });
+  return answer ?? assert.fail(`never came true: ${ask}`);
+}
