@@ -62,6 +62,7 @@ const HANDLERS: Handlers = {
   },
 
   async navigate({ tab, to }) {
+    progressOf(tab).isTraversing = to === "back" || to === "forward";
     if (to === "back" || to === "forward") return traverse(tab, to);
     if (to !== "reload") return api.tabs.update(tab, { url: requireGranted(to) });
     requireGranted((await api.tabs.get(tab)).url ?? "");

@@ -20,6 +20,8 @@ export interface Reached {
 const WRITTEN = /^(about:(blank|srcdoc)|data:|javascript:|blob:null|$)/;
 const NOBODY_THERE = /Receiving end does not exist/;
 
+let lastAskedFor: string | undefined;
+
 /** `isWanted` is false for a look that the agent did not ask for, which is not put before the person. */
 export async function reach(tab: number, frame: number, isWanted = true): Promise<Reached> {
   const found = await api.webNavigation.getFrame({ tabId: tab, frameId: frame }).catch(() => null) ??
@@ -28,8 +30,13 @@ export async function reach(tab: number, frame: number, isWanted = true): Promis
   const parent = frame ? await reach(tab, found.parentFrameId, isWanted) : undefined;
   const site = parent && WRITTEN.test(found.url) ? parent.site : placeOf(found.url);
   if (!controlOf(tab)) throw new Failure("tab_not_shared");
-  if (!isGranted(site)) throw isWanted ? askFor(site, frame > 0) : new Failure("site_not_granted");
-  return { tab, frame, site, documentId: found.documentId };
+  if (isGranted(site)) return { tab, frame, site, documentId: found.documentId };
+  // The person is asked once for a document, or each look at it would bring back what they dismissed.
+  if (site && (!isWanted || (!frame && lastAskedFor === (found.documentId ?? found.url)))) {
+    throw new Failure("site_not_granted");
+  }
+  if (!frame) lastAskedFor = found.documentId ?? found.url;
+  throw askFor(site, frame > 0);
 }
 
 /** Chrome leaves an extension's own pages out of `webNavigation`. */

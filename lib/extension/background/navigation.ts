@@ -18,6 +18,7 @@ interface Progress {
   pending?: object;
   documentId?: string;
   hasFailed?: boolean;
+  isTraversing?: boolean;
   inputAt?: number;
   lastGranted?: string;
 }
@@ -46,15 +47,20 @@ export function followNavigation(): void {
     tab.pending = {};
     tell(tabId, { type: "navigating" });
   }));
-  webNavigation.onCommitted.addListener(inControlled(({ tabId, frameId, documentId, url }, tab) => {
-    // As early as can be, so that the page's own timers and listeners are seen.
-    if (frameId) return reach(tabId, frameId, false).then(equip).catch(() => {});
-    const site = siteOf(url);
-    if (isGranted(site)) equip({ tab: tabId, frame: 0, site, documentId }).catch(() => {});
-    Object.assign(tab, { pending: undefined, documentId, hasFailed: false });
-    tell(tabId, { type: "committed" });
-    showBadge(tabId);
-  }));
+  webNavigation.onCommitted.addListener(
+    inControlled(({ tabId, frameId, documentId, url }, tab) => {
+      // A step through the history may move only a frame.
+      if (frameId && tab.isTraversing) stay({ tabId, frameId: 0 });
+      tab.isTraversing = false;
+      // As early as can be, so that the page's own timers and listeners are seen.
+      if (frameId) return reach(tabId, frameId, false).then(equip).catch(() => {});
+      const site = siteOf(url);
+      if (isGranted(site)) equip({ tab: tabId, frame: 0, site, documentId }).catch(() => {});
+      Object.assign(tab, { pending: undefined, documentId, hasFailed: false });
+      tell(tabId, { type: "committed" });
+      showBadge(tabId);
+    }),
+  );
   webNavigation.onErrorOccurred.addListener(
     inControlled(async ({ tabId, frameId, documentId, error, url }, tab) => {
       const { pending } = tab;

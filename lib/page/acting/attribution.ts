@@ -53,12 +53,16 @@ export function listenForOwnDoings(): void {
   on(globalThis, SIGNALS.ambientValue, (event) => markAmbient(event.composedPath()[0]!));
   const { navigation } = globalThis as { navigation?: EventTarget };
   if (!navigation) return;
-  on<Event & { destination: { sameDocument: boolean } }>(navigation, "navigate", ({ destination }) => {
-    byItself.isLeaving = !destination.sameDocument;
-    byItself.navigated = isActing &&
-      signal(destination.sameDocument ? SIGNALS.mayBeAmbient : SIGNALS.isAmbient);
-    wake();
-  });
+  on<Event & { destination: { sameDocument: boolean }; sourceElement?: Element }>(
+    navigation,
+    "navigate",
+    ({ destination, sourceElement }) => {
+      byItself.isLeaving = !destination.sameDocument;
+      // A form is sent in a task of its own, which the probe never sees begin.
+      byItself.navigated = isActing && signal(sourceElement ? SIGNALS.isAmbient : SIGNALS.mayBeAmbient);
+      wake();
+    },
+  );
 }
 
 function markAmbient(target: EventTarget | null | undefined): void {

@@ -39,6 +39,15 @@ export async function type(text: string): Promise<void> {
   for (const key of text) await press({ modifiers: [], key: key === " " ? "Space" : key });
 }
 
+/** Many filters and counters listen for a key's release rather than for input. */
+export function insert(text: string): void {
+  edit("insertText", text);
+  fireKey(
+    focusedElement() ?? document.body,
+    new KeyboardEvent("keyup", { ...BUBBLING, key: "Unidentified" }),
+  );
+}
+
 export async function press({ modifiers, key: name }: Chord): Promise<void> {
   const flags = modifierFlags(modifiers);
   const isNamed = NAMED_KEYS.includes(name);

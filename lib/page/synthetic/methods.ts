@@ -13,11 +13,10 @@ import type { Point } from "../protocol.ts";
 import { geometry } from "../reading/picture.ts";
 import type { SnapshotOptions } from "../reading/snapshot.ts";
 import { dragTo, endDrag, startDrag } from "./drag.ts";
-import { edit } from "./editing.ts";
 import { HeldBack } from "./events.ts";
 import { listenToFocus } from "./focus.ts";
 import { type Detour, detourAt, detourOfFocus, intoFrame, ownPosition, placeOfFrame } from "./frames.ts";
-import { press, type } from "./keys.ts";
+import { insert, press, type } from "./keys.ts";
 import { click, hover, wheel } from "./pointer.ts";
 import { armDialog, listenToWorld } from "./reports.ts";
 import { endOffer, listenForChoosers, offerFiles, type SentFile, setFiles } from "./uploads.ts";
@@ -89,7 +88,7 @@ const SYNTHETIC_METHODS = {
   setFiles: (...args: Parameters<typeof setFiles>) => send(() => setFiles(...args)),
   press: atFocus<Chord>(press),
   type: atFocus(type),
-  insert: atFocus((text: string) => edit("insertText", text)),
+  insert: atFocus(insert),
 
   intoFrame,
   placeOfFrame,
