@@ -12,7 +12,7 @@ import type { Aftermath, Phone, Turn } from "./phone.ts";
 export const HOLD_MS = { tap: 50, long: 800 };
 /** How often a target is looked for anew because the screen moved under it. */
 const MOST_AIMS = 4;
-const LONGEST_BUTTON_WORDS = 4;
+const LONGEST_BUTTON_WORDS = 3;
 
 export interface Target {
   element_index?: number;
