@@ -1,7 +1,8 @@
 import { checkExtension } from "../browser/bridge/checks.ts";
+import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import type { Launchers } from "../native/processes.ts";
-import { readSettings, SettingsError } from "../policy/settings.ts";
+import { type LayerName, readSettings, type Settings, SettingsError } from "../policy/settings.ts";
 import { checkBrowser } from "./checks/browser.ts";
 import { type Check, problem } from "./checks/check.ts";
 import { checkFiles } from "./checks/files.ts";
@@ -33,22 +34,32 @@ export async function doctor(words: string[], machine: Machine = {}): Promise<nu
 }
 
 async function examine({ launchers, installedBrowsers }: Machine): Promise<Check[]> {
-  let settings;
+  let settings: Settings;
   try {
     settings = readSettings();
   } catch (error) {
     if (!(error instanceof SettingsError)) throw error;
     return [problem("settings", error.message, "Correct or unset it, then run noracu doctor again.")];
   }
-  const { layers } = settings;
-  const groups = await Promise.all([
-    checkSwitches(settings),
-    checkFiles(settings),
-    layers.includes("browser") ? checkBrowser(settings, installedBrowsers) : [],
-    layers.includes("browser") ? checkExtension(settings) : [],
-    layers.includes("mac") || layers.includes("phone") ? checkMac(settings, launchers) : [],
-  ]);
-  return groups.flat();
+  const has = (layer: LayerName) => settings.layers.includes(layer);
+  const groups: Record<string, () => Check[] | Promise<Check[]>> = {
+    settings: () => checkSwitches(settings),
+    files: () => checkFiles(settings),
+    browser: () => has("browser") ? checkBrowser(settings, installedBrowsers) : [],
+    extension: () => has("browser") ? checkExtension(settings) : [],
+    macOS: () => has("mac") || has("phone") ? checkMac(settings, launchers) : [],
+  };
+  // Doctor is run on broken machines, where a check that fails must not hide the others.
+  const found = Object.entries(groups).map(([name, check]) =>
+    Promise.try(check).catch((error) => [
+      problem(
+        name,
+        `cannot be checked: ${messageOf(error)}`,
+        "Put that right, then run noracu doctor again.",
+      ),
+    ])
+  );
+  return (await Promise.all(found)).flat();
 }
 
 function table(checks: Check[]): string {

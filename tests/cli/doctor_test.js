@@ -128,3 +128,20 @@ Deno.test("on a Mac, doctor names the host app and each permission that it lacks
   const { helper } = await examineRig({ broken: "helper" }, mac);
   assert.deepEqual([helper.status, helper.detail], ["problem", "it does not run: bad CPU type"]);
 });
+
+Deno.test("doctor follows the extension's chain once it is set up", async () => {
+  using user = scratchFolder();
+  const [home, env] = [`${user.path}/.noracu`, { HOME: user.path, XDG_CONFIG_HOME: "" }];
+  assert.equal((await noracu(["extension", "install", "chrome"], { env, home })).code, 0);
+  assert.equal((await examine(env, home)).chrome_extension.status, "ok");
+  Deno.removeSync(`${home}/extension/chrome/background.js`);
+  assert.equal((await examine(env, home)).chrome_extension.status, "problem");
+});
+
+Deno.test("doctor still reports the rest when a check cannot be made", async () => {
+  using scratch = scratchFolder();
+  // The Mac's checks need a temporary folder.
+  const found = await examineRig({}, { NORACU_LAYERS: "mac", TMPDIR: `${scratch.path}/none` });
+  assert.match(found.macOS.detail, /^cannot be checked: /);
+  assert.equal(found["home folder"].status, "ok");
+});

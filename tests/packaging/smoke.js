@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { copyFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ASSETS } from "../../scripts/assets.ts";
 import { PACKAGE_NAME, VERSION } from "../../scripts/layout.ts";
 import { capture, scratchFolder } from "../cli/command.js";
 import { CHROMIUM, CLOSED_BROWSER } from "../support/browser.js";
@@ -58,12 +59,13 @@ Deno.test("a built noracu works with an empty home, no cache and only loopback",
     assert.equal(code, 0, stdout + stderr);
     return stdout;
   }
+  const ownCommand = async () => JSON.parse(await noracu("config", "cursor")).mcpServers.noracu.command;
+  const doctor = async () => JSON.parse((await attempt("doctor", "--json")).stdout).checks;
 
   await test.step("version, entry and doctor", async () => {
     assert.equal(await noracu("--version"), `noracu ${VERSION}\n`);
-    const entry = JSON.parse(await noracu("config", "cursor")).mcpServers.noracu;
-    assert.equal(Deno.realPathSync(entry.command), Deno.realPathSync(program));
-    const { checks } = JSON.parse((await attempt("doctor", "--json")).stdout);
+    assert.equal(Deno.realPathSync(await ownCommand()), Deno.realPathSync(program));
+    const checks = await doctor();
     const passed = checks.filter(({ status }) => status === "ok").map(({ name }) => name);
     const needed = ["browser", "home folder", ...Deno.build.os === "darwin" ? ["helper", "engine"] : []];
     assert(needed.every((name) => passed.includes(name)), JSON.stringify(checks, null, 2));
@@ -94,6 +96,17 @@ Deno.test("a built noracu works with an empty home, no cache and only loopback",
     for (const format of ["png", "jpeg"]) {
       assert.match(await noracu("ocr", join(scratch.path, `page.${format}`)), /Table booked for Marble/);
     }
+  });
+
+  await test.step("the extension is written out, and Chrome's host starts this noracu", async () => {
+    await noracu("extension", "install", "chrome");
+    const folder = join(home, ".noracu/extension/chrome");
+    const embedded = Object.keys(ASSETS).filter((name) => dirname(name) === "extension").map((name) =>
+      basename(name)
+    );
+    assert.deepEqual(readdirSync(folder).sort(), [...embedded, "manifest.json"].sort());
+    const { status, detail } = (await doctor()).find(({ name }) => name === "chrome_host");
+    assert.deepEqual([status, detail], ["ok", `Chrome starts ${await ownCommand()}`]);
   });
 
   assert.deepEqual(proxy.asked, []);
