@@ -4,7 +4,7 @@ import { VERSION } from "../core/version.ts";
 import type { Launchers } from "../native/processes.ts";
 import { type LayerName, readSettings, type Settings, SettingsError } from "../policy/settings.ts";
 import { checkBrowser } from "./checks/browser.ts";
-import { type Check, problem } from "./checks/check.ts";
+import { type Check, problem } from "../core/checks.ts";
 import { checkFiles } from "./checks/files.ts";
 import { checkMac } from "./checks/mac.ts";
 import { checkSwitches } from "./checks/switches.ts";

@@ -11,6 +11,7 @@ Usage:
   noracu ocr <image> [--json]   Read the labels in a PNG or JPEG; --json gives their places
   noracu extension install <chrome|safari>
                                 Set up the extension that lets an agent use your own browser
+                                For safari, --output <folder> and --identity <signer> build it unattended
   noracu selftest               On a Mac, try each native primitive and print a report
   noracu --help | --version
 

@@ -2,20 +2,12 @@
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { type Check, ok } from "../../core/checks.ts";
 import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { safariRecord } from "./safari-app.ts";
 import { extensionFiles, extensionFolder, hostManifests, hostScript } from "./set-up.ts";
 import { attempt, tokenFiles, tokenFolder } from "./tokens.ts";
-
-export interface Check {
-  name: string;
-  status: "ok" | "warning" | "problem";
-  detail: string;
-  fix?: string;
-}
-
-const ok = (name: string, detail: string): Check => ({ name, status: "ok", detail });
 
 /** The extension is optional, so a browser for which it was never set up is no problem. */
 export function checkExtension(settings: Settings): Check[] {

@@ -95,7 +95,7 @@ async function findPackager(): Promise<string> {
   }
   throw new SetUpError(
     "Safari's extension is built on a Mac with Xcode; the Command Line Tools are not enough. " +
-      "Install Xcode, then run `sudo xcode-select --switch /Applications/Xcode.app`.",
+      "Install Xcode, then run `sudo xcode-select --switch /Applications/Xcode.app`. A release's noracu-safari cask needs neither.",
   );
 }
 

@@ -2,7 +2,7 @@ import { findBrowser } from "../../browser/chromium/locate.ts";
 import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { hasDisplay, type Settings } from "../../policy/settings.ts";
-import { type Check, ok, problem, warning } from "./check.ts";
+import { type Check, ok, problem, warning } from "../../core/checks.ts";
 
 const INSTALL = "Install Chrome, Chromium, Edge or Brave, or set NORACU_CHROMIUM to one.";
 const VERSION_TIMEOUT_MS = 15_000;

@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Settings } from "../../policy/settings.ts";
 import { shellWord } from "../shell-word.ts";
-import { type Check, ok, problem, warning } from "./check.ts";
+import { type Check, ok, problem, warning } from "../../core/checks.ts";
 
 export function checkFiles(settings: Settings): Check[] {
   return [

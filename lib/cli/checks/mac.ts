@@ -3,7 +3,7 @@ import { Desktop } from "../../mac/desktop.ts";
 import { checkPermissions, type Permissions } from "../../mac/permissions.ts";
 import type { Launchers } from "../../native/processes.ts";
 import type { Settings } from "../../policy/settings.ts";
-import { type Check, ok, problem, warning } from "./check.ts";
+import { type Check, ok, problem, warning } from "../../core/checks.ts";
 
 const REINSTALL =
   "Reinstall noracu. A build from source must be made on a Mac, after xcode-select --install.";

@@ -1,6 +1,6 @@
 import { type Settings, settingsGiven } from "../../policy/settings.ts";
 import { shellWord } from "../shell-word.ts";
-import { type Check, ok, warning } from "./check.ts";
+import { type Check, ok, warning } from "../../core/checks.ts";
 
 /** Lists the settings in force, and points out each that lifts a guard. */
 export function checkSwitches(settings: Settings): Check[] {
