@@ -8,7 +8,7 @@ const FULL_SIZE = { action: "resize", width: 1280, height: 720 };
 const HOSTS = ["127.0.0.1", "localhost", "b.test", "c.test", "d.test", "hung.test"];
 const suites = await sharedSuites(
   ["views", "identity", "fields", "outcomes", "frames", "interruptions", "pointer", "secrets", "todomvc"],
-  // tests/extension has this driver's own version of each.
+  // tests/extension tests what this driver does instead, but for dialogs on loading and leaving.
   [
     "input is trusted",
     "a dialog is reported at once",
