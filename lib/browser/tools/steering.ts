@@ -4,6 +4,7 @@ import { arg, exactlyOne } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { leniently } from "../document.ts";
 import { navigate } from "../navigation.ts";
 import type { Page } from "../page.ts";
 import type { BrowserSession, LaunchOptions } from "../session.ts";
@@ -76,7 +77,11 @@ export function steeringTools(session: BrowserSession): Tool[] {
         }
         const page = await pageWithId(session, tab_id, call);
         if (action === "select") await session.select(page);
-        if (action === "resize") await page.tab.resize(width!, height!);
+        if (action === "resize") {
+          await page.tab.resize(width!, height!);
+          // The page hears of it with its next frame.
+          await leniently(page.read((document) => document.ask("pause")));
+        }
         if (action === "close") await closeTab(session, page, call);
         if (action === "list" || action === "close" || !session.isCurrent(page)) {
           return session.withNews({ content: { lines: await tabLines(session, call) } }, call);

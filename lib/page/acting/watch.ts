@@ -110,7 +110,7 @@ export function restartAction(): void {
   for (const animation of document.getAnimations()) {
     if (animation instanceof CSSTransition && movesContent(animation)) animation.finish();
   }
-  action.start = reread(told!);
+  Object.assign(action, outsetNow(action.gesture, reread(told!)));
   marks.clear();
   ignoreCurrentActivity();
   startAttribution();
