@@ -8,6 +8,8 @@ import { marks, onCausedMutation } from "./attribution.ts";
 const COSMETIC =
   /color|shadow|outline|background|border|filter|fill|stroke|decoration|^(computed)?offset$|easing|composite/i;
 const SCROLL_QUIET_MS = 70;
+/** What shows for less than this, no person saw either. */
+const MOMENT_MS = 60;
 
 let wake = () => {};
 let lastScroll = -Infinity;
@@ -49,6 +51,7 @@ export class Patience {
 
 /** Resolves to false when patience runs out first. */
 export async function untilQuiet(patience: Patience, whileBusy = () => {}): Promise<boolean> {
+  const started = performance.now();
   while (true) {
     // Work often hands over to the next piece through a task or two.
     await nextTask();
@@ -56,8 +59,9 @@ export async function untilQuiet(patience: Patience, whileBusy = () => {}): Prom
     const isMoving = performance.now() - lastScroll < SCROLL_QUIET_MS || newAnimations().length > 0;
     if (!isMoving && !signal(SIGNALS.isBusy)) return true;
     if (patience.leftMs <= 0) return false;
-    whileBusy();
-    await patience.wait(isMoving ? 16 : 200);
+    const isProlonged = performance.now() - started > MOMENT_MS;
+    if (isProlonged) whileBusy();
+    await patience.wait(isMoving ? 16 : isProlonged ? 200 : MOMENT_MS);
   }
 }
 

@@ -154,7 +154,7 @@ class ChromeDevToolsMcp extends Server {
   visit = (url) => this.onPage("navigate_page", { url });
   firstView = async (url) => (await this.visit(url), this.look());
   look = () => this.onPage("take_snapshot");
-  ref = (text, label, row) => refIn(text, /uid=(\w+)/, label, row);
+  ref = (text, label, row) => refIn(text.slice(text.indexOf("uid=")), /uid=(\w+)/, label, row);
   find = this.look;
   screenshot = () => this.onPage("take_screenshot", { format: "jpeg" });
   click = (uid, includeSnapshot = true) => this.onPage("click", { uid, includeSnapshot });
