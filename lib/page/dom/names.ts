@@ -2,6 +2,7 @@
 import { REDACTED } from "../../policy/redaction.ts";
 import { parseColour } from "./colours.ts";
 import { untilMutation } from "./mutations.ts";
+import { hasPseudoText } from "./pseudo-text.ts";
 import { isNativeField, roleOf } from "./roles.ts";
 import { isSecretField } from "./secrets.ts";
 import { isBlank, lookOf } from "./sight.ts";
@@ -172,7 +173,10 @@ function contentOf(element: Element, trail: Trail, style = getComputedStyle(elem
       text += textOf(child, trail);
     }
   }
-  return speaks ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
+  // Pseudo-elements are costly to ask about, and beside real text only those with words matter.
+  return speaks && (!filled(text) || hasPseudoText(element))
+    ? generatedText(element, "::before") + text + generatedText(element, "::after")
+    : text;
 }
 
 function transformed(text: string, { textTransform }: CSSStyleDeclaration): string {

@@ -28,6 +28,8 @@ export interface Look {
   ground?: Colour;
   cursor?: string;
   folds?: boolean;
+  /** Its style has passed for one piece of text, so only the place of the next needs checking. */
+  isLegible: boolean;
 }
 
 const FAINTEST = 0.06;
@@ -60,6 +62,7 @@ export function lookAt(element: Element, parent: Look | undefined): Look | undef
     ground: undefined,
     cursor: undefined,
     folds: undefined,
+    isLegible: false,
   };
   if (display !== "inline" && display !== "contents" && parent) applyBounds(look);
   return look;
@@ -119,7 +122,7 @@ export function isOffScreen(look: Look): boolean {
 /** `absent` text was never meant to show; `concealed` text is laid out, yet no person could read it. */
 export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concealed" {
   const { style, element } = look;
-  if (style.visibility !== "visible" || foldsContent(look)) return "absent";
+  if (!look.isLegible && (style.visibility !== "visible" || foldsContent(look))) return "absent";
   if (isTransparent(look)) return "concealed";
   range.selectNodeContents(text);
   const box = range.getBoundingClientRect();
@@ -128,8 +131,10 @@ export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concea
   if (element instanceof SVGElement) {
     return style.fill === "none" && style.stroke === "none" ? "concealed" : "seen";
   }
+  if (look.isLegible) return "seen";
   const ink = parseColour(style.webkitTextFillColor);
-  return !vanishesOn(ink, groundOf(look)) || hasOtherBackdrop(element, ink, box) ? "seen" : "concealed";
+  look.isLegible = !vanishesOn(ink, groundOf(look));
+  return look.isLegible || hasOtherBackdrop(element, ink, box) ? "seen" : "concealed";
 }
 
 /** A control that is nothing but a caption, and whose caption cannot be seen. An icon or a frame makes it real. */
