@@ -124,8 +124,10 @@ export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concea
   const { style, element } = look;
   if (!look.isLegible && (style.visibility !== "visible" || foldsContent(look))) return "absent";
   if (isTransparent(look)) return "concealed";
-  range.selectNodeContents(text);
-  const box = range.getBoundingClientRect();
+  // An inline element around one text lies where that does, and is quicker to measure than a range.
+  const isSnug = look.display === "inline" && !text.previousSibling && !text.nextSibling &&
+    parseFloat(style.fontSize) >= 2 * SMALLEST_TEXT;
+  const box = isSnug ? boxOf(look) : (range.selectNodeContents(text), range.getBoundingClientRect());
   if (box.height < SMALLEST_TEXT || !overlaps(box, look.inner.reach, 1.5)) return "concealed";
   // SVG text is painted with `fill`, over shapes that are not its ancestors.
   if (element instanceof SVGElement) {
@@ -140,9 +142,10 @@ export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concea
 /** A control that is nothing but a caption, and whose caption cannot be seen. An icon or a frame makes it real. */
 export function isBlank(look: Look): boolean {
   const { element, style } = look;
-  if (!element.firstElementChild && !vanishesOn(parseColour(style.webkitTextFillColor), groundOf(look))) {
-    return false;
-  }
+  let innermost = element;
+  for (let inner = element.firstElementChild; inner; inner = inner.firstElementChild) innermost = inner;
+  const { webkitTextFillColor } = innermost === element ? style : getComputedStyle(innermost);
+  if (!vanishesOn(parseColour(webkitTextFillColor), groundOf(look))) return false;
   let holder: Look | undefined = look;
   while (holder?.element.firstElementChild) {
     if (holder.element.childElementCount > 1 || holder.element.firstChild !== holder.element.lastChild) {

@@ -101,6 +101,10 @@ export function focusedElement(): Element | undefined {
     : undefined;
 }
 
+export function isListenedTo(element: Element): boolean {
+  return listening.has(element);
+}
+
 export function hasPressListener(element: Element): boolean {
   return listening.has(element) || element.hasAttribute("onclick");
 }

@@ -98,6 +98,16 @@ export abstract class BlockWriter implements Writer {
     } else if (look.display !== "inline" && look.display !== "contents") out.space();
   }
 
+  openPlain(look: Look): boolean {
+    if (hasPseudoText(look.element)) return false;
+    this.#opened ??= look;
+    return true;
+  }
+
+  closePlain(look: Look): void {
+    this.#closed = look;
+  }
+
   text(text: string, look: Look): void {
     if (this.#opened || this.#closed) this.out.append(this.#gapBefore(text));
     this.#opened = this.#closed = undefined;

@@ -18,10 +18,12 @@ export class LineBuffer {
   #parts: DomLine["parts"] = [];
   #partsSize = 0;
   #text = "";
+  /** Kept apart, since reading the end of a joined string makes the engine copy all of it. */
+  #last = "";
   #isVerbatim = false;
 
   get lastCharacter(): string {
-    return this.#text.slice(-1);
+    return this.#last;
   }
 
   /** Text of the page, whose line breaks count only where its style keeps them. */
@@ -30,22 +32,23 @@ export class LineBuffer {
     if (!isPlain && keepLines && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
       for (const [position, line] of text.split(/\r?\n/).entries()) {
         if (position) this.endLine();
-        this.#text += line;
+        this.append(line);
         this.#isVerbatim = true;
       }
       return;
     }
     const spaced = isPlain ? text : text.replace(/[ \t\n\r\f\u00a0]+/g, " ");
     if (spaced[0] === " " && this.#partsSize + this.#text.length > LONGEST_LINE) this.endLine();
-    this.#text += spaced[0] === " " && this.#text.endsWith(" ") ? spaced.slice(1) : spaced;
+    this.append(spaced[0] === " " && this.#last === " " ? spaced.slice(1) : spaced);
   }
 
   append(text: string): void {
     this.#text += text;
+    this.#last = text[text.length - 1] ?? this.#last;
   }
 
   space(): void {
-    if (this.#text && !this.#text.endsWith(" ")) this.#text += " ";
+    if (this.#text && this.#last !== " ") this.append(" ");
   }
 
   add(control: Control): void {
@@ -88,7 +91,7 @@ export class LineBuffer {
     const text = this.#isVerbatim && !this.#parts.length ? this.#text.trimEnd() : this.#text.trim();
     if (text) this.#parts.push(text);
     this.#partsSize += text.length;
-    this.#text = "";
+    this.#text = this.#last = "";
     this.#isVerbatim = false;
   }
 }

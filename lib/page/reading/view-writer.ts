@@ -11,7 +11,7 @@ import {
   type Look,
   lookOf,
 } from "../dom/sight.ts";
-import { hasPressListener, shadowOf } from "../dom/tree.ts";
+import { hasPressListener, isListenedTo, shadowOf } from "../dom/tree.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 
 /** A control with more text than this is shown by its content, so that none of it is cut. */
@@ -31,6 +31,12 @@ export class ViewWriter extends BlockWriter {
     if (this.heading) this.out.rule(this.heading);
     this.heading = undefined;
     return super.open(look);
+  }
+
+  override openPlain(look: Look): boolean {
+    const mayAct = isListenedTo(look.element) ||
+      (/pointer|grab/.test(cursorOf(look)) && cursorOf(look) !== cursorOf(look.parent!));
+    return !this.heading && !mayAct && super.openPlain(look);
   }
 
   protected isOneLine(look: Look, role: string): boolean {
@@ -196,8 +202,8 @@ function isClickable(look: Look): boolean {
   const list = element.localName === "li"
     ? parent.element
     : element.localName === "tr" && parent.parent.element;
-  const isListenedTo = hasPressListener(element) ||
+  const isHeard = hasPressListener(element) ||
     (list && (hasPressListener(list) || hasPressListener(parent.element)));
-  return isListenedTo && boxOf(look).height < 200 &&
+  return isHeard && boxOf(look).height < 200 &&
     !element.querySelector(`li,tr,${INNER_CONTROLS}`);
 }

@@ -1,7 +1,7 @@
 import { type DomLine } from "../dom/describe.ts";
 import { collapse } from "../dom/names.ts";
 import { boxOf, isTransparent, type Look, lookAt, lookOf, sightOfText } from "../dom/sight.ts";
-import { childrenOf, isElement, isText } from "../dom/tree.ts";
+import { childrenOf, isElement, isText, shadowOf } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
 import type { LineBuffer } from "./line-buffer.ts";
 
@@ -11,6 +11,9 @@ export interface Writer {
   /** Returns whether to go inside. Only then is `close` called. */
   open(look: Look): boolean;
   close(look: Look): void;
+  /** A short cut for a span around one text. False if this one needs `open` after all. */
+  openPlain?(look: Look): boolean;
+  closePlain?(look: Look): void;
   /** False while text is already told some other way, such as by a control's name. */
   readonly wantsText: boolean;
   text(text: string, look: Look): void;
@@ -146,6 +149,12 @@ export class Walk {
   #enter(look: Look): void {
     const { element } = look;
     this.visited++;
+    // Most elements of a long page only style a word, and need none of a block's bookkeeping.
+    const only = look.display === "inline" && element.localName === "span" ? element.firstChild : null;
+    if (only && isText(only) && !only.nextSibling && isBare(element) && this.writer.openPlain?.(look)) {
+      this.#readText(only, look);
+      return this.writer.closePlain!(look);
+    }
     if (!this.writer.open(look)) return;
     this.#levels.push({ look, children: OPAQUE.has(element.localName) ? [] : childrenOf(element), next: 0 });
   }
@@ -157,4 +166,10 @@ export class Walk {
     if (sight === "seen") this.writer.text(text, look);
     else if (sight === "concealed") this.concealed += collapse(text).length;
   }
+}
+
+/** Whether it has nothing but a class: no role, handler or editing of its own, and no shadow root. */
+function isBare(element: Element): boolean {
+  const names = element.getAttributeNames();
+  return (!names.length || (names.length === 1 && names[0] === "class")) && !shadowOf(element);
 }
