@@ -81,7 +81,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
 
 async function enter(page: Page, call: Call, action: Action, { value, ...target }: Field): Promise<Filled> {
   const { document, handle: named } = await resolveTarget(page, target);
-  const { method, handle, isSecret, late = [] } = await document.ask("planFill", named, value);
+  const { method, handle, isSecret } = await document.ask("planFill", named, value);
   const element = { document, handle };
   const { input } = page.tab;
   if (isSecret) page.services.secrets.add(value);
@@ -102,7 +102,7 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
     });
     await clickOn(page, action, option);
   } else {
-    await action.beginKeys(element, () => Promise.resolve(late));
+    await action.beginKeys(element, () => document.ask("focusField", handle, true));
     await action.send(async () => {
       if (method === "editor") await input.press(SELECT_ALL);
       await (value ? input.insert(value) : input.press(parseChord("Backspace")));

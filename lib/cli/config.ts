@@ -2,7 +2,7 @@ import { delimiter } from "node:path";
 import { MAX_WAIT_MS } from "../core/deadline.ts";
 import { readSettings, settingsGiven } from "../policy/settings.ts";
 import { ownCommand } from "./own-path.ts";
-import { shellWord } from "./shell-word.ts";
+import { shellWord } from "../core/shell-word.ts";
 import { UsageError } from "./usage.ts";
 
 interface Server {

@@ -30,6 +30,9 @@ const NEED_HEAD_START = [
   "no tool lets a planted",
   "a secret cannot be",
   "screenshots mask",
+  "a poll is no effect",
+  "a counter",
+  "a feed from another tab",
 ];
 
 /** Holds the page's parser until the extension's scripts are in. */

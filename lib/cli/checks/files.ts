@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Settings } from "../../policy/settings.ts";
-import { shellWord } from "../shell-word.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { type Check, ok, problem, warning } from "../../core/checks.ts";
 
 export function checkFiles(settings: Settings): Check[] {

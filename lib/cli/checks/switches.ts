@@ -1,5 +1,5 @@
 import { type Settings, settingsGiven } from "../../policy/settings.ts";
-import { shellWord } from "../shell-word.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { type Check, ok, warning } from "../../core/checks.ts";
 
 /** Lists the settings in force, and points out each that lifts a guard. */

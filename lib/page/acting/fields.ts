@@ -9,7 +9,7 @@ import { type PageLine, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
 import { guardKeys } from "./guard.ts";
-import { abandonAction, beginAction } from "./watch.ts";
+import { beginAction } from "./watch.ts";
 
 /**
  * - `text`: typed over the selection. `editor`: the same after a real select-all, which editors listen for.
@@ -23,8 +23,6 @@ export interface FillPlan {
   /** The field itself, where the target was its label or wrapper. */
   handle: number;
   isSecret: boolean;
-  /** For a field that is typed into: it has been focused, and these changes came before that. */
-  late?: PageLine[];
 }
 
 /** `reformatted` has the same letters and digits, as after a phone number's mask. */
@@ -41,7 +39,7 @@ const FORMATS: Record<string, string> = {
 };
 const filled = new Map<number, Element>();
 
-/** Checks that the control can take the value. A field for text is focused at once, which saves a round trip. */
+/** Checks that the control can take the value. Changes nothing but the scroll position. */
 export async function planFill(target: number, value: string): Promise<FillPlan> {
   const field = fieldOf(elementOf(target));
   const handle = field === elementOf(target) ? target : handleOf(field);
@@ -53,8 +51,7 @@ export async function planFill(target: number, value: string): Promise<FillPlan>
   if (field !== focusedElement() && method !== "ready") await aim(handle);
   if (filled.size > 200) filled.clear();
   filled.set(handle, elementOf(handle));
-  const late = method === "text" || method === "editor" ? focusField(handle, true) : undefined;
-  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field), late };
+  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
 }
 
 function fieldOf(element: Element): Element {
@@ -182,7 +179,6 @@ export function focusField(handle: number, selectAll: boolean): PageLine[] {
   field.focus({ preventScroll: true });
   const focused = focusedElement();
   if (!focused || !contains(field, focused)) {
-    abandonAction();
     throw new Refusal(
       "not_actionable",
       "the field did not keep the focus.",
