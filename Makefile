@@ -64,6 +64,7 @@ conformance: browser tests/apps/node_modules/.installed
 bench: browser tests/apps/node_modules/.installed tests/bench/peers/node_modules/.installed
 	@scripts/apt-install.sh python3.11-doc >&2
 	@for file in tests/bench/$(or $(ONLY),*).bench.ts; do $(SCRIPT) $$file || exit 1; done
+	@$(DENO) fmt --quiet docs/performance.md
 
 binary: app
 	@$(SCRIPT) scripts/distribute.ts binary
