@@ -121,7 +121,9 @@ export class Action {
     let settling = this.#settle(patient, SETTLE_MS);
     let findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
     const isLoading = () => state.loading.values().some((since) => since >= this.#before.at);
-    if (findings && !findings.isBusy && isLoading() && !state.isNavigating && !hasLeft()) {
+    // A new frame may have finished loading while it was being read.
+    const isUnfinished = findings && !findings.isBusy && (isLoading() || this.#hasNewFrame(findings));
+    if (findings && isUnfinished && !state.isNavigating && !hasLeft()) {
       settling = this.#settleAfterLoading(findings, () => state.until(() => !isLoading(), left()), left);
       findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
     }

@@ -131,7 +131,10 @@ export class PageDocument {
     };
     const excuse = (error: unknown) =>
       remark(`not shown: ${error instanceof ToolError ? error.code : "unreadable"}`);
-    return await leniently(read().catch(excuse), among) ?? remark("not answering");
+    return await leniently(
+      read().catch((error) => error instanceof DocumentGone ? read() : Promise.reject(error)).catch(excuse),
+      among,
+    ) ?? remark("not answering");
   }
 }
 
