@@ -1,7 +1,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { clickSteps } from "../mac/input.ts";
-import { comparable, Fit } from "../view/match.ts";
+import { asWholeWords, comparable, Fit } from "../view/match.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { Label, Screen } from "./labels.ts";
@@ -107,7 +107,7 @@ function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Targ
 /** At a name's icon, or at `words` within a longer label, where they may be a link. */
 export function aimAtLabel(screen: Screen, label: Label, words = label.text): Aim {
   const [all, part] = [comparable(label.text), comparable(words)];
-  const start = all.search(new RegExp(`(?<![\\p{L}\\p{N}])${RegExp.escape(part)}(?![\\p{L}\\p{N}])`, "u"));
+  const start = all.search(asWholeWords(part));
   const along = start < 0 ? 0 : (start + part.length / 2) / all.length - 0.5;
   const spot = label.icon ?? { x: label.x + label.width * along, y: label.y };
   return { label, spot: reachable(screen, spot, label.height * screen.frame.height / 2) };

@@ -17,13 +17,15 @@ export const enum Fit {
   Exact,
 }
 
+/** Finds the text only where no letter or digit adjoins it. */
+export function asWholeWords(text: string): RegExp {
+  return new RegExp(`(?<![\\p{L}\\p{N}])${escapePattern(text)}(?![\\p{L}\\p{N}])`, "u");
+}
+
 /** How well a label answers to the wanted text. */
 export function fitter(wanted: string): (label: string) => Fit {
   const query = comparable(wanted);
-  const words = new RegExp(
-    `(?<![\\p{L}\\p{N}])${escapePattern(query)}(?![\\p{L}\\p{N}])`,
-    "u",
-  );
+  const words = asWholeWords(query);
   return (label) => {
     if (label.trim() === wanted.trim()) return Fit.Exact;
     const text = comparable(label);
