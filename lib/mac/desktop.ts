@@ -6,6 +6,7 @@ import type { ActResult, AxNode, EngineProtocol, Look, LookRequest } from "../na
 import type { App, DesktopState, HelperProtocol, HelperStatus } from "../native/helper-protocol.ts";
 import { type Launchers, systemLaunchers } from "../native/processes.ts";
 import { NativeError, NativeWorker } from "../native/worker.ts";
+import { OcrError, type Reading, ScreenReader } from "../ocr/reader.ts";
 import type { Settings } from "../policy/settings.ts";
 import type { Services } from "../view/services.ts";
 
@@ -24,6 +25,7 @@ const shared = new WeakMap<Services, Desktop>();
 export class Desktop {
   /** While the person is being asked, no input goes anywhere. */
   asking = false;
+  readonly reader: ScreenReader;
   #engine: NativeWorker<EngineProtocol>;
   #helper: NativeWorker<HelperProtocol>;
   #status?: HelperStatus;
@@ -31,7 +33,7 @@ export class Desktop {
   #personActiveAt = -Infinity;
   #touched = new WeakSet<Call>();
 
-  /** One for each server, so that its layers share one engine and one helper. */
+  /** One for each server, so that its layers share one engine, one helper and one OCR reader. */
   static of(services: Services, launchers?: Launchers): Desktop {
     if (!shared.has(services)) shared.set(services, new Desktop(services.settings, launchers));
     return shared.get(services)!;
@@ -40,6 +42,7 @@ export class Desktop {
   constructor(readonly settings: Settings, launchers = systemLaunchers(settings)) {
     this.#engine = new NativeWorker(launchers.engine);
     this.#helper = new NativeWorker(launchers.helper);
+    this.reader = new ScreenReader(settings.ocrModel);
   }
 
   engine<Op extends keyof EngineProtocol>(op: Op, args: EngineProtocol[Op]["args"]) {
@@ -110,8 +113,16 @@ export class Desktop {
     ];
   }
 
+  readText(capture: Uint8Array): Promise<Reading[]> {
+    return this.reader.read(capture).catch((cause) => {
+      throw cause instanceof OcrError
+        ? new ToolError("capture_failed", `${cause.message}.`, { cause })
+        : cause;
+    });
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.#engine.close(), this.#helper.close()]);
+    await Promise.all([this.#engine.close(), this.#helper.close(), this.reader.close()]);
   }
 
   async #explained<T>(request: Promise<T>): Promise<T> {

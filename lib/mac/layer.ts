@@ -31,6 +31,6 @@ export function macLayer(services: Services, launchers?: Launchers): Layer {
   return {
     tools: TOOLS.flatMap((make) => make(mac)).map((tool) => withExactOutcome(desktop, tool)),
     surface: "desktop",
-    close: async () => void await Promise.all([desktop.close(), mac.screenshots.close()]),
+    close: () => desktop.close(),
   };
 }

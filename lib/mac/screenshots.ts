@@ -5,7 +5,6 @@ import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import { centreOf, contains, type Point, type Rect, sameFrame } from "../native/geometry.ts";
 import type { Encoding, HelperProtocol } from "../native/helper-protocol.ts";
-import type { ScreenReader } from "../ocr/reader.ts";
 import { diffLines, isTick } from "../view/diff.ts";
 import { rowKey } from "../view/identity.ts";
 import { IndexTable } from "../view/indexes.ts";
@@ -37,9 +36,8 @@ export class Screenshots {
   #labels: IndexTable<Label>;
   /** The latest labels of each source. One that is found again keeps its index. */
   #known = new Map<string, Label[]>();
-  #reader?: Promise<ScreenReader>;
 
-  constructor(private readonly desktop: Desktop, private readonly services: Services) {
+  constructor(private readonly desktop: Desktop, services: Services) {
     this.#labels = new IndexTable(services.indexes);
   }
 
@@ -115,10 +113,6 @@ export class Screenshots {
       }));
   }
 
-  async close(): Promise<void> {
-    await (await this.#reader)?.close();
-  }
-
   async #capture(source: Source, encodings: Encoding[]) {
     try {
       return await this.desktop.helper("capture", { ...source, encodings }, CAPTURE_TIMEOUT_MS);
@@ -139,10 +133,7 @@ export class Screenshots {
   }
 
   async #read(source: Source, frame: Rect, base64: string): Promise<Label[]> {
-    this.#reader ??= import("../ocr/reader.ts").then(({ ScreenReader }) =>
-      new ScreenReader(this.services.settings.ocrModel)
-    );
-    const readings = await (await this.#reader).read(Buffer.from(base64, "base64"));
+    const readings = await this.desktop.readText(Buffer.from(base64, "base64"));
     const labels: Label[] = [];
     for (const { text, x, y, ...size } of readings) {
       const [width, height] = [size.width * frame.width, size.height * frame.height];

@@ -4,7 +4,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Desktop } from "../mac/desktop.ts";
 import type { Rect } from "../native/geometry.ts";
 import type { EncodedImage, Encoding } from "../native/helper-protocol.ts";
-import type { ScreenReader, Sketch } from "../ocr/reader.ts";
+import type { Sketch } from "../ocr/reader.ts";
 import { Area } from "./area.ts";
 import { type Cells, differences } from "./motion.ts";
 
@@ -26,7 +26,7 @@ const BLANK = { tries: 5, everyMs: 150 };
 const SETTLE = { reactionMs: 800, stillMs: 200, longestMs: 3_000, everyMs: 50 };
 
 export class Camera {
-  constructor(private readonly desktop: Desktop, private readonly reader: ScreenReader) {}
+  constructor(private readonly desktop: Desktop) {}
 
   /** The first frames after an activation can be blank. A screen that stays one colour is taken as it is. */
   async take(windowId: number, signal: AbortSignal, extra?: Encoding): Promise<Picture> {
@@ -74,7 +74,9 @@ export class Camera {
       throw captureFailed("Stage Manager has shrunk the Mirroring window. phone_launch brings it forward.");
     }
     const png = Buffer.from(images[0]!.base64, "base64");
-    const sketch = await this.reader.sketch(png);
+    const sketch = await this.desktop.reader.sketch(png).catch((cause) => {
+      throw captureFailed("the capture could not be read. Try again.", cause);
+    });
     return { png, extra: images[1], frame, sketch, area: new Area(frame, sketch.opaque), takenAt };
   }
 }

@@ -38,7 +38,7 @@ export function phoneLayer(services: Services, launchers?: Launchers): Layer {
   return {
     tools: toolsOf(phone).map((tool) => withExactOutcome(desktop, tool)),
     surface: "desktop",
-    close: async () => void await Promise.all([phone.close(), desktop.close()]),
+    close: () => desktop.close(),
   };
 }
 

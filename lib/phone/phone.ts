@@ -7,7 +7,6 @@ import { awaitIdlePerson, requireFrontmost, requireOpen } from "../mac/guards.ts
 import { activate, sendInput } from "../mac/input.ts";
 import { type Point, sameFrame } from "../native/geometry.ts";
 import type { DesktopState, InputStep } from "../native/helper-protocol.ts";
-import { OcrError, ScreenReader } from "../ocr/reader.ts";
 import type { Services } from "../view/services.ts";
 import type { Spot } from "./area.ts";
 import { Camera, NARROWEST, type Picture } from "./capture.ts";
@@ -40,11 +39,9 @@ export class Phone {
   readonly camera: Camera;
   /** When a paste last went out that nobody saw arrive. */
   unseenPasteAt = -Infinity;
-  #reader: ScreenReader;
 
   constructor(readonly desktop: Desktop, readonly services: Services) {
-    this.#reader = new ScreenReader(services.settings.ocrModel);
-    this.camera = new Camera(desktop, this.#reader);
+    this.camera = new Camera(desktop);
     this.view = new PhoneView(services.indexes);
   }
 
@@ -176,10 +173,6 @@ export class Phone {
     return { outcome: delivered(effect !== undefined), notes, ...this.view.report(screen.labels, showing) };
   }
 
-  close(): Promise<void> {
-    return this.#reader.close();
-  }
-
   async #open(state: DesktopState): Promise<LiveMirror> {
     const mirror = requireLive(await inspectMirror(this.desktop, state));
     await requireOpen(this.desktop, state, mirror.app, ["phone"]);
@@ -195,11 +188,6 @@ export class Phone {
   }
 
   async #read(picture: Picture): Promise<Screen> {
-    const readings = await this.#reader.read(picture.png).catch((cause) => {
-      throw cause instanceof OcrError
-        ? new ToolError("capture_failed", `${cause.message}.`, { cause })
-        : cause;
-    });
-    return { ...picture, labels: labelsOf(readings, picture) };
+    return { ...picture, labels: labelsOf(await this.desktop.readText(picture.png), picture) };
   }
 }

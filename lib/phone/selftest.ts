@@ -16,7 +16,7 @@ export function phoneChecks(desktop: Desktop, call: Call): Check[] {
     if (mirror.state !== "live") throw new Skipped(`iPhone Mirroring is not live (${mirror.state})`);
     return mirror;
   };
-  const checks: Check[] = [
+  return [
     ["iPhone Mirroring's state", async () => {
       if (!(await desktop.helper("locateApp", { query: MIRRORING_ID })).app) {
         throw new Skipped("it is not installed");
@@ -46,5 +46,4 @@ export function phoneChecks(desktop: Desktop, call: Call): Check[] {
       return `${labels.length} labels, ${labels.filter(({ icon }) => icon).length} of them apps`;
     }],
   ];
-  return checks.map(([name, check]) => [name, () => check().finally(() => phone.close())]);
 }
