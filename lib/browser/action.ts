@@ -67,6 +67,7 @@ export class Action {
 
   /** Starts watching for keys. `prepare` readies the target's own document, and returns its late changes. */
   async beginKeys(target?: ElementRef, prepare?: () => Promise<PageLine[]>): Promise<void> {
+    if (prepare) await target?.document.frame.takeFocus?.();
     await this.#begin(target, (document) => {
       const isOwn = document === target?.document;
       return isOwn && prepare ? prepare() : document.ask("begin", "keys", isOwn ? target.handle : undefined);
@@ -96,6 +97,7 @@ export class Action {
       ),
     );
     await start(primary);
+    this.page.tab.input.aimKeys?.(primary.frame);
     this.#primary = primary;
     this.#target = target;
   }

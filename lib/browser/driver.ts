@@ -49,6 +49,8 @@ export interface Frame {
   ask(request: AgentRequest): Promise<string>;
   /** The frame inside the element with that handle, if it has one. */
   child(handle: number): Promise<Frame | undefined>;
+  /** For a driver under which a frame does not get the focus by focusing a field of its own. */
+  takeFocus?(): Promise<void>;
   setFiles(handle: number, paths: string[]): Promise<void>;
   /** Shows the agent the closed shadow roots that no script attached, which the probe cannot know of. */
   revealDeclaredRoots(): Promise<void>;
@@ -68,6 +70,8 @@ export interface Input {
   readonly doubt?: string;
   /** Throws if the driver cannot carry these files. */
   requireCarriable?(paths: string[]): void;
+  /** For a driver whose keys go to one document: names the frame whose guard will hold them to their field. */
+  aimKeys?(frame: Frame): void;
   click(point: Point, press: Press): Promise<void>;
   move(point: Point): Promise<void>;
   /** `destination` is asked once the drag has begun, and again before the drop. If it throws, the drag is called off. */

@@ -159,6 +159,7 @@ function readingNotes(readings: Reading[]): string[] {
 function submitFrom(page: Page, call: Call, filled: Filled[]): Promise<Result> {
   return Action.on(page, call, async (action) => {
     const { document, handle } = filled.findLast(({ method }) => method === "text") ?? filled.at(-1)!;
+    await document.frame.takeFocus?.();
     const button = await document.ask("focusToSubmit", handle);
     if (button !== undefined) await clickOn(page, action, { document, handle: button });
     else {

@@ -1,4 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
+import type { ArgumentsOf } from "../../extension/protocol.ts";
 import type { AgentAnswer, AgentRequest } from "../../page/protocol.ts";
 import type { SyntheticMethods } from "../../page/synthetic/methods.ts";
 import { DocumentGone, type Frame } from "../driver.ts";
@@ -6,8 +7,8 @@ import { readFiles } from "./files.ts";
 import { refusal } from "./profile.ts";
 import type { BridgeTab } from "./tab.ts";
 
-const INPUT_METHODS = /^(click|press|type|insert)$/;
-const FOCUSING_METHODS = /^(focusField|focusToSubmit|setDirectly)$/;
+type Purpose = ArgumentsOf<"ask">["purpose"];
+type Value<Method extends keyof SyntheticMethods> = Awaited<ReturnType<SyntheticMethods[Method]>>;
 
 export class BridgeFrame implements Frame {
   /** The document that the tools last prepared, which is the only one that their input is for. */
@@ -19,37 +20,31 @@ export class BridgeFrame implements Frame {
     private readonly owner?: { frame: BridgeFrame; handle: number },
   ) {}
 
-  async ask(request: AgentRequest): Promise<string> {
-    const { tab } = this;
+  ask(request: AgentRequest): Promise<string> {
     this.#document = request.document ?? this.#document;
-    await tab.profile.returns();
-    // As with any driver, a request waits for the document that is on its way.
-    if (!this.id && !request.document) await tab.state.until(() => !tab.state.isNavigating, 60_000);
-    if (!this.id) tab.requireLoaded();
-    if (FOCUSING_METHODS.test(request.method)) await this.takeFocus();
-    if (request.method === "begin" || request.method === "focusField") tab.input.keysGoTo = this;
-    const { documents } = tab.state;
-    tab.hasHadInput ||= /^(begin|focusField)/.test(request.method);
-    const args = { tab: tab.id, frame: this.id, request: JSON.stringify(request) };
-    try {
-      return await tab.profile.call("ask", { ...args, purpose: purposeOf(request) });
-    } catch (error) {
-      throw tab.state.documents === documents ? error : new DocumentGone();
-    }
+    // Checking no element is how the tools learn whether a page answers, as they leave it.
+    const isAside = request.method === "check" && !(request.args[0] as unknown[]).length;
+    return this.#send(request, isAside ? "aside" : "look");
   }
 
   /** Calls one of the methods that the extension's agent has besides. */
   async run<Method extends keyof SyntheticMethods>(
     method: Method,
     ...args: Parameters<SyntheticMethods[Method]>
-  ): Promise<Awaited<ReturnType<SyntheticMethods[Method]>>> {
+  ): Promise<Value<Method>> {
     const document = this.#document;
-    const answer: AgentAnswer = JSON.parse(await this.ask({ method, args, document }));
-    for (const secret of answer.secrets) this.tab.driver.services.secrets.add(secret);
-    // Input that another document turned away must not pass for input that ended its own.
-    if (document && answer.document !== document && !INPUT_METHODS.test(method)) throw new DocumentGone();
-    if (answer.error) throw new ToolError(answer.error.code, answer.error.message);
-    return answer.value as Awaited<ReturnType<SyntheticMethods[Method]>>;
+    const answer = await this.#answerTo({ method, args, document }, "look");
+    if (document && answer.document !== document) throw new DocumentGone();
+    return valueOf<Value<Method>>(answer);
+  }
+
+  /** The same for a click or a key. One that another document turned away must not pass for one that ended its own. */
+  async input<Method extends keyof SyntheticMethods>(
+    method: Method,
+    ...args: Parameters<SyntheticMethods[Method]>
+  ): Promise<Value<Method>> {
+    this.tab.hasHadInput = true;
+    return valueOf<Value<Method>>(await this.#answerTo({ method, args, document: this.#document }, "input"));
   }
 
   /** A frame from another site that focuses a field of its own does not take the focus from its parent. */
@@ -82,10 +77,30 @@ export class BridgeFrame implements Frame {
   requireShowable(url: string): Promise<void> {
     return this.tab.driver.arrivals.requireShowable(url);
   }
+
+  async #answerTo(request: AgentRequest, purpose: Purpose): Promise<AgentAnswer> {
+    const answer: AgentAnswer = JSON.parse(await this.#send(request, purpose));
+    for (const secret of answer.secrets) this.tab.driver.services.secrets.add(secret);
+    return answer;
+  }
+
+  async #send(request: AgentRequest, purpose: Purpose): Promise<string> {
+    const { tab } = this;
+    await tab.profile.returns();
+    // As with any driver, a request waits for the document that is on its way.
+    if (!this.id && !request.document) await tab.state.until(() => !tab.state.isNavigating, 60_000);
+    if (!this.id) tab.requireLoaded();
+    const { documents } = tab.state;
+    try {
+      const args = { tab: tab.id, frame: this.id, request: JSON.stringify(request), purpose };
+      return await tab.profile.call("ask", args);
+    } catch (error) {
+      throw tab.state.documents === documents ? error : new DocumentGone();
+    }
+  }
 }
 
-function purposeOf({ method, args }: AgentRequest): "input" | "look" | "aside" {
-  if (INPUT_METHODS.test(method)) return "input";
-  // Checking no element is how the tools learn whether a page answers, as they leave it.
-  return method === "check" && !(args[0] as unknown[]).length ? "aside" : "look";
+function valueOf<T>({ error, value }: AgentAnswer): T {
+  if (error) throw new ToolError(error.code, error.message);
+  return value as T;
 }

@@ -15,15 +15,18 @@ export class SyntheticInput implements Input {
   readonly doubt = "input here is synthetic; if the page insists on real input, ask the person";
   readonly requireCarriable = requireCarriable;
 
-  /** The frame that an action readied last, which is the one whose guard holds keys to their field. */
-  keysGoTo: BridgeFrame;
+  #keysGoTo: BridgeFrame;
 
   constructor(private readonly main: BridgeFrame) {
-    this.keysGoTo = main;
+    this.#keysGoTo = main;
+  }
+
+  aimKeys(frame: BridgeFrame): void {
+    this.#keysGoTo = frame;
   }
 
   async click(point: Point, press: Press): Promise<void> {
-    await this.#route((frame, at) => frame.run("click", at, press), point, true);
+    await this.#route((frame, at) => frame.input("click", at, press), point, true);
   }
 
   async move(point: Point): Promise<void> {
@@ -53,15 +56,15 @@ export class SyntheticInput implements Input {
 
   async press(chord: Chord): Promise<void> {
     refusePaste(chord);
-    await this.#route((frame) => frame.run("press", chord));
+    await this.#route((frame) => frame.input("press", chord));
   }
 
   async type(text: string): Promise<void> {
-    await this.#route((frame) => frame.run("type", text));
+    await this.#route((frame) => frame.input("type", text));
   }
 
   async insert(text: string): Promise<void> {
-    await this.#route((frame) => frame.run("insert", text.toWellFormed()));
+    await this.#route((frame) => frame.input("insert", text.toWellFormed()));
   }
 
   async dropFiles(point: Point, paths: string[], isAccepted: () => Promise<boolean>): Promise<boolean> {
@@ -80,7 +83,7 @@ export class SyntheticInput implements Input {
     takesFocus = false,
   ): Promise<{ frame: BridgeFrame; path: Path }> {
     const path: Path = [];
-    for (let frame = point ? this.main : this.keysGoTo;;) {
+    for (let frame = point ? this.main : this.#keysGoTo;;) {
       const detour = await send(frame, point!).catch(unlessLeft);
       if (!detour) return { frame, path };
       const inner = await frame.child(detour.frame).catch((error) => {
