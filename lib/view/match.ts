@@ -17,9 +17,13 @@ export const enum Fit {
   Exact,
 }
 
-/** Finds the text only where no letter or digit adjoins it. */
+/** Between two digits a point, comma or colon is inside one number. Empty cents add nothing to it. */
+const WORD_START = String.raw`(?<![\p{L}\p{N}])(?!(?<=\d[.,:])\d)`;
+const WORD_END = String.raw`(?![\p{L}\p{N}])(?!(?<=\d)(?![.,]00(?![.,]?\d))[.,:]\d)`;
+
+/** Finds the text only where it cuts no word and no number. */
 export function asWholeWords(text: string): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}])${escapePattern(text)}(?![\\p{L}\\p{N}])`, "u");
+  return new RegExp(WORD_START + escapePattern(text) + WORD_END, "u");
 }
 
 /** How well a label answers to the wanted text. */
