@@ -8,7 +8,8 @@ export type Spot = Point;
 const MARGIN = { top: 38, side: 8, bottom: 8 };
 const CORNER_RADIUS = 0.13;
 const STATUS_BAR = 0.055;
-const BANNER = 0.19;
+/** A notification with one or two lines of text, and with four. */
+const BANNER = { usual: 0.19, long: 0.27 };
 
 export class Area {
   /** The phone's screen. */
@@ -44,7 +45,11 @@ export class Area {
 
   /** How far down a notification reaches. */
   get banner(): number {
-    return this.screen.top + heightOf(this.screen) * BANNER;
+    return this.screen.top + heightOf(this.screen) * BANNER.usual;
+  }
+
+  get longBanner(): number {
+    return this.screen.top + heightOf(this.screen) * BANNER.long;
   }
 
   /** The nearest spot that takes input: off the margin and off the rounded corners. */

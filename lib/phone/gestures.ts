@@ -72,6 +72,7 @@ export async function find(phone: Phone, call: Call, text: string, scrolling: bo
     }
   }
   const matches = fitting(screen, Fit.Fragment);
+  phone.view.withheld.release(matches);
   const notes = [
     ...matches.length ? [] : ["no match"],
     ...moves ? [`scrolled ${moves}×`] : [],
@@ -80,7 +81,7 @@ export async function find(phone: Phone, call: Call, text: string, scrolling: bo
   return {
     outcome: scrolling ? turn ? delivered(moves > 0, "safe") : NOT_DELIVERED : undefined,
     notes: notes.length ? [notes.join("; ")] : [],
-    content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0, isAsked: true }) },
+    content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0 }) },
   };
 }
 

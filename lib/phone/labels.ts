@@ -1,7 +1,7 @@
-import { heightOf, widthOf } from "../ocr/raster.ts";
+import { type Box, heightOf, widthOf } from "../ocr/raster.ts";
 import type { Reading } from "../ocr/reader.ts";
 import { inRows } from "../ocr/readings.ts";
-import { type Fingerprint, isSame, rowKey } from "../view/identity.ts";
+import { type Fingerprint, rowKey } from "../view/identity.ts";
 import type { Spot } from "./area.ts";
 import type { Picture } from "./capture.ts";
 import { iconsOf } from "./icons.ts";
@@ -11,6 +11,8 @@ export interface Label extends Reading {
   icon?: Spot;
   inStatusBar: boolean;
   print: Fingerprint;
+  /** The large or centred text over it, which says what the page or the dialog is about. */
+  headings: Reading[];
 }
 
 /** A picture with its text. */
@@ -20,6 +22,10 @@ export interface Screen extends Picture {
 
 /** How many rows above a label, and how far up, say what it is about: a dialog's question, a card's name. */
 const ABOVE = { rows: 2, reach: 0.17 };
+/** Lines that follow each other this closely, in their heights, are one text, and count up to its first. */
+const PARAGRAPH = { pitch: 2, mostLines: 8 };
+/** In shares of the screen's short side. Body text is about 0.04 high. */
+const HEADING = { height: 0.048, offCentre: 0.02 };
 
 export function labelsOf(readings: Reading[], { area, sketch }: Picture): Label[] {
   const { screen, statusBar } = area;
@@ -35,22 +41,25 @@ export function labelsOf(readings: Reading[], { area, sketch }: Picture): Label[
   const keys = onScreen.map(({ text }, position) => rowKey([text, ...rows[position]!]));
   const shortSide = Math.min(widthOf(screen) * sketch.width, heightOf(screen) * sketch.height);
   const icons = iconsOf(onScreen, sketch, shortSide);
+  const headings = body.filter(({ x, height }) =>
+    height * sketch.height > shortSide * HEADING.height ||
+    Math.abs(x - area.centre.x) * sketch.width < shortSide * HEADING.offCentre
+  );
 
   return onScreen.map((reading, position) => {
     const icon = icons[position];
-    const above = leaders.filter(({ y }) =>
-      y < reading.y - reading.height * 1.3 && y > reading.y - ABOVE.reach
-    );
+    const isAbove = ({ y }: Reading) => y < reading.y - reading.height * 1.3;
     // An app is the same app whatever its neighbours and their badges say.
     const print = icon ? { role: "app", section: "", row: [] } : {
       role: "text",
-      section: above.slice(-ABOVE.rows).map(({ text }) => text).join("\n"),
+      section: sectionOf(reading, leaders.filter(isAbove)),
       row: rows[position]!,
     };
     const twins = keys.filter((key) => key === keys[position]).length - 1;
     return {
       ...reading,
       icon,
+      headings: icon ? [] : headings.filter(isAbove),
       inStatusBar: reading.y <= statusBar,
       print: { ...print, name: reading.text, twins, tiebreak: "" },
     };
@@ -62,13 +71,22 @@ export function isAtSameSpot(a: Reading, b: Reading): boolean {
     Math.abs(a.x - b.x) < Math.max(a.width, b.width) / 2;
 }
 
-/** A title and the back button that it turns into can share their words and nearly their spot, but not their size. */
-export function staysPut(seen: Label, now: Label): boolean {
-  return seen.text === now.text && isAtSameSpot(seen, now) &&
-    Math.abs(seen.width - now.width) < seen.width * 0.15 + 0.005;
+/** The labels of `after` that `before` did not have at their spots. */
+export function freshLabels(before: Label[], after: Label[]): Label[] {
+  return after.filter((label) =>
+    !label.inStatusBar && !before.some((old) => old.text === label.text && isAtSameSpot(old, label))
+  );
 }
 
-/** The same words at the same spot, beside and below the same words. */
-export function isUnchanged(seen: Label, now: Label): boolean {
-  return staysPut(seen, now) && isSame(seen.print, now.print);
+export function boxOf({ x, y, width, height }: Reading): Box {
+  return { left: x - width / 2, top: y - height / 2, right: x + width / 2, bottom: y + height / 2 };
+}
+
+function sectionOf({ y }: Reading, above: Reading[]): string {
+  const lines = above.slice(-ABOVE.rows).filter((line) => line.y > y - ABOVE.reach);
+  for (const line of above.slice(-PARAGRAPH.mostLines, -ABOVE.rows).toReversed()) {
+    if (!lines[0] || lines[0].y - line.y > Math.max(line.height, lines[0].height) * PARAGRAPH.pitch) break;
+    lines.unshift(line);
+  }
+  return lines.map(({ text }) => text).join("\n");
 }

@@ -91,7 +91,9 @@ function toolsOf(phone: Phone): Tool[] {
       schema: none,
       effect: "observe",
       async run(_, call) {
-        const lines = phone.view.whole((await phone.observe(call)).labels, { isAsked: true });
+        const { labels } = await phone.observe(call);
+        phone.view.withheld.release(labels);
+        const lines = phone.view.whole(labels);
         return { notes: lines.length ? [] : ["no text; try phone_screenshot"], content: { lines } };
       },
     }),

@@ -32,34 +32,58 @@ export function skeleton(text: string): string {
     .replace(/[i1|]/g, "l").replaceAll("0", "o");
 }
 
-/** For each place below the status bar where the text stands whole, the label in which it starts. */
-export function placesOf(text: string, all: Label[]): Label[] {
+/** Where a text stands: the label in which it starts, and the skeletons of what that has before and after it. */
+export interface Place {
+  label: Label;
+  lead: string;
+  trail: string;
+}
+
+/** Each place below the status bar where the text stands whole. */
+export function placesOf(text: string, all: Label[]): Place[] {
   const wanted = skeleton(text);
   const rows = inRows(all.filter(({ inStatusBar }) => !inStatusBar))
     .map((row) => row.map((label) => ({ label, said: skeleton(label.text) })).filter(({ said }) => said));
-  /** Whether `rest` follows that label, in its row or wrapped onto the next. */
-  const goesOn = (rest: string, row: number, column: number): boolean =>
-    [[row, column + 1], ...(rows[row + 1] ?? []).map((_, next) => [row + 1, next])].some(([row, column]) => {
-      const said = rows[row!]![column!]?.said;
-      return said !== undefined &&
-        (said.startsWith(rest) || rest.startsWith(said) && goesOn(rest.slice(said.length), row!, column!));
-    });
+  // A grid of equal labels has more ways through it than could ever be tried.
+  const known = new Map<string, boolean>();
+  /** Whether the text from `start` on follows that label, in its row or wrapped onto the next. */
+  const goesOn = (start: number, row: number, column: number): boolean => {
+    const key = `${start} ${row} ${column}`;
+    if (!known.has(key)) {
+      const next = [[row, column + 1], ...(rows[row + 1] ?? []).map((_, next) => [row + 1, next])];
+      known.set(
+        key,
+        next.some(([row, column]) => {
+          const said = rows[row!]![column!]?.said;
+          return said !== undefined && (said.startsWith(wanted.slice(start)) ||
+            wanted.startsWith(said, start) && goesOn(start + said.length, row!, column!));
+        }),
+      );
+    }
+    return known.get(key)!;
+  };
   return rows.flatMap((labels, row) =>
     labels.flatMap(({ label, said }, column) =>
       Array(wanted ? said.length : 0).keys().filter((at) =>
         said.startsWith(wanted, at) ||
-        wanted.startsWith(said.slice(at)) && goesOn(wanted.slice(said.length - at), row, column)
-      ).map(() => label).toArray()
+        wanted.startsWith(said.slice(at)) && goesOn(said.length - at, row, column)
+      ).map((at) => ({ label, lead: said.slice(0, at), trail: said.slice(at + wanted.length) })).toArray()
     )
   );
 }
 
-/** Whether the text shows more often than before, and at a spot where it did not. */
-export function hasAppeared(text: string, before: Label[], after: Label[]): boolean {
+/** The places at spots where the text shows more often than before. None if it only moved. */
+export function newPlacesOf(text: string, before: Label[], after: Label[]): Place[] {
   const [earlier, now] = [placesOf(text, before), placesOf(text, after)];
-  const countAt = (spot: Label, places: Label[]) =>
-    places.filter((place) => isAtSameSpot(place, spot)).length;
-  return now.length > earlier.length && now.some((spot) => countAt(spot, now) > countAt(spot, earlier));
+  const countAt = (spot: Label, places: Place[]) =>
+    places.filter(({ label }) => isAtSameSpot(label, spot)).length;
+  return now.length > earlier.length
+    ? now.filter(({ label }) => countAt(label, now) > countAt(label, earlier))
+    : [];
+}
+
+export function hasAppeared(text: string, before: Label[], after: Label[]): boolean {
+  return newPlacesOf(text, before, after).length > 0;
 }
 
 /** Whether a label could give the text away: whole, in part, misread or autocorrected. */
@@ -67,7 +91,20 @@ export function resembles(label: Label, text: string): boolean {
   const [said, typed] = [skeleton(label.text), skeleton(text)];
   if (!said || !typed) return false;
   if (said.includes(typed) || typed.includes(said)) return true;
-  const triples = Array.from({ length: said.length - 2 }, (_, at) => said.slice(at, at + 3));
-  const shared = triples.filter((triple) => typed.includes(triple)).length;
-  return shared >= Math.min(6, Math.max(1, (Math.min(said.length, typed.length) - 2) * 0.34));
+  return sharedTriples(said, typed) >=
+    Math.min(6, Math.max(1, (Math.min(said.length, typed.length) - 2) * 0.34));
+}
+
+/** Whether a label holds most of a secret. Stricter than `resembles`, because it is asked of every later screen. */
+export function reveals(label: Label, secret: string): boolean {
+  const [said, typed] = [skeleton(label.text), skeleton(secret)];
+  if (typed.length < 8) {
+    return typed.length >= 3 && said === typed || typed.length >= 6 && said.includes(typed);
+  }
+  return sharedTriples(typed, said) >= Math.min(12, Math.max(typed.length - 5, 4) * 0.8);
+}
+
+function sharedTriples(text: string, other: string): number {
+  return Array.from({ length: text.length - 2 }, (_, at) => text.slice(at, at + 3))
+    .filter((triple) => other.includes(triple)).length;
 }

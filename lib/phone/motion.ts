@@ -9,6 +9,8 @@ const COLUMNS = 32;
 const ROWS = 64;
 const LEAST_MEAN_DIFFERENCE = 4;
 const CARET = { columns: 2, rows: 4 };
+/** In shades, and in shares of the width. Video noise is fainter, and a caret narrower. */
+const STROKE = { contrast: 24, width: 0.013 };
 
 /** Leaves out the status bar, the `ignored` cells and a blinking caret. */
 export function differences(a: Picture, b: Picture, ignored: Cells = new Set()): Cells {
@@ -29,6 +31,22 @@ export function differences(a: Picture, b: Picture, ignored: Cells = new Set()):
   const span = (places: number[]) => Math.max(...places) - Math.min(...places) + 1;
   const isCaret = span(cells.map(columnOf)) <= CARET.columns && span(cells.map(rowOf)) <= CARET.rows;
   return new Set(isCaret ? [] : cells);
+}
+
+/** Whether more than noise or a caret changed within a box. Either can make OCR read the same text another way. */
+export function isRedrawn({ sketch: a }: Picture, { sketch: b }: Picture, box: Box): boolean {
+  const { width, height } = b;
+  if (a.width !== width || a.height !== height) return true;
+  let columns = 0;
+  for (let x = Math.floor(box.left * width); x < box.right * width; x++) {
+    for (let y = Math.floor(box.top * height); y < box.bottom * height; y++) {
+      if (Math.abs(a.data[y * width + x]! - b.data[y * width + x]!) >= STROKE.contrast) {
+        columns++;
+        break;
+      }
+    }
+  }
+  return columns > width * STROKE.width;
 }
 
 /** The cells that a box touches. */

@@ -46,7 +46,7 @@ export async function openApp(phone: Phone, call: Call, name: string): Promise<R
 
   const { after: typed, clipboard } = await enter(phone, turn, name.trim(), {
     replace: true,
-    mayRestore: false,
+    isAppName: true,
   });
   if (clipboard) notes.push(`pasted; ${clipboard}`);
   // Only a name under an icon: the search field, web suggestions and messages may all say the same.
@@ -115,6 +115,7 @@ export async function menuItemFor(desktop: Desktop, app: App, place: Place): Pro
   return item;
 }
 
-function isAnother(a: Screen, b: Screen): boolean {
-  return shareOfWindow(differences(a, b)) >= ANOTHER_SCREEN;
+/** A video that was playing anyway does not make it so. */
+function isAnother(a: Baseline, b: Screen): boolean {
+  return shareOfWindow(differences(a, b, a.restless)) >= ANOTHER_SCREEN;
 }

@@ -5,10 +5,11 @@ import { ToolError } from "../core/errors.ts";
 import { ClipboardLoan, CONCEALED, TRANSIENT } from "../mac/clipboard.ts";
 import { sendInput } from "../mac/input.ts";
 import type { Keyboard } from "../mac/keyboard.ts";
-import { type Baseline, freshLabels } from "./evidence.ts";
+import { isEntered, LONGEST_INCONCLUSIVE } from "./entered.ts";
+import type { Baseline } from "./evidence.ts";
 import { chordSteps } from "./keys.ts";
-import type { Screen } from "./labels.ts";
-import { hasAppeared, skeleton } from "./matching.ts";
+import { freshLabels } from "./labels.ts";
+import { skeleton } from "./matching.ts";
 import type { Phone, Turn } from "./phone.ts";
 
 /** For Universal Clipboard to tell the phone of the new text. A judgement, not a measurement. */
@@ -20,7 +21,6 @@ const PATIENCE_MS = { quiet: 5_000, fetching: 15_000 };
 /** How long a paste that was never seen may still be on its way. */
 const UNSEEN_MS = 60_000;
 const READ_EVERY_MS = 120;
-const LONGEST_INCONCLUSIVE = 3;
 const PROGRESS_BOX = /pasting\s*from/i;
 
 const LEFT = "the text stays on the Mac's clipboard, in place of what the person had there";
@@ -31,10 +31,10 @@ const FATES = {
   left: `${LEFT}, which could not be copied`,
 };
 
-export interface PasteTerms {
+export interface Terms {
   replace: boolean;
-  /** Whether evidence may bring the person's clipboard back at all. */
-  mayRestore: boolean;
+  /** Spotlight repeats a name in its suggestions, so no sight of it brings the person's clipboard back. */
+  isAppName: boolean;
   expect?: string;
 }
 
@@ -44,7 +44,7 @@ export async function paste(
   turn: Turn,
   keyboard: Keyboard,
   text: string,
-  { replace, mayRestore, expect }: PasteTerms,
+  { replace, isAppName, expect }: Terms,
 ): Promise<{ before: Baseline; clipboard: string }> {
   const { desktop } = phone;
   const { call } = turn;
@@ -62,6 +62,7 @@ export async function paste(
     await sleep(ANNOUNCE_MS, call.signal);
     const before = await phone.baseline(await phone.confirm(call), expect);
     const { mirror } = await phone.confirm(call);
+    phone.view.withheld.watchFor({ text, before: before.labels, isPaste: true, mayShow: isAppName });
     await sendInput(desktop, keystroke, steps, {
       frontmostPid: mirror.app.pid,
       changeCount: loan.changeCount,
@@ -69,8 +70,8 @@ export async function paste(
     desktop.touch(call);
     // The text on screen could come from an earlier keystroke, with this one still to fetch.
     const isAlone = performance.now() - phone.unseenPasteAt > UNSEEN_MS;
-    const seen = await watch(phone, turn, text, before);
-    if (seen === "in time" && isAlone && mayRestore) {
+    const seen = await watch(phone, turn, text, before, replace);
+    if (seen === "in time" && isAlone && !isAppName) {
       return { before, clipboard: FATES[await loan.giveBack()] };
     }
     if (!seen) phone.unseenPasteAt = performance.now();
@@ -94,7 +95,8 @@ async function watch(
   phone: Phone,
   turn: Turn,
   text: string,
-  before: Screen,
+  before: Baseline,
+  replace: boolean,
 ): Promise<"in time" | "late" | undefined> {
   const sentAt = performance.now();
   let sightings = 0;
@@ -102,13 +104,13 @@ async function watch(
     const screen = await phone.look(turn);
     const elapsed = screen.takenAt - sentAt;
     const isFetching = screen.labels.some((label) => PROGRESS_BOX.test(label.text));
-    sightings = !isFetching && hasAppeared(text, before.labels, screen.labels) ? sightings + 1 : 0;
+    sightings = !isFetching && isEntered(text, before, screen, replace) ? sightings + 1 : 0;
     if (sightings === 2) {
       if ([...skeleton(text)].length <= LONGEST_INCONCLUSIVE) return undefined;
       return elapsed <= CHECK_MS ? "in time" : "late";
     }
     // Something came that is not the text: either OCR cannot read it, or it is the phone's older clipboard.
-    const isOther = !sightings && freshLabels(before, screen).length > 0;
+    const isOther = !sightings && freshLabels(before.labels, screen.labels).length > 0;
     if (elapsed > (isFetching ? PATIENCE_MS.fetching : isOther ? CHECK_MS : PATIENCE_MS.quiet)) {
       return undefined;
     }

@@ -1,4 +1,4 @@
-import { poll } from "../core/deadline.ts";
+import { poll, sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
@@ -10,12 +10,12 @@ import type { DesktopState, InputStep } from "../native/helper-protocol.ts";
 import type { Services } from "../view/services.ts";
 import type { Spot } from "./area.ts";
 import { Camera, NARROWEST, type Picture } from "./capture.ts";
-import { type Baseline, effectOn } from "./evidence.ts";
+import { type Baseline, COUNTER_PERIOD_MS, type Effect, effectOn, leftAlone } from "./evidence.ts";
 import { labelsOf, type Screen } from "./labels.ts";
 import { isShown } from "./matching.ts";
 import { inspectMirror, type LiveMirror, type Mirror, NOT_LIVE, requireLive } from "./mirror.ts";
 import { differences, widened } from "./motion.ts";
-import { PhoneView, type Showing } from "./view.ts";
+import { type Cause, PhoneView } from "./view.ts";
 
 /** A screen that still moves after this many reads is taken for a video. */
 const MOST_READS = 3;
@@ -29,8 +29,9 @@ export interface Turn {
 /** The screen after input. */
 export interface Aftermath {
   screen: Screen;
-  effect: ReturnType<typeof effectOn>;
+  effect: Effect;
   isMoving: boolean;
+  touched?: Spot;
 }
 
 /** The mirrored phone: how to see it, and the guards that all input to it passes. */
@@ -39,6 +40,8 @@ export class Phone {
   readonly camera: Camera;
   /** When a paste last went out that nobody saw arrive. */
   unseenPasteAt = -Infinity;
+  /** An early reading of this screen, with no input since. It shows which numbers run by themselves. */
+  #undisturbed?: Screen;
 
   constructor(readonly desktop: Desktop, readonly services: Services) {
     this.camera = new Camera(desktop);
@@ -51,7 +54,9 @@ export class Phone {
 
   /** Takes no focus. */
   async observe(call: Call): Promise<Screen> {
-    return this.look({ call, mirror: requireLive(await this.mirror()) });
+    const screen = await this.look({ call, mirror: requireLive(await this.mirror()) });
+    if (this.#undisturbed?.labels.length !== screen.labels.length) this.#undisturbed = screen;
+    return screen;
   }
 
   async look({ call, mirror }: Turn): Promise<Screen> {
@@ -123,7 +128,14 @@ export class Phone {
       const restless = differences(screen, latest);
       // The expected text may have left while it was being read.
       const isInDoubt = expect !== undefined && restless.size > 0 && reads < MOST_READS;
-      if (!isInDoubt) return { ...screen, frame: latest.frame, restless: widened(restless) };
+      if (isInDoubt) continue;
+      this.view.withheld.stopWatching();
+      return {
+        ...screen,
+        frame: latest.frame,
+        restless: widened(restless),
+        ...leftAlone(this.#undisturbed, screen),
+      };
     }
   }
 
@@ -158,19 +170,26 @@ export class Phone {
       if (now.state !== "live") {
         throw new ToolError("mirror_not_live", `the input went out, and then ${NOT_LIVE[now.state]}`);
       }
-      return { screen, isMoving, effect: effectOn(before, screen, isMoving, touched) };
+      this.#undisturbed = screen;
+      let effect = effectOn(before, screen, isMoving, touched);
+      if (effect === "number") {
+        await sleep(COUNTER_PERIOD_MS, call.signal);
+        const { running } = leftAlone(screen, await this.look({ call, mirror }));
+        effect = effectOn({ ...before, running: [...before.running, ...running] }, screen, isMoving, touched);
+      }
+      return { screen, isMoving, effect, touched };
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       throw new ToolError(error.code, error.message, { ...error, outcome: delivered(false) });
     }
   }
 
-  report({ screen, effect, isMoving }: Aftermath, showing?: Showing): Result {
+  report({ screen, effect, isMoving, touched }: Aftermath, cause: Cause = { touched }): Result {
     const notes = [
-      ...effect === "picture" && !showing?.scrolled ? ["the picture changed, but no text did"] : [],
+      ...effect === "picture" && !cause.scrolled ? ["the picture changed, but no text did"] : [],
       ...isMoving ? ["the screen is still moving"] : [],
     ];
-    return { outcome: delivered(effect !== undefined), notes, ...this.view.report(screen.labels, showing) };
+    return { outcome: delivered(effect !== undefined), notes, ...this.view.report(screen.labels, cause) };
   }
 
   async #open(state: DesktopState): Promise<LiveMirror> {
@@ -188,6 +207,8 @@ export class Phone {
   }
 
   async #read(picture: Picture): Promise<Screen> {
-    return { ...picture, labels: labelsOf(await this.desktop.readText(picture.png), picture) };
+    const labels = labelsOf(await this.desktop.readText(picture.png), picture);
+    this.view.withheld.notice(labels);
+    return { ...picture, labels };
   }
 }

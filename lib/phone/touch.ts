@@ -12,7 +12,6 @@ import type { Aftermath, Phone, Turn } from "./phone.ts";
 export const HOLD_MS = { tap: 50, long: 800 };
 /** How often a target is looked for anew because the screen moved under it. */
 const MOST_AIMS = 4;
-const LONGEST_BUTTON_WORDS = 3;
 
 export interface Target {
   element_index?: number;
@@ -82,16 +81,14 @@ function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Targ
   const fits = labelsFitting(text, labels);
   if (fits.length === 1) {
     const [label] = fits as [Label];
-    // Words in a sentence may be a link, but a short label is one button: "Save" must not press "Don't Save".
-    if (fitOf(text, label) > Fit.Words || label.text.split(" ").length > LONGEST_BUTTON_WORDS) {
-      return aimAtLabel(screen, label, text);
-    }
+    if (fitOf(text, label) > Fit.Words) return aimAtLabel(screen, label);
+    // The words may be a link, but "Settings" must not press "Erase All Content and Settings".
     throw new ToolError(
       "element_not_found",
-      "that text is only part of this label. If it is the one, use its element_index.",
-      {
-        details: phone.view.rowsWith(fits, labels),
-      },
+      `that text is only part of this label. Use its element_index, or for a link in it x=${
+        xOfWords(label, text).toFixed(3)
+      }, y=${label.y.toFixed(3)}.`,
+      { details: phone.view.rowsWith(fits, labels) },
     );
   }
   if (fits.length) {
@@ -104,13 +101,16 @@ function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Targ
   });
 }
 
-/** At a name's icon, or at `words` within a longer label, where they may be a link. */
-export function aimAtLabel(screen: Screen, label: Label, words = label.text): Aim {
+/** At a name's icon, if it has one. */
+export function aimAtLabel(screen: Screen, label: Label): Aim {
+  const spot = label.icon ?? { x: label.x, y: label.y };
+  return { label, spot: reachable(screen, spot, label.height * screen.frame.height / 2) };
+}
+
+function xOfWords(label: Label, words: string): number {
   const [all, part] = [comparable(label.text), comparable(words)];
   const start = all.search(asWholeWords(part));
-  const along = start < 0 ? 0 : (start + part.length / 2) / all.length - 0.5;
-  const spot = label.icon ?? { x: label.x + label.width * along, y: label.y };
-  return { label, spot: reachable(screen, spot, label.height * screen.frame.height / 2) };
+  return label.x + label.width * (start < 0 ? 0 : (start + part.length / 2) / all.length - 0.5);
 }
 
 /** A press is moved by no more than `slack` points, since it would otherwise land on something else. */

@@ -3,27 +3,28 @@ import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import { inRows } from "../ocr/readings.ts";
 import { REDACTED } from "../policy/redaction.ts";
-import { rowContinues, soleMatch } from "../view/identity.ts";
 import { type IndexCounter, IndexTable } from "../view/indexes.ts";
-import { isUnchanged, type Label, staysPut } from "./labels.ts";
+import type { Spot } from "./area.ts";
+import { isInRow } from "./evidence.ts";
+import { continues, hasScrolled, isUnchanged, replacedHeadings } from "./identity.ts";
+import type { Label } from "./labels.ts";
+import { Withheld } from "./withheld.ts";
 
 /** What an index stands for: a label as the model last saw it. */
 interface Seen {
   label: Label;
-  /** Its text was kept out of the reply. */
-  withheld: boolean;
 }
 
-export interface Showing {
-  /** noracu scrolled, so a label may keep its index at another spot. */
+/** What the call did to the screen. It decides which changes a label keeps its index through. */
+export interface Cause {
   scrolled?: boolean;
-  /** Keeps a label's text out of this reply and later ones, until the model asks to read the screen. */
-  withhold?(label: Label): boolean;
-  isAsked?: boolean;
+  touched?: Spot;
+  typed?: boolean;
 }
 
 /** What the model has been shown of the phone, and the indexes in it. */
 export class PhoneView {
+  readonly withheld = new Withheld();
   #table: IndexTable<Seen>;
   #current = new Map<Label, Seen>();
   /** Whether the model has seen all of `#current`, so that a list of changes is enough. */
@@ -43,22 +44,22 @@ export class PhoneView {
   /** The label on a fresh screen that is still what the index was given for. */
   resolve(index: number, labels: Label[]): Label {
     const seen = this.seenAs(index);
-    const label = labels.find((label) => isUnchanged(seen, label));
+    const label = labels.find((label) => isUnchanged(seen, label) && !replacedHeadings(seen, label).length);
     if (label) return label;
     const message =
       `element ${index} is no longer at its spot, or the text around it changed. The screen now:`;
     throw new ToolError("element_no_longer_valid", message, { details: this.whole(labels) });
   }
 
-  whole(labels: Label[], showing: Showing = {}): Line[] {
-    this.#follow(labels, showing);
+  whole(labels: Label[]): Line[] {
+    this.#follow(labels);
     this.#isKnown = true;
     return inRows(labels).map((row) => this.#rowLine(row));
   }
 
   /** Only the rows that hold one of `wanted`. */
-  rowsWith(wanted: Label[], labels: Label[], showing: Showing = {}): Line[] {
-    const { added, removed } = this.#follow(labels, showing);
+  rowsWith(wanted: Label[], labels: Label[], cause?: Cause): Line[] {
+    const { added, removed } = this.#follow(labels, cause);
     if (added.length || removed.length) this.#isKnown = false;
     return inRows(labels).filter((row) => row.some((label) => wanted.includes(label))).map((row) =>
       this.#rowLine(row)
@@ -66,8 +67,8 @@ export class PhoneView {
   }
 
   /** What differs from the last reply, or the whole screen when that is shorter. */
-  report(labels: Label[], showing: Showing = {}): Pick<Result, "changes" | "view"> {
-    const { added, removed, moved } = this.#follow(labels, showing);
+  report(labels: Label[], cause?: Cause): Pick<Result, "changes" | "view"> {
+    const { added, removed, moved } = this.#follow(labels, cause);
     if (!this.#isKnown || moved || added.length + removed.length > labels.length) {
       this.#isKnown = true;
       return { view: { lines: inRows(labels).map((row) => this.#rowLine(row)) } };
@@ -81,29 +82,24 @@ export class PhoneView {
   }
 
   /** Makes `labels` the current screen, handing on the index of each label that stayed what it was. */
-  #follow(labels: Label[], { scrolled, withhold, isAsked }: Showing) {
+  #follow(labels: Label[], { scrolled, touched, typed }: Cause = {}) {
     const earlier = new Set(this.#current.values());
     const before = [...this.#current.keys()];
+    const stays = (old: Label, now: Label) =>
+      (isUnchanged(old, now) || (typed || isInRow(now, touched)) && continues(old, before, now, labels)) &&
+      // A keypad changes the large number over it.
+      replacedHeadings(old, now).every((text) => typed || touched && !/\p{L}/u.test(text));
     const added: Seen[] = [];
     let moved = false;
     this.#current = new Map(labels.map((label) => {
-      let seen = earlier.values().find((old) =>
-        isUnchanged(old.label, label) || continues(old.label, before, label, labels)
-      );
+      let seen = earlier.values().find((old) => stays(old.label, label));
       if (!seen && scrolled) {
-        seen = earlier.values().find((old) =>
-          old.label.text === label.text && soleMatch(old.label.print, labels, ({ print }) =>
-              print) === label &&
-          soleMatch(label.print, before, ({ print }) => print) === old.label
-        );
+        seen = earlier.values().find((old) => hasScrolled(old.label, before, label, labels));
         moved ||= seen !== undefined;
       }
       if (seen) earlier.delete(seen);
-      else added.push(seen = { label, withheld: false });
-      return [
-        label,
-        Object.assign(seen, { label, withheld: !isAsked && (seen.withheld || withhold?.(label) === true) }),
-      ];
+      else added.push(seen = { label });
+      return [label, Object.assign(seen, { label })];
     }));
     const matters = ({ label }: Seen) => !label.inStatusBar;
     return { added: added.filter(matters), removed: [...earlier].filter(matters), moved };
@@ -118,20 +114,6 @@ export class PhoneView {
 
   #item(seen: Seen): Item {
     const { print: { role }, text } = seen.label;
-    return { index: this.#table.indexOf(seen), role, name: seen.withheld ? REDACTED : text };
+    return { index: this.#table.indexOf(seen), role, name: this.withheld.has(seen.label) ? REDACTED : text };
   }
-}
-
-/** Whether a label stayed while its row changed in place, as a setting's name does when its value changes. */
-function continues(old: Label, before: Label[], now: Label, after: Label[]): boolean {
-  if (!staysPut(old, now) || old.print.section !== now.print.section) {
-    return false;
-  }
-  const among = (label: Label, all: Label[]) => ({
-    row: label.print.row,
-    siblings: all.filter((other) => other !== label && other.text === label.text).map(({ print }) =>
-      print.row
-    ),
-  });
-  return rowContinues(among(old, before), among(now, after));
 }

@@ -70,9 +70,12 @@ phoneTest(
     (await server.fails("type_not_confirmed", "phone_type", { text: TEXT })).has("older clipboard", LEFT)
       .lacks("secret");
 
+    await server.ok("phone_find", { text: "Shopping" });
     (await server.fails("element_not_found", "phone_tap", { text: "Send" })).has("[redacted]").lacks(
       "secret",
     );
+
+    (await server.fails("app_not_found", "phone_open", { app: "Café" })).has("[redacted]").lacks("secret");
 
     // The text is on the screen already, which is no evidence. The phone fetches only after the call has answered.
     await ready(server);

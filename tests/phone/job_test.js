@@ -36,7 +36,8 @@ phoneTest(
     assert.deepEqual((await phone.do("state")).log, []);
     (await server.fails("open_not_confirmed", "phone_open", { app: "Broken" })).has("delivered_unverified");
 
-    await phone.do("go", ["Notes"], "Write something");
+    // A playing video changes much of the screen, which is no sign of Spotlight.
+    await phone.do("go", ["Videos"]);
     for (const title of ["Home-Bildschirm", "Spotlight"]) phone.app.find(title).actions.AXPress = () => {};
     scene.events.length = 0;
     (await server.fails("open_not_confirmed", "phone_open", { app: "Mail" })).has("nothing was typed");

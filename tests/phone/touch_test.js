@@ -7,7 +7,7 @@ phoneTest("a tap reaches only what the model saw", async (server, phone, scene) 
   const inbox = await server.ok("phone_ocr");
   const [first, second] = ["Invoice", "Lunch"].map((row) => inbox.index('text "Delete"', row));
   (await server.fails("ambiguous_target", "phone_tap", { text: "Delete" })).has("4 places", "Weekly report");
-  await server.fails("element_not_found", "phone_tap", { text: "Dele" });
+  for (const text of ["Dele", "9"]) await server.fails("element_not_found", "phone_tap", { text });
   (await server.fails("element_not_found", "phone_tap", { text: "Weekly" })).has("only part of this label");
   await server.fails("element_not_found", "phone_tap", { element_index: 9_999 });
 
@@ -36,7 +36,10 @@ phoneTest(
     (await server.ok("phone_tap", { text: "mail" })).has('"Inbox"', 'text "Archive"');
     await server.ok("phone_tap", { text: "Archive" });
     await server.ok("phone_tap", { text: "Mail" });
-    await server.ok("phone_tap", { text: "Terms" });
+    // Words within a label may be a link, or part of a button that does something else.
+    const { text } = await server.fails("element_not_found", "phone_tap", { text: "Terms" });
+    const [, x, y] = /x=([\d.]+), y=(\d\.\d+)/.exec(text);
+    await server.ok("phone_tap", { x, y });
     const { log } = await phone.do("state");
     assert.deepEqual(log, ["long press Clock", "tap ", "tap Archive", "tap Mail", "tap Terms"]);
   },
@@ -84,3 +87,17 @@ phoneTest("points are those of the screenshot, and stay off the margin", async (
   phone.blankFrames = 99;
   await server.fails("capture_failed", "phone_ocr");
 });
+
+phoneTest(
+  "a number that changes far from a tap counts only if it then stays",
+  async (server, phone, scene) => {
+    let count = 10;
+    const draw = () =>
+      phone.do("markup", `<p style="margin:300px 0 200px">Received ${count++} files<p>Nothing here`);
+    await draw();
+    let timer;
+    scene.afterEvent = ({ type }) => type === "up" && draw() && (timer = setInterval(draw, 700));
+    const reply = await server.ok("phone_tap", { text: "Nothing here" }).finally(() => clearInterval(timer));
+    reply.has(/^delivered_unverified/, "Received");
+  },
+);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { OWN_CLIPBOARD, phoneTest } from "../rigs/phone/session.js";
-import { ready, typed } from "./field.js";
+import { FIELD, ready, typed } from "./field.js";
 
 phoneTest(
   "keys leave the clipboard alone, and the reply says what OCR saw of them",
@@ -17,6 +17,7 @@ phoneTest(
       "line",
     );
     assert.equal(await typed(phone), long);
+    (await server.ok("phone_key", { key: "Backspace" })).has(/^delivered_verified/).lacks("second", "lin");
     await server.ok("phone_type", { text: "", replace: true });
     assert.equal(await typed(phone), "");
 
@@ -39,4 +40,8 @@ phoneTest("typing stops when the mirror stops being live", async (server, phone,
     "unknown retry=unsafe",
   );
   assert(scene.events.length <= 32);
+  scene.afterEvent = undefined;
+  phone.show("live");
+  await phone.do("set", { fields: { [FIELD]: "a".repeat(16) } });
+  (await server.ok("phone_launch")).has("[redacted]").lacks("aaa");
 });

@@ -5,6 +5,11 @@ const SETTINGS =
     "Focus,Screen Time,Emergency,Privacy,Game Centre,Wallet,Calendar,Contacts,Reminders,Maps,Compass,Measure,Health," +
     "Music,Podcasts,Books,Weather,Stocks,Translate,Device Name,Keyboards,Storage,Updates,Developer,Legal")
     .split(",");
+const LONG_SETTINGS = SETTINGS.toSpliced(
+  28,
+  0,
+  ...SETTINGS.slice(3, 28).map((name) => `Old${name.split(" ")[0]}`),
+);
 const CORRECTIONS = { teh: "the", noracu: "normal" };
 const POINT = 0.7888;
 
@@ -18,6 +23,10 @@ const state = {
   switches: {},
   mail: ["Invoice from Acme", "Lunch on Friday", "Boarding pass", "Weekly report"],
   seconds: 10,
+  /** What the page "Markup" shows. */
+  markup: "",
+  /** Settings in small print, with three more columns. */
+  isDense: false,
   /** What the phone took each piece of input for. */
   log: [],
 };
@@ -64,7 +73,20 @@ function settingsRow(name) {
   );
 }
 
+function denseRow(name, position) {
+  const made = settingsRow(name);
+  const figures = [
+    `${position * 37 + 12} MB`,
+    `${position % 28 + 1} May`,
+    `v${position + 2}.${position % 7}`,
+  ];
+  made.firstChild.after(...figures.map((figure) => element("faint", figure)));
+  made.classList.add("dense");
+  return made;
+}
+
 const PAGES = {
+  Markup: () => [Object.assign(element("scroller"), { innerHTML: state.markup })],
   home: () => [element("grid", APPS.map(icon))],
   switcher: () => [title("Recent"), row("Settings")],
   spotlight() {
@@ -79,7 +101,10 @@ const PAGES = {
       element("", [], undefined, "h1"),
     ];
   },
-  Settings: () => [title("Settings"), element("scroller", SETTINGS.map(settingsRow))],
+  Settings: () => [
+    title("Settings"),
+    element("scroller", state.isDense ? LONG_SETTINGS.map(denseRow) : SETTINGS.map(settingsRow)),
+  ],
   "Device Name": () => [back("Settings"), title("Device Name"), field("Name")],
   Notes: () => [title("Notes"), element("scroller", [row("Shopping list"), field("Write something")])],
   Passwords: () => [
@@ -182,6 +207,7 @@ const ACTIONS = {
     if (stack[0] !== state.stack[0] || stack[0] !== "home") go(stack, focus);
   },
   set: (changes) => Object.assign(state, changes),
+  markup: (markup) => Object.assign(state, { stack: ["Markup"], markup }),
   banner: (text) => byId("banner").textContent = text,
   alert: (...lines) => byId("alert").replaceChildren(...lines.map((line) => element("", line))),
   hover: (isOver) => document.body.classList.toggle("hovering", isOver),

@@ -1,0 +1,71 @@
+// Text that replies keep from the model: what it typed, and what a paste brought in place of that.
+import { freshLabels, isAtSameSpot, type Label } from "./labels.ts";
+import { hasAppeared, resembles, reveals, skeleton } from "./matching.ts";
+
+export interface Entry {
+  text: string;
+  /** The screen right before the first key. */
+  before: Label[];
+  isPaste: boolean;
+  /** An app's name is no secret, and the model must see what Spotlight lists for it. */
+  mayShow: boolean;
+}
+
+/** `isStray`: it came with a paste but is not the text, so it may be the phone's older clipboard. */
+type Hidden = { label: Label; isStray: boolean };
+
+const MOST_REMEMBERED = 200;
+
+export class Withheld {
+  #secrets: string[] = [];
+  #hidden: Hidden[] = [];
+  /** Text can land after its call has answered or failed, so it is looked for until the next input. */
+  #pending?: Entry & { hidden: Hidden[] };
+
+  watchFor(entry: Entry): void {
+    this.stopWatching();
+    this.#pending = { ...entry, hidden: [] };
+  }
+
+  stopWatching(): void {
+    this.#hidden = this.#all().slice(-MOST_REMEMBERED);
+    this.#pending = undefined;
+  }
+
+  /** Takes every screen that is read. */
+  notice(labels: Label[]): void {
+    if (!this.#pending) return;
+    const { text, before, isPaste, mayShow } = this.#pending;
+    const isStray = isPaste && !hasAppeared(text, before, labels);
+    this.#pending.hidden = freshLabels(before, labels)
+      .filter((label) => !label.icon && (isStray || !mayShow && resembles(label, text)))
+      .map((label) => ({ label, isStray }));
+  }
+
+  /** For good, and also where OCR gets a letter of it wrong. */
+  addSecret(text: string): void {
+    this.#secrets = [...this.#secrets, text].slice(-MOST_REMEMBERED);
+  }
+
+  /** The model asked to read these. Secrets stay hidden. */
+  release(labels: Label[]): void {
+    const isKept = (hidden: Hidden) => !labels.some((label) => covers(hidden, label));
+    if (this.#pending?.hidden.every(isKept) === false) this.stopWatching();
+    this.#hidden = this.#hidden.filter(isKept);
+  }
+
+  has(label: Label): boolean {
+    return this.#secrets.some((secret) => reveals(label, secret)) ||
+      this.#all().some((hidden) => covers(hidden, label));
+  }
+
+  #all(): Hidden[] {
+    return [...this.#hidden, ...this.#pending?.hidden ?? []];
+  }
+}
+
+/** An edit leaves the text at its spot. A stray is followed wherever it goes. */
+function covers({ label: hidden, isStray }: Hidden, label: Label): boolean {
+  return isAtSameSpot(hidden, label) && resembles(label, hidden.text) ||
+    isStray && skeleton(label.text) === skeleton(hidden.text);
+}
