@@ -16,6 +16,7 @@ export async function ocr(words: string[]): Promise<number> {
     const readings = await reader.read(await contentsOf(path));
     if (words.includes("--json")) console.log("%s", JSON.stringify(readings));
     else for (const row of inRows(readings)) console.log("%s", row.map(({ text }) => text).join("\t"));
+    if (!readings.length) console.error("noracu: no text was found");
     return 0;
   } catch (error) {
     throw error instanceof OcrError ? new UsageError(`cannot read ${path}: ${error.message}`) : error;

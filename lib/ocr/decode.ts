@@ -1,5 +1,6 @@
 import decodeJpeg, { init as initJpeg } from "@jsquash/jpeg/decode.js";
 import { decode as decodePng, init as initPng } from "@jsquash/png/decode.js";
+import { decode as decodeAnyJpeg } from "jpeg-js";
 import { assetPath } from "../core/assets.ts";
 import { formatOf, OcrError } from "./formats.ts";
 import type { Box, Gray } from "./raster.ts";
@@ -8,6 +9,11 @@ export interface Decoded extends Gray {
   /** The part that is not transparent. */
   opaque: Box;
 }
+
+/** libjpeg paints over what it lost, which would read as a screen with less on it. Cameras leave a few spare bytes. */
+const LOST_DATA = /premature end|bad (huffman|arithmetic)|instead of RST|\d{3} extraneous/i;
+
+type Rgba = { width: number; height: number; data: Uint8Array | Uint8ClampedArray };
 
 const wasm = (name: string) => Deno.readFileSync(assetPath(`ocr/${name}.wasm`));
 let pngReady: Promise<unknown> | undefined;
@@ -21,9 +27,12 @@ const DECODERS = {
   async jpg(file: ArrayBuffer) {
     let warnings = "";
     await initJpeg({ wasmBinary: wasm("jpeg").buffer, printErr: (line: string) => warnings += line });
-    const image = await decodeJpeg(file, { preserveOrientation: true });
-    // It fills the missing part with grey, which would read as a screen with less on it.
-    if (/premature end/i.test(warnings)) throw new Error(warnings);
+    const image = await decodeJpeg(file, { preserveOrientation: true }).catch((error) => {
+      // CMYK, which only the slower decoder converts.
+      if (!warnings.includes("color conversion")) throw error;
+      return decodeAnyJpeg(file, { useTArray: true, tolerantDecoding: false, maxMemoryUsageInMB: 2_000 });
+    });
+    if (LOST_DATA.test(warnings)) throw new Error(warnings);
     return image;
   },
 };
@@ -35,7 +44,7 @@ export async function decode(bytes: Uint8Array): Promise<Decoded> {
   return toGray(image);
 }
 
-function toGray({ width, height, data: rgba }: ImageData): Decoded {
+function toGray({ width, height, data: rgba }: Rgba): Decoded {
   const data = new Uint8Array(width * height);
   const opaque = { left: width, top: height, right: 0, bottom: 0 };
   let seeThrough = false;
@@ -59,7 +68,7 @@ function toGray({ width, height, data: rgba }: ImageData): Decoded {
 }
 
 /** Text on nothing can be of any shade, so the ground becomes the opposite of what is drawn. */
-function flatten(data: Uint8Array, rgba: Uint8ClampedArray): void {
+function flatten(data: Uint8Array, rgba: Rgba["data"]): void {
   let [lightness, coverage] = [0, 0];
   for (let at = 0; at < data.length; at++) {
     lightness += data[at]! * rgba[at * 4 + 3]!;

@@ -69,6 +69,13 @@ test("PNG and JPEG read alike however they were saved", async () => {
   }
 });
 
+test("CMYK, progressive, interlaced and turned files read as plain ones do", async () => {
+  for (const name of ["cmyk.jpg", "progressive.jpg", "interlaced.png", "turned.jpg"]) {
+    const readings = await reader.read(Deno.readFileSync(`${ROOT}tests/ocr/saved/${name}`));
+    assert.deepEqual(readings.map(({ text }) => text), ["Send money"], name);
+  }
+});
+
 test("labels survive shadows, bands, frames and a caret, and short ones keep their form", async () => {
   const page = await browser.newPage({ viewport: { width: 393, height: 330 }, deviceScaleFactor: 1.78 });
   await page.setContent(
@@ -154,6 +161,7 @@ test("noracu ocr says why it cannot read something", async () => {
     [/not a PNG or JPEG/, text("")],
     [/damaged or cut short/, form.image.slice(0, 2_000)],
     [/damaged or cut short/, jpeg.slice(0, jpeg.length / 2)],
+    [/damaged or cut short/, Uint8Array.from(jpeg).fill(0, jpeg.length >> 1, (jpeg.length >> 1) + 3_000)],
     [/no such file/, undefined, { name: "absent.png" }],
     [/not a file/, undefined, { name: "" }],
     [/cannot be loaded as a .traineddata/, form.image, { env: { NORACU_OCR_MODEL: `${ROOT}LICENSE` } }],
