@@ -10,12 +10,13 @@ const PROMISED = "com.apple.pasteboard.promised-file";
 const LARGEST_BYTES = 64 * 1024 * 1024;
 
 /** What became of the person's clipboard: set aside, left uncopied as a secret, or impossible to copy. */
-export type Kept = "saved" | "secret" | "remote" | "promised" | "too_large";
+type Kept = "saved" | "secret" | keyof typeof UNSAVABLE;
 
 const UNSAVABLE = {
   remote: "was copied on another device",
   promised: "holds files that are not written yet",
   too_large: "is over 64 MB",
+  unreadable: "gave none of its content",
 };
 
 export interface LoanTerms {

@@ -70,9 +70,8 @@ export interface LayoutKey {
 
 export type MouseButton = "left" | "right" | "middle";
 
-/** `CGScrollPhase` and `CGMomentumScrollPhase`. */
-export const SCROLL_PHASE = { began: 1, changed: 2, ended: 4, mayBegin: 128 } as const;
-export const MOMENTUM_PHASE = { begin: 1, continue: 2, end: 3 } as const;
+/** `CGScrollPhase`. */
+export const SCROLL_PHASE = { began: 1, changed: 2, ended: 4 } as const;
 
 export type InputStep =
   /** A drag while a button is down. */
@@ -80,7 +79,7 @@ export type InputStep =
   /** `clicks` is 2 on the second down and up of a double-click. */
   | { type: "down" | "up"; x: number; y: number; button: MouseButton; clicks: number }
   /** Continuous, in pixels. A positive `dy` moves content down, and a positive `dx` moves it right. */
-  | { type: "wheel"; x: number; y: number; dx: number; dy: number; phase?: number; momentum?: number }
+  | { type: "wheel"; x: number; y: number; dx: number; dy: number; phase?: number }
   /** A modifier's code sends a real `flagsChanged`, and its flag goes on every event until its release. */
   | { type: "keyDown" | "keyUp"; code: number }
   /** A Unicode payload of at most 20 UTF-16 units, which iPhone Mirroring ignores. */
@@ -135,7 +134,7 @@ export interface PasteboardGuard {
 export interface HelperProtocol {
   status: { args: Nothing; result: HelperStatus };
   desktop: { args: Nothing; result: DesktopState };
-  /** Front to back. */
+  /** Front to back, if `onScreenOnly`. */
   windows: { args: { onScreenOnly: boolean }; result: { windows: ScreenWindow[] } };
   /** The window that a click there would reach, past click-through overlays. */
   windowAt: { args: Point; result: { window?: ScreenWindow } };
@@ -160,14 +159,14 @@ export interface HelperProtocol {
   /** Copies every item and type aside, inside the helper. */
   pasteboardSave: {
     args: { guarded: PasteboardGuard; maxBytes: number };
-    result: { status: "saved" | "changed" | "too_large" };
+    result: { status: "saved" | "changed" | "too_large" | "unreadable" };
   };
   /** Writes text marked transient, and gives the new count. No count means that the old one did not match. */
   pasteboardWrite: {
     args: { changeCount: number; text: string; thisMacOnly: boolean };
     result: { changeCount?: number };
   };
-  /** Puts back what was saved, or clears, if the count matches. Always forgets what was saved. */
+  /** Puts back what was saved, for this Mac only, or clears, if the count matches. Always forgets what was saved. */
   pasteboardRestore: {
     args: { changeCount: number; clear: boolean };
     result: { status: "restored" | "cleared" | "changed" };

@@ -66,7 +66,11 @@ func takeCapture(_ args: CaptureRequest) throws -> CaptureResult {
   configuration.width = max(1, Int((area.width * scale).rounded()))
   configuration.height = max(1, Int((area.height * scale).rounded()))
   configuration.showsCursor = false
+  // The picture must fill exactly the frame that is reported, also for a window that is partly off the screen.
+  configuration.captureResolution = .best
+  configuration.scalesToFit = true
   configuration.ignoreShadowsSingleWindow = true
+  configuration.ignoreGlobalClipSingleWindow = true
   // A child window that reaches beyond its parent would shrink the picture, and shift every point read off it.
   // The property came with macOS 14.2, so it is set by name, which any SDK compiles.
   if args.windowId != nil && configuration.responds(to: NSSelectorFromString("setIncludeChildWindows:")) {

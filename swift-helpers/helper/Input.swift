@@ -10,7 +10,6 @@ struct InputStep: Decodable {
   let dx: Double?
   let dy: Double?
   let phase: Int?
-  let momentum: Int?
   let code: Int?
   let text: String?
   let ms: Double?
@@ -42,7 +41,9 @@ struct InputResult: Encodable {
 func unmetCondition(_ conditions: Preconditions) -> String? {
   if isLocked() { return "locked" }
   if let pid = conditions.frontmostPid, keyboardOwner() != pid { return "frontmost" }
-  if let count = conditions.changeCount, listPasteboard(Nothing()).changeCount != count { return "pasteboard" }
+  if let count = conditions.changeCount, (try? listPasteboard(Nothing()))?.changeCount != count {
+    return "pasteboard"
+  }
   for spot in conditions.windows ?? [] {
     if windowNumberAt(spot.x, spot.y) != spot.windowId { return "window" }
   }
@@ -169,7 +170,6 @@ final class Gesture {
     event?.location = point
     event?.setIntegerValueField(.scrollWheelEventIsContinuous, value: 1)
     event?.setIntegerValueField(.scrollWheelEventScrollPhase, value: Int64(step.phase ?? 0))
-    event?.setIntegerValueField(.scrollWheelEventMomentumPhase, value: Int64(step.momentum ?? 0))
     try post(event, [])
     pointer = point
   }

@@ -19,9 +19,15 @@ func typeNames(_ item: NSPasteboardItem) -> [String] {
   return item.types.map { (kind: NSPasteboard.PasteboardType) -> String in kind.rawValue }
 }
 
+/// Nil is an error. Taken for an empty clipboard, it would hide a concealed item and lose the rest.
+func currentItems() throws -> [NSPasteboardItem] {
+  if let items = NSPasteboard.general.pasteboardItems { return items }
+  throw Failure(code: "failed", message: "the clipboard could not be listed")
+}
+
 /// An owner can add types without moving the change count, so they are checked again here.
-func readableItems(_ guarded: PasteboardGuard) -> [NSPasteboardItem]? {
-  let items = NSPasteboard.general.pasteboardItems ?? []
+func readableItems(_ guarded: PasteboardGuard) throws -> [NSPasteboardItem]? {
+  let items = try currentItems()
   if NSPasteboard.general.changeCount != guarded.changeCount { return nil }
   for item in items {
     if !Set(typeNames(item)).isDisjoint(with: guarded.forbidden) { return nil }
@@ -29,11 +35,10 @@ func readableItems(_ guarded: PasteboardGuard) -> [NSPasteboardItem]? {
   return items
 }
 
-func listPasteboard(_ args: Nothing) -> PasteboardTypes {
-  return DispatchQueue.main.sync { () -> PasteboardTypes in
+func listPasteboard(_ args: Nothing) throws -> PasteboardTypes {
+  return try DispatchQueue.main.sync { () throws -> PasteboardTypes in
     let count = NSPasteboard.general.changeCount
-    let items = NSPasteboard.general.pasteboardItems ?? []
-    return PasteboardTypes(changeCount: count, items: items.map(typeNames))
+    return PasteboardTypes(changeCount: count, items: try currentItems().map(typeNames))
   }
 }
 
@@ -49,9 +54,9 @@ struct PasteboardContent: Encodable {
   let image: EncodedImage?
 }
 
-func readPasteboard(_ args: PasteboardQuery) -> PasteboardContent {
-  return DispatchQueue.main.sync { () -> PasteboardContent in
-    guard let items = readableItems(args.guarded) else {
+func readPasteboard(_ args: PasteboardQuery) throws -> PasteboardContent {
+  return try DispatchQueue.main.sync { () throws -> PasteboardContent in
+    guard let items = try readableItems(args.guarded) else {
       return PasteboardContent(changed: true, texts: [], image: nil)
     }
     var texts: [String] = []
@@ -82,10 +87,10 @@ struct PasteboardOutcome: Encodable {
   let status: String
 }
 
-func savePasteboard(_ args: SaveRequest) -> PasteboardOutcome {
-  return DispatchQueue.main.sync { () -> PasteboardOutcome in
+func savePasteboard(_ args: SaveRequest) throws -> PasteboardOutcome {
+  return try DispatchQueue.main.sync { () throws -> PasteboardOutcome in
     SetAside.items = nil
-    guard let items = readableItems(args.guarded) else { return PasteboardOutcome(status: "changed") }
+    guard let items = try readableItems(args.guarded) else { return PasteboardOutcome(status: "changed") }
     var copies: [NSPasteboardItem] = []
     var bytes = 0
     for item in items {
@@ -98,7 +103,11 @@ func savePasteboard(_ args: SaveRequest) -> PasteboardOutcome {
       }
       copies.append(fresh)
     }
-    if readableItems(args.guarded) == nil { return PasteboardOutcome(status: "changed") }
+    if try readableItems(args.guarded) == nil { return PasteboardOutcome(status: "changed") }
+    // Since macOS 15.4 the person can forbid reading, and then every item has types but no data.
+    if zip(items, copies).contains(where: { !$0.types.isEmpty && $1.types.isEmpty }) {
+      return PasteboardOutcome(status: "unreadable")
+    }
     SetAside.items = copies
     return PasteboardOutcome(status: "saved")
   }
@@ -124,7 +133,7 @@ func writePasteboard(_ args: WriteRequest) -> WriteResult {
     let options: NSPasteboard.ContentsOptions = args.thisMacOnly ? [.currentHostOnly] : []
     let count = board.prepareForNewContents(with: options)
     if board.writeObjects([item]) { return WriteResult(changeCount: count) }
-    if let items = SetAside.items, board.changeCount == count { _ = board.writeObjects(items) }
+    if board.changeCount == count { _ = putBack(onto: board) }
     return WriteResult(changeCount: nil)
   }
 }
@@ -136,13 +145,19 @@ struct RestoreRequest: Decodable {
 
 func restorePasteboard(_ args: RestoreRequest) -> PasteboardOutcome {
   return DispatchQueue.main.sync { () -> PasteboardOutcome in
-    let saved = SetAside.items
-    SetAside.items = nil
+    defer { SetAside.items = nil }
     let board = NSPasteboard.general
     if board.changeCount != args.changeCount { return PasteboardOutcome(status: "changed") }
-    _ = board.clearContents()
-    guard let items = saved, !args.clear else { return PasteboardOutcome(status: "cleared") }
-    let written = items.isEmpty || board.writeObjects(items)
-    return PasteboardOutcome(status: written ? "restored" : "cleared")
+    if args.clear { SetAside.items = nil }
+    return PasteboardOutcome(status: putBack(onto: board) ? "restored" : "cleared")
   }
+}
+
+/// Nothing tells whether the items' owner kept them off Universal Clipboard, so they stay on this Mac.
+func putBack(onto board: NSPasteboard) -> Bool {
+  // Writing an item for a second time raises an exception.
+  defer { SetAside.items = nil }
+  _ = board.prepareForNewContents(with: .currentHostOnly)
+  guard let items = SetAside.items else { return false }
+  return items.isEmpty || board.writeObjects(items)
 }

@@ -35,8 +35,11 @@ struct ScreenWindow: Encodable {
   let frame: Frame
 }
 
-func screenWindows(_ options: CGWindowListOption, _ relativeTo: CGWindowID) -> [ScreenWindow] {
-  let entries = (CGWindowListCopyWindowInfo(options, relativeTo) as? [[String: Any]]) ?? []
+func screenWindows(_ options: CGWindowListOption, _ relativeTo: CGWindowID) throws -> [ScreenWindow] {
+  // An empty list would tell the guards that no prompt is showing.
+  guard let entries = CGWindowListCopyWindowInfo(options, relativeTo) as? [[String: Any]] else {
+    throw Failure(code: "failed", message: "the window server gave no list")
+  }
   return entries.compactMap { (entry: [String: Any]) -> ScreenWindow? in
     guard let id = entry[kCGWindowNumber as String] as? Int,
       let pid = entry[kCGWindowOwnerPID as String] as? Int,
@@ -71,19 +74,19 @@ struct WindowList: Encodable {
   let windows: [ScreenWindow]
 }
 
-func listWindows(_ args: WindowQuery) -> WindowList {
+func listWindows(_ args: WindowQuery) throws -> WindowList {
   let options: CGWindowListOption = args.onScreenOnly ? .optionOnScreenOnly : .optionAll
-  return WindowList(windows: screenWindows(options, kCGNullWindowID))
+  return WindowList(windows: try screenWindows(options, kCGNullWindowID))
 }
 
 struct WindowHit: Encodable {
   let window: ScreenWindow?
 }
 
-func findWindow(_ args: ScreenPoint) -> WindowHit {
+func findWindow(_ args: ScreenPoint) throws -> WindowHit {
   guard let id = CGWindowID(exactly: windowNumberAt(args.x, args.y)), id != kCGNullWindowID else {
     return WindowHit(window: nil)
   }
-  let listed = screenWindows(.optionIncludingWindow, id)
+  let listed = try screenWindows(.optionIncludingWindow, id)
   return WindowHit(window: listed.first(where: { (window: ScreenWindow) -> Bool in window.id == Int(id) }))
 }

@@ -80,6 +80,10 @@ macTest("a clipboard that cannot be put back is overwritten only with force", as
     "public.tiff",
     "public.tiff",
   ]]);
+  scene.copy({ [TEXT]: "mine" });
+  scene.pasteboard.unreadable = true;
+  (await mac.fails("policy_denied", "mac_paste", PASTE)).has("gave none of its content");
+  assert.equal(scene.clipboardText, "mine");
 });
 
 macTest("no keystroke goes out once the clipboard or the frontmost app has changed", async (mac, scene) => {

@@ -156,6 +156,7 @@ export function helperOperations(scene, isDead) {
     pasteboardSave({ guarded, maxBytes }) {
       saved = undefined;
       if (!readable(guarded)) return { status: "changed" };
+      if (pasteboard.unreadable) return { status: "unreadable" };
       const sizes = pasteboard.items.flatMap((item) =>
         Object.keys(item).map((type) => read(item, type).length)
       );
@@ -174,6 +175,7 @@ export function helperOperations(scene, isDead) {
       saved = undefined;
       if (changeCount !== pasteboard.changeCount) return { status: "changed" };
       scene.copy(...items ?? []);
+      pasteboard.thisMacOnly = true;
       return { status: items ? "restored" : "cleared" };
     },
 
