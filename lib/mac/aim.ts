@@ -1,12 +1,15 @@
 // Finds where physical input would land, before any is sent.
 import { ToolError } from "../core/errors.ts";
+import type { Call } from "../core/tool.ts";
 import { centreOf, contains, overlap, type Point, type Rect } from "../native/geometry.ts";
 import type { App, DesktopState, Preconditions, ScreenWindow } from "../native/helper-protocol.ts";
 import { type AppFacts, isBrowser } from "../policy/apps.ts";
 import type { Risk } from "./approver.ts";
+import { isCard, NOTIFICATION_CENTER } from "./cards.ts";
 import { appLine, DOCK, LAYER, ownerOf, requireOpen } from "./guards.ts";
 import type { Mac, Target } from "./mac.ts";
-import { choiceRisk, isCard, NOTIFICATION_CENTER, requireReachable } from "./reach.ts";
+import { requireReachable } from "./reach.ts";
+import { choiceRisk } from "./risks.ts";
 import { Node } from "./view/nodes.ts";
 import { Sight } from "./view/sight.ts";
 
@@ -46,6 +49,13 @@ export function visiblePart(node: Node): Rect | undefined {
     if (["AXMenu", "AXPopover", "AXSheet"].includes(one.ax.role)) break;
   }
   return part?.width && part.height ? part : undefined;
+}
+
+/** Scrolls an element into its scroll area's sight. That delivers nothing of the call. */
+export async function reveal(mac: Mac, call: Call, node: Node): Promise<void> {
+  if (visiblePart(node)) return;
+  call.commit();
+  await mac.desktop.engine("act", { ref: node.ax.ref, step: { perform: ["AXScrollToVisible"] } });
 }
 
 /** A point at which a click reaches the element. With `within`, reaching anything inside it will do. */

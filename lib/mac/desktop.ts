@@ -12,6 +12,8 @@ import type { Services } from "../view/services.ts";
 
 /** A walk gives up after 6 s, and one message to an app after 3 s. */
 const ENGINE_TIMEOUT_MS = 16_000;
+/** The helper waits 20 s for a launch, and twice 4 s for a capture. */
+const HELPER_TIMEOUTS_MS: Partial<Record<keyof HelperProtocol, number>> = { launch: 22_000, capture: 12_000 };
 /** The engine frees nothing, so it is replaced after reading this many elements. */
 const ENGINE_LIFE_NODES = 200_000;
 /** An event that follows one of noracu's own this closely is taken for that one. */
@@ -49,7 +51,11 @@ export class Desktop {
     return this.#explained(this.#engine.request(op, args, ENGINE_TIMEOUT_MS));
   }
 
-  helper<Op extends keyof HelperProtocol>(op: Op, args: HelperProtocol[Op]["args"], timeoutMs?: number) {
+  helper<Op extends keyof HelperProtocol>(
+    op: Op,
+    args: HelperProtocol[Op]["args"],
+    timeoutMs = HELPER_TIMEOUTS_MS[op],
+  ) {
     return this.#explained(this.#helper.request(op, args, timeoutMs));
   }
 

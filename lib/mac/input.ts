@@ -68,7 +68,7 @@ export async function activate(desktop: Desktop, call: Call, app: App): Promise<
   if (await arrives(800)) return;
   // Launch Services may bring an app forward when the app itself may not.
   if (app.path) {
-    await desktop.helper("launch", { path: app.path, arguments: [], documents: [], activate: true }, 22_000);
+    await desktop.helper("launch", { path: app.path, arguments: [], documents: [], activate: true });
   }
   if (await arrives(1_200)) return;
   throw new ToolError(

@@ -7,12 +7,15 @@ import { Mac } from "./mac.ts";
 import { withExactOutcome } from "./outcomes.ts";
 import { appTool } from "./tools/apps.ts";
 import { clipboardTool } from "./tools/clipboard.ts";
-import { keyTools } from "./tools/keys.ts";
+import { findTool } from "./tools/find.ts";
+import { keyTool } from "./tools/keys.ts";
 import { menuTool } from "./tools/menus.ts";
 import { notificationsTool } from "./tools/notifications.ts";
 import { overviewTools } from "./tools/overview.ts";
+import { pasteTool } from "./tools/paste.ts";
 import { pointerTools } from "./tools/pointer.ts";
-import { readingTools } from "./tools/reading.ts";
+import { getTool, stateTool } from "./tools/reading.ts";
+import { screenshotTool } from "./tools/screenshot.ts";
 import { scrollTool } from "./tools/scroll.ts";
 import { typeTool } from "./tools/typing.ts";
 import { setValueTool } from "./tools/values.ts";
@@ -20,7 +23,8 @@ import { waitTool } from "./tools/wait.ts";
 import { windowTool } from "./tools/windows.ts";
 
 const TOOLS = [
-  ...[overviewTools, readingTools, pointerTools, scrollTool, typeTool, keyTools, setValueTool],
+  ...[overviewTools, screenshotTool, stateTool, findTool, getTool],
+  ...[pointerTools, scrollTool, typeTool, keyTool, pasteTool, setValueTool],
   ...[menuTool, appTool, windowTool, waitTool, clipboardTool, notificationsTool],
 ];
 

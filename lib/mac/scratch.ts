@@ -35,7 +35,7 @@ export class Scratch {
       arguments: [],
       documents: [path],
       activate: true,
-    }, 22_000);
+    });
     await eventually(
       async () => {
         this.app = (await desktop.state()).apps.find((app) => app.pid === pid);

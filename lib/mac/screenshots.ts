@@ -22,7 +22,6 @@ export interface Label {
   windowId?: number;
 }
 
-const CAPTURE_TIMEOUT_MS = 12_000;
 const FULL_SIZE: Encoding = { format: "png" };
 /** The limit on bytes holds for the image as it travels, in base64. */
 export const JPEG_FOR_MODEL: Encoding = {
@@ -115,7 +114,7 @@ export class Screenshots {
 
   async #capture(source: Source, encodings: Encoding[]) {
     try {
-      return await this.desktop.helper("capture", { ...source, encodings }, CAPTURE_TIMEOUT_MS);
+      return await this.desktop.helper("capture", { ...source, encodings });
     } catch (error) {
       const { code, details } = error as ToolError;
       if (code === "permission_missing" || code === "unsupported_platform") throw error;

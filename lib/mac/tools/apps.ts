@@ -10,12 +10,11 @@ import { debugArguments, recordDebugPort, requireDebugPortsAllowed } from "../de
 import { appLine, requireOpen } from "../guards.ts";
 import { activate } from "../input.ts";
 import { asLocation, type Mac } from "../mac.ts";
-import { approved, neverQuit } from "../reach.ts";
+import { approved, neverQuit } from "../risks.ts";
 import { macArg } from "./arguments.ts";
 
 /** These may be shown to the person, although they take no input. */
 const MAY_BE_SHOWN: Shield[] = ["settings", "host", "phone"];
-const LAUNCH_TIMEOUT_MS = 22_000;
 const WITHIN_MS = { window: 5_000, hide: 1_500, quit: 5_000 };
 
 export function appTool(mac: Mac): Tool {
@@ -98,7 +97,7 @@ async function launch(mac: Mac, call: Call, query: string, port?: number): Promi
 
   call.commit();
   desktop.touch(call);
-  const { pid } = await desktop.helper("launch", request, LAUNCH_TIMEOUT_MS).catch(
+  const { pid } = await desktop.helper("launch", request).catch(
     ({ details }: ToolError) => {
       throw new ToolError(
         "launch_failed",

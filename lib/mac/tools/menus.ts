@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
+import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Tool } from "../../core/tool.ts";
@@ -8,7 +9,8 @@ import { comparable } from "../../view/match.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
 import { requireOpen } from "../guards.ts";
 import type { Mac } from "../mac.ts";
-import { approved, choiceRisk, requireReachable } from "../reach.ts";
+import { requireReachable } from "../reach.ts";
+import { approved, choiceRisk } from "../risks.ts";
 import { Node } from "../view/nodes.ts";
 import { macArg } from "./arguments.ts";
 
@@ -87,9 +89,7 @@ async function findItem(mac: Mac, app: App, command: string): Promise<Node> {
       ? asking
       : named;
     if (matches.length !== 1) {
-      const details = (matches.length ? matches : isBare ? bar.children : choices).map((one) => ({
-        parts: [pathOf(one)],
-      }));
+      const details = (matches.length ? matches : isBare ? bar.children : choices).map(pathLine);
       throw matches.length
         ? new ToolError(
           "ambiguous_target",
@@ -106,12 +106,12 @@ async function findItem(mac: Mac, app: App, command: string): Promise<Node> {
   }
   if (item.role === "menuitem" && !choices.length) return item;
   throw new ToolError("not_actionable", "that is a menu. Name one of its items.", {
-    details: choices.map((one) => ({ parts: [pathOf(one)] })),
+    details: choices.map(pathLine),
   });
 }
 
-function pathOf(item: Node): string {
-  return item.chain.filter(({ name }) => name).reverse().map(({ name }) => name).join(" > ");
+function pathLine({ path }: Node): Line {
+  return { parts: [path.join(" > ")] };
 }
 
 async function reread(mac: Mac, { ax }: Node): Promise<Node["ax"]> {

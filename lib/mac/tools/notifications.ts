@@ -1,16 +1,14 @@
 import * as z from "zod";
-import type { Line } from "../../core/content.ts";
 import { poll, sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import type { DesktopState } from "../../native/helper-protocol.ts";
 import { comparable } from "../../view/match.ts";
+import { actionName, buttonsOf, cardLines, cardsOf, senderOf, titleOf } from "../cards.ts";
 import { requireOpen } from "../guards.ts";
 import type { Mac, Target } from "../mac.ts";
-import { isCard, NOTIFICATION_CENTER, requireReachable, senderOf } from "../reach.ts";
-import type { Node } from "../view/nodes.ts";
-import { actionName } from "./reading.ts";
+import { requireReachable } from "../reach.ts";
 
 const SLIDE_MS = 500;
 const CLOCK = "com.apple.menuextra.clock";
@@ -59,44 +57,6 @@ export function notificationsTool(mac: Mac): Tool {
       }
     },
   });
-}
-
-/** Desktop widgets share the process, and a stack holds its cards. */
-export async function cardsOf(mac: Mac, { apps }: DesktopState): Promise<Target[]> {
-  const center = apps.find(({ bundleId }) => bundleId === NOTIFICATION_CENTER);
-  if (!center) return [];
-  const sight = await mac.see(center, { scope: "app", depth: 16 });
-  return sight.nodes.filter((node) => isCard(node) && !node.all().slice(1).some(isCard)).map((node) => ({
-    sight,
-    node,
-  }));
-}
-
-function titleOf(card: Node): string {
-  return card.all().find(({ ax }) => ax.identifier === "title")?.name ?? card.texts()[0] ?? "";
-}
-
-async function buttonsOf(mac: Mac, { ax }: Node): Promise<string[]> {
-  const { actions } = await mac.desktop.engine("inspect", { ref: ax.ref }).catch(() => ({ actions: [] }));
-  return actions.filter((action) => action.startsWith("Name:"));
-}
-
-export async function cardLines(mac: Mac, cards: Target[]): Promise<Line[]> {
-  return await Promise.all(cards.map(async ({ node }, position) => {
-    const title = titleOf(node);
-    const buttons = (await buttonsOf(mac, node)).map(actionName).join(", ");
-    const body = node.texts().filter((text) => text !== title).join(" ");
-    return {
-      lead: `${position + 1}. `,
-      parts: [
-        { role: "app", name: senderOf(node) },
-        { role: "title", name: title },
-        ...[["body", body], ["buttons", buttons], ["id", node.ax.identifier]].flatMap(([role, value]) =>
-          value ? [{ role: role!, value }] : []
-        ),
-      ],
-    };
-  }));
 }
 
 async function act(mac: Mac, call: Call, state: DesktopState, args: Request): Promise<Result> {

@@ -1,41 +1,20 @@
 // What is running and showing.
 import * as z from "zod";
-import { arg, atMostOne } from "../../core/arguments.ts";
+import { arg } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
-import { ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { overlap, type Rect } from "../../native/geometry.ts";
 import type { AxWindow } from "../../native/engine-protocol.ts";
-import type { DesktopState, Display, ScreenWindow } from "../../native/helper-protocol.ts";
 import { Fit, fitter } from "../../view/match.ts";
 import { appLine, shieldFor } from "../guards.ts";
 import type { Mac } from "../mac.ts";
 import { permissionsOf } from "../permissions.ts";
+import { flagsOn } from "../view/nodes.ts";
 import { windowItem } from "../view/outline.ts";
+import { frameText } from "../windows.ts";
 import { macArg } from "./arguments.ts";
 
 /** Above this lie the Dock, the menu bar and menus. */
 const HIGHEST_APP_LAYER = 19;
-
-export function frameText({ x, y, width, height }: Rect): string {
-  return `${Math.round(x)},${Math.round(y)} ${Math.round(width)}x${Math.round(height)}`;
-}
-
-/** The display that holds most of the rectangle. */
-export function displayOf({ displays }: DesktopState, rect: Rect): Display {
-  const share = ({ frame }: Display) => {
-    const common = overlap(frame, rect);
-    return common ? common.width * common.height : 0;
-  };
-  return displays.toSorted((a, b) => share(b) - share(a))[0]!;
-}
-
-export async function windowWithId(mac: Mac, id: number): Promise<ScreenWindow> {
-  const { windows } = await mac.desktop.helper("windows", { onScreenOnly: false });
-  const window = windows.find((one) => one.id === id);
-  if (!window) throw new ToolError("element_not_found", "no window has that id. mac_windows lists them.");
-  return window;
-}
 
 export function overviewTools(mac: Mac): Tool[] {
   const { desktop } = mac;
@@ -58,7 +37,7 @@ export function overviewTools(mac: Mac): Tool[] {
         notes: [
           `accessibility ${grant(accessibility)}, screen recording ${grant(screenRecording)}`,
           ...advice,
-          ...Object.entries(flags).filter(([, on]) => on).map(([flag]) => flag),
+          ...flagsOn(flags),
           ...state.displays.map(({ frame, scale }, position) =>
             `display ${position + 1}: ${frameText(frame)} at ${scale}x`
           ),
@@ -93,7 +72,7 @@ export function overviewTools(mac: Mac): Tool[] {
         };
         const states = [
           `pid:${app.pid}`,
-          ...Object.entries(flags).filter(([, on]) => on).map(([flag]) => flag),
+          ...flagsOn(flags),
         ];
         return { parts: [{ role: "app", name: app.name, states, hint: app.bundleId }] };
       }));
@@ -139,47 +118,5 @@ export function overviewTools(mac: Mac): Tool[] {
     },
   });
 
-  const screenshot = defineTool({
-    name: "mac_screenshot",
-    description: "Capture a window (even a covered one), a display (default 1) or a region. " +
-      "ocr lists its text as clickable elements, for apps with no tree.",
-    schema: z.strictObject({
-      window_id: macArg.windowId.optional(),
-      display: z.int().min(1).max(32).optional(),
-      region: z.array(macArg.coordinate).length(4).optional().describe("[x, y, width, height]"),
-      ocr: z.boolean().optional(),
-    }),
-    effect: "observe",
-    check: (args) =>
-      atMostOne(args, "window_id", "display", "region") ??
-        (args.region?.slice(2).some((side) => side < 1)
-          ? "region needs a width and a height of at least 1"
-          : undefined),
-    async run({ window_id, display = 1, region, ocr }) {
-      const state = await mac.state();
-      const longest = ({ width, height }: Rect) => Math.max(width, height);
-      if (window_id !== undefined) {
-        const { frame, pid } = await windowWithId(mac, window_id);
-        mac.lastApp = state.apps.find((app) => app.pid === pid) ?? mac.lastApp;
-        return mac.screenshots.take({ windowId: window_id }, longest(frame), ocr);
-      }
-      if (region) {
-        const [x, y, width, height] = region as [number, number, number, number];
-        const { point, scale } = await mac.screenshots.toScreen({ x, y });
-        const wanted = { ...point, width: width / scale, height: height / scale };
-        const home = displayOf(state, wanted);
-        const part = overlap(wanted, home.frame);
-        if (!part) throw new ToolError("invalid_arguments", "region is on no display.");
-        // A region is asked for to see more, so it keeps every pixel.
-        return mac.screenshots.take({ displayId: home.id, region: part }, Infinity, ocr);
-      }
-      const chosen = state.displays[display - 1];
-      if (!chosen) {
-        throw new ToolError("invalid_arguments", `display must be at most ${state.displays.length}.`);
-      }
-      return mac.screenshots.take({ displayId: chosen.id }, longest(chosen.frame), ocr);
-    },
-  });
-
-  return [status, apps, windows, screenshot];
+  return [status, apps, windows];
 }

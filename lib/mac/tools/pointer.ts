@@ -8,11 +8,12 @@ import { type Call, defineTool, type Result, type Tool } from "../../core/tool.t
 import type { DesktopState } from "../../native/helper-protocol.ts";
 import { lineKey } from "../../view/diff.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
-import { aimAt, aimAtPoint, conditionsFor, type Shot, visiblePart } from "../aim.ts";
+import { aimAt, aimAtPoint, conditionsFor, reveal, type Shot } from "../aim.ts";
 import { awaitIdlePerson } from "../guards.ts";
 import { clickSteps, dragSteps, sendInput } from "../input.ts";
 import type { Mac, Target } from "../mac.ts";
-import { approved, choiceRisk, requireUsable } from "../reach.ts";
+import { usable } from "../reach.ts";
+import { approved, choiceRisk } from "../risks.ts";
 import type { Node } from "../view/nodes.ts";
 import { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
@@ -89,16 +90,6 @@ export function pointerTools(mac: Mac): Tool[] {
   return [click, drag];
 }
 
-export async function usable(mac: Mac, state: DesktopState, index: number): Promise<Target> {
-  if (mac.screenshots.label(index)) {
-    throw new ToolError("not_actionable", "text from OCR can only be clicked.");
-  }
-  mac.elements.forgetAllBut(state.apps);
-  const target = await mac.locate(index);
-  await requireUsable(mac, state, target);
-  return target;
-}
-
 /** What does a click's job through accessibility: an element, its step, and the row to try after it. */
 function semanticStep(
   node: Node,
@@ -141,13 +132,6 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
   const now = await prepare(await awaitIdlePerson(mac.desktop, call));
   const spot = await aimAt(mac, now.state, now);
   return clickPhysically(mac, call, args, { spot, sight: await watched(now), node: now.node });
-}
-
-/** Scrolls an element into its scroll area's sight. That delivers nothing of the call. */
-export async function reveal(mac: Mac, call: Call, node: Node): Promise<void> {
-  if (visiblePart(node)) return;
-  call.commit();
-  await mac.desktop.engine("act", { ref: node.ax.ref, step: { perform: ["AXScrollToVisible"] } });
 }
 
 async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {

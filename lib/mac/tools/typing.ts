@@ -6,18 +6,17 @@ import { NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { comparable } from "../../view/match.ts";
 import { Aftermath, notOffered, type Verdict } from "../aftermath.ts";
-import { aimAt, conditionsFor } from "../aim.ts";
+import { aimAt, conditionsFor, reveal } from "../aim.ts";
+import { gained, textIn } from "../fields.ts";
 import { awaitIdlePerson, requireFrontmost } from "../guards.ts";
 import { clickSteps, sendInput } from "../input.ts";
 import { Keyboard, strokeSteps, textPieces, withLineFeeds } from "../keyboard.ts";
 import type { Mac, Target } from "../mac.ts";
-import { requireReachable, requireUsable } from "../reach.ts";
+import { nativeMenus } from "../menus.ts";
+import { keyTarget, requireReachable, requireUsable, usable } from "../reach.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
-import { gained, keyTarget, textIn } from "./keys.ts";
-import { reveal, usable } from "./pointer.ts";
-import { nativeMenus } from "./reading.ts";
 
 /** More keystrokes than this would not fit in a call. */
 const MOST_PIECES = 600;

@@ -5,13 +5,13 @@ import { delivered, NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { bestFits, comparable, Fit } from "../../view/match.ts";
 import { Aftermath, notOffered } from "../aftermath.ts";
+import { textIn } from "../fields.ts";
 import { withLineFeeds } from "../keyboard.ts";
 import type { Mac, Target } from "../mac.ts";
-import { choiceRisk } from "../reach.ts";
+import { usable } from "../reach.ts";
+import { choiceRisk } from "../risks.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Sight } from "../view/sight.ts";
-import { textIn } from "./keys.ts";
-import { usable } from "./pointer.ts";
 
 const ON = ["true", "1", "on", "yes", "checked", "selected", "expanded"];
 const OFF = ["false", "0", "off", "no", "unchecked", "collapsed"];

@@ -5,14 +5,15 @@ import { poll } from "../../core/deadline.ts";
 import { type ErrorCode, ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { Fit, fitter } from "../../view/match.ts";
+import { cardLines, cardsOf } from "../cards.ts";
 import { appLine } from "../guards.ts";
 import type { Mac } from "../mac.ts";
+import { openMenus } from "../menus.ts";
 import { linesAround } from "../view/elements.ts";
 import { shown, windowItem } from "../view/outline.ts";
 import { MOST_NODES } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
-import { cardLines, cardsOf } from "./notifications.ts";
-import { openMenus, textFit } from "./reading.ts";
+import { textFit } from "./find.ts";
 
 const USUAL_MS = 10_000;
 const MOST_SHOWN = 5;

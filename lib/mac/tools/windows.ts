@@ -9,10 +9,10 @@ import type { DesktopState } from "../../native/helper-protocol.ts";
 import { requireOpen } from "../guards.ts";
 import { activate } from "../input.ts";
 import type { Mac } from "../mac.ts";
+import { flagsOn } from "../view/nodes.ts";
 import { windowItem } from "../view/outline.ts";
+import { appOfWindow, displayOf, frameText, noWindow } from "../windows.ts";
 import { macArg } from "./arguments.ts";
-import { displayOf, frameText } from "./overview.ts";
-import { appOfWindow, noWindow } from "./reading.ts";
 
 /** Long enough for the animations of minimizing and full screen. */
 const SETTLES_WITHIN_MS = 2_000;
@@ -87,8 +87,7 @@ export function windowTool(mac: Mac): Tool {
       });
       const states = [
         frameText(now.frame ?? window.frame),
-        ...(now.minimized ? ["minimized"] : []),
-        ...(now.fullScreen ? ["fullscreen"] : []),
+        ...flagsOn({ minimized: now.minimized, fullscreen: now.fullScreen }),
       ];
       return {
         outcome: delivered(done === true, "safe"),

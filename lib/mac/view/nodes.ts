@@ -70,6 +70,11 @@ export class Node {
     return [this, ...this.parent?.chain ?? []];
   }
 
+  /** The names from the top down to itself, as in File > Export. */
+  get path(): string[] {
+    return this.chain.map(({ name }) => name).filter(Boolean).reverse();
+  }
+
   closest(...roles: string[]): Node | undefined {
     return roles.includes(this.ax.role) ? this : this.parent?.closest(...roles);
   }
@@ -173,7 +178,7 @@ export class Node {
     const { role, value, enabled, focused, selected, expanded, mark, rowCount } = this.ax;
     const on = Number(value);
     const rows = this.children.flatMap((child) => child.ax.rowIndex ?? []);
-    const states: Record<string, unknown> = {
+    return flagsOn({
       checked: (this.isToggle && this.role !== "tab" && on === 1) || mark,
       mixed: this.isToggle && on === 2,
       selected: (this.role === "tab" && on === 1) || (selected && !this.isToggle && role !== "AXMenuBarItem"),
@@ -185,9 +190,13 @@ export class Node {
       focused: focused && this.isTextInput,
       [`rows ${rows[0]! + 1}-${rows.at(-1)! + 1} of ${rowCount}`]: rows.length &&
         rows.length < (rowCount ?? 0),
-    };
-    return Object.keys(states).filter((state) => states[state]);
+    });
   }
+}
+
+/** The names whose values are truthy. */
+export function flagsOn(flags: Record<string, unknown>): string[] {
+  return Object.keys(flags).filter((name) => flags[name]);
 }
 
 function oneLine(text: string): string {

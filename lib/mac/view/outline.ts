@@ -108,9 +108,7 @@ class Writer {
     const listed = isAppleMenu(node) && !node.ax.selected ? [] : items;
     this.#whole(node, [...start, ...listed.map(shown)]).nodes.push(...listed);
     for (const item of listed.filter(({ children }) => children[0]?.children.length)) {
-      this.#barMenu(item, [
-        `${item.chain.filter(({ name }) => name).reverse().map(({ name }) => name).join(" > ")}:`,
-      ]);
+      this.#barMenu(item, [`${item.path.join(" > ")}:`]);
     }
   }
 

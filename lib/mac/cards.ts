@@ -1,0 +1,59 @@
+// The notifications that Notification Center shows.
+import type { Line } from "../core/content.ts";
+import type { DesktopState } from "../native/helper-protocol.ts";
+import type { Mac, Target } from "./mac.ts";
+import type { Node } from "./view/nodes.ts";
+
+export const NOTIFICATION_CENTER = "com.apple.notificationcenterui";
+
+export function isCard({ ax }: Node): boolean {
+  return /^AXNotificationCenter(Banner|Alert)/.test(ax.subrole ?? "");
+}
+
+/** The app that a notification is from: its description starts with the name. */
+export function senderOf(card: Node): string {
+  return (card.ax.description ?? "").split(/[,،、，]/, 1)[0]!.trim();
+}
+
+/** Desktop widgets share the process, and a stack holds its cards. */
+export async function cardsOf(mac: Mac, { apps }: DesktopState): Promise<Target[]> {
+  const center = apps.find(({ bundleId }) => bundleId === NOTIFICATION_CENTER);
+  if (!center) return [];
+  const sight = await mac.see(center, { scope: "app", depth: 16 });
+  return sight.nodes.filter((node) => isCard(node) && !node.all().slice(1).some(isCard)).map((node) => ({
+    sight,
+    node,
+  }));
+}
+
+export function titleOf(card: Node): string {
+  return card.all().find(({ ax }) => ax.identifier === "title")?.name ?? card.texts()[0] ?? "";
+}
+
+export async function buttonsOf(mac: Mac, { ax }: Node): Promise<string[]> {
+  const { actions } = await mac.desktop.engine("inspect", { ref: ax.ref }).catch(() => ({ actions: [] }));
+  return actions.filter((action) => action.startsWith("Name:"));
+}
+
+export async function cardLines(mac: Mac, cards: Target[]): Promise<Line[]> {
+  return await Promise.all(cards.map(async ({ node }, position) => {
+    const title = titleOf(node);
+    const buttons = (await buttonsOf(mac, node)).map(actionName).join(", ");
+    const body = node.texts().filter((text) => text !== title).join(" ");
+    return {
+      lead: `${position + 1}. `,
+      parts: [
+        { role: "app", name: senderOf(node) },
+        { role: "title", name: title },
+        ...[["body", body], ["buttons", buttons], ["id", node.ax.identifier]].flatMap(([role, value]) =>
+          value ? [{ role: role!, value }] : []
+        ),
+      ],
+    };
+  }));
+}
+
+/** A custom action's name runs over several lines, of which the first holds its caption. */
+export function actionName(action: string): string {
+  return /^Name:(.*)/.exec(action)?.[1] ?? action;
+}

@@ -1,0 +1,34 @@
+// Which menus are open.
+import type { Mac } from "./mac.ts";
+import type { Node } from "./view/nodes.ts";
+import type { Sight } from "./view/sight.ts";
+
+export const MENU_BAR = { scope: "menubar", maxNodes: 4_000 } as const;
+
+interface Menus {
+  sight: Sight;
+  roots: Node[];
+}
+
+/** A closed menu that stays in the tree has no size. */
+function popUpsOf({ nodes }: Sight): Node[] {
+  return nodes.filter((node) =>
+    node.isPopUpMenu && !node.parent?.closest("AXMenu") && node.ax.frame?.width !== 0
+  );
+}
+
+/** The system's open menus, else those of a web page, which may be there all the time. */
+export async function openMenus(mac: Mac, sight: Sight): Promise<Menus> {
+  const native = await nativeMenus(mac, sight);
+  return native.roots.length ? native : { sight, roots: popUpsOf(sight) };
+}
+
+/** The menus that hold the keyboard: pop-up menus, else the open menu of the menu bar. */
+export async function nativeMenus(mac: Mac, sight: Sight): Promise<Menus> {
+  const popUps = popUpsOf(sight).filter((node) => !node.closest("AXWebArea"));
+  if (popUps.length) return { sight, roots: popUps };
+  const titles = await mac.see(sight.app, { scope: "menubar", depth: 1 });
+  if (!titles.nodes.some(({ ax }) => ax.selected)) return { sight, roots: [] };
+  const bar = await mac.see(sight.app, MENU_BAR);
+  return { sight: bar, roots: bar.nodes.filter(({ ax }) => ax.role === "AXMenuBarItem" && ax.selected) };
+}

@@ -1,0 +1,85 @@
+// Which chords and menu items need the person.
+import { ToolError } from "../core/errors.ts";
+import type { Chord } from "../core/keys.ts";
+import type { Call } from "../core/tool.ts";
+import type { App } from "../native/helper-protocol.ts";
+import { isSessionProcess } from "../policy/apps.ts";
+import { type Danger, dangerOf } from "../policy/chords.ts";
+import { requireApproval, type Risk } from "./approver.ts";
+import { CONCEALED } from "./clipboard.ts";
+import { appLine } from "./guards.ts";
+import type { Mac } from "./mac.ts";
+import { shortcutOf, spell } from "./shortcuts.ts";
+import type { Node } from "./view/nodes.ts";
+import { isAppleMenu } from "./view/outline.ts";
+import type { Sight } from "./view/sight.ts";
+
+/** Dock menus have no shortcuts, so there only the English titles tell. */
+const DANGEROUS_TITLES: [RegExp, Danger][] = [
+  [/^(force quit|relaunch)\b/i, "force-quit"],
+  [/^empty (trash|bin)\b/i, "empty the Trash"],
+  [/^delete immediately\b/i, "delete files at once"],
+];
+
+export function neverQuit(app: { name: string }): ToolError {
+  return new ToolError("policy_denied", "this process is part of the login session, and is never quit.", {
+    details: [appLine(app)],
+  });
+}
+
+function riskFrom(app: App, does: Danger | undefined, action: string): Risk | undefined {
+  if (does === "quit the app" && isSessionProcess(app)) throw neverQuit(app);
+  return does && { does, action };
+}
+
+export function chordRisk(app: App, ...readings: Chord[]): Risk | undefined {
+  return riskFrom(app, readings.map(dangerOf).find(Boolean), `press ${spell(readings[0]!)} in ${app.name}`);
+}
+
+/** Menu items follow the chords that they stand for, and all of the Apple menu is a risk. */
+export function riskOf(app: App, target?: Node): Risk | undefined {
+  const node = target?.closest("AXMenuItem", "AXMenuBarItem");
+  if (!node) return undefined;
+  const action = `choose ${node.path.join(" > ")} in ${app.name}`;
+  if (node.chain.some(isAppleMenu)) return { does: "restart, lock or change the Mac", action };
+  const shortcut = shortcutOf(node.ax);
+  const byTitle = DANGEROUS_TITLES.find(([title]) => title.test(node.name))?.[1];
+  return riskFrom(app, (shortcut && dangerOf(shortcut)) ?? byTitle, action);
+}
+
+export function isPaste(chord?: Chord): boolean {
+  return chord?.key === "v" && chord.modifiers.includes("Meta");
+}
+
+/** Pasted anywhere but into a secure field, a concealed item could be read back. */
+export async function pasteRisk(mac: Mac, { app, focus }: Sight): Promise<Risk | undefined> {
+  if (focus?.isSecure) return undefined;
+  const { items } = await mac.desktop.helper("pasteboardTypes", {});
+  if (!items.flat().includes(CONCEALED)) return undefined;
+  return { does: "reveal a secret that a password manager copied", action: `paste in ${app.name}` };
+}
+
+/** The risk of pressing an element: its own, or that of the paste that it stands for. */
+export async function choiceRisk(mac: Mac, sight: Sight, target?: Node): Promise<Risk | undefined> {
+  const control = target?.chain.find((one) => one.isControl && !one.isTextInput);
+  // A context menu shows no shortcuts, but AppKit identifies its items by their selectors.
+  const pastes = control &&
+    (isPaste(shortcutOf(control.ax)) || /^paste\w*:$/.test(control.ax.identifier ?? "") ||
+      /^(paste|show clipboard)\b/i.test(control.name));
+  return riskOf(sight.app, target) ?? (pastes ? await pasteRisk(mac, sight) : undefined);
+}
+
+/** Prepares an action, and asks if it is a risk. The person may take a while, so it is then prepared anew. */
+export async function approved<Plan extends { risk?: Risk }>(
+  mac: Mac,
+  call: Call,
+  force: boolean | undefined,
+  prepare: () => Promise<Plan>,
+): Promise<Plan> {
+  const first = await prepare();
+  if (!first.risk) return first;
+  await requireApproval(mac, call, first.risk, force);
+  const second = await prepare();
+  if (second.risk?.action === first.risk.action) return second;
+  throw new ToolError("not_approved", "the target changed while the person was being asked. Look again.");
+}
