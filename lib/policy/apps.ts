@@ -7,7 +7,7 @@ export interface AppFacts {
   path?: string;
 }
 
-/** Why an app gets no input, whatever `force` says. */
+/** Why an app is closed to input, whatever `force` says. */
 export type Shield = "prompt" | "settings" | "host" | "denied" | "phone";
 
 export const MIRRORING_ID = "com.apple.ScreenContinuity";
@@ -24,8 +24,18 @@ const PROMPTS = Object.entries({
   "ScreenSaver.Engine": "ScreenSaverEngine",
 }).flatMap(([id, name]) => [`com.apple.${id}`, name]);
 
-/** Its privacy pane cannot be told from the others in every language, so all of it is closed. */
-const SETTINGS = ["com.apple.systempreferences", "com.apple.settings", "System Settings"];
+/** System Settings, and the extensions that each draw one of its panes. */
+const SETTINGS = /^com\.apple\.(systempreferences|preference|.*settings)/i;
+/**
+ * Panes that grant nothing and hold no secret. Keyboard, Language and Accessibility are left out: they could
+ * rename the chords and menu items that other guards know, or add another way to send keys.
+ */
+const ORDINARY_PANES =
+  "Appearance Battery ControlCenter Desktop Displays Focus Mouse Notifications Print-Scan"
+    .split(" ").concat("Sound", "Spotlight", "Trackpad", "Wallpaper").map((name) =>
+      `${name}-Settings.extension`
+    )
+    .concat("BluetoothSettings", "systempreferences.GeneralSettings").map((id) => `com.apple.${id}`);
 
 const SESSION = ["finder", "dock", "systemuiserver", "controlcenter", "notificationcenterui", "WindowManager"]
   .concat("Spotlight", "TextInputMenuAgent", "wallpaper.agent", "loginwindow").map((id) => `com.apple.${id}`);
@@ -38,8 +48,16 @@ export function shieldOf(app: AppFacts, hosts: AppFacts[], denyApps: string[]): 
   if (isAny(PROMPTS) || app.name.startsWith("noracu-helper")) return "prompt";
   if (isAny(denyApps)) return "denied";
   if (isAny(hosts.flatMap((host) => [host.path, host.bundleId ?? host.name]))) return "host";
-  if (isAny(SETTINGS)) return "settings";
+  if (isSettings(app)) return "settings";
   if (isAny([MIRRORING_ID])) return "phone";
+}
+
+export function isSettings(app: AppFacts): boolean {
+  return SETTINGS.test(app.bundleId ?? "") || belongsTo(app, "System Settings");
+}
+
+export function isOrdinaryPane({ bundleId = "" }: AppFacts): boolean {
+  return ORDINARY_PANES.includes(bundleId);
 }
 
 /** Part of the login session, which is never quit. */
