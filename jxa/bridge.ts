@@ -1,7 +1,7 @@
 // The Accessibility C API, as JXA reaches it. Every CF type is bound as `id`, so that results are objects that
 // need no cast. Enum values and unsigned longs cross the bridge as strings, hence `Number()` throughout.
 import type { AxStep } from "../lib/native/engine-protocol.ts";
-import type { Point, Rect } from "../lib/native/geometry.ts";
+import type { Point, Rect, Size } from "../lib/native/geometry.ts";
 import type { FailureCode } from "../lib/native/wire.ts";
 
 // deno-lint-ignore no-explicit-any
@@ -21,7 +21,7 @@ export class Element {
   constructor(readonly native: Bridged) {}
 }
 
-export type Value = string | number | Rect | Element | Value[] | undefined;
+export type Value = string | number | Point | Size | Rect | Element | Value[] | undefined;
 
 export const AX = {
   success: 0,
@@ -34,12 +34,18 @@ export const AX = {
   apiDisabled: -25211,
 };
 const VALUE_TYPE = { point: 1, size: 2, rect: 3, range: 4 };
+const SIDES = new Map([
+  [VALUE_TYPE.point, ["x", "y"]],
+  [VALUE_TYPE.size, ["width", "height"]],
+  [VALUE_TYPE.rect, ["x", "y", "width", "height"]],
+]);
 const UTF8 = 4;
 export const READ_TIMEOUT_S = 3;
 /** A press that opens a menu or a modal does not return until that closes. */
 const ACTION_TIMEOUT_S = 1;
 
-const TYPED = ["CFString", "CFNumber", "CFBoolean", "CFArray", "CFURL", "CFDate", "AXUIElement", "AXValue"];
+const TYPED = ["CFString", "CFNumber", "CFBoolean", "CFArray", "CFURL", "CFDate", "CFAttributedString"]
+  .concat("AXUIElement", "AXValue");
 const SIGNATURES: Record<string, string[]> = {
   AXIsProcessTrusted: ["bool"],
   AXUIElementCreateApplication: ["id", "int"],
@@ -206,6 +212,8 @@ function decode(object: Bridged): Value {
     case "CFNumber":
     case "CFBoolean":
       return Number(ObjC.unwrap(object));
+    case "CFAttributedString":
+      return ObjC.unwrap(object.string);
     case "CFURL":
       return ObjC.unwrap(object.absoluteString);
     case "CFDate":
@@ -215,7 +223,7 @@ function decode(object: Bridged): Value {
     case "AXUIElement":
       return new Element(object);
     case "AXValue":
-      return Number($.AXValueGetType(object)) === VALUE_TYPE.rect ? rectOf(object) : undefined;
+      return geometryOf(object);
   }
 }
 
@@ -225,9 +233,15 @@ function fieldsOf(value: Bridged): number[] {
   return Array.from(fields as Iterable<string[]>, (field) => Number(field[1]));
 }
 
-function rectOf(value: Bridged): Rect | undefined {
-  const [x, y, width, height] = fieldsOf(value);
-  return height === undefined ? undefined : { x: x!, y: y!, width: width!, height };
+function geometryOf(value: Bridged): Value {
+  const names = SIDES.get(Number($.AXValueGetType(value)));
+  const fields = names ? fieldsOf(value) : [];
+  return names?.length === fields.length
+    ? Object.fromEntries(names.map((name, position) => [name, fields[position]])) as Record<
+      keyof Rect,
+      number
+    >
+    : undefined;
 }
 
 function encode(value: Settable): Bridged {

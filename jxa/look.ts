@@ -1,21 +1,53 @@
-import type { AxNode, AxWindow, Look, LookRequest } from "../lib/native/engine-protocol.ts";
+import {
+  type AxNode,
+  type AxWindow,
+  type Look,
+  type LookRequest,
+  spinnersIn,
+} from "../lib/native/engine-protocol.ts";
 import {
   application,
   attributes,
   type Element,
   Failure,
   hasWindowIds,
+  pause,
   type Value,
   windowIdOf,
 } from "./bridge.ts";
 import { elementOf, refOf } from "./references.ts";
-import { elementsOf, flagOf, rectOf, textOf, tolerating, Walk } from "./tree.ts";
+import { elementsOf, flagOf, frameOf, PLACE, textOf, tolerating, Walk } from "./tree.ts";
 
 const OF_APP = ["AXWindows", "AXMainWindow", "AXFocusedWindow", "AXFocusedUIElement", "AXChildren"]
   .concat("AXMenuBar", "AXExtrasMenuBar");
-const OF_WINDOW = ["AXRole", "AXSubrole", "AXTitle", "AXFrame", "AXMinimized", "AXFullScreen"];
+const OF_WINDOW = ["AXRole", "AXSubrole", "AXTitle", "AXFrame", "AXMinimized", "AXFullScreen", ...PLACE];
+const SPINNER_PAUSE_MS = 150;
 
 export function look(request: LookRequest): Look {
+  const { seeking, patience } = request;
+  const end = Date.now() + (patience?.ms ?? 0);
+  let latest = lookOnce(request);
+  const again = (changes: Partial<LookRequest>) => {
+    const next = lookOnce({ ...request, ...changes });
+    return { ...next, ...changes, cost: latest.cost + next.cost };
+  };
+  if (seeking && latest.cut && !holds(latest.roots, seeking.ref)) {
+    latest = again({ maxNodes: seeking.maxNodes });
+  }
+  while (patience && spinnersIn(latest.roots) > patience.spinners && Date.now() < end) {
+    pause(SPINNER_PAUSE_MS);
+    latest = again({});
+  }
+  if (!request.withWindow) return latest;
+  const ofWindow = lookOnce({ pid: request.pid, scope: "window" });
+  return { ...latest, ofWindow, cost: latest.cost + ofWindow.cost };
+}
+
+function holds(nodes: AxNode[], ref: string): boolean {
+  return nodes.some((node) => node.ref === ref || holds(node.children, ref));
+}
+
+function lookOnce(request: LookRequest): Look {
   const app = application(request.pid);
   const values = attributesOfApp(app);
   const refsOf = (...names: string[]) => names.flatMap((name) => elementsOf(values[name]).map(refOf));
@@ -47,8 +79,8 @@ export function look(request: LookRequest): Look {
     focus: focus && tolerating(() => alone(focus)),
     roots,
     cut: walk.cut,
+    cost: walk.size + windows.length + 1,
     lacksWindowIds: !hasWindowIds || undefined,
-    ofWindow: request.withWindow ? look({ pid: request.pid, scope: "window" }) : undefined,
   };
 }
 
@@ -76,7 +108,7 @@ function summary(ref: string, mainRef?: string, focusedRef?: string): AxWindow {
     role: textOf(values.AXRole) ?? "AXUnknown",
     subrole: textOf(values.AXSubrole),
     title: textOf(values.AXTitle),
-    frame: rectOf(values.AXFrame),
+    frame: frameOf(values),
     minimized: flagOf(values.AXMinimized),
     fullScreen: flagOf(values.AXFullScreen),
     main: ref === mainRef,

@@ -20,6 +20,8 @@ const USUAL_TEXT = 2_000;
 
 const COMMON = ["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXHelp", "AXIdentifier", "AXFrame"]
   .concat("AXEnabled", "AXFocused", "AXSelected", "AXExpanded");
+/** `AXFrame` is in no header, so these stand in where an app lacks it. */
+export const PLACE = ["AXPosition", "AXSize"];
 const FIELD = ["AXValue", "AXTitleUIElement", "AXPlaceholderValue"];
 const RANGE = ["AXValue", "AXTitleUIElement", "AXMinValue", "AXMaxValue"];
 const MENU_ITEM = ["CmdChar", "CmdVirtualKey", "CmdGlyph", "CmdModifiers", "MarkChar"]
@@ -58,6 +60,10 @@ export class Walk {
     this.#left = limits.maxNodes ?? USUAL_NODES;
   }
 
+  get size(): number {
+    return this.#seen.size;
+  }
+
   root(element: Element): AxNode {
     if (this.cut) this.#replenish();
     return this.#read(element, refOf(element), 0, undefined, false);
@@ -91,12 +97,15 @@ export class Walk {
     const more = [
       ...(isSecure ? FIELD.slice(1) : BY_ROLE.get(role) ?? []),
       ...(visible ?? (hasChildren && !listsEarly ? ["AXChildren"] : [])),
+      ...(values.AXFrame ? [] : PLACE),
     ];
     if (more.length) Object.assign(values, attributes(element, more));
 
     const node = describe(ref, role, values, this.longestText);
     if (role === "AXWindow" || role === "AXSheet") node.windowId = windowIdOf(element);
-    if (parentRole === undefined || parentRole === "AXSheet") node.pid = pidOf(element);
+    if (parentRole === undefined || parentRole === "AXSheet" || this.limits.withPids) {
+      node.pid = pidOf(element);
+    }
     if (!hasChildren) return node;
 
     let children = values.AXChildren;
@@ -154,7 +163,7 @@ function describe(ref: string, role: string, values: Record<string, Value>, long
     description: short(values.AXDescription),
     help: short(values.AXHelp),
     identifier: short(values.AXIdentifier),
-    frame: rectOf(values.AXFrame),
+    frame: frameOf(values),
     enabled: flagOf(values.AXEnabled),
     focused: flagOf(values.AXFocused) || undefined,
     selected: flagOf(values.AXSelected) || undefined,
@@ -182,8 +191,9 @@ export function flagOf(value: Value): boolean | undefined {
   return typeof value === "number" ? value !== 0 : undefined;
 }
 
-export function rectOf(value: Value): Rect | undefined {
-  return typeof value === "object" && "width" in value ? value : undefined;
+export function frameOf({ AXFrame, AXPosition, AXSize }: Record<string, Value>): Rect | undefined {
+  const { x, y, width, height } = Object.assign({}, AXPosition, AXSize, AXFrame) as Partial<Rect>;
+  return x === undefined || width === undefined ? undefined : { x, y: y!, width, height: height! };
 }
 
 export function elementsOf(value: Value): Element[] {

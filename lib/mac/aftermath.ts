@@ -4,14 +4,14 @@ import { poll, sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { delivered, type Outcome, UNKNOWN } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import type { ActResult, AxStep, AxWindow } from "../native/engine-protocol.ts";
+import { type ActResult, type AxStep, type AxWindow, spinnersIn } from "../native/engine-protocol.ts";
 import { isTick } from "../view/diff.ts";
 import { appLine } from "./guards.ts";
 import type { Mac } from "./mac.ts";
 import { asChange, changesBetween, explained, isBlur, wasReordered } from "./view/changes.ts";
 import type { Node } from "./view/nodes.ts";
 import { windowItem } from "./view/outline.ts";
-import { Sight } from "./view/sight.ts";
+import { type Extent, Sight } from "./view/sight.ts";
 
 /** Long enough for an app to handle an event, and too short to notice. */
 const REACTION_MS = 40;
@@ -56,14 +56,14 @@ export class Aftermath {
   }
 
   /** The reading that followed the last step, or a new one. Undefined when the app has quit. */
-  async next(pauseMs = REACTION_MS): Promise<Sight | undefined> {
+  async next(pauseMs = REACTION_MS, patience?: Extent["patience"]): Promise<Sight | undefined> {
     const fresh = this.#latest;
     this.#latest = undefined;
     if (fresh) return fresh;
     await sleep(pauseMs, this.call.signal);
     const { app, again } = this.before;
     try {
-      return await this.mac.see(app, again);
+      return await this.mac.see(app, { ...again, patience });
     } catch (error) {
       // An app that is quitting stops answering a moment before it is gone.
       const isGone = async () =>
@@ -82,14 +82,18 @@ export class Aftermath {
       return shows ? await shows(after, explains) : explains || await alsoShows?.() === true;
     };
 
+    const spinners = spinnersIn(before.look.roots);
+    const isBusy = ({ look }: Sight) => spinnersIn(look.roots) > spinners;
+
     const started = performance.now();
     let after = await this.next();
     let verified = after !== undefined && await judge(after);
     for (let looks = 1; after; looks++) {
       const waited = performance.now() - started;
       const isAwaited = !verified && (looks === 1 || waited < patienceMs);
-      if (!isAwaited && !(isBusy(before, after) && waited < LONGEST_BUSY_MS)) break;
-      after = await this.next(NEXT_LOOK_MS);
+      if (!isAwaited && !(looks === 1 && isBusy(after))) break;
+      // The engine sits a spinner out, which saves a round trip for each look at it.
+      after = await this.next(NEXT_LOOK_MS, { spinners, ms: LONGEST_BUSY_MS - waited - NEXT_LOOK_MS });
       verified = after !== undefined && await judge(after);
     }
     // An app may also have crashed, so its end proves only an action that has no other proof to wait for.
@@ -99,7 +103,7 @@ export class Aftermath {
     return {
       // The app returned an error or nothing, which it also does for steps that it carries out.
       outcome: this.#unanswered && !verified ? UNKNOWN : delivered(verified, retry),
-      notes: isBusy(before, after) ? ["the app is still busy"] : [],
+      notes: isBusy(after) ? ["the app is still busy"] : [],
       ...describe(mac, baseline, before, after),
     };
   }
@@ -112,7 +116,14 @@ function describe(mac: Mac, baseline: Sight, before: Sight, after: Sight): Resul
     ax.role === "AXWindow" && !isListed(before, { ref: ax.ref, id: ax.windowId })
   );
   mac.remember(after);
-  if (changes.length > Math.max(FEW_CHANGES, after.lines.length / 2) || wasReordered(baseline, after)) {
+  // One menu in place of another may read the same, but its items have new indexes.
+  const hasOtherMenu = (own: Sight, other: Sight) =>
+    own.nodes.some((one) => one.isPopUpMenu && !other.node(one.ax.ref));
+  const isSwapped = hasOtherMenu(baseline, after) && hasOtherMenu(after, baseline);
+  if (
+    changes.length > Math.max(FEW_CHANGES, after.lines.length / 2) || isSwapped ||
+    wasReordered(baseline, after)
+  ) {
     return { events, view: mac.passage(after) };
   }
   const lines = changes.flatMap((change) =>
@@ -146,13 +157,6 @@ function windowEvents(before: Sight, after: Sight): Line[] {
     ),
     ...after.look.windows.filter((window) => window.minimized && wasShown(window)).map(event("minimized: ")),
   ];
-}
-
-/** A spinner that the action brought up. A bar with a value may be a meter that stays. */
-function isBusy(before: Sight, after: Sight): boolean {
-  const count = ({ nodes }: Sight) =>
-    nodes.filter(({ role, ax }) => role === "progressbar" && ax.value === undefined).length;
-  return count(after) > count(before);
 }
 
 export function notOffered(what: string): ToolError {

@@ -11,7 +11,7 @@ import type { Mac, Target } from "./mac.ts";
 import { requireReachable } from "./reach.ts";
 import { choiceRisk } from "./risks.ts";
 import { Node } from "./view/nodes.ts";
-import { Sight } from "./view/sight.ts";
+import { type Extent, Sight } from "./view/sight.ts";
 
 /** A point, with the window that the helper must find there at the last moment. */
 export interface Spot extends Point {
@@ -65,6 +65,8 @@ export async function aimAt(
   { sight, node }: Target,
   within = false,
 ): Promise<Spot> {
+  // What a semantic step may reach in a shielded app, the pointer may not.
+  await requireOpen(mac.desktop, state, sight.app);
   const part = visiblePart(node);
   if (!part) {
     throw new ToolError(
@@ -82,7 +84,7 @@ export async function aimAt(
     cover ??= landing.owner;
     if (!isOwnWindow && landing.owner.pid !== sight.app.pid) continue;
 
-    const hit = Node.fromChain((await mac.desktop.engine("hit", point)).chain);
+    const hit = await elementAt(mac, point);
     const depth = hit?.chain.findIndex(({ ax }) => ax.ref === node.ax.ref) ?? -1;
     const isInconclusive = !hit || node.chain.slice(1).some(({ ax }) => ax.ref === hit.ax.ref);
     // A button in the middle of a row would take the click that is meant for the row.
@@ -139,15 +141,17 @@ export async function aimAtPoint(
     throw new ToolError("policy_denied", "the window there belongs to no app that noracu can identify.");
   }
 
-  const hit = Node.fromChain((await mac.desktop.engine("hit", point)).chain);
+  const struck = await elementAt(mac, point);
+  const extent: Extent = app.bundleId === DOCK
+    ? { scope: "app" }
+    : { scope: "window", windowId: struck?.closest("AXWindow")?.ax.windowId ?? window.id };
   // An app that draws its own interface may answer no accessibility message at all.
-  const sight = await mac.see(app, {
-    scope: "window",
-    windowId: hit?.closest("AXWindow")?.ax.windowId ?? window.id,
-  })
+  const sight = await mac.see(app, extent)
     .catch((error: ToolError) => error.code === "permission_missing" ? Promise.reject(error) : undefined);
+  // An item of a Dock menu is known by its place, which a hit test does not tell.
+  const hit = struck && app.bundleId === DOCK && sight?.node(struck.ax.ref) || struck;
   const known = sight ??
-    new Sight(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false });
+    new Sight(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false, cost: 0 });
   await requireReachable(mac, state, known, hit);
   if (isBrowser(app) && !(sight && (hit || sight.window))) {
     throw new ToolError(
@@ -169,6 +173,10 @@ export async function aimAtPoint(
     : await choiceRisk(mac, known, hit);
   mac.lastApp = app;
   return { spot, sight, node: hit && sight?.node(hit.ax.ref), risk };
+}
+
+async function elementAt({ desktop }: Mac, point: Point): Promise<Node | undefined> {
+  return Node.fromChain((await desktop.engine("hit", point)).chain);
 }
 
 async function landingAt(mac: Mac, state: DesktopState, point: Point): Promise<Landing | undefined> {

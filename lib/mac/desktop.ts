@@ -2,7 +2,7 @@ import { textLines } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import { NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
 import type { Call } from "../core/tool.ts";
-import type { ActResult, AxNode, EngineProtocol, Look, LookRequest } from "../native/engine-protocol.ts";
+import type { ActResult, EngineProtocol, Look, LookRequest } from "../native/engine-protocol.ts";
 import type { App, DesktopState, HelperProtocol, HelperStatus } from "../native/helper-protocol.ts";
 import { type Launchers, systemLaunchers } from "../native/processes.ts";
 import { NativeError, NativeWorker } from "../native/worker.ts";
@@ -10,8 +10,8 @@ import { OcrError, type Reading, ScreenReader } from "../ocr/reader.ts";
 import type { Settings } from "../policy/settings.ts";
 import type { Services } from "../view/services.ts";
 
-/** A walk gives up after 6 s, and one message to an app after 3 s. */
-const ENGINE_TIMEOUT_MS = 16_000;
+/** A walk gives up after 6 s, and one message to an app after 3 s. A look may walk twice. */
+const ENGINE_TIMEOUT_MS = 22_000;
 /** The helper waits 20 s for a launch, and twice 4 s for a capture. */
 const HELPER_TIMEOUTS_MS: Partial<Record<keyof HelperProtocol, number>> = { launch: 22_000, capture: 12_000 };
 /** The engine frees nothing, so it is replaced after reading this many elements. */
@@ -66,7 +66,7 @@ export class Desktop {
       await this.#engine.retire();
     }
     const look = await this.engine("look", request);
-    this.#nodesRead += sizeOf([...look.roots, ...look.ofWindow?.roots ?? []]) + look.windows.length + 1;
+    this.#nodesRead += look.cost;
     return look;
   }
 
@@ -80,7 +80,7 @@ export class Desktop {
       throw new ToolError(error.code, error.message, { ...error, outcome: this.outcomeSoFar(call) });
     });
     if (result.status !== "unsupported") this.touch(call);
-    this.#nodesRead += sizeOf(result.after?.roots ?? []);
+    this.#nodesRead += result.after?.cost ?? 0;
     return result;
   }
 
@@ -175,8 +175,4 @@ export function permissionAdvice(pane: string, host?: App): string {
   const name = host?.name.replace(/[^\p{L}\p{N} .+-]/gu, "").slice(0, 40) || "the app that started noracu";
   return `macOS has not given ${pane} to ${name}. The person must switch it on in System Settings > ` +
     `Privacy & Security > ${pane}, then restart ${name}.`;
-}
-
-function sizeOf(nodes: AxNode[]): number {
-  return nodes.reduce((sum, node) => sum + 1 + sizeOf(node.children), 0);
 }

@@ -12,8 +12,8 @@ export const LAYER = { menuBar: 24, menu: 101 };
 
 const REFUSALS: Record<Shield, string> = {
   prompt: "this is a permission, password or approval prompt. Only the person may answer it.",
-  settings:
-    "System Settings holds the privacy switches, so it gets no input. Ask the person to do this step.",
+  settings: "System Settings takes only semantic steps by element_index, in its sidebar and in panes that " +
+    "grant no access. Ask the person to do this step.",
   host: "this app runs noracu, so it gets no input.",
   denied: "this app is in NORACU_DENY_APPS, so it gets no input.",
   phone: "iPhone Mirroring takes input only from the phone_* tools.",
@@ -39,7 +39,7 @@ export async function shieldFor(
   return shieldOf(app, await desktop.hosts(state), desktop.settings.denyApps);
 }
 
-/** Every route of input passes here. The phone layer lifts the `phone` shield, and nothing lifts the others. */
+/** Every route of input passes here. `lifted` names shields that the caller has judged more finely. */
 export async function requireOpen(
   desktop: Desktop,
   state: DesktopState,

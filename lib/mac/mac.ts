@@ -117,9 +117,11 @@ export class Mac {
       ...entry.home,
       withWindow: entry.home.scope === "menubar" && entry.print.role === "menuitem",
     };
-    let sight = await this.see(entry.app, home);
+    const seeking = home.maxNodes === MOST_NODES ? undefined : { ref: entry.ref, maxNodes: MOST_NODES };
+    let sight = await this.see(entry.app, { ...home, seeking });
     let node = this.elements.find(entry, sight);
-    if (!node && sight.look.cut && entry.home.maxNodes !== MOST_NODES) {
+    // The element now says something else, and what it said may have moved beyond the cut.
+    if (!node && sight.look.cut && sight.extent.maxNodes !== MOST_NODES) {
       sight = await this.see(entry.app, { ...home, maxNodes: MOST_NODES });
       node = this.elements.find(entry, sight);
     }

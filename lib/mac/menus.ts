@@ -1,4 +1,5 @@
-// Which menus are open.
+// Which menus are open, and would take keys.
+import { ToolError } from "../core/errors.ts";
 import type { Mac } from "./mac.ts";
 import type { Node } from "./view/nodes.ts";
 import type { Sight } from "./view/sight.ts";
@@ -31,4 +32,26 @@ export async function nativeMenus(mac: Mac, sight: Sight): Promise<Menus> {
   if (!titles.nodes.some(({ ax }) => ax.selected)) return { sight, roots: [] };
   const bar = await mac.see(sight.app, MENU_BAR);
   return { sight: bar, roots: bar.nodes.filter(({ ax }) => ax.role === "AXMenuBarItem" && ax.selected) };
+}
+
+/** The Help menu's search. Its results run any menu item, with no shortcut or selector to judge them by. */
+export function isMenuSearch(node: Node): boolean {
+  const title = node.closest("AXMenu")?.closest("AXMenuBarItem");
+  return node.isTextInput && title !== undefined && title.ax.subrole !== "AXMenuExtra";
+}
+
+export function menuSearchError(): ToolError {
+  return new ToolError(
+    "policy_denied",
+    "the Help menu's search takes no text. Use mac_find with role menuitem.",
+  );
+}
+
+/** An open menu would take the keys, and Return or Space would choose an item past the guards that menus have. */
+export async function requireNoMenu(mac: Mac, sight: Sight): Promise<void> {
+  if (!(await nativeMenus(mac, sight)).roots.length) return;
+  throw new ToolError(
+    "not_actionable",
+    "a menu is open. Choose from it with mac_click, or close it with Escape.",
+  );
 }

@@ -1,11 +1,19 @@
 // Which elements input may reach, by any route.
 import { ToolError } from "../core/errors.ts";
 import type { DesktopState } from "../native/helper-protocol.ts";
-import { isBrowser, isNamed, isSessionProcess } from "../policy/apps.ts";
+import {
+  isBrowser,
+  isNamed,
+  isOrdinaryPane,
+  isSessionProcess,
+  isSettings,
+  type Shield,
+} from "../policy/apps.ts";
 import { isCard, senderOf } from "./cards.ts";
 import { requireFrontmost, requireOpen } from "./guards.ts";
 import type { Mac, Target } from "./mac.ts";
-import { neverQuit, riskOf } from "./risks.ts";
+import { isMenuSearch, menuSearchError } from "./menus.ts";
+import { mayQuitFromDock, neverQuit } from "./risks.ts";
 import type { Node } from "./view/nodes.ts";
 import { shown } from "./view/outline.ts";
 import type { Sight } from "./view/sight.ts";
@@ -16,23 +24,19 @@ export async function requireReachable(
   state: DesktopState,
   sight: Sight,
   node?: Node,
+  lifted: Shield[] = [],
 ): Promise<void> {
   const { app } = sight;
-  await requireOpen(mac.desktop, state, app);
+  await requireOpen(mac.desktop, state, app, lifted);
   for (const one of node?.chain ?? []) {
     const drawer = state.apps.find(({ pid }) => pid === one.ax.pid && pid !== app.pid);
-    if (drawer) await requireOpen(mac.desktop, state, drawer);
+    if (drawer) await requireOpen(mac.desktop, state, drawer, lifted);
     // A Dock icon can quit its app, and a notification's button can answer for it.
     const name = one.ax.role === "AXDockItem" ? one.name : isCard(one) ? senderOf(one) : undefined;
     const behind = name &&
       (state.apps.find((running) => running.regular && isNamed(running, name)) ?? { name });
     if (behind) await requireOpen(mac.desktop, state, behind, ["phone"]);
-    if (
-      behind && one.ax.role === "AXDockItem" && node!.role === "menuitem" && isSessionProcess(behind) &&
-      riskOf(app, node)
-    ) {
-      throw neverQuit(behind);
-    }
+    if (behind && isSessionProcess(behind) && mayQuitFromDock(node!)) throw neverQuit(behind);
   }
   if (isBrowser(app) && showsOwnPopup(sight, node)) {
     throw new ToolError("policy_denied", "noracu's extension popup may be open. Only the person may use it.");
@@ -41,7 +45,7 @@ export async function requireReachable(
 
 /** Also refuses a window without a CGWindowID, where no later check could tell it from another. */
 export async function requireUsable(mac: Mac, state: DesktopState, { sight, node }: Target): Promise<void> {
-  await requireReachable(mac, state, sight, node);
+  await requireReachable(mac, state, sight, node, isOpenSetting(state, { sight, node }) ? ["settings"] : []);
   const window = node.closest("AXWindow");
   if (window && window.ax.windowId === undefined) {
     throw new ToolError(
@@ -55,11 +59,26 @@ export async function requireUsable(mac: Mac, state: DesktopState, { sight, node
       details: mac.elements.publish(sight, sight.linesOf([sheet])),
     });
   }
+  if (isMenuSearch(node)) throw menuSearchError();
   if (node.ax.enabled === false && node.isControl) {
     throw new ToolError("not_actionable", "the element is disabled.", {
       details: mac.elements.publish(sight, [{ parts: [shown(node)], nodes: [node] }]),
     });
   }
+}
+
+/**
+ * Each pane of System Settings is drawn by a process of its own, whose bundle id is the same in every language.
+ * An element that cannot be traced to a listed pane stays closed, unless it only chooses a pane in the sidebar.
+ */
+function isOpenSetting({ apps }: DesktopState, { sight, node }: Target): boolean {
+  if (!isSettings(sight.app)) return false;
+  const isOwn = ({ ax }: Node) => ax.pid === sight.app.pid;
+  const isInPane = ({ ax }: Node) => apps.some((app) => app.pid === ax.pid && isOrdinaryPane(app));
+  if (!isOwn(node)) return isInPane(node) && node.chain.every((one) => isOwn(one) || isInPane(one));
+  const sidebar = sight.nodes.find(({ ax }) => ax.role === "AXOutline")?.closest("AXScrollArea");
+  return node.chain.includes(sidebar!) &&
+    node.chain.every((one) => isOwn(one) && !one.isControl && !one.isDialog);
 }
 
 /** The element behind an index, once it has passed every guard. */

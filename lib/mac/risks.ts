@@ -14,12 +14,36 @@ import type { Node } from "./view/nodes.ts";
 import { isAppleMenu } from "./view/outline.ts";
 import type { Sight } from "./view/sight.ts";
 
-/** Dock menus have no shortcuts, so there only the English titles tell. */
-const DANGEROUS_TITLES: [RegExp, Danger][] = [
-  [/^(force quit|relaunch)\b/i, "force-quit"],
-  [/^empty (trash|bin)\b/i, "empty the Trash"],
-  [/^delete immediately\b/i, "delete files at once"],
+/** For items with no shortcut. AppKit identifies an item by its selector, which no language changes. */
+const DANGEROUS_ITEMS: { does: Danger; selector: RegExp; title?: RegExp }[] = [
+  { does: "quit the app", selector: /^terminate:$/ },
+  { does: "force-quit", selector: /^_forceQuit/, title: /^(force quit|relaunch)\b/i },
+  { does: "empty the Trash", selector: /^cmdEmptyTrash/, title: /^empty (trash|bin)\b/i },
+  { does: "delete files at once", selector: /^cmdDeleteImmediately/, title: /^delete immediately\b/i },
 ];
+/** What ends a Dock menu where no Quit does. In another language these are taken for it. */
+const HARMLESS_IN_DOCK = /^(open|options|hide|hide others|show all windows)$/i;
+
+/** How far an item is from the end of a Dock icon's menu. With its neighbours unread, it is taken for the last. */
+function placeInDock(item: Node): number | undefined {
+  if (item.parent?.parent?.ax.role !== "AXDockItem" || HARMLESS_IN_DOCK.test(item.name)) return undefined;
+  return Math.max(0, item.parent.children.toReversed().indexOf(item));
+}
+
+/** A Dock menu has no shortcuts or selectors, but an app's ends with Quit, then Force Quit. */
+export function mayQuitFromDock(item: Node): boolean {
+  return (placeInDock(item) ?? Infinity) <= 1;
+}
+
+function dockDanger(item: Node): Danger | undefined {
+  if (placeInDock(item) !== 0 || item.name === "Quit") return undefined;
+  const kind = item.closest("AXDockItem")!.ax.subrole;
+  return kind === "AXTrashDockItem"
+    ? "empty the Trash"
+    : kind === "AXApplicationDockItem"
+    ? "force-quit"
+    : undefined;
+}
 
 export function neverQuit(app: { name: string }): ToolError {
   return new ToolError("policy_denied", "this process is part of the login session, and is never quit.", {
@@ -37,14 +61,16 @@ export function chordRisk(app: App, ...readings: Chord[]): Risk | undefined {
 }
 
 /** Menu items follow the chords that they stand for, and all of the Apple menu is a risk. */
-export function riskOf(app: App, target?: Node): Risk | undefined {
+function riskOf(app: App, target?: Node): Risk | undefined {
   const node = target?.closest("AXMenuItem", "AXMenuBarItem");
   if (!node) return undefined;
   const action = `choose ${node.path.join(" > ")} in ${app.name}`;
   if (node.chain.some(isAppleMenu)) return { does: "restart, lock or change the Mac", action };
   const shortcut = shortcutOf(node.ax);
-  const byTitle = DANGEROUS_TITLES.find(([title]) => title.test(node.name))?.[1];
-  return riskFrom(app, (shortcut && dangerOf(shortcut)) ?? byTitle, action);
+  const listed = DANGEROUS_ITEMS.find(({ selector, title }) =>
+    selector.test(node.ax.identifier ?? "") || title?.test(node.name)
+  );
+  return riskFrom(app, (shortcut && dangerOf(shortcut)) ?? listed?.does ?? dockDanger(node), action);
 }
 
 export function isPaste(chord?: Chord): boolean {
@@ -64,7 +90,7 @@ export async function choiceRisk(mac: Mac, sight: Sight, target?: Node): Promise
   const control = target?.chain.find((one) => one.isControl && !one.isTextInput);
   // A context menu shows no shortcuts, but AppKit identifies its items by their selectors.
   const pastes = control &&
-    (isPaste(shortcutOf(control.ax)) || /^paste\w*:$/.test(control.ax.identifier ?? "") ||
+    (isPaste(shortcutOf(control.ax)) || /^(cmd)?paste\w*:$/i.test(control.ax.identifier ?? "") ||
       /^(paste|show clipboard)\b/i.test(control.name));
   return riskOf(sight.app, target) ?? (pastes ? await pasteRisk(mac, sight) : undefined);
 }

@@ -39,7 +39,7 @@ export interface AxNode {
   level?: number;
   /** Of a window or sheet: its CGWindowID. */
   windowId?: number;
-  /** Of a root, and of a sheet's children, which another process may draw. */
+  /** The process that draws it. Told of a root, of a sheet's children, and of all `withPids`. */
   pid?: number;
   children: AxNode[];
 }
@@ -64,6 +64,7 @@ export interface Limits {
   depth?: number;
   /** Default 1,200. */
   maxNodes?: number;
+  withPids?: boolean;
 }
 
 export interface LookRequest extends Limits {
@@ -82,6 +83,10 @@ export interface LookRequest extends Limits {
   knownWindows?: ElementRef[];
   /** Also takes a look of the scope `window`, in the same round trip. */
   withWindow?: boolean;
+  /** A walk that is cut before it meets this element is taken again, with this larger budget. */
+  seeking?: { ref: ElementRef; maxNodes: number };
+  /** The look is taken again while it shows more spinners than this, for up to `ms`. */
+  patience?: { spinners: number; ms: number };
 }
 
 export interface Look {
@@ -94,10 +99,20 @@ export interface Look {
   roots: AxNode[];
   /** The walk stopped at `maxNodes` or ran out of time. */
   cut: boolean;
+  /** The budget of `seeking`, if it was needed. */
+  maxNodes?: number;
+  /** How many elements were read for it, in every walk. */
+  cost: number;
   /** This macOS tells no window's id. */
   lacksWindowIds?: boolean;
   /** What `withWindow` asked for. */
   ofWindow?: Look;
+}
+
+/** A bar with a value is not counted, since it may be a meter that stays. */
+export function spinnersIn(nodes: AxNode[]): number {
+  const spins = ({ role, value }: AxNode) => /^AX(Busy|Progress)Indicator$/.test(role) && value === undefined;
+  return nodes.reduce((sum, node) => sum + Number(spins(node)) + spinnersIn(node.children), 0);
 }
 
 export type AxStep =

@@ -38,6 +38,16 @@ const CASES = {
     return scene;
   },
 
+  "attributed text is text, and position and size stand in for a missing frame"(source) {
+    const place = { AXFrame: undefined, AXPosition: { x: -5, y: 6 }, AXSize: { width: 70, height: 8 } };
+    const { scene, nodes } = open(source, [
+      ui.text({ attributed: "Bold words" }, { ...place, size: [1, 1] }),
+    ]);
+    const [, { value, frame }] = nodes();
+    same([value, frame], ["Bold words", { x: -5, y: 6, width: 70, height: 8 }]);
+    return scene;
+  },
+
   "an element whose every attribute fails is gone"(source) {
     const button = ui.button("A");
     const { scene, ask, nodes } = open(source, [button]);

@@ -57,7 +57,7 @@ macTest("only an effect that the click explains verifies it", async (mac, scene)
   const work = () => {
     window.add(spinner);
     let looks = 0;
-    scene.before.look = () => ++looks === 2 && (spinner.remove(), status.set("AXValue", "Loaded"));
+    spinner.set("AXTitle", () => void (++looks === 5 && (spinner.remove(), status.set("AXValue", "Loaded"))));
   };
   app.focus = ui.field("Note");
   const blur = ui.button("Nothing", () => app.focus = blur);
@@ -85,7 +85,7 @@ macTest("only an effect that the click explains verifies it", async (mac, scene)
     "delivered_verified",
     "Loaded",
   ).lacks("busy");
-  assert.equal(app.received.length, 3);
+  assert.deepEqual([app.received.length, scene.counts.engineRequests - trips], [3, 9]);
 });
 
 macTest("a save sheet blocks its window, and new and closed windows are reported", async (mac, scene) => {

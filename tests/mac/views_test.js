@@ -147,6 +147,14 @@ macTest(
     );
     await mac.ok("mac_click", { element_index: pages.at(-1).index("button", "Entry 699;") });
     assert.equal(app.opened, 699);
+
+    // An element that has been pushed beyond the cut costs no further round trip.
+    window.children.unshift(
+      Object.assign(ui.group(rows.map(() => ui.row(ui.text("-")))), { parent: window }),
+    );
+    const trips = scene.counts.engineRequests;
+    await mac.ok("mac_click", { element_index: pages[0].index("button", "Entry 3;") });
+    assert.deepEqual([app.opened, scene.counts.engineRequests - trips], [3, 3]);
     ui.showSheet(window, [ui.button("Keep")]);
     (await mac.ok("mac_ax_state", { app: "Long" })).has('button "Keep"');
   },

@@ -11,7 +11,7 @@ const ERROR = {
   denied: -25211,
 };
 const TYPE_IDS = { CFString: 7, CFNull: 16, CFArray: 19, CFBoolean: 21, CFNumber: 22, CFURL: 29, CFDate: 42 };
-Object.assign(TYPE_IDS, { AXUIElement: 301, AXValue: 302 });
+Object.assign(TYPE_IDS, { CFAttributedString: 62, AXUIElement: 301, AXValue: 302 });
 const SYSTEM_WIDE = {};
 
 /** From Apple's headers: the result, then the arguments. */
@@ -109,9 +109,17 @@ export function createBridge(scene, io) {
       return box("CFArray", value, { count: String(value.length), objectAtIndex });
     }
     if (value instanceof Element) return box("AXUIElement", { element: value });
-    if (value instanceof Printed) return axValue(/CGRect/.test(value.description) ? 3 : 1, value.description);
+    if (value instanceof Printed) {
+      return axValue(
+        1 + ["Point", "Size", "Rect"].findIndex((name) => value.description.includes(name)),
+        value.description,
+      );
+    }
     if (value instanceof Date) return box("CFDate", value, { description: wrap(value.toISOString()) });
     if (value.href) return box("CFURL", value, { absoluteString: wrap(value.href) });
+    if (value.attributed) return box("CFAttributedString", value, { string: wrap(value.attributed) });
+    if (!("width" in value)) return structValue(1, "CGPoint", value);
+    if (!("x" in value)) return structValue(2, "CGSize", { w: value.width, h: value.height });
     return structValue(3, "CGRect", { x: value.x, y: value.y, w: value.width, h: value.height });
   }
 

@@ -2,7 +2,7 @@
 import { Element } from "./element.js";
 import { menuBarItem, menuItem, popUp, standardMenus } from "./menus.js";
 import { Scene } from "./scene.js";
-import { button, field, group, row, text } from "./widgets.js";
+import { button, checkbox, field, group, popUpButton, row, table, text } from "./widgets.js";
 
 const WHOLE_DISPLAY = [0, 0, 1440, 900];
 
@@ -36,9 +36,9 @@ function addDock(scene) {
       actions: {
         AXPress: () => scene.app(name) && scene.activate(scene.app(name)),
         AXShowMenu: (self) =>
-          popUp(self, [menuItem("Quit", "", () => scene.app(name)?.terminate())], {
+          popUp(self, dock.menuFor?.(name) ?? [menuItem("Quit", "", () => scene.app(name)?.terminate())], {
             x: self.frame.x,
-            y: 780,
+            y: 700,
           }),
       },
     });
@@ -120,4 +120,25 @@ export function showConsentPrompt(
   ];
   app.openWindow("", [500, 300, 400, 140], content, { layer: 8, AXSubrole: "AXSystemDialog" });
   return app;
+}
+
+/** In German, with an untitled window. The row that is selected in the sidebar chooses a pane, each a process. */
+export function addSettings(scene) {
+  const app = scene.addApp({ name: "Systemeinstellungen", bundleId: "com.apple.systempreferences" });
+  const pane = (name, id, ...controls) =>
+    group(controls, { name, drawnBy: scene.addApp({ name, bundleId: `com.apple.${id}`, regular: false }) });
+  const panes = [
+    pane("Ton", "Sound-Settings.extension", checkbox("Stumm"), popUpButton("Warnton", ["Boop", "Funk"])),
+    pane("Datenschutz", "settings.PrivacySecurity.extension", checkbox("Terminal")),
+    pane("Teilen", "Sharing-Settings.extension", checkbox("Entfernte Anmeldung")),
+  ];
+  const content = group([panes[0]]);
+  const sidebar = table(["Bereich"], panes.map(({ name }) => [name]), { shown: panes.length });
+  for (const [place, one] of sidebar.children[0].set("AXRole", "AXOutline").children.slice(1).entries()) {
+    const { AXSelected } = one.setters;
+    one.setters.AXSelected = (wanted) => (AXSelected(wanted), content.replaceChildren(panes[place]));
+  }
+  app.openWindow("", [200, 60, 700, 400], [row(sidebar, content), button("Zurück")]);
+  standardMenus(app);
+  return Object.assign(app, { panes });
 }

@@ -6,12 +6,13 @@ import { Aftermath } from "../aftermath.ts";
 import type { Risk } from "../approver.ts";
 import { awaitIdlePerson } from "../guards.ts";
 import { sendInput } from "../input.ts";
-import { Keyboard, strokeSteps } from "../keyboard.ts";
+import { Keyboard, NAMED_CODES, strokeSteps } from "../keyboard.ts";
 import type { Mac } from "../mac.ts";
-import { nativeMenus } from "../menus.ts";
+import { isMenuSearch, menuSearchError, nativeMenus } from "../menus.ts";
 import { keyTarget } from "../reach.ts";
 import { approved, choiceRisk, chordRisk, isPaste, pasteRisk } from "../risks.ts";
 import { spell } from "../shortcuts.ts";
+import type { Node } from "../view/nodes.ts";
 import type { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
 
@@ -31,12 +32,17 @@ export function keyTool(mac: Mac): Tool {
         const sight = await keyTarget(mac, await awaitIdlePerson(mac.desktop, call), app);
         const stroke = (await Keyboard.current(mac.desktop)).stroke(chord);
         const choosesItem = chord.key === "Enter" || chord.key === "Space" || RETURNS.includes(spell(stroke));
+        const types = !NAMED_CODES.has(chord.key) && (!chord.modifiers.includes("Meta") || isPaste(stroke));
+        const inMenus = choosesItem || types
+          ? (await nativeMenus(mac, sight)).roots.flatMap((menu) => menu.all())
+          : [];
+        if (types && inMenus.some(isMenuSearch)) throw menuSearchError();
         return {
           sight,
           stroke,
           risk: chordRisk(sight.app, chord, stroke) ??
             ([chord, stroke].some(isPaste) ? await pasteRisk(mac, sight) : undefined) ??
-            (choosesItem ? await highlightedRisk(mac, sight) : undefined),
+            (choosesItem ? await highlightedRisk(mac, sight, inMenus) : undefined),
         };
       });
       await sendInput(mac.desktop, call, strokeSteps(stroke), { frontmostPid: sight.app.pid });
@@ -46,9 +52,7 @@ export function keyTool(mac: Mac): Tool {
 }
 
 /** Return in an open menu chooses its highlighted item. */
-async function highlightedRisk(mac: Mac, sight: Sight): Promise<Risk | undefined> {
-  const items = (await nativeMenus(mac, sight)).roots.flatMap((menu) => menu.all()).filter(({ ax }) =>
-    ax.selected
-  );
+async function highlightedRisk(mac: Mac, sight: Sight, inMenus: Node[]): Promise<Risk | undefined> {
+  const items = inMenus.filter(({ ax }) => ax.selected);
   return (await Promise.all(items.reverse().map((item) => choiceRisk(mac, sight, item)))).find(Boolean);
 }

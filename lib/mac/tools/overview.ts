@@ -65,10 +65,11 @@ export function overviewTools(mac: Mac): Tool[] {
         filter ? fit(`${app.name} ${app.bundleId ?? ""}`) > Fit.None : app.regular
       );
       const lines = await Promise.all(listed.map(async (app): Promise<Line> => {
+        const shield = await shieldFor(desktop, state, app);
         const flags = {
           frontmost: app.pid === state.frontmostPid,
           hidden: app.hidden,
-          "no-input": await shieldFor(desktop, state, app),
+          [shield === "settings" ? "limited-input" : "no-input"]: shield,
         };
         const states = [
           `pid:${app.pid}`,

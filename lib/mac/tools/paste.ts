@@ -11,6 +11,7 @@ import { awaitIdlePerson } from "../guards.ts";
 import { sendInput } from "../input.ts";
 import { Keyboard, strokeSteps } from "../keyboard.ts";
 import type { Mac } from "../mac.ts";
+import { requireNoMenu } from "../menus.ts";
 import { keyTarget } from "../reach.ts";
 import type { Sight } from "../view/sight.ts";
 import { macArg } from "./arguments.ts";
@@ -49,6 +50,7 @@ async function pasteText(
 ): Promise<Result> {
   const { desktop } = mac;
   const sight = await keyTarget(mac, await awaitIdlePerson(desktop, call), app);
+  await requireNoMenu(mac, sight);
   const field = sight.focus;
   if (field?.isSecure) mac.services.secrets.add(text);
   const before = await textIn(mac, field);

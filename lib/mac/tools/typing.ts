@@ -12,7 +12,7 @@ import { awaitIdlePerson, requireFrontmost } from "../guards.ts";
 import { clickSteps, sendInput } from "../input.ts";
 import { Keyboard, strokeSteps, textPieces, withLineFeeds } from "../keyboard.ts";
 import type { Mac, Target } from "../mac.ts";
-import { nativeMenus } from "../menus.ts";
+import { requireNoMenu } from "../menus.ts";
 import { keyTarget, requireReachable, requireUsable, usable } from "../reach.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Sight } from "../view/sight.ts";
@@ -68,6 +68,8 @@ async function fieldFor(mac: Mac, { element_index, app }: Typing): Promise<{ sig
   if (element_index === undefined) {
     const sight = await mac.see(mac.lastApp = await mac.keyApp(state, app));
     const node = sight.focus;
+    // A field outside the window may be a menu's.
+    if (node?.isTextInput && !sight.node(node.ax.ref)) await requireNoMenu(mac, sight);
     await (node?.isTextInput
       ? requireUsable(mac, state, { sight, node })
       : requireReachable(mac, state, sight, node));
@@ -176,13 +178,7 @@ async function typeKeys(mac: Mac, call: Call, { app }: Sight, args: Typing): Pro
     ? await keyTarget(mac, await awaitIdlePerson(desktop, call), `pid:${app.pid}`)
     : await focusOn(mac, call, args.element_index);
   const field = sight.focus;
-  // An open menu would take the keys, and Return or Space would choose an item past the guards that menus have.
-  if ((await nativeMenus(mac, sight)).roots.length) {
-    throw new ToolError(
-      "not_actionable",
-      "a menu is open. Choose from it with mac_click, or close it with Escape.",
-    );
-  }
+  await requireNoMenu(mac, sight);
   if (field?.isSecure) mac.services.secrets.add(args.text);
   const verdict = await verdictOn(mac, sight, field, args);
   if (args.replace) {

@@ -98,7 +98,11 @@ export class Prints {
     if (!this.#texts.has(node)) {
       // A card's own description is often all that says what it stands for.
       const own = node.isControl || !node.ownName ? [] : [node.ownName];
-      const controls = node.all().filter((one) => one.isControl && one.name);
+      // A menu that has popped up inside it says nothing of what it is.
+      const menu = node.closest("AXMenu");
+      const controls = node.all().filter((one) =>
+        one.isControl && one.name && one.closest("AXMenu") === menu
+      );
       const said = [
         ...node.texts(),
         ...own,

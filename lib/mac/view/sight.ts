@@ -1,6 +1,7 @@
 import type { AxWindow, Look, LookRequest } from "../../native/engine-protocol.ts";
 import { sameFrame } from "../../native/geometry.ts";
 import type { App } from "../../native/helper-protocol.ts";
+import { isSettings } from "../../policy/apps.ts";
 import type { Desktop } from "../desktop.ts";
 import { Node } from "./nodes.ts";
 import { type NodeLine, outline } from "./outline.ts";
@@ -20,8 +21,11 @@ export class Sight {
   #lines?: NodeLine[];
   #prints = new Map<Node, Prints>();
 
-  static async take(desktop: Desktop, app: App, extent: Extent): Promise<Sight> {
-    const sight = await Sight.of(desktop, app, extent, await desktop.look({ ...extent, pid: app.pid }));
+  static async take(desktop: Desktop, app: App, request: Extent): Promise<Sight> {
+    const look = await desktop.look({ ...request, pid: app.pid, withPids: isSettings(app) });
+    const { seeking: _seeking, patience: _patience, ...asked } = request;
+    const extent = { ...asked, maxNodes: look.maxNodes ?? asked.maxNodes };
+    const sight = await Sight.of(desktop, app, extent, look);
     const matched = !sight.window && extent.scope === "window" && extent.windowId !== undefined &&
       sight.look.windows.find(({ id }) => id === extent.windowId);
     // The engine does not know an id that came from matching frames.
