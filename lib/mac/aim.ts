@@ -39,7 +39,7 @@ const APPLE_MENU_WIDTH = 60;
 const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.5]] as const;
 
 /** The part of an element that its scroll areas and its window leave in sight. */
-export function visiblePart(node: Node): Rect | undefined {
+function visiblePart(node: Node): Rect | undefined {
   let part = node.ax.frame;
   for (const one of node.chain) {
     if (["AXScrollArea", "AXWindow", "AXSheet"].includes(one.ax.role) && part && one.ax.frame) {

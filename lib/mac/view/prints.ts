@@ -20,6 +20,7 @@ export class Prints {
   #holders = new Map<string, Map<Node, number>>();
   #twins = new Map<string, Map<string, Node[]>>();
   #texts = new Map<Node, string[]>();
+  #leads = new Map<Node, Node | undefined>();
   #sections = new Map<Node, string>();
 
   constructor(nodes: Node[]) {
@@ -42,7 +43,7 @@ export class Prints {
     // A repeated control belongs to the largest block that holds no other like it.
     const card = isRepeated ? chain.findLastIndex((one) => this.#holdersOf(node).get(one) === 1) : 0;
     if (card > 0 && chain[card]!.parent && this.#rowOf(node, card).length) return card;
-    const lead = leadOf(node);
+    const lead = this.#leadOf(node);
     return lead && (isRepeated || areLevel(lead, node)) ? "lead" : "alone";
   }
 
@@ -84,10 +85,22 @@ export class Prints {
 
   #rowOf(node: Node, shape: Shape): string[] {
     if (shape === "alone") return [];
-    if (shape === "lead") return [leadOf(node)?.name ?? ""];
+    if (shape === "lead") return [this.#leadOf(node)?.name ?? ""];
     const row = node.chain[shape];
     // Its own caption is its name, and is judged as that.
     return row ? this.#textsOf(row).filter((text) => !node.isControl || text !== node.name) : [];
+  }
+
+  /** The text that stands before a control, past any controls between them. */
+  #leadOf(node: Node): Node | undefined {
+    if (!this.#leads.has(node)) {
+      let lead: Node | undefined;
+      for (const sibling of node.parent?.children ?? []) {
+        this.#leads.set(sibling, lead);
+        if (!sibling.isControl) lead = sibling.isText ? sibling : undefined;
+      }
+    }
+    return this.#leads.get(node);
   }
 
   #contextOf(node: Node, row: string[]): string {
@@ -161,13 +174,4 @@ function nameOf(node: Node): string {
 
 function kindOf(node: Node): string {
   return `${roleOf(node)}\n${rowKey([nameOf(node)])}`;
-}
-
-/** The text that stands before a control, past any controls between them. */
-function leadOf(node: Node): Node | undefined {
-  const siblings = node.parent?.children ?? [];
-  for (let position = siblings.indexOf(node) - 1; position >= 0; position--) {
-    const sibling = siblings[position]!;
-    if (!sibling.isControl) return sibling.isText ? sibling : undefined;
-  }
 }
