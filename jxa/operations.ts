@@ -32,6 +32,10 @@ export const OPERATIONS: Handlers = {
     };
   },
 
+  actions: ({ refs }) => ({
+    actions: refs.map((ref) => tolerating(() => ax.actionsOf(elementOf(ref))) ?? []),
+  }),
+
   act({ ref, otherwise, step, look: request, pauseMs = 0 }) {
     let status = take(elementOf(ref), step);
     if (status === "unsupported" && otherwise) status = take(elementOf(otherwise), step);

@@ -30,15 +30,17 @@ export function titleOf(card: Node): string {
   return card.all().find(({ ax }) => ax.identifier === "title")?.name ?? card.texts()[0] ?? "";
 }
 
-export async function buttonsOf(mac: Mac, { ax }: Node): Promise<string[]> {
-  const { actions } = await mac.desktop.engine("inspect", { ref: ax.ref }).catch(() => ({ actions: [] }));
-  return actions.filter((action) => action.startsWith("Name:"));
+/** Of each card. */
+export async function buttonsOf(mac: Mac, cards: Target[]): Promise<string[][]> {
+  const { actions } = await mac.desktop.engine("actions", { refs: cards.map(({ node }) => node.ax.ref) });
+  return actions.map((names) => names.filter((name) => name.startsWith("Name:")));
 }
 
 export async function cardLines(mac: Mac, cards: Target[]): Promise<Line[]> {
-  return await Promise.all(cards.map(async ({ node }, position) => {
+  const buttonsOfEach = await buttonsOf(mac, cards);
+  return cards.map(({ node }, position) => {
     const title = titleOf(node);
-    const buttons = (await buttonsOf(mac, node)).map(actionName).join(", ");
+    const buttons = buttonsOfEach[position]!.map(actionName).join(", ");
     const body = node.texts().filter((text) => text !== title).join(" ");
     return {
       lead: `${position + 1}. `,
@@ -50,7 +52,7 @@ export async function cardLines(mac: Mac, cards: Target[]): Promise<Line[]> {
         ),
       ],
     };
-  }));
+  });
 }
 
 /** A custom action's name runs over several lines, of which the first holds its caption. */

@@ -140,6 +140,8 @@ export interface EngineProtocol {
   look: { args: LookRequest; result: Look };
   read: { args: { ref: ElementRef } & Limits; result: { node: AxNode; cut: boolean } };
   inspect: { args: { ref: ElementRef }; result: Inspection };
+  /** Of each element. One that is gone has none. */
+  actions: { args: { refs: ElementRef[] }; result: { actions: string[][] } };
   /**
    * `otherwise` takes the step if `ref` does not offer it.
    * With `look`, also reads what followed, `pauseMs` after the step.

@@ -79,7 +79,7 @@ async function act(mac: Mac, call: Call, state: DesktopState, args: Request): Pr
   }
   const { sight, node } = card;
   await requireReachable(mac, state, sight, node);
-  const buttons = await buttonsOf(mac, node);
+  const [buttons = []] = await buttonsOf(mac, [card]);
   const action = args.action === "act" && args.name === undefined
     ? "AXPress"
     : buttons.find((button) =>
