@@ -1,20 +1,19 @@
 import { Buffer } from "node:buffer";
-import { findBrowser } from "../../../lib/browser/chromium/locate.ts";
 import { loadPlaywright } from "../../../lib/browser/chromium/playwright.ts";
+import { CHROMIUM, CLOSED_BROWSER } from "../../support/browser.js";
 
 /** A browser that only draws pages. It reaches no network. */
 export function launchChromium() {
-  const executablePath = findBrowser({ chromium: Deno.env.get("NORACU_CHROMIUM") || undefined });
-  if (!executablePath) throw new Error("the simulated iPhone needs Chromium; run make browser");
+  if (!CHROMIUM) throw new Error("the simulated iPhone needs Chromium; run make browser");
   return loadPlaywright().chromium.launch({
-    executablePath,
+    executablePath: CLOSED_BROWSER.NORACU_CHROMIUM,
+    env: { ...Deno.env.toObject(), TEST_CHROMIUM: CHROMIUM },
     chromiumSandbox: Deno.build.os !== "linux" || Deno.uid() !== 0,
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
     args: [
       "--disable-background-networking",
-      "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
       // Apple's screens have no coloured fringes on text.
       "--disable-lcd-text",
     ],
