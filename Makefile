@@ -19,7 +19,7 @@ node_modules/.installed: deno.json deno.lock $(DENO)
 	@$(DENO) install --quiet --frozen-lockfile >&2
 	@touch $@
 
-build/app/main.js: $(SOURCES) packaging/launcher.sh node_modules/.installed
+build/app/main.js: $(SOURCES) packaging/launcher.sh.in node_modules/.installed
 	@$(SCRIPT) scripts/stage.ts >&2
 
 browser: app

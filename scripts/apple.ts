@@ -1,6 +1,6 @@
 // The steps of a release that need a Mac and a Developer ID.
 import { buildBinary } from "./compile.ts";
-import { Refusal, runCommand } from "./layout.ts";
+import { Refusal, runCommand } from "./command.ts";
 import { output } from "./shell.ts";
 import { buildSafariApp, type Mac, notarize, sign } from "./signing.ts";
 

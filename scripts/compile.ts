@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { ASSETS } from "./assets.ts";
 import { readEmbedded } from "./embedded.ts";
-import { APP, BINARY, HELPER, Refusal, VERSION } from "./layout.ts";
+import { APP, BINARY, HELPER, RUN_FLAGS, VERSION } from "./layout.ts";
+import { Refusal } from "./command.ts";
 
 /** Deno downloads the runtime that it compiles into, and could not. */
 export class RuntimeUnavailable extends Refusal {}
@@ -32,7 +33,7 @@ export async function compile(output: string, env: Record<string, string> = {}):
     env,
     args: [
       ...["compile", "--quiet", "--no-check", "--no-lock", "--config", "deno.json"],
-      ...["--no-prompt", "--permission-set", "--v8-flags=--heap-growing-percent=30,--max-semi-space-size=8"],
+      ...RUN_FLAGS,
       // The cache would be executable code under a fixed name in the shared temporary folder.
       "--no-code-cache",
       ...["--include", "assets", "--output", resolve(output), "main.js"],

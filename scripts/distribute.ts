@@ -4,16 +4,8 @@ import { cp, mkdir, mkdtemp, rename, rm, symlink } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { toPath } from "../lib/policy/settings.ts";
 import { buildBinary, RuntimeUnavailable } from "./compile.ts";
-import {
-  APP,
-  BINARY,
-  binaryArchive,
-  PACKAGE_NAME,
-  PLATFORM,
-  Refusal,
-  RELEASE,
-  runCommand,
-} from "./layout.ts";
+import { Refusal, runCommand } from "./command.ts";
+import { APP, BINARY, binaryArchive, PACKAGE_NAME, PLATFORM, RELEASE } from "./layout.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { run } from "./shell.ts";
 

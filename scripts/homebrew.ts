@@ -2,15 +2,9 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import {
-  binaryArchive,
-  Refusal,
-  RELEASE,
-  runCommand,
-  SAFARI_APP,
-  SAFARI_ARCHIVE,
-  VERSION,
-} from "./layout.ts";
+import { Refusal, runCommand } from "./command.ts";
+import { binaryArchive, RELEASE, SAFARI_APP, SAFARI_ARCHIVE, VERSION } from "./layout.ts";
+import { fill } from "./template.ts";
 
 const PLATFORMS = ["darwin-arm64", "darwin-x86_64", "linux-arm64", "linux-x86_64"];
 const FILES = {
@@ -48,10 +42,3 @@ await runCommand({
     await Deno.writeTextFile(join(folder, "noracu-safari.rb"), fill("packaging/cask.rb.in", values));
   },
 });
-
-function fill(template: string, values: Map<string, string>): string {
-  return Deno.readTextFileSync(template).replace(/\{\{(.+?)\}\}/g, (_, key: string) => {
-    if (!values.has(key)) throw new Error(`${template} asks for an unknown value: ${key}`);
-    return values.get(key)!;
-  });
-}

@@ -9,6 +9,14 @@ export const HELPER = "noracu-helper";
 /** What a release publishes. */
 export const RELEASE = "dist/release";
 
+/** How the app runs, compiled or from the launcher. */
+export const RUN_FLAGS = [
+  "--no-prompt",
+  "--permission-set",
+  // Left alone, V8 lets the heap of a long session grow to several times what it holds.
+  "--v8-flags=--heap-growing-percent=30,--max-semi-space-size=8",
+];
+
 export const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : Deno.build.arch}`;
 export const PACKAGE_NAME = `noracu-${VERSION}-${PLATFORM}`;
 export const SAFARI_APP = "noracu.app";
@@ -16,20 +24,4 @@ export const SAFARI_ARCHIVE = `noracu-${VERSION}-safari.zip`;
 
 export function binaryArchive(platform: string): string {
   return `noracu-${VERSION}-${platform}-binary.tar.gz`;
-}
-
-/** A failure that the person can put right. It is shown without a stack. */
-export class Refusal extends Error {}
-
-/** Runs the command that the script's first argument names. */
-export async function runCommand(commands: Record<string, (...args: string[]) => Promise<void>>) {
-  const [name = "", ...args] = Deno.args;
-  try {
-    if (!Object.hasOwn(commands, name)) throw new Refusal(`name one of ${Object.keys(commands).join(", ")}.`);
-    await commands[name]!(...args);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    console.error("%s", [`${name}: ${error.message}`, error.cause].filter(Boolean).join("\n"));
-    Deno.exit(1);
-  }
 }

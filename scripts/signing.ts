@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { APP, BINARY, HELPER, Refusal, RELEASE, SAFARI_APP, SAFARI_ARCHIVE } from "./layout.ts";
+import { Refusal } from "./command.ts";
+import { APP, BINARY, HELPER, RELEASE, SAFARI_APP, SAFARI_ARCHIVE } from "./layout.ts";
 
 /** What signing needs of a Mac. A test supplies its own. */
 export interface Mac {
