@@ -1,27 +1,22 @@
 import { ToolError } from "../core/errors.ts";
-import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { dragSteps, wait } from "../mac/input.ts";
 import type { Point } from "../native/geometry.ts";
 import { type InputStep, SCROLL_PHASE } from "../native/helper-protocol.ts";
 import { heightOf, widthOf } from "../ocr/raster.ts";
-import { Fit } from "../view/match.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { Screen } from "./labels.ts";
-import { fitOf } from "./matching.ts";
 import type { Aftermath, Phone, Turn } from "./phone.ts";
 
 /** Where the content goes when the view goes that way. */
 const CONTENT_MOVES = { up: [0, 1], down: [0, -1], left: [1, 0], right: [-1, 0] } as const;
-export type Direction = keyof typeof CONTENT_MOVES;
+type Direction = keyof typeof CONTENT_MOVES;
 
 /** On macOS 26 each wheel event moves the content about this far, whatever its delta. */
 const POINTS_PER_EVENT = 7;
 /** In points. The phone takes less for a tap. */
 const SHORTEST_SWIPE = 20;
-/** A step leaves a good part of the list on screen, even between a tall header and a tab bar. */
-const SEARCH = { step: 0.55, longestMs: 36_000 };
 
 export async function swipe(phone: Phone, call: Call, ends: [Spot, Spot], expect?: string): Promise<Result> {
   const turn = await phone.begin(call, expect, (screen) => pathOf(screen, ends));
@@ -52,40 +47,7 @@ export async function scroll(
   return result;
 }
 
-/** With `scrolling`, goes down the list until whole words match. */
-export async function find(phone: Phone, call: Call, text: string, scrolling: boolean): Promise<Result> {
-  const started = performance.now();
-  const fitting = ({ labels }: Screen, least: Fit) => labels.filter((label) => fitOf(text, label) >= least);
-  let screen = await phone.observe(call);
-  let [moves, reason] = [0, ""];
-  let turn: Turn | undefined;
-  while (scrolling && !reason && !fitting(screen, Fit.Words).length) {
-    if (performance.now() - started > SEARCH.longestMs) {
-      reason = "time ran out before the end; call again to go on";
-    } else {
-      call.progress("scrolling");
-      turn ??= await phone.begin(call);
-      const after = await scrollOnce(phone, turn, await phone.baseline(turn), "down", SEARCH.step);
-      screen = after.screen;
-      if (after.effect) moves++;
-      else reason = "the list moves no further";
-    }
-  }
-  const matches = fitting(screen, Fit.Fragment);
-  phone.view.withheld.release(matches);
-  const notes = [
-    ...matches.length ? [] : ["no match"],
-    ...moves ? [`scrolled ${moves}×`] : [],
-    ...reason ? [reason] : [],
-  ];
-  return {
-    outcome: scrolling ? turn ? delivered(moves > 0, "safe") : NOT_DELIVERED : undefined,
-    notes: notes.length ? [notes.join("; ")] : [],
-    content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0 }) },
-  };
-}
-
-async function scrollOnce(
+export async function scrollOnce(
   phone: Phone,
   turn: Turn,
   before: Baseline,

@@ -9,6 +9,7 @@ import type { AxNode } from "../native/engine-protocol.ts";
 import type { App } from "../native/helper-protocol.ts";
 import { Fit } from "../view/match.ts";
 import type { Baseline } from "./evidence.ts";
+import { focusedMirror } from "./guards.ts";
 import { isAtSameSpot, type Screen } from "./labels.ts";
 import { fitOf } from "./matching.ts";
 import { NOT_LIVE } from "./mirror.ts";
@@ -23,6 +24,8 @@ type Place = keyof typeof PLACES;
 
 /** The share of the window that must change for it to be another screen. */
 const ANOTHER_SCREEN = 0.12;
+/** Spotlight suggests up to eight, under a heading and over its field. */
+const FEWEST_HOME_APPS = 4;
 const RESULTS = { timeoutMs: 3_000, everyMs: 200 };
 
 export async function goTo(phone: Phone, call: Call, place: Place): Promise<Result> {
@@ -32,7 +35,7 @@ export async function goTo(phone: Phone, call: Call, place: Place): Promise<Resu
 export async function openApp(phone: Phone, call: Call, name: string): Promise<Result> {
   const turn = await phone.begin(call);
   // From the Home Screen it is plain to see whether Spotlight opened. Text must not go into an app's field.
-  await choose(phone, turn, "home");
+  if (!isHome(await phone.look(turn))) await choose(phone, turn, "home");
   const { before: home, after: spotlight } = await choose(phone, turn, "spotlight");
   const notes: string[] = [];
   const failure = (code: ToolError["code"], message: string, { labels }: Screen) =>
@@ -79,7 +82,7 @@ async function choose(
 ): Promise<{ before: Baseline; after: Aftermath }> {
   const { desktop } = phone;
   const before = await phone.baseline(turn);
-  const { mirror: { app } } = await phone.confirm(turn.call);
+  const { app } = await focusedMirror(desktop);
   const item = await menuItemFor(desktop, app, place);
   if (item.enabled === false) {
     throw new ToolError("mirror_not_live", `the command is disabled: ${NOT_LIVE.waiting}`);
@@ -113,6 +116,13 @@ export async function menuItemFor(desktop: Desktop, app: App, place: Place): Pro
     throw new ToolError("not_actionable", `iPhone Mirroring has no menu item with cmd+${chord.key}.`);
   }
   return item;
+}
+
+/** Nothing but apps, their badges and the search button. With widgets it is not known, and Home is pressed. */
+function isHome({ labels }: Screen): boolean {
+  const worded = labels.filter(({ text, inStatusBar }) => !inStatusBar && /\p{L}/u.test(text));
+  const apps = worded.filter(({ icon }) => icon);
+  return apps.length >= FEWEST_HOME_APPS && worded.length - apps.length <= 1;
 }
 
 /** A video that was playing anyway does not make it so. */

@@ -7,6 +7,7 @@ import { sendInput } from "../mac/input.ts";
 import type { Keyboard } from "../mac/keyboard.ts";
 import { isEntered, LONGEST_INCONCLUSIVE } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
+import { focusedMirror } from "./guards.ts";
 import { chordSteps } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
 import { skeleton } from "./matching.ts";
@@ -60,8 +61,8 @@ export async function paste(
   });
   try {
     await sleep(ANNOUNCE_MS, call.signal);
-    const before = await phone.baseline(await phone.confirm(call), expect);
-    const { mirror } = await phone.confirm(call);
+    const before = await phone.baseline({ call, mirror: await focusedMirror(desktop) }, expect);
+    const mirror = await focusedMirror(desktop);
     phone.view.withheld.watchFor({ text, before: before.labels, isPaste: true, mayShow: isAppName });
     await sendInput(desktop, keystroke, steps, {
       frontmostPid: mirror.app.pid,

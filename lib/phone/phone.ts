@@ -1,16 +1,16 @@
-import { poll, sleep } from "../core/deadline.ts";
+import { sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { Desktop } from "../mac/desktop.ts";
-import { awaitIdlePerson, requireFrontmost, requireOpen } from "../mac/guards.ts";
-import { activate, sendInput } from "../mac/input.ts";
+import { sendInput } from "../mac/input.ts";
 import { type Point, sameFrame } from "../native/geometry.ts";
-import type { DesktopState, InputStep } from "../native/helper-protocol.ts";
+import type { InputStep } from "../native/helper-protocol.ts";
 import type { Services } from "../view/services.ts";
 import type { Spot } from "./area.ts";
-import { Camera, NARROWEST, type Picture } from "./capture.ts";
+import { Camera, type Picture } from "./capture.ts";
 import { type Baseline, COUNTER_PERIOD_MS, type Effect, effectOn, leftAlone } from "./evidence.ts";
+import { bringForward, focusedMirror, isReadable, openMirror } from "./guards.ts";
 import { labelsOf, type Screen } from "./labels.ts";
 import { isShown } from "./matching.ts";
 import { inspectMirror, type LiveMirror, type Mirror, NOT_LIVE, requireLive } from "./mirror.ts";
@@ -34,7 +34,7 @@ export interface Aftermath {
   touched?: Spot;
 }
 
-/** The mirrored phone: how to see it, and the guards that all input to it passes. */
+/** The mirrored phone: one round of seeing it, sending input and seeing what came of that. */
 export class Phone {
   readonly view: PhoneView;
   readonly camera: Camera;
@@ -69,9 +69,9 @@ export class Phone {
    */
   async begin(call: Call, expect?: string, rehearse?: (screen: Screen) => unknown): Promise<Turn> {
     const { desktop } = this;
-    let state = await desktop.state();
-    const mirror = await this.#open(state);
-    if ((expect || rehearse) && state.frontmostPid !== mirror.app.pid && await this.#isReadable(mirror)) {
+    const state = await desktop.state();
+    const mirror = await openMirror(desktop, state);
+    if ((expect || rehearse) && state.frontmostPid !== mirror.app.pid && await isReadable(desktop, mirror)) {
       // A window in the background may give no picture until it comes forward.
       const screen = await this.look({ call, mirror }).catch((error: ToolError) => {
         if (error.code !== "capture_failed") throw error;
@@ -81,42 +81,8 @@ export class Phone {
         rehearse?.(screen);
       }
     }
-    state = await awaitIdlePerson(desktop, call);
-    await this.#bringForward(call, await this.#open(state));
-    return this.confirm(call);
-  }
-
-  async #bringForward(call: Call, { app, window }: LiveMirror): Promise<void> {
-    await activate(this.desktop, call, app);
-    // With the app's settings in front, keys would go to them. Raising is no input to the phone.
-    if (!window.main) {
-      await this.desktop.act({ ...call }, { ref: window.ref, step: { set: "AXMain", to: true } });
-    }
-    const hasArrived = async () => {
-      const now = await this.mirror();
-      return now.state !== "live" || await this.#isReadable(now) || undefined;
-    };
-    await poll(hasArrived, { timeoutMs: 2_000, everyMs: 80, signal: call.signal });
-  }
-
-  /** Checks again that the mirror is live and has the keyboard. It never takes the focus back. */
-  async confirm(call: Call): Promise<Turn> {
-    const state = await this.desktop.state();
-    const mirror = await this.#open(state);
-    if (state.frontmostPid !== mirror.app.pid || !mirror.window.main) {
-      throw new ToolError(
-        "focus_lost",
-        "another window took the focus from the phone. Look again before going on.",
-      );
-    }
-    await requireFrontmost(this.desktop, state, mirror.app);
-    if (this.desktop.personIdleSeconds < this.services.settings.userIdleSeconds) {
-      throw new ToolError(
-        "user_active",
-        "the person took the keyboard or pointer. Look again when they stop.",
-      );
-    }
-    return { call, mirror };
+    await bringForward(desktop, call);
+    return { call, mirror: await focusedMirror(desktop) };
   }
 
   /** Reads the screen, then takes one more picture to learn what moves by itself. */
@@ -149,7 +115,7 @@ export class Phone {
   /** `points` are where the pointer acts, worked out from the frame of `screen`. */
   async send({ call }: Turn, steps: InputStep[], screen?: Screen, points: Point[] = []): Promise<void> {
     // Reading the screen took time, in which the mirror may have paused or moved.
-    const { mirror: { app, window } } = await this.confirm(call);
+    const { app, window } = await focusedMirror(this.desktop);
     if (screen && !sameFrame(screen.frame, window.frame)) {
       throw new ToolError("not_actionable", "the Mirroring window moved just then. Try again.");
     }
@@ -190,20 +156,6 @@ export class Phone {
       ...isMoving ? ["the screen is still moving"] : [],
     ];
     return { outcome: delivered(effect !== undefined), notes, ...this.view.report(screen.labels, cause) };
-  }
-
-  async #open(state: DesktopState): Promise<LiveMirror> {
-    const mirror = requireLive(await inspectMirror(this.desktop, state));
-    await requireOpen(this.desktop, state, mirror.app, ["phone"]);
-    return mirror;
-  }
-
-  /** Whether the window is showing at its full size: not hidden, on another Space, or parked by Stage Manager. */
-  async #isReadable({ window }: LiveMirror): Promise<boolean> {
-    const { windows } = await this.desktop.helper("windows", { onScreenOnly: true });
-    return windows.some(({ id, frame }) =>
-      id === window.id && frame.width >= NARROWEST && sameFrame(frame, window.frame)
-    );
   }
 
   async #read(picture: Picture): Promise<Screen> {

@@ -66,7 +66,16 @@ phoneTest(
   "a stale paste is not repeated to the model, and one that never shows keeps the text",
   async (server, phone, scene) => {
     await ready(server);
+    // The text shows in one picture, which is not enough. Then the phone pastes something else.
+    phone.pasteDelayMs = Infinity;
     phone.staleClipboard = "older secret";
+    let captures = 0;
+    const flash = () => {
+      if (++captures > 2) return;
+      phone.do("set", { fields: { [FIELD]: captures === 1 ? TEXT : "" } });
+      if (captures === 2) phone.fetchPaste();
+    };
+    scene.afterEvent = () => scene.before.capture = flash;
     (await server.fails("type_not_confirmed", "phone_type", { text: TEXT })).has("older clipboard", LEFT)
       .lacks("secret");
 
@@ -75,6 +84,7 @@ phoneTest(
       "secret",
     );
 
+    phone.pasteDelayMs = 0;
     (await server.fails("app_not_found", "phone_open", { app: "Café" })).has("[redacted]").lacks("secret");
 
     // The text is on the screen already, which is no evidence. The phone fetches only after the call has answered.

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { showConsentPrompt } from "../rigs/system-apps.js";
 import { button, text } from "../rigs/widgets.js";
 import { OWN_CLIPBOARD, phoneTest } from "../rigs/phone/session.js";
 import { connect } from "../support/client.js";
@@ -87,16 +88,30 @@ phoneTest("what changes at the last moment stops the input", async (server, phon
   once("capture", () => phone.show("paused"));
   await tap("mirror_not_live");
   phone.show("live");
+  once("capture", () => once("desktop", () => phone.window.layOut(1000, 60)));
+  await tap("not_actionable");
+  let prompt;
+  once("capture", () => prompt = showConsentPrompt(scene));
+  await tap("policy_denied");
+  prompt.kill();
+  (await server.fails("expect_not_met", "phone_key", { key: "Enter", expect: "Sign in" })).has(
+    "not_delivered",
+  );
   once("capture", () => scene.personActs());
   await tap("user_active");
   assert.deepEqual(scene.events, []);
 
   // With the app's own settings in front, keys would go to them.
-  phone.app.openWindow("Einstellungen", [300, 300, 520, 260], [text("Zugriff"), button("Widerrufen")]);
+  const preferences = phone.app.openWindow("Einstellungen", [300, 300, 520, 260], [
+    text("Zugriff"),
+    button("Widerrufen"),
+  ]);
   await phone.do("go", ["Notes"], "Write something");
   await server.fails("mirror_not_live", "phone_type", { text: "milk" });
   phone.isListed = true;
   await server.ok("phone_type", { text: "milk" });
+  once("capture", () => scene.raise(preferences));
+  (await server.fails("focus_lost", "phone_key", { key: "Enter" })).has("not_delivered");
   scene.afterEvent = ({ type }) => type === "up" && phone.show("paused");
   (await server.fails("mirror_not_live", "phone_tap", { text: "milk" })).has(
     "delivered_unverified retry=unsafe",
