@@ -1,34 +1,59 @@
-// Phone tools through MCP, on the simulated phone. Its captures are Chromium's, so a real Mac's times will differ.
-import { quantile } from "../../lib/ocr/raster.ts";
+// Every phone tool through MCP, on the simulated phone. Its captures are Chromium's, so a real Mac's times will differ.
 import { launchChromium } from "../rigs/phone/chromium.js";
 import { connectToPhone } from "../rigs/phone/session.js";
+import { median } from "./browser/report.js";
 
-const ROUNDS = 5;
-const JOB: [string, string, object?][] = [
-  ["open an app", "phone_open", { app: "Settings" }],
-  ["read an unchanged screen", "phone_ocr"],
-  ["tap, a value changes", "phone_tap", { text: "Wi-Fi" }],
-  ["tap, nothing changes", "phone_tap", { text: "Battery" }],
-  ["find a row two screens down", "phone_find", { text: "Device Name", scroll: true }],
-  ["tap, a page slides in", "phone_tap", { text: "Device Name" }],
-  ["type 13 characters", "phone_type", { text: "Kitchen phone" }],
-  ["go home", "phone_home"],
+const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 5);
+const VERIFIED = /^delivered_verified/;
+/** What is timed, the call, and what its reply must hold. */
+const JOB: [string, string, object, string | RegExp][] = [
+  ["", "phone_status", {}, "live"],
+  ["first call, loads OCR", "phone_launch", {}, VERIFIED],
+  ["", "phone_open", { app: "Settings" }, VERIFIED],
+  ["unchanged screen", "phone_ocr", {}, "Bluetooth"],
+  ["", "phone_screenshot", {}, "px"],
+  ["on screen", "phone_find", { text: "Camera" }, "Camera"],
+  ["a value changes", "phone_tap", { text: "Wi-Fi" }, VERIFIED],
+  ["nothing changes", "phone_tap", { text: "Battery" }, /^delivered_unverified/],
+  ["half a screen", "phone_scroll", { direction: "down" }, VERIFIED],
+  ["back up", "phone_swipe", { from: [0.5, 0.3], to: [0.5, 0.8] }, VERIFIED],
+  ["two scrolls down", "phone_find", { text: "Developer", scroll: true }, "Developer"],
+  ["a page slides in", "phone_tap", { text: "Device Name" }, VERIFIED],
+  ["13 keys", "phone_type", { text: "Kitchen phone" }, VERIFIED],
+  ["a paste", "phone_type", { text: "Café phone", replace: true }, "clipboard is back"],
+  ["", "phone_key", { key: "Enter" }, VERIFIED],
+  ["", "phone_app_switcher", {}, VERIFIED],
+  ["", "phone_home", {}, VERIFIED],
+  ["", "phone_longpress", { text: "Clock" }, VERIFIED],
 ];
 
 const browser = await launchChromium();
-const runs = JOB.map(() => [] as { ms: number; characters: number }[]);
+const screens = [false, true].map((isDense) => ({
+  isDense,
+  labels: 0,
+  steps: JOB.map(() => [] as { ms: number; text: string }[]),
+}));
 for (let round = 0; round < ROUNDS; round++) {
-  await using server = await connectToPhone(() => browser);
-  await server.ok("phone_launch", {});
-  for (const [step, [, tool, args]] of JOB.entries()) {
-    const { ms, text } = await server.ok(tool, args);
-    runs[step]!.push({ ms, characters: text.length });
+  for (const screen of screens) {
+    await using server = await connectToPhone(() => browser);
+    await server.phone.do("set", { isDense: screen.isDense });
+    for (const [step, [, tool, args, expected]] of JOB.entries()) {
+      const reply = (await server.ok(tool, args)).has(expected);
+      screen.steps[step]!.push(reply);
+      if (tool === "phone_ocr") screen.labels = reply.text.match(/\[\d+\]/g)!.length;
+    }
   }
 }
 await browser.close();
 
-console.log(`Phone: median of ${ROUNDS} sessions, ${navigator.hardwareConcurrency} cores`);
-console.table(Object.fromEntries(JOB.map(([name], step) => [name, {
-  ms: Math.round(quantile(runs[step]!.map(({ ms }) => ms), 0.5)),
-  "reply characters": quantile(runs[step]!.map(({ characters }) => characters), 0.5),
-}])));
+console.log(`Phone: median of ${ROUNDS} sessions, ${navigator.hardwareConcurrency} cores\n`);
+const row = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
+row("Tool", ...screens.flatMap(({ labels }) => [`${labels} labels, ms`, "Characters"]));
+row("---", ...screens.flatMap(() => ["--:", "--:"]));
+for (const [step, [remark, tool]] of JOB.entries()) {
+  const figures = screens.flatMap(({ steps }) => [
+    median(steps[step]!.map(({ ms }) => Math.round(ms))),
+    median(steps[step]!.map(({ text }) => text.length)),
+  ]);
+  row(`\`${tool}\`${remark && `, ${remark}`}`, ...figures.map((figure) => figure.toLocaleString("en")));
+}
