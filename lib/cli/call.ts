@@ -22,7 +22,7 @@ function parseCalls(words: string[]): { tool: string; args?: unknown }[] {
   const calls: { tool: string; args?: unknown }[] = [];
   for (const word of words) {
     const last = calls.at(-1);
-    if (/^[a-z]\w*$/i.test(word)) calls.push({ tool: word });
+    if (/^[a-z][\w-]*$/i.test(word)) calls.push({ tool: word });
     else if (!last || "args" in last) {
       throw new UsageError("each JSON object must follow the name of its tool");
     } else {

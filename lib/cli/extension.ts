@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { serveTokens } from "../browser/bridge/host.ts";
 import { APPLICATIONS, installSafariApp, SetUpError } from "../browser/bridge/safari-app.ts";
 import { chromeStep, registerHost, SAFARI_STEP, writeExtension } from "../browser/bridge/set-up.ts";
-import { attempt } from "../browser/bridge/tokens.ts";
+import { attempt } from "../core/attempt.ts";
 import { CHROME_ORIGIN } from "../extension/identity.ts";
 import { readSettings, toPath } from "../policy/settings.ts";
 import { ownCommand } from "./own-path.ts";

@@ -1,5 +1,6 @@
 import { delimiter, isAbsolute, join } from "node:path";
 import { assetPath } from "../core/assets.ts";
+import { attempt } from "../core/attempt.ts";
 
 /** The absolute path that starts this noracu, fit for another program's settings: an upgrade keeps it valid. */
 export function ownCommand(): string {
@@ -25,9 +26,5 @@ export function stableLinkTo(program: string, searchPath = ""): string {
 }
 
 function realPath(path: string): string | undefined {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => Deno.realPathSync(path));
 }

@@ -2,12 +2,13 @@
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { attempt } from "../../core/attempt.ts";
 import { type Check, ok } from "../../core/checks.ts";
 import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { safariRecord } from "./safari-app.ts";
 import { extensionFiles, extensionFolder, hostManifests, hostScript } from "./set-up.ts";
-import { attempt, tokenFiles, tokenFolder } from "./tokens.ts";
+import { tokenFiles, tokenFolder } from "./tokens.ts";
 
 /** The extension is optional, so a browser for which it was never set up is no problem. */
 export function checkExtension(settings: Settings): Check[] {

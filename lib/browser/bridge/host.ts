@@ -1,9 +1,10 @@
 // Chrome's native-messaging host. It sends the live tokens, and again whenever they change, and obeys nothing.
 import { Buffer } from "node:buffer";
 import process from "node:process";
+import { attempt } from "../../core/attempt.ts";
 import { privateFolder } from "../../policy/home.ts";
 import type { Settings } from "../../policy/settings.ts";
-import { attempt, liveTokens } from "./tokens.ts";
+import { liveTokens } from "./tokens.ts";
 
 /** A killed server changes no file, and a folder that is replaced is no longer watched. */
 const LOOK_EVERY_MS = 2_000;

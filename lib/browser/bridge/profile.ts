@@ -1,6 +1,7 @@
 // One profile of the person's browser. It outlasts its connections, which end whenever its script is suspended.
 // @ts-types="@types/ws"
 import type { WebSocket } from "ws";
+import { attempt } from "../../core/attempt.ts";
 import { textLines } from "../../core/content.ts";
 import { within } from "../../core/deadline.ts";
 import { type ErrorCode, ToolError } from "../../core/errors.ts";
@@ -14,7 +15,6 @@ import {
   type ResultOf,
 } from "../../extension/protocol.ts";
 import { DocumentGone } from "../driver.ts";
-import { attempt } from "./tokens.ts";
 
 export const CONNECT_MS = 10_000;
 const ASK_FOR_GRANT = "Ask them to allow it in the noracu extension's popup, then try again.";

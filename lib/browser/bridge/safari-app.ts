@@ -4,11 +4,11 @@ import { cp, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join, relative } from "node:path";
 import { assetPath } from "../../core/assets.ts";
+import { attempt } from "../../core/attempt.ts";
 import { VERSION } from "../../core/version.ts";
 import { privateFolder } from "../../policy/home.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { writeExtension } from "./set-up.ts";
-import { attempt } from "./tokens.ts";
 
 /** The packager makes the app's id end in its name, and the extension's id must start with the app's. */
 const [APP_NAME, APP_ID] = ["noracu", "dev.noracu.noracu"];

@@ -1,5 +1,6 @@
 // A server's token stands in a file named after its port, for as long as it listens.
 import { join } from "node:path";
+import { attempt } from "../../core/attempt.ts";
 import { isAlive } from "../../core/processes.ts";
 import { Token } from "../../extension/protocol.ts";
 import { privateFolder } from "../../policy/home.ts";
@@ -50,13 +51,4 @@ export function tokenFiles(settings: Home): { path: string; token?: Token }[] {
 
 function remove(path: string): void {
   attempt(() => Deno.removeSync(path));
-}
-
-/** Other servers and hosts add and remove files at any moment. */
-export function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../../core/attempt.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { shellWord } from "../../core/shell-word.ts";
 import { type Check, ok, problem, warning } from "../../core/checks.ts";
@@ -68,18 +69,9 @@ function isWritableFolder(path: string): boolean {
 }
 
 function allows(path: string, access: number): boolean {
-  try {
-    accessSync(path, access);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => (accessSync(path, access), true)) ?? false;
 }
 
 function infoOf(path: string, stat = Deno.statSync): Deno.FileInfo | undefined {
-  try {
-    return stat(path);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => stat(path));
 }
