@@ -26,7 +26,7 @@ await using noracu = await connectBrowser();
 await using browser = await loadPlaywright().chromium.launch({
   executablePath: CLOSED_BROWSER.NORACU_CHROMIUM,
   env: { ...Deno.env.toObject(), ...CLOSED_BROWSER },
-  args: switchesFor(readSettings({})).filter((name) => !name.startsWith("--host-resolver-rules")),
+  args: switchesFor(readSettings({}), true).filter((name) => !name.startsWith("--host-resolver-rules")),
 });
 const page = await browser.newPage();
 const visitors = [(url) => noracu.ok("browser_navigate", { url }), (url) => page.goto(url)];

@@ -83,6 +83,19 @@ Deno.test("a crashed tab and a closed browser are reported and replaced", async 
   await reported("started again");
 });
 
+Deno.test("a browser that does not start is quoted, and frees its profile", async () => {
+  const program = await Deno.makeTempFile();
+  await Deno.writeTextFile(program, "#!/bin/sh\necho 'libnss3.so: cannot open' >&2\nexit 127\n", {
+    mode: 0o700,
+  });
+  await using noracu = await connectBrowser({ env: { NORACU_CHROMIUM: program } });
+  (await noracu.fails("launch_failed", "browser_snapshot")).has("NORACU_CHROMIUM", "libnss3.so: cannot open");
+  await Deno.writeTextFile(program, "#!/no/such/shell\n");
+  (await noracu.fails("launch_failed", "browser_snapshot")).has("ENOENT");
+  assert.deepEqual(namesIn(`${noracu.home}/temporary-profiles`), []);
+  await Deno.remove(program);
+});
+
 Deno.test("a missing browser is named, or fetched once with progress", async () => {
   await using site = startSite();
   await using cache = await temporaryFolder();

@@ -1,3 +1,4 @@
+import { capped } from "../../core/capped.ts";
 import { textLines } from "../../core/content.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Call } from "../../core/tool.ts";
@@ -8,10 +9,12 @@ import { browserNotFound, downloadBrowser } from "./download.ts";
 import { ChromiumDriver } from "./driver.ts";
 import { findBrowser } from "./locate.ts";
 import { loadPlaywright } from "./playwright.ts";
+import { ChromiumProcess } from "./process.ts";
 import { claimProfile } from "./profile.ts";
 import { switchesFor } from "./switches.ts";
 
 const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
+const START_MS = 30_000;
 
 export async function launch(
   options: LaunchOptions,
@@ -23,21 +26,19 @@ export async function launch(
   const executablePath = found ?? await downloadBrowser(call);
   const headless = options.headless ?? settings.headless;
   const profile = await claimProfile(settings, options.profile === "temporary");
+  const chromium = new ChromiumProcess(executablePath, [
+    ...switchesFor(settings, headless),
+    `--user-data-dir=${profile.folder}`,
+    "about:blank",
+  ]);
+  const close = () => chromium.close().finally(profile.release);
   try {
-    // The browser is driven through a pipe and ends when that closes, so it cannot outlive even a killed server.
-    const context = await loadPlaywright().chromium.launchPersistentContext(profile.folder, {
-      executablePath,
-      headless,
-      args: switchesFor(settings),
-      // Chromium refuses to start its sandbox as root on Linux.
-      chromiumSandbox: !(Deno.build.os === "linux" && Deno.uid() === 0),
-      viewport: null,
+    const browser = await loadPlaywright().chromium.connectOverCDP(chromium, {
       artifactsDir: profile.scratch,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      timeout: 30_000,
+      timeout: START_MS,
     });
+    const context = browser.contexts()[0]!;
+    if (!context.pages().length) await context.waitForEvent("page", { timeout: START_MS });
     return await ChromiumDriver.on(context, {
       reach,
       notes: profile.isStandIn
@@ -47,18 +48,17 @@ export async function launch(
       // Without a window, Chromium keeps a clipboard of its own.
       sharesClipboard: !headless,
       isOwn: true,
-      close: () => context.close().finally(profile.release),
+      close,
     });
   } catch (cause) {
-    await profile.release();
-    const said = messageOf(cause).split("\n").filter((line, position) =>
-      !position || /\[err\]|sandbox|XServer/.test(line) && line.length < 400
-    );
+    await close();
+    // Without a session bus, Chromium on Linux complains of it even when all is well.
+    const said = chromium.complaints.split("\n").filter((line) => line && !line.includes("dbus"));
     throw new ToolError(
       "launch_failed",
       `${executablePath} did not start. NORACU_CHROMIUM can name another browser.`,
       {
-        details: textLines(said.slice(0, 6).join("\n")),
+        details: textLines(capped(said.slice(-6).join("\n") || messageOf(cause), 2_000)),
         cause,
       },
     );

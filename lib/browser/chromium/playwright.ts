@@ -14,6 +14,8 @@ export interface Installer {
 }
 
 export function loadPlaywright(): typeof Playwright {
+  // Playwright records several deep stack traces for each command, at a third of a short command's time.
+  Object.defineProperty(Error, "stackTraceLimit", { get: () => 0, set() {} });
   // Playwright would keep 10,000 finished requests, at some 20 KB each. It offers no other way to bound that.
   load<{ server: { setMaxDispatchersForTest(most: number): void } }>("lib/coreBundle.js").server
     .setMaxDispatchersForTest(1_000);

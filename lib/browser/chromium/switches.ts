@@ -1,32 +1,60 @@
-// Chromium's command line, beyond what Playwright passes.
+// Chromium's command line.
 import { FORBIDDEN_WILDCARDS, zoneOfHost } from "../../policy/addresses.ts";
 import { matchesHost } from "../../policy/hosts.ts";
 import type { Settings } from "../../policy/settings.ts";
 
-/** This switch replaces Playwright's own, so the features that its protocol cannot live with are here too. */
+const words = (text: string) => text.trim().split(/\s+/);
+
 const DISABLED_FEATURES = [
-  // Playwright's.
-  ..."AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades PaintHolding".split(
-    " ",
-  ),
-  ..."HttpsFirstBalancedModeAutoEnable AvoidCorsURLLoaderRestartOnRedirect".split(" "),
+  // Playwright's protocol cannot live with these.
+  ...words(`AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades PaintHolding
+    HttpsFirstBalancedModeAutoEnable AvoidCorsURLLoaderRestartOnRedirect`),
   // Each of these calls home.
-  ..."MediaRouter LensOverlay Translate OptimizationHints NetworkTimeServiceQuerying AimEnabled".split(" "),
-  ..."PreconnectToSearch AutofillServerCommunication msForceBrowserSignIn".split(" "),
+  ...words(`MediaRouter LensOverlay Translate OptimizationHints NetworkTimeServiceQuerying AimEnabled
+    PreconnectToSearch AutofillServerCommunication msForceBrowserSignIn`),
   // Prerendered pages load without a request that could be refused.
   "Prerender2",
   // The address bar's drop-down is two more renderers at start-up.
-  ..."WebUIOmniboxPopup WebUIOmniboxAimPopup".split(" "),
+  ...words("WebUIOmniboxPopup WebUIOmniboxAimPopup"),
+  // A new frame for each page of the same site adds a quarter to a short navigation.
+  "RenderDocument",
 ];
+
+const ALWAYS = [
+  // Nothing asks the person anything.
+  `--no-first-run --no-default-browser-check --disable-search-engine-choice-screen --disable-infobars
+    --disable-hang-monitor --disable-prompt-on-repost --deny-permission-prompts --disable-popup-blocking`,
+  // The keychain would ask too. Stored profiles' cookies can be read only with these.
+  "--password-store=basic --use-mock-keychain",
+  // Nothing runs or talks beside the pages.
+  `--disable-background-networking --disable-component-update --disable-sync --disable-breakpad --no-pings
+    --disable-domain-reliability --metrics-recording-only --disable-field-trial-config --no-service-autorun
+    --disable-extensions --disable-default-apps --disable-component-extensions-with-background-pages
+    --disable-updater-scheduler --disable-edgeupdater --disable-stack-profiler
+    --optimization-guide-performance-class=8`,
+  // A tab that nobody looks at works at full speed, and takes input at once.
+  `--disable-background-timer-throttling --disable-backgrounding-occluded-windows --allow-pre-commit-input
+    --disable-renderer-backgrounding --disable-ipc-flooding-protection`,
+  // A page from that cache would return without a request that could be refused.
+  "--disable-back-forward-cache",
+  // Pictures come out alike with any display or none, and in a container with little shared memory.
+  `--force-color-profile=srgb --enable-unsafe-swiftshader --disable-dev-shm-usage
+    --enable-features=CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies`,
+].flatMap(words);
+
+/** Without the last, pages would take it for a device that has no mouse. */
+const WINDOWLESS = words(`--headless --hide-scrollbars --mute-audio
+  --blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4`);
 
 const NOWHERE = "nowhere.invalid";
 
-export function switchesFor(settings: Settings): string[] {
+export function switchesFor(settings: Settings, isHeadless: boolean): string[] {
   return [
+    ...ALWAYS,
+    ...(isHeadless ? WINDOWLESS : []),
+    // Chromium refuses to start its sandbox as root on Linux.
+    ...(Deno.build.os === "linux" && Deno.uid() === 0 ? ["--no-sandbox"] : []),
     `--disable-features=${DISABLED_FEATURES}`,
-    "--deny-permission-prompts",
-    "--disable-domain-reliability",
-    "--no-pings",
     // These services ignore --disable-background-networking, so they get an address that never resolves.
     `--component-updater=url-source=https://${NOWHERE}`,
     ...["gaia-url", "gcm-checkin-url", "gcm-registration-url", "gcm-mcs-endpoint"].map((name) =>
