@@ -22,6 +22,8 @@ const PLANTED = `<title>Account</title><form id="form" action="/signed-in">
   <a href="http://ash:canary-user@127.0.0.1:1/">Login link</a>
   <a href="/login?next=%2Fcb%3Faccess_token%3Dcanary-nested">Nested link</a><a href="/x?token=canary-bare"><svg width="9" height="9"></svg></a>
   <p>Callback: https://app.test/cb?state=s&amp;code=canary-code#id_token=canary-fragment</p>
+    <pre><b>curl</b> <span>https://app.test/?a=1&amp;</span><i>token</i><span>=</span><u>canary-</u><u>highlighted</u> <b>-v</b></pre>
+  <p>Also <b>4111</b> <b>1111</b> <b>1111</b> <b>1881</b></p>
   <img alt="Chart" src="/chart?sig=canary-image" width="20" height="20"><x-host></x-host>
   <iframe srcdoc="<input type=password value=canary-frame>"></iframe>
   <button onclick="alert('Your password is ' + document.forms[0].p.value)">Remind</button>
@@ -57,6 +59,10 @@ browserSuite("secrets", {
           text: "typed",
         }]
       ) await call("browser_find", { ...args, limit: 50 });
+      for (const selector of ["pre u", "p b"]) {
+        await call("browser_find", { selector });
+        await call("browser_read", { selector: `${selector}:first-of-type` });
+      }
       for (const kind of ["console", "network"]) await call("browser_logs", { kind });
       await call("browser_tabs");
     };
@@ -173,6 +179,7 @@ const HIDINGS = [
   "color:#fdfdfd",
   "color:oklch(100% 0 0)",
   "background:#123;color:#123",
+  "background:linear-gradient(#fff,#fdfdfd 40%,transparent);color:#fff",
   "-webkit-text-fill-color:transparent",
   "font-size:0",
   "font-size:1px",

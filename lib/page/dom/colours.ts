@@ -4,6 +4,7 @@ import { childrenOf, isElement, lineage, matches } from "./tree.ts";
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
 const MEDIA = "img,picture,video,canvas,svg,iframe";
+const COLOUR_FUNCTION = /\b(?:rgba?|(?:ok)?l(?:ab|ch)|color)\([^()]*\)/g;
 const parsed = new Map<string, Colour>();
 let canvas: OffscreenCanvasRenderingContext2D | undefined;
 
@@ -68,7 +69,7 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
   if (own.textShadow !== "none" || parseFloat(own.webkitTextStrokeWidth) > 0) return true;
   const paints = (style: CSSStyleDeclaration) => {
     const colour = parseColour(style.backgroundColor);
-    return style.backgroundImage !== "none" || (colour[3] > 0.3 && !vanishesOn(ink, colour));
+    return setsOff(ink, style.backgroundImage) || (colour[3] > 0.3 && !vanishesOn(ink, colour));
   };
   const centre = pointIn(box);
   const paintsBehind = (node: Node, depth: number): boolean =>
@@ -84,7 +85,7 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
       continue;
     }
     const pseudos = ["::before", "::after"].map((name) => getComputedStyle(ancestor, name));
-    if (style.backgroundImage !== "none" || style.mixBlendMode !== "normal") return true;
+    if (setsOff(ink, style.backgroundImage) || style.mixBlendMode !== "normal") return true;
     if (
       pseudos.some((pseudo) => pseudo.content !== "none" && pseudo.position !== "static" && paints(pseudo))
     ) return true;
@@ -95,4 +96,11 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
     from = ancestor;
   }
   return false;
+}
+
+/** A picture may be anything, but a gradient names its colours. */
+function setsOff(ink: Colour, image: string): boolean {
+  if (image === "none") return false;
+  const stops = /^[\w-]+gradient\(/.test(image) && !image.includes("url(") && image.match(COLOUR_FUNCTION);
+  return !stops || stops.map(parseColour).some((stop) => stop[3] > 0 && !vanishesOn(ink, stop));
 }

@@ -1,5 +1,7 @@
 import type { Item, Line } from "../../core/content.ts";
 import { REDACTED } from "../../policy/redaction.ts";
+import { isPartOfSecret } from "./fragments.ts";
+import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { isSecretField, markIfSecret } from "./secrets.ts";
@@ -26,8 +28,11 @@ export interface DomLine extends Line<Control> {
 const OPTIONS_SHOWN = 12;
 const MEDIA_ROLES = new Set(["iframe", "canvas", "video", "audio", "img"]);
 
+/** An action asks several times for the name of each control around it. */
+const nameOf = forNow((element: Element) => accessibleName(element));
+
 export function identify(element: Element, role = roleOf(element)): Identity {
-  if (isControl(element, role) || MEDIA_ROLES.has(role)) return { role, name: accessibleName(element) };
+  if (isControl(element, role) || MEDIA_ROLES.has(role)) return { role, name: nameOf(element) };
   // Anything else is known by its text, unless it is a container, whose text is free to change.
   return { role: "text", name: accessibleName(element, !isContainer(element)) };
 }
@@ -43,7 +48,7 @@ export function isScroller(element: Element): boolean {
 
 export function describe(element: Element, role = roleOf(element)): Control {
   const identity = identify(element, role);
-  const { name } = identity;
+  const name = identity.role === "text" && isPartOfSecret(element) ? REDACTED : identity.name;
   const control: Control = { element, identity, role: role === "heading" ? role : identity.role, name };
   if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
   control.states = statesOf(element, role);

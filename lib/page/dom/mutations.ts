@@ -56,3 +56,12 @@ export function untilMutation<Key, Value>(compute: (key: Key) => Value): (key: K
     return answer as Value;
   };
 }
+
+/** Like `untilMutation`, for an answer that styles have a say in. It is forgotten before the page can run again. */
+export function forNow<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  let remembered: ((key: Key) => Value) | undefined;
+  return (key) => {
+    if (!remembered) queueMicrotask(() => remembered = undefined);
+    return (remembered ??= untilMutation(compute))(key);
+  };
+}

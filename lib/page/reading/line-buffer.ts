@@ -1,5 +1,6 @@
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
+import { asShown } from "../dom/secrets.ts";
 import type { Look } from "../dom/sight.ts";
 
 /** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
@@ -18,6 +19,9 @@ export class LineBuffer {
   #parts: DomLine["parts"] = [];
   #partsSize = 0;
   #text = "";
+  /** Where each piece of markup in the text begins and ends. */
+  #markup: number[] = [];
+
   /** Kept apart, since reading the end of a joined string makes the engine copy all of it. */
   #last = "";
   #isVerbatim = false;
@@ -45,6 +49,12 @@ export class LineBuffer {
   append(text: string): void {
     this.#text += text;
     this.#last = text[text.length - 1] ?? this.#last;
+  }
+
+  /** A tag or a Markdown sign, which may stand in the middle of a secret, as in highlighted code. */
+  markUp(text: string): void {
+    this.#markup.push(this.#text.length, this.#text.length + text.length);
+    this.append(text);
   }
 
   space(): void {
@@ -88,10 +98,30 @@ export class LineBuffer {
   }
 
   #endText(): void {
+    if (this.#markup.length) this.#text = redactAround(this.#markup.splice(0), this.#text);
     const text = this.#isVerbatim && !this.#parts.length ? this.#text.trimEnd() : this.#text.trim();
     if (text) this.#parts.push(text);
     this.#partsSize += text.length;
     this.#text = this.#last = "";
     this.#isVerbatim = false;
   }
+}
+
+/** Redacts the text as it reads without its markup. All from the first secret to the last ends up in one piece. */
+function redactAround(bounds: number[], text: string): string {
+  const pieces = [0, ...bounds].map((start, position) => text.slice(start, bounds[position]));
+  const whole = pieces.filter((_, position) => position % 2 === 0).join("");
+  let shown = asShown(whole);
+  if (shown === whole) return text;
+  let [first, last] = [0, pieces.length - 1];
+  for (; first < last && shown.startsWith(pieces[first]!); first += 2) {
+    shown = shown.slice(pieces[first]!.length);
+  }
+  for (; first < last && shown.endsWith(pieces[last]!); last -= 2) {
+    shown = shown.slice(0, shown.length - pieces[last]!.length);
+  }
+  for (let position = first; position <= last; position += 2) {
+    pieces[position] = position === first ? shown : "";
+  }
+  return pieces.join("");
 }

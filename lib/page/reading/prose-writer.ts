@@ -36,7 +36,7 @@ export class ProseWriter extends BlockWriter {
   override text(text: string, look: Look): void {
     if (this.#opening && /\S/.test(text)) {
       if (/^\s/.test(text)) this.out.space();
-      this.out.append(this.#opening);
+      this.out.markUp(this.#opening);
       this.#opening = "";
       super.text(text.trimStart(), look);
     } else super.text(text, look);
@@ -92,7 +92,7 @@ export class ProseWriter extends BlockWriter {
     this.#opening += before;
     scope.onClose = () => {
       if (this.#opening) this.#opening = this.#opening.slice(0, -before.length);
-      else this.out.append(after);
+      else this.out.markUp(after);
     };
   }
 }

@@ -1,4 +1,6 @@
+import { REDACTED } from "../../policy/redaction.ts";
 import { type DomLine } from "../dom/describe.ts";
+import { isPartOfSecret } from "../dom/fragments.ts";
 import { collapse } from "../dom/names.ts";
 import { boxOf, isTransparent, type Look, lookAt, lookOf, sightOfText } from "../dom/sight.ts";
 import { childrenOf, isElement, isText, shadowOf } from "../dom/tree.ts";
@@ -78,7 +80,8 @@ export class Walk {
         if (look && this.#shouldPause(look)) return;
         this.#nextRoot++;
         writer.out.endLine();
-        if (look && !this.options.omit?.has(look.element)) this.#enter(look);
+        if (look && isPartOfSecret(look.element)) writer.text(REDACTED, look);
+        else if (look && !this.options.omit?.has(look.element)) this.#enter(look);
       } else if (level.next === level.children.length) {
         this.#levels.pop();
         writer.close(level.look);
