@@ -5,12 +5,12 @@ import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { PointerRole } from "../page/acting/pointer.ts";
 import type { Gesture } from "../page/acting/evidence.ts";
-import type { PageLine } from "../page/protocol.ts";
+import type { Begun, PageLine } from "../page/protocol.ts";
 import { mergeChanges } from "../view/diff.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
 import type { Page } from "./page.ts";
-import { arrivalView, frameViewer, roomIn, viewOf } from "./views.ts";
+import { arrivalView, frameViewer, viewAfter } from "./views.ts";
 
 export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
 const SETTLE_MS = 3_000;
@@ -65,13 +65,21 @@ export class Action {
     await this.#begin(target, (document) => document.ask("beginPointer", gesture, roleOf(document)), true);
   }
 
-  /** Starts watching for keys. `prepare` readies the target's own document, and returns its late changes. */
-  async beginKeys(target?: ElementRef, prepare?: () => Promise<PageLine[]>): Promise<void> {
-    if (prepare) await target?.document.frame.takeFocus?.();
-    await this.#begin(target, (document) => {
-      const isOwn = document === target?.document;
-      return isOwn && prepare ? prepare() : document.ask("begin", "keys", isOwn ? target.handle : undefined);
-    }, false);
+  /** Starts watching for keys, which go wherever the focus is. */
+  async beginKeys(target?: ElementRef): Promise<void> {
+    await this.#begin(target, (document) => beginIn(document, target), false);
+  }
+
+  /** The same, but `prepare` readies the target's own document, and begins there if the target takes keys. */
+  async prepareKeys<T extends Begun>(target: ElementRef, prepare: () => Promise<T>): Promise<T> {
+    await target.document.frame.takeFocus?.();
+    let answer: T;
+    await this.#begin(
+      target,
+      async (document) => document === target.document ? (answer = await prepare()).late : beginIn(document),
+      false,
+    );
+    return answer!;
   }
 
   async #begin(
@@ -202,7 +210,7 @@ export class Action {
   async #arrived(isExplained: boolean): Promise<Result> {
     const outcome = delivered(isExplained);
     try {
-      const { view, isBusy } = await arrivalView(this.page, this.call.maxChars, this.call.signal);
+      const { view, isBusy } = await arrivalView(this.page, this.call);
       const { status = 200 } = this.page.state.arrival;
       const notes = [...(status >= 400 ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])];
       return { outcome, notes, view };
@@ -228,14 +236,7 @@ export class Action {
     if (state.remarks.size) notes.push(...state.remarks);
     else if (doubt && passed && outcome.delivery === "delivered_unverified") notes.push(doubt);
     const events = state.takeErrors();
-    if (needsView) {
-      return {
-        outcome,
-        notes,
-        events,
-        view: await viewOf(this.page, { scope: "fit", chars: roomIn(this.call.maxChars) }),
-      };
-    }
+    if (needsView) return { outcome, notes, events, view: await viewAfter(this.page, this.call) };
     const earlier = this.#late.length ? [{ lead: "(before this call)", parts: [] }, ...this.#late] : [];
     const divider = earlier.length && changes.length ? [{ lead: "(by this call)", parts: [] }] : [];
     return { outcome, notes, events, changes: [...earlier, ...divider, ...changes] };
@@ -252,6 +253,10 @@ export class Action {
     );
     return new ToolError(code, message, { details, outcome: NOT_DELIVERED });
   }
+}
+
+function beginIn(document: PageDocument, target?: ElementRef): Promise<PageLine[]> {
+  return document.ask("begin", "keys", document === target?.document ? target.handle : undefined);
 }
 
 function combine(a: Findings, b: Findings): Findings {

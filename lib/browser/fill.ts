@@ -7,7 +7,7 @@ import { mergeChanges } from "../view/diff.ts";
 import { Action } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
-import { focusedIn } from "./keyboard.ts";
+
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
 import { resolveTarget, type Target } from "./targets.ts";
@@ -80,15 +80,18 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
 }
 
 async function enter(page: Page, call: Call, action: Action, { value, ...target }: Field): Promise<Filled> {
-  const { document, handle: named } = await resolveTarget(page, target);
-  const { method, handle, isSecret } = await document.ask("planFill", named, value);
+  const named = await resolveTarget(page, target);
+  const { document } = named;
+  const { method, handle, isSecret } = await action.prepareKeys(
+    named,
+    () => document.ask("readyField", named.handle, value),
+  );
   const element = { document, handle };
   const { input } = page.tab;
   if (isSecret) page.services.secrets.add(value);
 
-  if (method === "ready") await action.beginKeys(element);
-  else if (method === "direct") {
-    await action.beginKeys(element, () => (call.commit(), document.ask("setDirectly", handle, value)));
+  if (method === "direct") {
+    await action.prepareKeys(element, () => (call.commit(), document.ask("setDirectly", handle, value)));
   } else if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") {
     await clickOn(page, action, element);
@@ -101,8 +104,7 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
       });
     });
     await clickOn(page, action, option);
-  } else {
-    await action.beginKeys(element, () => document.ask("focusField", handle, true));
+  } else if (method !== "ready") {
     await action.send(async () => {
       if (method === "editor") await input.press(SELECT_ALL);
       await (value ? input.insert(value) : input.press(parseChord("Backspace")));
@@ -160,12 +162,13 @@ function submitFrom(page: Page, call: Call, filled: Filled[]): Promise<Result> {
   return Action.on(page, call, async (action) => {
     const { document, handle } = filled.findLast(({ method }) => method === "text") ?? filled.at(-1)!;
     await document.frame.takeFocus?.();
-    const button = await document.ask("focusToSubmit", handle);
-    if (button !== undefined) await clickOn(page, action, { document, handle: button });
-    else {
-      await action.beginKeys((await focusedIn(page)).element);
-      await action.send(() => page.tab.input.press(parseChord("Enter")));
-    }
+    const { button } = await action.prepareKeys(
+      { document, handle },
+      () => document.ask("focusToSubmit", handle),
+    );
+    await (button === undefined
+      ? action.send(() => page.tab.input.press(parseChord("Enter")))
+      : clickOn(page, action, { document, handle: button }));
     return action.finish();
   });
 }

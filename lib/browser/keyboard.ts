@@ -49,7 +49,7 @@ export function typeText(page: Page, call: Call, text: string): Promise<Result> 
         );
       }
       if (isSecret) page.services.secrets.add(stretch);
-      await action.beginKeys(element, () => element.document.ask("focusField", element.handle, false));
+      await action.prepareKeys(element, () => element.document.ask("focusField", element.handle, false));
       const characters = [...stretch];
       // Typed key by key, a secret would pass through beginnings that a page could log and nothing would hide.
       const isWhole = isSecret && characters.length <= (maxLength ?? Infinity);

@@ -6,7 +6,7 @@ import { leniently } from "./document.ts";
 import type { HistoryAction } from "./driver.ts";
 import { NAVIGATION_TIMEOUT_MS, navigationFailed, type Page } from "./page.ts";
 import type { BrowserSession } from "./session.ts";
-import { arrivalView, roomIn, viewOf } from "./views.ts";
+import { arrivalView, viewAfter } from "./views.ts";
 
 const DOWNLOAD_PATIENCE_MS = 10_000;
 
@@ -76,7 +76,7 @@ async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Re
     await state.until(() => !state.awaited, DOWNLOAD_PATIENCE_MS, call.signal);
     return stayed(page, to, call);
   }
-  const { view, isBusy } = await arrivalView(page, call.maxChars, call.signal);
+  const { view, isBusy } = await arrivalView(page, call);
   const { status } = state.arrival;
   return { notes: [...(status ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])], view };
 }
@@ -86,5 +86,5 @@ async function stayed(page: Page, to: URL | HistoryAction, call: Call): Promise<
   const { isBusy } = await page.read((document) => document.ask("settle", false));
   const hasMoved = typeof to === "string" || page.told?.url !== (await page.document()).url;
   const notes = [...(hasMoved ? [] : ["the tab stayed on its page"]), ...(isBusy ? [STILL_BUSY] : [])];
-  return { notes, view: await viewOf(page, { scope: "fit", chars: roomIn(call.maxChars) }) };
+  return { notes, view: await viewAfter(page, call) };
 }

@@ -1,4 +1,5 @@
 import type { Line, Passage } from "../core/content.ts";
+import type { Call } from "../core/tool.ts";
 import type { SnapshotOptions } from "../page/reading/snapshot.ts";
 import { type FrameReader, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
@@ -33,16 +34,17 @@ export function viewOf(page: Page, options: SnapshotOptions): Promise<Passage> {
   });
 }
 
+/** The view that a tool gives unasked, when it has led somewhere new. */
+export function viewAfter(page: Page, { maxChars, skipsView }: Call): Promise<Passage> {
+  return viewOf(page, skipsView ? { scope: "page", chars: 0 } : { scope: "fit", chars: roomIn(maxChars) });
+}
+
 /** The view of a document that has only just arrived. */
-export async function arrivalView(
-  page: Page,
-  maxChars: number,
-  signal: AbortSignal,
-): Promise<{ view: Passage; isBusy: boolean }> {
+export async function arrivalView(page: Page, call: Call): Promise<{ view: Passage; isBusy: boolean }> {
   const giveUpAt = performance.now() + 8_000;
   const isBusy = await page.read(async (document) => {
     let loaded = await document.ask("untilLoaded");
-    while (!loaded.isParsed && performance.now() < giveUpAt && !signal.aborted) {
+    while (!loaded.isParsed && performance.now() < giveUpAt && !call.signal.aborted) {
       loaded = await document.ask("untilLoaded");
     }
     const [isBusy] = await Promise.all([
@@ -51,7 +53,7 @@ export async function arrivalView(
     ]);
     return isBusy || !loaded.isParsed;
   });
-  return { view: await viewOf(page, { scope: "fit", chars: roomIn(maxChars) }), isBusy };
+  return { view: await viewAfter(page, call), isBusy };
 }
 
 export function remarkOn(contentType: string): Line[] {

@@ -61,5 +61,5 @@ async function whatChanged(page: Page, call: Call): Promise<Result> {
   if (await page.document() === page.told?.document) {
     return { changes: await lateChanges(page, MOST_CHANGES) };
   }
-  return { view: (await arrivalView(page, call.maxChars, call.signal)).view };
+  return { view: (await arrivalView(page, call)).view };
 }

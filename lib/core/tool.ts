@@ -38,6 +38,9 @@ export interface Call {
   signal: AbortSignal;
   /** The size of the reply, so that a reader can stop there. */
   maxChars: number;
+  /** The next step of a batch reads, so of this one's view only the title line will be shown. */
+  skipsView?: boolean;
+
   /**
    * Call right before each piece of input. It throws if the call was cancelled or the stop file exists;
    * once it has returned, a failure is reported as `unknown retry=unsafe`.
@@ -58,6 +61,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   idempotent?: boolean;
   /** Says what is wrong with a combination of arguments, naming them. Runs before any step of a batch. */
   check?(args: z.output<Schema>): string | undefined;
+  /** It always answers with `content`, which in a batch takes the place of the view before it. */
+  reads?: boolean;
   /** Marks a wait and gives its length. Waits do not hold up other calls. */
   waitMs?(args: z.output<Schema>): number;
   run(args: z.output<Schema>, call: Call): Promise<Result>;

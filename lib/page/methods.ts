@@ -1,12 +1,13 @@
 // All that the server can ask of a page. Arguments and results travel as JSON.
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
+import { type Baseline, baselineFrom } from "./acting/baseline.ts";
 import {
   commitField,
   describeFocus,
   focusField,
   focusToSubmit,
-  planFill,
   readBack,
+  readyField,
   setDirectly,
 } from "./acting/fields.ts";
 import type { Gesture } from "./acting/evidence.ts";
@@ -35,8 +36,9 @@ import { readPage, snapshot, type SnapshotOptions } from "./reading/snapshot.ts"
 export const METHODS = {
   about: () => ({ title: document.title, contentType: document.contentType }),
   async snapshot(options: SnapshotOptions) {
-    const chunk = await snapshot(options);
-    if (options.root === undefined) forgetChanges();
+    let screen: Baseline | undefined;
+    const chunk = await snapshot(options, (lines, skipped) => screen = baselineFrom(lines, skipped));
+    if (options.root === undefined) forgetChanges(false, screen);
     return chunk;
   },
   readPage,
@@ -77,7 +79,7 @@ export const METHODS = {
     abandonAction();
   },
 
-  planFill,
+  readyField,
   setDirectly,
   focusField,
   readBack: (fields: [handle: number, value: string][]) => fields.map((field) => readBack(...field)),

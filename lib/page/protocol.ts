@@ -52,3 +52,9 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+/** The answer to a request that may begin an action. */
+export interface Begun {
+  /** What changed before it began. */
+  late: PageLine[];
+}

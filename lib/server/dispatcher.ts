@@ -97,9 +97,10 @@ export class Dispatcher {
         throw new ToolError(code, `step ${position + 1}: ${message} No step was run.`);
       }
     });
+    const lastIndex = this.services.indexes.last;
     const done = await this.#execute(plans, caller, true);
     const maxChars = Math.max(...plans.map(maxCharsOf));
-    return this.#replies.compose(combineSteps(done, plans.length), maxChars, done.at(-1)?.surface);
+    return this.#replies.compose(combineSteps(done, plans.length, lastIndex), maxChars, done.at(-1)?.surface);
   }
 
   #plan(name: string, raw: unknown): Plan {
@@ -138,7 +139,10 @@ export class Dispatcher {
     const runNext = async () => {
       const plan = plans[steps.length]!;
       const started = performance.now();
-      steps.push(await this.#runPlan(plan, caller, deadline));
+      const next = plans[steps.length + 1];
+      steps.push(
+        await this.#runPlan(plan, caller, deadline, next?.surface === plan.surface && next.tool.reads),
+      );
       if (traced) this.#record(plan.tool.name, plan.args, started, steps.at(-1)!.error?.code);
     };
     const nextIsWait = () => plans[steps.length]!.waitMs !== undefined;
@@ -161,7 +165,7 @@ export class Dispatcher {
     return steps;
   }
 
-  async #runPlan(plan: Plan, caller: Caller, deadline: number): Promise<Step> {
+  async #runPlan(plan: Plan, caller: Caller, deadline: number, skipsView?: boolean): Promise<Step> {
     const { settings } = this.services;
     const abort = new AbortController();
     const cancel = () => abort.abort(new ToolError("cancelled", "the client cancelled the call."));
@@ -172,6 +176,7 @@ export class Dispatcher {
     const call: Call = {
       signal: abort.signal,
       maxChars: maxCharsOf(plan),
+      skipsView,
       progress: (message) => caller.progress?.(message),
       commit() {
         abort.signal.throwIfAborted();

@@ -3,7 +3,7 @@ import { joinPassages, type Line, type Passage } from "../core/content.ts";
 import type { ToolError } from "../core/errors.ts";
 import { delivered, NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
 import { defineTool, type Result } from "../core/tool.ts";
-import { mergeChanges } from "../view/diff.ts";
+import { indexesOn, mergeChanges } from "../view/diff.ts";
 import { outcomeLine, type Report } from "./report.ts";
 
 export const stepsSchema = z.strictObject({
@@ -32,8 +32,8 @@ export interface Step {
   outcome?: Outcome;
 }
 
-/** One report for a batch. Steps after a failed one were not run and are not in `steps`. */
-export function combineSteps(steps: Step[], planned: number): Report {
+/** One report for a batch. Steps after a failed one were not run and are not in `steps`. `lastIndex` is from before it. */
+export function combineSteps(steps: Step[], planned: number, lastIndex: number): Report {
   const failure = steps.at(-1)?.error;
   const outcomes = steps.flatMap((step) => step.outcome ?? []);
   const head = [
@@ -42,7 +42,7 @@ export function combineSteps(steps: Step[], planned: number): Report {
     ...stepLines(steps),
     ...(failure && planned > steps.length ? [`not run: ${range(steps.length + 1, planned)}`] : []),
   ];
-  const passages = [{ lines: failure?.details ?? [] }, ...passagesOf(steps)];
+  const passages = [{ lines: failure?.details ?? [] }, ...passagesOf(steps, lastIndex)];
   const images = steps.flatMap((step) => step.result?.image ?? []);
   // Clients cap the size of a reply, and two full images can pass that cap.
   if (images.length > 1) head.push("only the last screenshot is attached");
@@ -58,15 +58,17 @@ function overall(outcomes: Outcome[], hasFailed: boolean): Outcome {
   return delivered(!hasFailed && sent.every((outcome) => outcome.delivery === "delivered_verified"), retry);
 }
 
-/** A run of steps that ended alike and have nothing to add shares one line. */
+/** A run of steps that ended alike shares one line. If all did, and have nothing to add, the outcome says it. */
 function stepLines(steps: Step[]): string[] {
   const runs: { from: number; to: number; said: string }[] = [];
   for (const [position, { outcome, error, result }] of steps.entries()) {
-    const said = [outcome?.delivery ?? (error ? "failed" : "done"), ...result?.notes ?? []].join("; ");
+    const said = [outcome?.delivery ?? (error ? "failed" : []), result?.notes ?? []].flat().join("; ") ||
+      "done";
     const last = runs.at(-1);
     if (last?.said === said) last.to++;
     else runs.push({ from: position + 1, to: position + 1, said });
   }
+  if (runs.length === 1 && runs[0]!.said === steps[0]!.result?.outcome?.delivery) return [];
   return runs.map(({ from, to, said }) => `${range(from, to)}: ${said}`);
 }
 
@@ -74,7 +76,7 @@ function range(from: number, to: number): string {
   return from === to ? `step ${from}` : `steps ${from}-${to}`;
 }
 
-function passagesOf(steps: Step[]): Passage[] {
+function passagesOf(steps: Step[], lastIndex: number): Passage[] {
   let parts: { surface: string; kind: "kept" | "view" | "changes"; passage: Passage }[] = [];
   for (const { surface, result: { events, changes, view, content } = {} } of steps) {
     if (events?.length) parts.push({ surface, kind: "kept", passage: { lines: events } });
@@ -96,6 +98,15 @@ function passagesOf(steps: Step[]): Passage[] {
       }
       parts.push({ surface, kind: "kept", passage: content });
     }
+  }
+  // An element that came and went was never shown, unless a step between read or viewed it.
+  const [first] = parts.filter((part) =>
+    part.kind !== "kept" || part.passage.lines.some((line) => indexesOn(line).length)
+  );
+  const isUnseen = (line: Line) =>
+    line.mark === "-" && indexesOn(line).length > 0 && indexesOn(line).every((index) => index > lastIndex);
+  if (first?.kind === "changes") {
+    first.passage = { lines: first.passage.lines.filter((line) => !isUnseen(line)) };
   }
   return parts.map((part) => part.passage);
 }

@@ -101,6 +101,18 @@ browserSuite("filling and typing", {
     assert.equal(await site.run("thief.value"), "");
   },
 
+  async "Enter is not pressed once the field has given up the focus"({ noracu, site, open }) {
+    await open(`<input aria-label="Note" oninput="this.onfocus = () => other.focus(); other.focus()">
+      <button id="other" onclick="clicks.push(1)">Delete all</button>`);
+    const reply = await noracu.fails("not_actionable", "browser_fill", {
+      selector: "input",
+      value: "x",
+      submit: true,
+    });
+    reply.has("did not keep the focus");
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
   async "a select with thousands of options stays short, and can be searched and set"({ noracu, open }) {
     const view = await open(
       `<select aria-label="Town">${times(5000, (n) => `<option>Town ${n}</option>`)}</select>`,

@@ -145,6 +145,16 @@ browserSuite("outcomes are evidence", {
     }
   },
 
+  async "what follows an animation is in the reply, and a long one is not hurried"({ noracu, site, open }) {
+    for (const ms of [500, 900]) {
+      await open(`<button onclick="slide = panel.animate({ width: ['0', '200px'] }, ${ms});
+         slide.ready.then(() => begun = slide.startTime);
+        slide.onfinish = () => panel.textContent = 'Opened'">Open</button><p id="panel">Shut</p>`);
+      (await noracu.ok("browser_click", { text: "Open" })).has("delivered_verified", "Opened");
+    }
+    assert(await site.run("slide.startTime === begun"), "the long one was cut short");
+  },
+
   async "a debounced search answers in the reply to the typing"({ noracu, open }) {
     await open(`<input id="query" aria-label="Search"><p id="out"></p><script>let timer;
       query.oninput = () => { clearTimeout(timer); timer = setTimeout(async () => out.textContent = await (await fetch("/slow?ms=50&text=Found+" + query.value)).text(), 300) }</script>`);

@@ -95,6 +95,28 @@ browserSuite("the dispatcher", {
     (await noracu.ok("run_steps", { steps })).has("First", "Third").lacks("Second");
   },
 
+  async "a batch tells how things ended, and not what stood between its steps"({ noracu, site, open }) {
+    await open(
+      `<table><tr><td>7</td><td id="cell">Old</td><td><button onclick="cell.innerHTML = '<input>'">Edit</button></td></tr></table>
+      <script>onkeydown = ({ key, target }) => { if (key == "Enter") cell.textContent = target.value }</script>`,
+    );
+    const edited = await noracu.ok("run_steps", {
+      steps: [
+        { tool: "browser_click", arguments: { text: "Edit" } },
+        { tool: "browser_fill", arguments: { selector: "input", value: "New", submit: true } },
+      ],
+    });
+    assert.match(edited.body, /^~ "7 \| New \|" \[\d+\] button "Edit"$/);
+
+    const failed = await noracu.fails("invalid_arguments", "run_steps", {
+      steps: [
+        { tool: "browser_navigate", arguments: { url: site.page("<p>Arrived</p>") } },
+        { tool: "browser_find", arguments: { selector: "[" } },
+      ],
+    });
+    (await noracu.ok("browser_snapshot", { cursor: failed.cursor })).has("Arrived");
+  },
+
   async "the stop file halts input, also in the middle of a batch"({ noracu, site, open }) {
     const stop = `${noracu.home}/stop`;
     site.route("/stop", () => new Response(Deno.writeTextFileSync(stop, "")));

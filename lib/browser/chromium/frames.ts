@@ -189,15 +189,18 @@ export class ChromiumFrame implements Frame {
       if (!remote) throw error;
       return enter(remote);
     });
-    const evaluate = async (expression: string) =>
-      (await session.send("Runtime.evaluate", { expression, contextId })).result;
-    let agent = await evaluate(`globalThis.${AGENT_GLOBAL}`);
+    const agentFrom = async (source: string) => {
+      const [{ result }, again] = await Promise.all([
+        session.send("Runtime.evaluate", { expression: `${source};globalThis.${AGENT_GLOBAL}`, contextId }),
+        enter(session),
+      ]);
+      // Had the frame moved to another process meanwhile, that number could be a page's own world.
+      if (again.contextId !== contextId) throw new Error("Cannot find context");
+      return result.objectId;
+    };
     // A document that was there before the session has no agent yet.
-    if (!agent.objectId) agent = await evaluate(`${agentSource};globalThis.${AGENT_GLOBAL}`);
-    // Had the frame moved to another process meanwhile, that number could be a page's own world.
-    if ((await enter(session)).contextId !== contextId || !agent.objectId) {
-      throw new Error("Cannot find context");
-    }
-    return { session, contextId, objectId: agent.objectId };
+    const objectId = await agentFrom("") ?? await agentFrom(agentSource!);
+    if (!objectId) throw new Error("Cannot find context");
+    return { session, contextId, objectId };
   }
 }

@@ -30,6 +30,7 @@ export function lookingTools(session: BrowserSession): Tool[] {
         ...pagingArgs,
       }),
       effect: "observe",
+      reads: true,
       run: ({ scope, root, interactive, max_chars }, call) =>
         session.run(call, async (page) => {
           const options = {
@@ -54,6 +55,7 @@ export function lookingTools(session: BrowserSession): Tool[] {
         limit: arg.limit.optional(),
       }),
       effect: "observe",
+      reads: true,
       check: ({ text, role, selector }) =>
         (text?.trim() || role || selector) ? undefined : "give text, role or selector",
       run: ({ limit = DEFAULT_MATCHES, ...query }, call) =>
@@ -92,6 +94,7 @@ export function lookingTools(session: BrowserSession): Tool[] {
         ...pagingArgs,
       }),
       effect: "observe",
+      reads: true,
       check: (args) => atMostOne(args, "element_index", "selector"),
       run: ({ format = "markdown", element_index, selector }, call) =>
         session.run(call, async (page) => {

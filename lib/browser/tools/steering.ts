@@ -8,7 +8,7 @@ import { leniently } from "../document.ts";
 import { navigate } from "../navigation.ts";
 import type { Page } from "../page.ts";
 import type { BrowserSession, LaunchOptions } from "../session.ts";
-import { roomIn, viewOf } from "../views.ts";
+import { viewAfter } from "../views.ts";
 import { url } from "./arguments.ts";
 
 const side = z.int().min(200).max(4_000);
@@ -88,7 +88,7 @@ export function steeringTools(session: BrowserSession): Tool[] {
         }
         return session.run(
           call,
-          async () => ({ view: await viewOf(page, { scope: "fit", chars: roomIn(call.maxChars) }) }),
+          async () => ({ view: await viewAfter(page, call) }),
         );
       },
     }),

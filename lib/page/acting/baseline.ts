@@ -1,4 +1,5 @@
 // Readings of the part of the page that is watched for changes: all of a small page, else the screen.
+import { sizeOf } from "../../view/render.ts";
 import type { DomLine } from "../dom/describe.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/sight.ts";
 import { closest, contains } from "../dom/tree.ts";
@@ -32,10 +33,19 @@ const MOST_GROWTH = 16_000;
 const MOST_OFF_SCREEN = 20;
 
 export function takeBaseline(): Baseline {
-  const isSmall = !document.getElementsByTagName("*")[SMALL_PAGE];
   const skipped = new Set<Element>();
   const skip = { test: offScreenTest(), note: (block: Element) => skipped.add(block) };
-  return { ...readWatched(MOST_CHARS, isSmall ? {} : { skip }), skipped };
+  return { ...readWatched(MOST_CHARS, isSmall() ? {} : { skip }), skipped };
+}
+
+/** From a view's own reading of the screen, where that is all that would be watched. */
+export function baselineFrom(lines: DomLine[], skipped: Element[]): Baseline | undefined {
+  const size = lines.reduce((sum, line) => sum + sizeOf(line), 0);
+  return isSmall() ? undefined : { ...asReading(lines, size), skipped: new Set(skipped) };
+}
+
+function isSmall(): boolean {
+  return !document.getElementsByTagName("*")[SMALL_PAGE];
 }
 
 /** Reads the same part of the page again, with whatever is new in it, so that a shift is no change. */
@@ -63,7 +73,10 @@ function readWatched(chars: number, options: WalkOptions): Omit<Baseline, "skipp
   const walk = new Walk([document.documentElement], new ViewWriter(), options);
   walk.advance(chars);
   const { size } = walk;
-  const lines = walk.take();
+  return asReading(walk.take(), size);
+}
+
+function asReading(lines: DomLine[], size: number): Omit<Baseline, "skipped"> {
   const scrollers = controlsOf(lines).filter((control) => control.role === "scrollable").map((control) =>
     control.element
   );

@@ -5,10 +5,10 @@ import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takes
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { contains, focusedElement, shadowOf } from "../dom/tree.ts";
 import { elementOf, entryOf, handleOf } from "../identity/handles.ts";
-import { type PageLine, Refusal } from "../protocol.ts";
+import { type Begun, type PageLine, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
-import { guardKeys } from "./guard.ts";
+import { guardKeys, guardNothing } from "./guard.ts";
 import { beginAction } from "./watch.ts";
 
 /**
@@ -18,7 +18,7 @@ import { beginAction } from "./watch.ts";
  */
 export type FillMethod = "text" | "editor" | "toggle" | "choice" | "direct" | "ready";
 
-export interface FillPlan {
+export interface FillPlan extends Begun {
   method: FillMethod;
   /** The field itself, where the target was its label or wrapper. */
   handle: number;
@@ -39,8 +39,8 @@ const FORMATS: Record<string, string> = {
 };
 const filled = new Map<number, Element>();
 
-/** Checks that the control can take the value. Changes nothing but the scroll position. */
-export async function planFill(target: number, value: string): Promise<FillPlan> {
+/** Checks that the control can take the value, and scrolls to it. One that is typed into also gets the focus. */
+export async function readyField(target: number, value: string): Promise<FillPlan> {
   const field = fieldOf(elementOf(target));
   const handle = field === elementOf(target) ? target : handleOf(field);
   requireEnabled(field);
@@ -51,7 +51,10 @@ export async function planFill(target: number, value: string): Promise<FillPlan>
   if (field !== focusedElement() && method !== "ready") await aim(handle);
   if (filled.size > 200) filled.clear();
   filled.set(handle, elementOf(handle));
-  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
+  const { late } = method === "text" || method === "editor"
+    ? focusField(handle, true)
+    : { late: method === "ready" ? beginAction("keys", field) : [] };
+  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field), late };
 }
 
 function fieldOf(element: Element): Element {
@@ -157,7 +160,7 @@ function directValue(field: HTMLInputElement, value: string): string {
   return field.type === "range" ? String(Number(text)) : trial.value;
 }
 
-export function setDirectly(handle: number, value: string): PageLine[] {
+export function setDirectly(handle: number, value: string): Begun {
   const field = elementOf(handle) as HTMLInputElement | HTMLSelectElement;
   const late = beginAction("keys", field);
   field.focus({ preventScroll: true });
@@ -168,23 +171,15 @@ export function setDirectly(handle: number, value: string): PageLine[] {
   } else field.value = directValue(field, value);
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
-  return late;
+  return { late };
 }
 
 /** Focuses the field, with its text selected or the caret at its end, and holds keys to it. */
-export function focusField(handle: number, selectAll: boolean): PageLine[] {
+export function focusField(handle: number, selectAll: boolean): Begun {
   const field = elementOf(handle) as HTMLInputElement;
   const late = beginAction("keys", field);
   const hadFocus = field === focusedElement();
-  field.focus({ preventScroll: true });
-  const focused = focusedElement();
-  if (!focused || !contains(field, focused)) {
-    throw new Refusal(
-      "not_actionable",
-      "the field did not keep the focus.",
-      focused ? linesFor(focused) : [],
-    );
-  }
+  takeFocus(field);
   if (!isNativeField(field)) {
     if (selectAll || !hadFocus) getSelection()?.selectAllChildren(field);
     if (!selectAll && !hadFocus) getSelection()?.collapseToEnd();
@@ -193,7 +188,14 @@ export function focusField(handle: number, selectAll: boolean): PageLine[] {
     if (!selectAll) getSelection()?.modify("move", "forward", "documentboundary");
   }
   guardKeys(field);
-  return late;
+  return { late };
+}
+
+function takeFocus(field: HTMLElement): void {
+  field.focus({ preventScroll: true });
+  const focused = focusedElement();
+  if (focused && contains(field, focused)) return;
+  throw new Refusal("not_actionable", "the field did not keep the focus.", focused ? linesFor(focused) : []);
 }
 
 /** Fires the `change` that would otherwise wait for the next action. A blur would close the field's suggestions. */
@@ -232,7 +234,7 @@ export function describeFocus(willPress = false): Focus {
 }
 
 /** Puts the focus where Enter submits. A text area takes Enter as text, so its form's button is returned instead. */
-export function focusToSubmit(handle: number): number | undefined {
+export function focusToSubmit(handle: number): Begun & { button?: number } {
   const known = filled.get(handle);
   const field = (known?.isConnected ? known : elementOf(handle)) as HTMLElement;
   const form = field instanceof HTMLInputElement ? null : field.closest("form");
@@ -247,8 +249,11 @@ export function focusToSubmit(handle: number): number | undefined {
       buttons.flatMap(linesFor),
     );
   }
-  if (buttons[0]) return handleOf(buttons[0]);
-  field.focus({ preventScroll: true });
+  if (buttons[0]) return { button: handleOf(buttons[0]), late: [] };
+  takeFocus(field);
+  // Enter may well move the focus before its key is released.
+  guardNothing();
+  return { late: beginAction("keys", field) };
 }
 
 export function readBack(handle: number, value: string): ReadBack {

@@ -1,5 +1,5 @@
 // Waits for the work that an action started, and for nothing else.
-import { nextTask } from "../dom/timing.ts";
+import { nextFrame, nextTask } from "../dom/timing.ts";
 import { allRoots } from "../dom/tree.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
 import { marks, onCausedMutation } from "./attribution.ts";
@@ -10,6 +10,8 @@ const COSMETIC =
 const SCROLL_QUIET_MS = 70;
 /** What shows for less than this, no person saw either. */
 const MOMENT_MS = 60;
+/** A longer animation may be covering for work that cannot be traced. */
+const FLOURISH_MS = 500;
 
 let wake = () => {};
 let lastScroll = -Infinity;
@@ -34,18 +36,21 @@ export function ignoreCurrentActivity(): void {
 export class Patience {
   constructor(public leftMs: number) {}
 
-  /** Until something happens, or `ms` at most. */
-  async wait(ms: number): Promise<void> {
+  async spend(work: Promise<void>, mostMs = 100): Promise<void> {
     const started = performance.now();
+    await work;
+    this.leftMs -= Math.min(performance.now() - started, mostMs + 400);
+  }
+
+  /** Until something happens, or `ms` at most. */
+  wait(ms: number): Promise<void> {
     const limit = Math.min(ms, this.leftMs);
-    let timer;
-    await new Promise<void>((resolve) => {
+    let timer: ReturnType<typeof setTimeout>;
+    const woken = new Promise<void>((resolve) => {
       wake = resolve;
       timer = setTimeout(resolve, limit);
     });
-    clearTimeout(timer);
-    await nextTask();
-    this.leftMs -= Math.min(performance.now() - started, limit + 400);
+    return this.spend(woken.then(() => (clearTimeout(timer), nextTask())), limit);
   }
 }
 
@@ -56,13 +61,27 @@ export async function untilQuiet(patience: Patience, whileBusy = () => {}): Prom
     // Work often hands over to the next piece through a task or two.
     await nextTask();
     if (!signal(SIGNALS.isBusy)) await nextTask();
-    const isMoving = performance.now() - lastScroll < SCROLL_QUIET_MS || newAnimations().length > 0;
-    if (!isMoving && !signal(SIGNALS.isBusy)) return true;
+    const animations = newAnimations();
+    const isMoving = performance.now() - lastScroll < SCROLL_QUIET_MS || animations.length > 0;
+    const isWorking = signal(SIGNALS.isBusy);
+    if (!isMoving && !isWorking) return true;
     if (patience.leftMs <= 0) return false;
     const isProlonged = performance.now() - started > MOMENT_MS;
     if (isProlonged) whileBusy();
-    await patience.wait(isMoving ? 16 : isProlonged ? 200 : MOMENT_MS);
+    if (isProlonged && !isWorking && animations.length && animations.every(isFlourish)) {
+      await patience.spend(skipToEnd(animations));
+    } else await patience.wait(isMoving ? 16 : isProlonged ? 200 : MOMENT_MS);
   }
+}
+
+function isFlourish(animation: Animation): boolean {
+  return animation.playbackRate !== 0 && Number(animation.effect!.getComputedTiming().endTime) <= FLOURISH_MS;
+}
+
+/** With nothing else under way, the page comes to the same state as by waiting. It hears of it with its next frame. */
+function skipToEnd(animations: Animation[]): Promise<void> {
+  for (const animation of animations) animation.finish();
+  return nextFrame();
 }
 
 function newAnimations(): Animation[] {

@@ -58,12 +58,14 @@ export function listenForToggles(): void {
 }
 
 /** Takes the page as it is now for known. Values and hover styles change unnoticed, which `isExact` allows for. */
-export function forgetChanges(isExact = false): void {
+export function forgetChanges(isExact = false, justRead?: Baseline): void {
   if (action) return;
   flushMutations();
   // A second reading keeps the first one's idea of what is on screen.
   const isShifted = told && told.skipped.size > 0 && ("overflowed" in told || hasScrolled(told));
-  if (isExact || !told || isShifted || marks.size || told.screen !== screenSize()) told = takeBaseline();
+  if (isExact || !told || isShifted || marks.size || told.screen !== screenSize()) {
+    told = justRead ?? takeBaseline();
+  }
   marks.clear();
 }
 

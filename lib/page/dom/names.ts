@@ -18,7 +18,8 @@ const CAPTIONS: Record<string, string> = {
   figure: "figcaption",
   svg: "title",
 };
-const SILENT = new Set(["script", "style", "template", "noscript", "desc", "title"]);
+const NAMING = "[aria-label],[aria-labelledby],[title],foreignObject";
+const SILENT = new Set(["script", "style", "template", "noscript", "desc", "title", "wbr"]);
 /** Far more than a reply shows, and a bound on the work for a link around half a page. */
 const ENOUGH = 600;
 
@@ -28,8 +29,8 @@ interface Trail {
   referenced?: boolean;
   /** A hidden label speaks with all its hidden content. */
   includeHidden?: boolean;
-  /** Transparent or tiny text speaks only for a control that has nothing else to say. */
-  omitFaint?: boolean;
+  /** If given, transparent or tiny text goes here instead. It speaks only for a control with nothing else to say. */
+  faint?: Element[];
 }
 
 export function accessibleName(
@@ -37,10 +38,11 @@ export function accessibleName(
   fromContent = NAMED_BY_CONTENT.has(roleOf(element)),
 ): string {
   const trail = { visited: new Set<Element>() };
-  const content = (omitFaint: boolean) =>
-    filled(contentOf(element, { visited: new Set(trail.visited), omitFaint }));
+  const faint: Element[] = [];
+  const content = (omitted?: Element[]) =>
+    filled(contentOf(element, { visited: new Set(trail.visited), faint: omitted }));
   const name = byReference(element, trail) || ownLabel(element, trail) ||
-    (fromContent && element.localName !== "input" && (content(true) || content(false)));
+    (fromContent && element.localName !== "input" && (content(faint) || (faint.length > 0 && content())));
   return collapse(name || "") || collapse(tooltipOf(element));
 }
 
@@ -113,11 +115,12 @@ function isAriaHidden(element: Element): boolean {
 /** What an element adds to the name of another. */
 function textOf(element: Element, trail: Trail, isSelf = false): string {
   if (trail.visited.has(element) || SILENT.has(element.localName)) return "";
+  if (isBareDrawing(element)) return " ";
   const style = getComputedStyle(element);
   if (!trail.includeHidden) {
     if (style.display === "none" || isAriaHidden(element)) return "";
     if (style.visibility !== "visible") return contentOf(element, trail, style);
-    if (trail.omitFaint && isFaint(element, style)) return "";
+    if (trail.faint && isFaint(element, style)) return trail.faint.push(element), "";
   }
   trail.visited.add(element);
   const text = byReference(element, trail) ||
@@ -126,6 +129,12 @@ function textOf(element: Element, trail: Trail, isSelf = false): string {
   const spoken = filled(text) || tooltipOf(element) || text;
   const isInline = style.display === "inline" || style.display === "contents";
   return isInline && element.localName !== "br" && element.localName !== "img" ? spoken : ` ${spoken} `;
+}
+
+/** Most icons are such, and asking for the styles of their shapes would be most of a name's cost. */
+function isBareDrawing(element: Element): boolean {
+  return element.localName === "svg" && !matches(element, NAMING) && !element.querySelector(NAMING) &&
+    !filled(element.textContent);
 }
 
 function isFaint(element: Element, style: CSSStyleDeclaration): boolean {
@@ -165,8 +174,9 @@ function contentOf(element: Element, trail: Trail, style = getComputedStyle(elem
   let text = "";
   for (const child of childrenOf(element)) {
     if (text.length > ENOUGH) break;
-    if (isText(child)) text += speaks ? transformed(child.data, style) : "";
-    // A tree item's name does not take in the items under it.
+    if (isText(child)) {
+      text += !speaks ? "" : filled(child.data) ? transformed(child.data, style) : child.data;
+    } // A tree item's name does not take in the items under it.
     else if (
       isElement(child) && !(child.hasAttribute("role") && matches(child, "[role=group],[role=menu]"))
     ) {

@@ -5,11 +5,12 @@ import {
   isSame,
   type RowAmong,
   rowContinues,
+  withoutCounts,
 } from "../../view/identity.ts";
 import { identify } from "../dom/describe.ts";
 import { takesText } from "../dom/roles.ts";
 import { lineage } from "../dom/tree.ts";
-import { fingerprintOf, identifyingSection, rowTextOf } from "./fingerprint.ts";
+import { fingerprintOf, identifyingSection, rowTextOf, sectionTextOf } from "./fingerprint.ts";
 import { namesakesOf } from "./flat-rows.ts";
 import type { Section } from "./sections.ts";
 import { subjectNow } from "./subject.ts";
@@ -44,7 +45,8 @@ export function prepareCarry(target: Element, nearby: Element[]): () => void {
       (entry.shape.flat !== undefined &&
         String(rowTextOf(target, entryOf(target)?.shape ?? {})) === String(entry.print.row));
     const sharesSection = section !== undefined && around.has(section.owner);
-    if (!(isOwn || sharesSection) || !isCurrent(entry, element)) return [];
+    // Outside the action's own row, only the section's text is carried.
+    if (!(isOwn ? isCurrent(entry, element) : sharesSection && hasSameSection(entry, element))) return [];
     return [{
       entry,
       element,
@@ -61,7 +63,7 @@ export function prepareCarry(target: Element, nearby: Element[]): () => void {
     if (subjectNow().route !== route) return;
     for (const witness of witnesses) {
       const element = witness.element.isConnected ? witness.element : inPlaceOf(witness);
-      if (!element) continue;
+      if (!element || (!witness.among && hasSameSection(witness.entry, element))) continue;
       const now = fingerprintOf(element, witness.entry.shape);
       if (!carries(witness, element, now)) continue;
       witness.entry.print = now;
@@ -69,6 +71,10 @@ export function prepareCarry(target: Element, nearby: Element[]): () => void {
       if (!entryOf(element)) bind(witness.entry, element);
     }
   };
+}
+
+function hasSameSection({ print, shape }: Entry, element: Element): boolean {
+  return withoutCounts(print.section) === withoutCounts(sectionTextOf(element, shape));
 }
 
 function carries(witness: Witness, element: Element, now: Fingerprint): boolean {

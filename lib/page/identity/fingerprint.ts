@@ -10,19 +10,23 @@ export function fingerprintOf(
   { role, name }: Identity = identify(element),
 ): Fingerprint {
   const row = ancestorAt(element, shape.row);
-  const outer = ancestorAt(element, shape.outer);
   const twins = row && !shape.leadOnly ? twinsOf(row) : 0;
-  const title = outer && piecesOf(outer)[0];
-  // The first text of the outer row is a title only if it is not a row's own.
-  const isTitle = title && leadOf(outer, listIn(outer, row!)).length > 0;
   return {
     role,
     name,
-    section: (identifyingSection(element, shape)?.text ?? "") + (isTitle ? `\n${title}` : ""),
+    section: sectionTextOf(element, shape),
     row: rowTextOf(element, shape),
     twins,
     tiebreak: twins ? tiebreakOf(row!) : "",
   };
+}
+
+export function sectionTextOf(element: Element, shape: Shape): string {
+  const outer = ancestorAt(element, shape.outer);
+  const title = outer && piecesOf(outer)[0];
+  // The first text of the outer row is a title only if it is not a row's own.
+  const isTitle = title && leadOf(outer, listIn(outer, ancestorAt(element, shape.row)!)).length > 0;
+  return (identifyingSection(element, shape)?.text ?? "") + (isTitle ? `\n${title}` : "");
 }
 
 export function rowTextOf(element: Element, shape: Shape): string[] {

@@ -163,8 +163,14 @@ export const piecesOf = untilMutation((block: Element) => collectPieces(block));
 
 /** The plain texts of a block that stand before `element`. */
 export function leadOf(block: Element, element: Element): string[] {
-  return collectPieces(block, element).filter((piece) => !piece.startsWith(CAPTION));
+  return leadsIn(block)(element);
 }
+
+const leadsIn = untilMutation((block: Element) =>
+  untilMutation((element: Element) =>
+    collectPieces(block, element).filter((piece) => !piece.startsWith(CAPTION))
+  )
+);
 
 function collectPieces(block: Element, stopAt?: Element): string[] {
   const pieces: string[] = [];

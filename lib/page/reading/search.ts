@@ -57,8 +57,8 @@ function* holdersOf(pattern: RegExp): Generator<Element> {
       }
     }
   }
-  for (const name of NAMING_ATTRIBUTES) {
-    for (const element of queryAll(`[${name}]`)) if (pattern.test(element.getAttribute(name)!)) yield element;
+  for (const element of queryAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join())) {
+    if (NAMING_ATTRIBUTES.some((name) => pattern.test(element.getAttribute(name) ?? ""))) yield element;
   }
 }
 

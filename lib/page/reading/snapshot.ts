@@ -22,7 +22,11 @@ export interface SnapshotOptions {
 
 export type ReadFormat = "markdown" | "text" | "html";
 
-export async function snapshot({ scope, root, interactive, chars, fill }: SnapshotOptions): Promise<Chunk> {
+/** `onScreenRead` gets the reading of the screen, if one was made that lacks nothing. */
+export async function snapshot(
+  { scope, root, interactive, chars, fill }: SnapshotOptions,
+  onScreenRead: (lines: DomLine[], skipped: Element[]) => void,
+): Promise<Chunk> {
   const filter = interactive ? onlyControls : undefined;
   const overlays = root === undefined ? openOverlays() : [];
   const top = root === undefined ? document.documentElement : elementOf(root);
@@ -34,8 +38,9 @@ export async function snapshot({ scope, root, interactive, chars, fill }: Snapsh
   });
   if (scope === "page" || root !== undefined) return read(whole(), chars);
 
-  if (scope === "fit") {
-    const attempt = readAtOnce(whole(), interactive ? chars * 6 : chars);
+  const room = interactive ? chars * 6 : chars;
+  if (scope === "fit" && !isFarLongerThan(room)) {
+    const attempt = readAtOnce(whole(), room);
     const size = interactive ? attempt.lines.length * 40 : 0;
     if (attempt.isDone && size < chars) return chunkOf(attempt.lines, attempt.concealed);
   }
@@ -47,6 +52,7 @@ export async function snapshot({ scope, root, interactive, chars, fill }: Snapsh
   const screen = new Walk([top], new ViewWriter(), { omit, skip: { test: offScreenTest(), note } });
   const reading: Reading = { parts: [...leading(), screen], filter };
   const { lines, concealed, isDone } = readAtOnce(reading, chars);
+  if (isDone && !filter && !fill && !overlays.length) onScreenRead(lines, [...above, ...below]);
   // The lists fill up as the screen is read, which a crowded screen leaves for later.
   if (below.length || !isDone) reading.parts.push(new Walk(below, new ViewWriter(), { omit }));
   if (above.length || !isDone) {
@@ -59,6 +65,12 @@ export async function snapshot({ scope, root, interactive, chars, fill }: Snapsh
   const first = chunkOf(lines, concealed);
   const second = await read(reading, chars - lines.length * 20);
   return { lines: [...first.lines, ...second.lines], more: second.more };
+}
+
+/** Saves trying to fit a page that has an element for every other character, and a line's height for every ten. */
+function isFarLongerThan(chars: number): boolean {
+  return document.documentElement.scrollHeight > 2 * chars &&
+    document.getElementsByTagName("*")[Math.ceil(chars / 2)] !== undefined;
 }
 
 export function readPage(format: ReadFormat, root: number | undefined, chars: number): Promise<Chunk> {

@@ -73,7 +73,7 @@ function revealRoots(): void {
 
 const SYNTHETIC_METHODS = {
   aimAt: afterWatching(METHODS.aimAt),
-  planFill: afterWatching(METHODS.planFill),
+  readyField: afterWatching(METHODS.readyField),
   describeFocus: afterWatching(METHODS.describeFocus),
   aimAtViewportPoint: afterWatching(METHODS.aimAtViewportPoint),
 
