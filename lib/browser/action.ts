@@ -150,7 +150,10 @@ export class Action {
       const last = findings ?? await within(settling.catch(() => undefined), 0, () => undefined);
       return this.#arrived(!last?.leavesByItself && !state.isRefreshing);
     }
-    if (state.isNavigating) return { outcome: delivered(true), notes: [`a navigation began; ${STILL_BUSY}`] };
+    if (state.isNavigating) {
+      const outcome = delivered(!findings?.leavesByItself && !state.isRefreshing);
+      return { outcome, notes: [`a navigation began; ${STILL_BUSY}`] };
+    }
     return this.#stayed(findings ?? await settling);
   }
 

@@ -1,4 +1,6 @@
 // The extension's content script: the page agent, behind the extension's messages.
+import { nextTask } from "../page/dom/timing.ts";
+import { signal, SIGNALS } from "../page/probe/signals.ts";
 import { AGENT_GLOBAL, type AgentRequest } from "../page/protocol.ts";
 import { installSyntheticAgent } from "../page/synthetic/methods.ts";
 import { forgetHover } from "../page/synthetic/pointer.ts";
@@ -12,6 +14,14 @@ const scope = globalThis as unknown as Record<string, { answer(request: AgentReq
 function isOn(site: string): boolean {
   if (self.origin !== "null") return self.origin === site || location.href === site;
   return location.origin === site || (location.origin === "null" && site !== "");
+}
+
+async function answer(request: AgentRequest): Promise<string> {
+  // In a call from the browser itself, WebKit runs promise reactions after each event, which would end the tracing.
+  await nextTask();
+  // Whatever the page does in this task, it does in answer to the agent.
+  signal(SIGNALS.input);
+  return scope[AGENT_GLOBAL]!.answer(request);
 }
 
 // An element with that id would be a property of the window too, but not its own.
@@ -34,7 +44,7 @@ if (!Object.hasOwn(globalThis, AGENT_GLOBAL)) {
       if (site === undefined) return;
       setWatched(isOn(site));
       if (!isOn(site)) return void (forgetHover(), respond("absent"));
-      scope[AGENT_GLOBAL]!.answer(JSON.parse(request)).then(
+      answer(JSON.parse(request)).then(
         (answer) => respond({ answer, events: takeEvents() }),
         (error) => respond({ thrown: String(error), events: takeEvents() }),
       );

@@ -1,5 +1,4 @@
 // The browser suites, run a second time through the extension. docs/own-browser.md says why some cases differ.
-import { NOTICES } from "../../lib/page/synthetic/notices.ts";
 import { runCases, sharedSuites } from "../support/browser.js";
 import { eventually, installedHome, startOwnBrowser, withoutDoubt } from "../support/own-browser.js";
 import { startSite } from "../support/site.js";
@@ -18,42 +17,18 @@ const suites = await sharedSuites(
     "a download is kept",
     "a load that fails",
     "logs are filtered",
+    "controls that only act like",
     // These two would take a third of the whole run.
     "huge and deep pages",
     "no picture passes the limits",
   ],
 );
 
-/** These cases need the agent in the page before its first script, which an extension cannot promise. */
-const NEED_HEAD_START = [
-  "controls that only act like",
-  "no tool lets a planted",
-  "a secret cannot be",
-  "screenshots mask",
-  "a poll is no effect",
-  "a counter",
-  "a feed from another tab",
-];
-
-/** Holds the page's parser until the extension's scripts are in. */
-function gate(site) {
-  const { promise, resolve } = Promise.withResolvers();
-  const ready = site.page(() => (resolve(), new Response()));
-  const held = site.page(() =>
-    promise.then(() => new Response("", { headers: { "content-type": "text/javascript" } }))
-  );
-  return `<script>(async () => {
-    while (dispatchEvent(new Event("${NOTICES.isPresent}", { cancelable: true }))) await fetch("/slow?ms=10");
-    fetch("${ready}") })()</script><script src="${held}"></script>`;
-}
-
 function adapted(title, run) {
   return async (given) => {
-    const { noracu, site } = given;
-    const gated = (body) => given.open(gate(site) + body);
-    await run(NEED_HEAD_START.some((start) => title.startsWith(start)) ? { ...given, open: gated } : given);
+    await run(given);
     // Here a size belongs to the window, and would outlast the tab.
-    if (title.includes("resized")) await noracu.ok("browser_tabs", FULL_SIZE);
+    if (title.includes("resized")) await given.noracu.ok("browser_tabs", FULL_SIZE);
   };
 }
 

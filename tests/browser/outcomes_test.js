@@ -52,6 +52,14 @@ browserSuite("outcomes are evidence", {
     (await click(noracu, "Nothing")).has(/^delivered_unverified/);
   },
 
+  async "a ripple claims neither a field's lost focus nor a counter on its own line"({ noracu, open }) {
+    await open(
+      `<p><input autofocus></p><p><button onclick="this.append(document.createElement('u'))">Nothing</button>
+      <b id="out">0</b></p><script>setInterval(() => out.textContent++, 30)</script>`,
+    );
+    (await click(noracu, "Nothing")).has(/^delivered_unverified/);
+  },
+
   async "a link to nowhere, and a redirect that was coming anyway, are no effect"({ noracu, site, open }) {
     await open(`<a href="#">Nothing</a>`);
     (await click(noracu, "Nothing")).has(/^delivered_unverified/);

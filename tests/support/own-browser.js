@@ -89,6 +89,28 @@ export async function startOwnBrowser({ user, home, env }, profile = "chromium")
   };
 }
 
+/** The person loads the page in their own tab and shares it, as the popup's buttons would, and the agent turns to it. */
+export async function shareTab({ person, noracu }, url) {
+  const wish = (action) =>
+    person.popup.evaluate(async (action) => {
+      const [{ id: tab, url }] = await chrome.tabs.query({ active: true, currentWindow: true });
+      const port = chrome.runtime.connect({ name: "popup" });
+      await new Promise((done) =>
+        port.onMessage.addListener(({ servers: [server], controlled }) => {
+          if (controlled.includes(tab) === (action === "share")) done();
+          else port.postMessage({ action, tab, server: server.key, site: new URL(url).origin });
+        })
+      );
+      port.disconnect();
+    }, action);
+  await wish("release");
+  await person.front.goto(url);
+  await wish("share");
+  const listing = new RegExp(String.raw`^tab (\d+) .*${RegExp.escape(url)}`, "m");
+  const [, tab_id] = await eventually(async () => listing.exec((await noracu.ok("browser_tabs")).body));
+  await noracu.ok("browser_tabs", { action: "select", tab_id });
+}
+
 /** Takes out the remark on synthetic input, which the suites for any driver do not expect. */
 export function withoutDoubt(noracu) {
   return {

@@ -1,6 +1,7 @@
 // The extension's page scripts in real WebKit, behind the real server. A stand-in takes the place of the
 // background script and carries requests over WebDriver, so this is Safari's engine but not Safari.
 import { existsSync } from "node:fs";
+import { EVIDENCE_CASES } from "../extension/evidence-cases.js";
 import { INPUT_CASES } from "../extension/input-cases.js";
 import { connectBrowser, runCases, sharedSuites } from "../support/browser.js";
 import { ROOT } from "../support/client.js";
@@ -13,6 +14,10 @@ const suites = await sharedSuites(["fields", "identity", "todomvc"], []);
 
 const RUNTIME = `window.told = []; window.browser = { runtime: {
   sendMessage: ({ events }) => told.push(...events), onMessage: { addListener: (listener) => window.hear = listener } } };`;
+/** In an isolated world, the agent's own waiting would not pass through the probe. */
+const UNWRAPPED = `[setTimeout.bind(window), requestAnimationFrame.bind(window),
+  Object.fromEntries(["now", "getEntriesByType"].map((name) => [name, performance[name].bind(performance)])), function () {
+  const { port1, port2 } = new MessageChannel(); return { port1, port2: { postMessage: port2.postMessage.bind(port2) } } }]`;
 const ASK = `const [request, done] = arguments;
   hear({ site: location.origin, request }, {}, (reply) => done(JSON.stringify({ ...reply, events: [...told.splice(0), ...reply.events] })));`;
 
@@ -54,9 +59,13 @@ async function startWebKit() {
 }
 
 function backgroundFor({ post }) {
-  const scripts = ["agent", "world"].map((name) =>
+  const [agent, world] = ["agent", "world"].map((name) =>
     Deno.readTextFileSync(`${ROOT}build/app/assets/extension/${name}.js`)
   );
+  const scripts = [
+    `((setTimeout, requestAnimationFrame, performance, MessageChannel) => { ${agent} })(...${UNWRAPPED})`,
+    world,
+  ];
   const run = (script) => post("execute/sync", { script, args: [] });
   return {
     open: (_, line) => (line.send({ tabs: [{ id: 1 }], isStopped: false }), 1),
@@ -84,7 +93,14 @@ Deno.test("the page agent works in WebKit", { ignore: !existsSync(DRIVER) }, asy
   const launch = server.ok("browser_launch", { browser: "safari" });
   await standIn(await tokenIn(server.home), backgroundFor(webkit));
   await launch;
-  for (const { name, cases } of [{ name: "synthetic input", cases: INPUT_CASES }, ...suites]) {
-    await test.step(name, (step) => runCases(step, cases, { noracu: withoutDoubt(server), site }));
+  // The stand-in injects only once a page has loaded.
+  const late = (body) => server.ok("browser_navigate", { url: site.remotePage(body) });
+  for (
+    const { name, cases } of [
+      { name: "synthetic input", cases: { ...INPUT_CASES, ...EVIDENCE_CASES } },
+      ...suites,
+    ]
+  ) {
+    await test.step(name, (step) => runCases(step, cases, { noracu: withoutDoubt(server), site, late }));
   }
 });

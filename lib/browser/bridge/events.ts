@@ -28,6 +28,8 @@ export class TabEvents {
   #requests = new Map<string, RequestEntry>();
   /** The status of a response that has not become the tab's document yet. */
   #status?: number;
+  /** The page has begun to leave, and no action made it. */
+  #leavesByItself = false;
 
   constructor(private readonly tab: BridgeTab) {}
 
@@ -36,12 +38,13 @@ export class TabEvents {
     switch (event.type) {
       case "navigating":
         this.#status = undefined;
-        return state.update({ isNavigating: true });
+        return state.update({ isNavigating: true, isRefreshing: this.#leavesByItself });
       case "committed":
-        tab.hasFailed = false;
+        tab.hasFailed = this.#leavesByItself = false;
         state.update({ dialog: undefined, arrival: { status: this.#takeStatus() } });
         return state.commitDocument();
       case "stayed":
+        this.#leavesByItself = false;
         if (this.#takeStatus() === 200) {
           state.report("(a download began; the browser keeps it in its own folder)");
         }
@@ -52,7 +55,7 @@ export class TabEvents {
         // A redirect may have led there, so the address is not the agent's to know.
         if (why) state.reportRefusal("(address hidden)", why);
         else state.arrival = { error: event.error };
-        tab.hasFailed = true;
+        [tab.hasFailed, this.#leavesByItself] = [true, false];
         return state.commitDocument();
       }
       case "arrival": {
@@ -96,6 +99,10 @@ export class TabEvents {
         return state.reportError(event.text);
       case "needsRealInput":
         return state.remarks.add(NEEDS[event.need]);
+      case "leaving":
+        return frame.id || (state.isRefreshing = this.#leavesByItself = event.isByItself);
+      case "reached":
+        return this.tab.tellFrames("noteReach").catch(() => {});
       case "link":
         return this.#follow(event.url);
       case "chooser":

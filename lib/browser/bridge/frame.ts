@@ -16,7 +16,7 @@ export class BridgeFrame implements Frame {
 
   constructor(
     private readonly tab: BridgeTab,
-    private readonly id: number,
+    readonly id: number,
     private readonly owner?: { frame: BridgeFrame; handle: number },
   ) {}
 
@@ -70,8 +70,9 @@ export class BridgeFrame implements Frame {
     await this.run("setFiles", await readFiles(paths), handle);
   }
 
-  async revealDeclaredRoots(): Promise<void> {
-    await this.run("revealRoots");
+  /** The extension's agent finds them by itself. */
+  revealDeclaredRoots(): Promise<void> {
+    return Promise.resolve();
   }
 
   requireShowable(url: string): Promise<void> {

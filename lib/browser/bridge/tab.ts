@@ -2,6 +2,7 @@ import type { Image } from "../../core/content.ts";
 import { within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { TabEvent } from "../../extension/protocol.ts";
+import type { SyntheticMethods } from "../../page/synthetic/methods.ts";
 import type { HistoryAction, Tab } from "../driver.ts";
 import { navigationFailed } from "../page.ts";
 import { ARMED_FOR_MS, type DialogAnswer, TabState } from "../tab-state.ts";
@@ -108,8 +109,15 @@ export class BridgeTab implements Tab {
   /** Without an answer, it takes back the one that is armed. */
   async armDialog(answer?: DialogAnswer): Promise<void> {
     this.lastArmed = answer ?? this.lastArmed;
-    const request = JSON.stringify({ method: "armDialog", args: [answer, ARMED_FOR_MS] });
-    await this.profile.call("askAll", { tab: this.id, request });
+    await this.tellFrames("armDialog", answer, ARMED_FOR_MS);
+  }
+
+  /** Calls a method in every granted frame. */
+  async tellFrames<Method extends keyof SyntheticMethods>(
+    method: Method,
+    ...args: Parameters<SyntheticMethods[Method]>
+  ): Promise<void> {
+    await this.profile.call("askAll", { tab: this.id, request: JSON.stringify({ method, args }) });
   }
 
   async activate(): Promise<void> {

@@ -1,15 +1,17 @@
 // Tells the mutations that an action caused from those that were happening anyway.
 import { onMutations } from "../dom/mutations.ts";
 import { isRestless, noteOwnChange } from "../dom/restless.ts";
+import { touchesOf, type TouchKind } from "../dom/touches.ts";
 import { isElement, lineage, parentOf } from "../dom/tree.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
+import { credit, doubt, doubtTheRest, forgetCredit, isTouched } from "./credit.ts";
+import { isProbeLate, listenToTasks, noteTraced, startTracing } from "./traces.ts";
 
 export interface Mark {
   isAmbient: boolean;
   /** The probe traced it to the action. */
   isCertain: boolean;
-  /** `added`: new or newly shown. `content`: its text changed. `emptied`: it lost some. `styled`: perhaps shown. */
-  kind: "added" | "content" | "emptied" | "styled" | "other";
+  kind: TouchKind;
 }
 
 const MOST_MARKS = 500;
@@ -18,16 +20,21 @@ const MOST_MARKS = 500;
 export const marks = new Map<Element, Mark>();
 let isActing = false;
 let causedCount = 0;
+/** The action sent a form or stepped through the history, which the browser does in a task of its own. */
+let expectsNavigation = false;
 let wake = () => {};
 
 export function startAttribution(): void {
   isActing = true;
   causedCount = 0;
-  byItself.scrolled = byItself.navigated = false;
+  expectsNavigation = byItself.scrolled = byItself.navigated = false;
+  forgetCredit();
+  startTracing();
   for (const { effect, playState } of document.getAnimations()) {
-    if (playState === "running" && effect?.getComputedTiming().endTime === Infinity) {
-      markAmbient((effect as KeyframeEffect).target);
-    }
+    const { target } = (effect ?? {}) as Partial<KeyframeEffect>;
+    if (playState !== "running" || !target) continue;
+    if (effect!.getComputedTiming().endTime === Infinity) markAmbient(target);
+    else if (isProbeLate()) doubt(target);
   }
   signal(SIGNALS.begin);
 }
@@ -49,36 +56,64 @@ export function onCausedMutation(listener: () => void): void {
 export const byItself = { scrolled: false, navigated: false, isLeaving: false };
 
 export function listenForOwnDoings(): void {
-  on(globalThis, SIGNALS.ambientScroll, () => byItself.scrolled = true);
-  on(globalThis, SIGNALS.ambientValue, (event) => markAmbient(event.composedPath()[0]!));
+  listenToTasks();
+  on(globalThis, SIGNALS.scrolling, () => isOwn() ? noteTraced("scroll") : byItself.scrolled = true);
+  on(globalThis, SIGNALS.settingValue, (event) => withTarget(event, isOwn() ? noteTraced : markAmbient));
+  on(globalThis, "beforetoggle", (event) => isActing && withTarget(event, isOwn() ? credit : doubt));
+  on(
+    globalThis,
+    SIGNALS.isTouched,
+    (event) => withTarget(event, (one) => isTouched(one) && event.preventDefault()),
+  );
+  for (const name of ["formdata", SIGNALS.traversing]) {
+    on(globalThis, name, () => expectsNavigation ||= isActing && isOwn());
+  }
   const { navigation } = globalThis as { navigation?: EventTarget };
   if (!navigation) return;
-  on<Event & { destination: { sameDocument: boolean }; sourceElement?: Element }>(
+  on<
+    Event & { destination: { sameDocument: boolean }; navigationType: string; sourceElement?: Element | null }
+  >(
     navigation,
     "navigate",
-    ({ destination, sourceElement }) => {
+    ({ destination, navigationType, sourceElement }) => {
+      const isExpected = expectsNavigation && (navigationType === "traverse" || sourceElement !== null);
       byItself.isLeaving = !destination.sameDocument;
-      // A form is sent in a task of its own, which the probe never sees begin.
-      byItself.navigated = isActing && signal(sourceElement ? SIGNALS.isAmbient : SIGNALS.mayBeAmbient);
+      byItself.navigated = !isActing || !(isExpected || isOwn());
+      if (!byItself.navigated) noteTraced("url");
       wake();
     },
   );
 }
 
-function markAmbient(target: EventTarget | null | undefined): void {
-  if (target instanceof Element && !marks.has(target)) {
-    marks.set(target, { isAmbient: true, isCertain: false, kind: "other" });
-  }
+function withTarget(event: Event, use: (target: Element) => unknown): void {
+  const [target] = event.composedPath();
+  if (target instanceof Element) use(target);
+}
+
+/** Whose doing the running task is, as far as the probe knows. */
+function verdictNow(): "caused" | "ambient" | "unknown" {
+  if (signal(SIGNALS.isCaused)) return "caused";
+  if (signal(SIGNALS.isAmbient)) return "ambient";
+  // A script may reach into another frame of its origin. The window of any other origin has no prototype.
+  const isNeighbours = isProbeLate() &&
+    [parent, ...Array.from<Window>(frames)].some((other) =>
+      other !== self && Object.getPrototypeOf(other) && signal(SIGNALS.isCaused, other)
+    );
+  return isNeighbours ? "caused" : "unknown";
+}
+
+/** An early probe knows all of the page's own work, so what is left is the action's. A late one does not. */
+function isOwn(verdict = verdictNow()): boolean {
+  return verdict === "caused" || (verdict === "unknown" && !isProbeLate());
+}
+
+function markAmbient(target: Element): void {
+  doubt(target);
+  if (!marks.has(target)) marks.set(target, { isAmbient: true, isCertain: false, kind: "other" });
 }
 
 onMutations((records) => {
-  const verdict = !isActing
-    ? "idle"
-    : signal(SIGNALS.isCaused)
-    ? "caused"
-    : signal(SIGNALS.isAmbient)
-    ? "ambient"
-    : "unknown";
+  const verdict = isActing ? verdictNow() : "ambient";
   const before = causedCount;
   const counted = new Set<Element>();
   for (const record of records.slice(0, MOST_MARKS)) {
@@ -86,61 +121,31 @@ onMutations((records) => {
       ? record.target
       : parentOf(record.target) ?? (record.target as ShadowRoot).host;
     if (!target) continue;
-    if ((verdict === "idle" || verdict === "ambient") && !counted.has(target)) {
+    if (verdict === "ambient" && !counted.has(target)) {
       counted.add(target);
       noteOwnChange(target);
     }
     const isAmbient = verdict === "ambient" || (verdict !== "caused" && isRestless(target));
-    if (!isAmbient) causedCount++;
-    markRecord(record, target, isAmbient, verdict === "caused");
+    const isEvidence = !isAmbient && isOwn(verdict);
+    if (isEvidence) causedCount++;
+    for (const { element, kind, isSlight } of touchesOf(record, target)) {
+      mark(element, { isAmbient, isCertain: verdict === "caused", kind });
+      if (isEvidence) credit(element, isSlight, record.type === "attributes");
+      else if (isActing) doubt(element, record.type === "attributes");
+    }
   }
+  if (isActing && records.length > MOST_MARKS && !isOwn(verdict)) doubtTheRest();
   if (causedCount > before) wake();
 });
 
-function markRecord(
-  { type, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord,
-  target: Element,
-  isAmbient: boolean,
-  isCertain: boolean,
-): void {
-  const mark = (element: Element, kind: Mark["kind"]) => {
-    const earlier = marks.get(element);
-    if (!earlier && marks.size >= MOST_MARKS) return;
-    marks.set(element, {
-      isAmbient: isAmbient && (earlier?.isAmbient ?? true),
-      isCertain: isCertain || (earlier?.isCertain ?? false),
-      kind: earlier && earlier.kind !== "other" && earlier.kind !== "styled" ? earlier.kind : kind,
-    });
-  };
-  if (type === "characterData") return mark(target, "content");
-  if (type === "attributes") {
-    const isShown = attributeName === "hidden" || attributeName === "open" ||
-      looksRevealed(oldValue ?? "", target.getAttribute(attributeName!) ?? "");
-    return mark(
-      target,
-      isShown ? "added" : attributeName === "class" || attributeName === "style" ? "styled" : "other",
-    );
-  }
-
-  const [added, removed] = [addedNodes, removedNodes].map((nodes) =>
-    Array.prototype.slice.call(nodes, 0, 50)
-  ) as [Node[], Node[]];
-  const textOf = (nodes: Node[]) => nodes.map((node) => node.textContent).join("");
-  const isRerender = added.length > 0 && removed.length > 0 && textOf(added) === textOf(removed);
-  for (const node of [...removed, ...added]) {
-    if (isElement(node)) mark(node, isRerender || !node.isConnected ? "other" : "added");
-    else mark(target, isRerender ? "other" : "content");
-  }
-  if (!added.length && /\S/.test(textOf(removed))) mark(target, "emptied");
-}
-
-/** How it looked before is unknown off screen, so this goes by the usual names. */
-function looksRevealed(before: string, after: string): boolean {
-  const [hiding, showing] = [
-    /display: ?none|hidden|\b(?:hide|d-none|invisible)\b/,
-    /\b(?:is-)?(?:show|shown|visible|open|on|error|invalid)\b/,
-  ];
-  return (hiding.test(before) && !hiding.test(after)) || (showing.test(after) && !showing.test(before));
+function mark(element: Element, { isAmbient, isCertain, kind }: Mark): void {
+  const earlier = marks.get(element);
+  if (!earlier && marks.size >= MOST_MARKS) return;
+  marks.set(element, {
+    isAmbient: isAmbient && (earlier?.isAmbient ?? true),
+    isCertain: isCertain || (earlier?.isCertain ?? false),
+    kind: earlier && earlier.kind !== "other" && earlier.kind !== "styled" ? earlier.kind : kind,
+  });
 }
 
 /** A test for the places of lines: did only ambient mutations touch this one? */

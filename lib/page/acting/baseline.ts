@@ -100,13 +100,15 @@ export function hasScrolled({ offsets }: Baseline, least = 1): boolean {
 }
 
 /** Lines for what mutated inside the unread blocks. With no earlier reading, only what is there now is known. */
-export function offScreenChanges({ skipped }: Baseline): DomLine[] {
+export function offScreenChanges({ skipped }: Baseline, counts = (_: Element) => true): DomLine[] {
   if (!skipped.size) return [];
   const blocks = new Map<Element, "+" | "~">();
   const losses: DomLine[] = [];
   for (const [element, { isAmbient, kind }] of marks) {
     if (isAmbient || kind === "other" || blocks.size >= MOST_OFF_SCREEN) continue;
-    if (!element.isConnected || !closest(element, (ancestor) => skipped.has(ancestor))) continue;
+    if (!element.isConnected || !closest(element, (ancestor) => skipped.has(ancestor)) || !counts(element)) {
+      continue;
+    }
     let look = lookOf(element);
     if (kind === "emptied" && look && !losses.length) {
       losses.push({ mark: "-", lead: "(content off screen)", parts: [], place: element });

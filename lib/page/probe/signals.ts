@@ -11,14 +11,20 @@ export const SIGNALS = {
   isBusy: "noracu:busy",
   isCaused: "noracu:caused",
   isAmbient: "noracu:ambient",
-  mayBeAmbient: "noracu:doubtful",
-  /** Whether the page set timers before the probe came, which it therefore cannot trace. */
-  hasOlderTimers: "noracu:older",
+  /** Whether the page's scripts may have run before the probe, and so have work that it cannot trace. */
+  isLate: "noracu:late",
   /** From the probe: some work of the action is over. */
   progress: "noracu:progress",
-  /** From the probe: the page did this by itself. */
-  ambientScroll: "noracu:scroll",
-  ambientValue: "noracu:value",
+  /** From the probe, during an action: a script is about to make a change that leaves no mutation. */
+  scrolling: "noracu:scroll",
+  settingValue: "noracu:value",
+  /** From a late probe: the same for a step through the history. */
+  traversing: "noracu:traverse",
+  /** From a late probe: a task of the action's begins, and it ends. */
+  resumed: "noracu:resumed",
+  paused: "noracu:paused",
+  /** A late probe asks whether the action changed the target. */
+  isTouched: "noracu:touched",
   /** Asks the probe to announce what it has found since the last time. */
   sync: "noracu:sync",
   listener: "noracu:listener",

@@ -76,16 +76,15 @@ function traceRequest(proceed: () => Promise<unknown>): Promise<unknown> {
   return tracePromise(proceed, inherit());
 }
 
-const then = Promise.prototype.then;
-
-function tracePromise(proceed: () => Promise<unknown>, cause: Cause): Promise<unknown> {
+/** It uses the promise's own `then`: a page may have put another class in the place of `Promise`. */
+export function tracePromise(proceed: () => Promise<unknown>, cause: Cause): Promise<unknown> {
   const promise = proceed();
   started(promise, cause);
   const resume = () => {
     enter(cause);
     finished(promise);
   };
-  return then.call(promise, (value) => (resume(), value), (error) => {
+  return promise.then((value) => (resume(), value), (error) => {
     resume();
     throw error;
   });

@@ -28,8 +28,14 @@ export function onConstruct(name: string, inspect: (instance: Anything) => void)
   });
 }
 
-export function wrapSetter(owner: object, name: string, around: Parameters<typeof wrap>[2]): void {
-  const property = Object.getOwnPropertyDescriptor(owner, name)!;
-  wrap(property, "set", around);
-  Object.defineProperty(owner, name, property);
+export const wrapGetter = accessorWrapper("get");
+export const wrapSetter = accessorWrapper("set");
+
+function accessorWrapper(half: "get" | "set"): typeof wrap {
+  return (owner, name, around) => {
+    const property = Object.getOwnPropertyDescriptor(owner, name);
+    if (!property?.configurable) return;
+    wrap(property, half, around);
+    Object.defineProperty(owner, name, property);
+  };
 }

@@ -6,6 +6,10 @@ export const NOTICES = {
   /** Questions. The other side answers yes by cancelling the event. */
   isPresent: "noracu:present",
   isWatched: "noracu:watched",
+  /** The action's work reached for another frame's window, perhaps to post to it. */
+  reached: "noracu:reached",
+  /** Whether a message from another frame may be the action's work. */
+  mayAnswer: "noracu:answers",
   /** A script opens the chooser of the related input. Cancelled when the agent stands in for the chooser. */
   chooser: "noracu:chooser",
 } as const;

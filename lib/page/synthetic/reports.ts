@@ -1,5 +1,6 @@
 // Gathers what happens in the document for the server, and holds the armed answer to a dialog.
 import type { PageEvent, RealInputNeed } from "./page-event.ts";
+import { byItself } from "../acting/attribution.ts";
 import { nextTask } from "../dom/timing.ts";
 import { on } from "../probe/signals.ts";
 import { NOTICES, notify } from "./notices.ts";
@@ -47,6 +48,11 @@ export function armDialog(answer?: { accept: boolean; text?: string }, forMs = 0
 
 export function listenToWorld(sender: typeof send): void {
   send = sender;
+  // The document may be gone before it is asked what the action did.
+  const { navigation } = globalThis as { navigation?: EventTarget };
+  navigation?.addEventListener("navigate", () => {
+    if (isWatched && byItself.isLeaving) report({ kind: "leaving", isByItself: byItself.navigated }), flush();
+  });
   on(globalThis, "pagehide", () => armed = undefined);
   on(globalThis, NOTICES.isWatched, (question) => isWatched && question.preventDefault());
   on<CustomEvent>(globalThis, NOTICES.event, (notice) => {
