@@ -1,0 +1,52 @@
+// Runs suites that were written for noracu's own Chromium through the extension.
+import { runCases } from "./browser.js";
+import { eventually, installedHome, startOwnBrowser, withoutDoubt } from "./own-browser.js";
+import { startSite } from "./site.js";
+
+const FULL_SIZE = { action: "resize", width: 1280, height: 720 };
+const HOSTS = ["127.0.0.1", "localhost", "b.test", "c.test", "d.test", "hung.test"];
+
+function adapted(title, run) {
+  return async (given) => {
+    await run(given);
+    // Here a size belongs to the window, and would outlast the tab.
+    if (title.includes("resized")) await given.noracu.ok("browser_tabs", FULL_SIZE);
+  };
+}
+
+export async function runInOwnBrowser(test, suites) {
+  await using site = startSite();
+  await using home = await installedHome();
+  await using person = await startOwnBrowser(home);
+  // Where a case answers a dialog, it is the person who does.
+  const answerDialogs = (noracu) =>
+    person.dialogs.length &&
+    Promise.all(person.dialogs.splice(0).map((dialog) => dialog.accept().catch(() => {})))
+      .then(() => eventually(async () => !(await noracu.ok("browser_tabs")).text.includes("dialog open")));
+
+  let isGranted = false;
+  for (const group of Map.groupBy(suites, ({ options }) => JSON.stringify(options)).values()) {
+    await using server = await home.serve(group[0].options);
+    await server.ok("browser_launch", { browser: "chrome" });
+    if (!isGranted) await person.grant(server, ...HOSTS.map((host) => site.url("/", host)));
+    isGranted = true;
+    await server.ok("browser_tabs", FULL_SIZE);
+    const noracu = {
+      ...withoutDoubt(server),
+      call: async (name, ...rest) => {
+        const reply = await server.call(name, ...rest);
+        if (name === "browser_dialog") await answerDialogs(server);
+        return reply;
+      },
+    };
+    for (const { name, cases: all } of group) {
+      const cases = Object.fromEntries(
+        Object.entries(all).map(([title, run]) => [title, adapted(title, run)]),
+      );
+      await test.step(
+        name,
+        (step) => runCases(step, cases, { noracu, site, afterEach: () => answerDialogs(server) }),
+      );
+    }
+  }
+}
