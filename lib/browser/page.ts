@@ -32,6 +32,7 @@ export class Page {
   suspended?: Promise<Result>;
   isHung = false;
   #documents = new Map<string, PageDocument>();
+  #permittedUrl?: string;
   #main?: { document: PageDocument; count: number };
 
   constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {
@@ -115,8 +116,10 @@ export class Page {
     for (const secret of answer.secrets) this.services.secrets.add(secret);
     await frame.requireShowable(answer.url);
     if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
-    const why = this.reach.whyNotPage(new URL(answer.url), !isMain);
+    // Judging an address takes as long as a short request, and the verdict depends on nothing else.
+    const why = answer.url !== this.#permittedUrl && this.reach.whyNotPage(new URL(answer.url), !isMain);
     if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
+    if (isMain) this.#permittedUrl = answer.url;
     return answer;
   }
 

@@ -1,11 +1,10 @@
 // noracu beside its peers, through MCP, taking turns round by round. MEASURE=text runs the rows that hold it.
-import { loadPlaywright } from "../../lib/browser/chromium/playwright.ts";
-import { CLOSED_BROWSER } from "../support/browser.js";
 import { residentMegabytes } from "../support/processes.js";
 import { startSite } from "../support/site.js";
+import { startBareBrowser } from "./browser/bare.js";
 import { measuresOn } from "./browser/measures.js";
 import { servePages } from "./browser/pages.js";
-import { compare, median, publish } from "./browser/report.js";
+import { compare, median, publish, publishFloors } from "./browser/report.js";
 import { createServers } from "./browser/servers.js";
 import { countTokens } from "./peers/tokens.js";
 
@@ -50,9 +49,14 @@ for (const server of servers) {
 }
 rows.push(compare("Tool list", "tokens", byName((server) => server.listing), 0.65));
 
-for (const [name, { rounds = 5, targets, prepare, before, run }] of Object.entries(measuresOn(pages))) {
+const bare = await startBareBrowser();
+const floors = [];
+for (
+  const [name, { rounds = 5, targets, prepare, before, run, floor }] of Object.entries(measuresOn(pages))
+) {
   if (!name.includes(only)) continue;
   const samples = new Map(servers.map((server) => [server, []]));
+  const floorSamples = [];
   for (const server of servers) server.prepared = await prepare?.(server);
   for (let round = 0; round < rounds; round++) {
     for (const server of servers) {
@@ -62,6 +66,7 @@ for (const [name, { rounds = 5, targets, prepare, before, run }] of Object.entri
       const tokens = targets.tokens && countTokens(server.replies.map((reply) => reply.text).join("\n"));
       samples.get(server).push({ ms, tokens, calls: server.replies.length });
     }
+    if (floor) floorSamples.push(await bare.visit(pages.reset).then(() => timed(() => floor(bare))));
   }
   for (const [unit, target] of Object.entries(targets)) {
     rows.push(
@@ -73,26 +78,12 @@ for (const [name, { rounds = 5, targets, prepare, before, run }] of Object.entri
       ),
     );
   }
-  for (const server of servers) await server.visit(pages.reset);
+  if (floor) floors.push({ ...rows.findLast(({ unit }) => unit === "ms"), floor: median(floorSamples) });
+  for (const server of [...servers, bare]) await server.visit(pages.reset);
 }
 
 if ("Navigate".includes(only)) {
-  await using browser = await loadPlaywright().chromium.launch({
-    executablePath: CLOSED_BROWSER.NORACU_CHROMIUM,
-    env: { ...Deno.env.toObject(), ...CLOSED_BROWSER },
-  });
-  const page = await browser.newPage();
-  const session = await page.context().newCDPSession(page);
-  await session.send("Page.enable");
-  const visitors = {
-    noracu: servers[0].visit,
-    async "bare CDP"(url) {
-      const loaded = new Promise((resolve) => session.once("Page.loadEventFired", resolve));
-      await session.send("Page.navigate", { url });
-      await loaded;
-      await session.send("Runtime.evaluate", { expression: "document.body.innerText.length" });
-    },
-  };
+  const visitors = { noracu: servers[0].visit, "bare CDP": (url) => bare.visit(url) };
   const samples = { noracu: [], "bare CDP": [] };
   for (let round = 0; round < 9; round++) {
     for (const [name, visit] of Object.entries(visitors)) {
@@ -118,6 +109,10 @@ rows.push(
   ),
 );
 
-for (const server of servers) await server.stop();
+for (const server of [...servers, bare]) await server.stop();
 await site[Symbol.asyncDispose]();
-if (!only && !Deno.env.get("PEERS")) publish(rows);
+for (const { measure, floor } of floors) console.log(`${measure}, bare: ${Math.round(floor)} ms`);
+if (!only && !Deno.env.get("PEERS")) {
+  publish(rows);
+  publishFloors(floors);
+}

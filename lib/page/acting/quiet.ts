@@ -54,9 +54,10 @@ export class Patience {
   }
 }
 
-/** Resolves to false when patience runs out first. */
-export async function untilQuiet(patience: Patience, whileBusy = () => {}): Promise<boolean> {
+/** Resolves to false when patience runs out first. `glance` is called while the page shows what may not last. */
+export async function untilQuiet(patience: Patience, glance = () => {}): Promise<boolean> {
   const started = performance.now();
+  let hasGlanced = false;
   while (true) {
     // Work often hands over to the next piece through a task or two.
     await nextTask();
@@ -67,10 +68,13 @@ export async function untilQuiet(patience: Patience, whileBusy = () => {}): Prom
     if (!isMoving && !isWorking) return true;
     if (patience.leftMs <= 0) return false;
     const isProlonged = performance.now() - started > MOMENT_MS;
-    if (isProlonged) whileBusy();
-    if (isProlonged && !isWorking && animations.length && animations.every(isFlourish)) {
-      await patience.spend(skipToEnd(animations));
-    } else await patience.wait(isMoving ? 16 : isProlonged ? 200 : MOMENT_MS);
+    // A transition shows most at its ends, but keyframes may show something only midway.
+    const isSkippable = !isWorking && animations.length > 0 &&
+      animations.every((one) => isFlourish(one) && (isProlonged || one instanceof CSSTransition));
+    if (isSkippable || (isProlonged && !hasGlanced)) glance();
+    hasGlanced = isProlonged;
+    if (isSkippable) await patience.spend(skipToEnd(animations));
+    else await patience.wait(isMoving ? 16 : isProlonged ? 200 : MOMENT_MS);
   }
 }
 

@@ -134,11 +134,11 @@ export async function settle(patient: boolean, limitMs = SETTLE_MS): Promise<Set
   const current = action ?? (beginAction("keys"), action!);
   const patience = new Patience(limitMs);
   let grace: Patience | undefined;
-  let glimpse: PageLine[] | undefined;
+  let glimpse: PageLine[] = [];
   // What shows while the work lasts, such as "Copied!", may be all the effect that there is.
   const takeGlimpse = () => {
     flushMutations();
-    if (glimpse || !hasCausedMutation()) return;
+    if (glimpse.length || !hasCausedMutation()) return;
     const now = reread(told!);
     const shown = hasEffect(current, now)
       ? changesBetween(current.start.lines, now.lines).filter(({ mark }) => mark !== "-")
@@ -157,9 +157,9 @@ export async function settle(patient: boolean, limitMs = SETTLE_MS): Promise<Set
     const isVerified = hasEffect(current, after);
     grace ??= new Patience(patient ? GRACE_MS : 0);
     const leavesByItself = byItself.navigated && byItself.isLeaving;
-    if (isVerified || glimpse?.length || leavesByItself || !isQuiet || grace.leftMs <= 0) {
+    if (isVerified || glimpse.length || leavesByItself || !isQuiet || grace.leftMs <= 0) {
       const { needsView, changes } = report(current, after);
-      const brief = isVerified ? [] : glimpse ?? [];
+      const brief = isVerified ? [] : glimpse;
       return {
         isVerified: isVerified || brief.length > 0,
         isBusy: !isQuiet,

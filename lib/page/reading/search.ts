@@ -3,6 +3,7 @@ import { comparable } from "../../view/match.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/sight.ts";
 import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
+import { untilMutation } from "../dom/mutations.ts";
 import { labelsOf } from "../dom/names.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
@@ -40,14 +41,18 @@ export function* mentions(pattern: RegExp): Generator<Element> {
 
 function* holdersOf(pattern: RegExp): Generator<Element> {
   for (const root of allRoots()) {
-    const pending: Node[] = [root === document ? document.body ?? document.documentElement : root];
+    const top = root === document ? document.body ?? document.documentElement : root;
+    const pending: Node[] = [top];
     while (pending.length) {
       const parent = pending.pop()!;
       const inner: Node[] = [];
       let isOwn = false;
+      // Wrappers nest deep around a page's content, and each would copy all its text again.
+      const isWrapped = parent !== top && wrapsOneElement(parent);
+
       for (let child = parent.firstChild; child; child = child.nextSibling) {
         if (isText(child)) isOwn ||= pattern.test(child.data);
-        else if (isElement(child) && pattern.test(child.textContent!)) inner.push(child);
+        else if (isElement(child) && (isWrapped || pattern.test(child.textContent!))) inner.push(child);
       }
       if (isOwn || (!inner.length && pattern.test(parent.textContent!))) {
         yield isElement(parent) ? parent : (parent as ShadowRoot).host;
@@ -57,10 +62,19 @@ function* holdersOf(pattern: RegExp): Generator<Element> {
       }
     }
   }
-  for (const element of queryAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join())) {
+  for (const element of namedByAttribute()) {
     if (NAMING_ATTRIBUTES.some((name) => pattern.test(element.getAttribute(name) ?? ""))) yield element;
   }
 }
+
+function wrapsOneElement(parent: Node): boolean {
+  return (parent as Element).childElementCount === 1 &&
+    [...parent.childNodes].every((child) => !isText(child) || !child.data.trim());
+}
+
+const namedByAttribute = untilMutation<void, Element[]>(() =>
+  queryAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join())
+);
 
 /** Text inside a control or its label speaks for the control. */
 function subjectsOf(holder: Element): Element[] {

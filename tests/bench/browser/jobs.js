@@ -1,10 +1,15 @@
 // Whole jobs, in the fewest calls that each server allows without running code. Every script looks at the page
 // once before acting and sees the result. Servers that take selectors may use them for what they have not seen.
 import assert from "node:assert/strict";
+import { sleep } from "../../../lib/core/deadline.ts";
 
 const step = (tool, args) => ({ tool: `browser_${tool}`, arguments: args });
 const TODOS = ["Buy milk", "Walk dog", "Pay rent"];
 const FACT = ["number of ones in the binary", "population count"];
+
+const OPERATION = "#operations-trees-get_api_trees__id_ .opblock-summary-control";
+/** A field reaches Swagger UI only after this, which a script that does not settle has to wait out. */
+const DEBOUNCE_MS = 350;
 
 async function batch(server, expected, ...steps) {
   const reply = await server.call("run_steps", { steps });
@@ -12,9 +17,18 @@ async function batch(server, expected, ...steps) {
   return reply;
 }
 
-/** Each job has a script for noracu, one for servers that take selectors, and one for those that take only references. */
+/**
+ * Each job has a script for noracu, one for servers that take selectors, one for those that take only references,
+ * and one for the bare browser.
+ */
 export const JOBS = {
   "sign in": {
+    async bare(browser, pages) {
+      await browser.visit(pages.signIn);
+      await browser.type("#user", "ash");
+      await browser.loading(() => browser.enter("#password", "correct horse"));
+      await browser.see("Welcome back, ash");
+    },
     async noracu(server, pages) {
       const view = await server.visit(pages.signIn);
       const fields = [["User", "ash"], ["Password", "correct horse"]].map(([name, value]) => ({
@@ -40,6 +54,12 @@ export const JOBS = {
   },
 
   "todo list": {
+    async bare(browser, pages) {
+      await browser.visit(pages.todo);
+      for (const todo of TODOS) await browser.enter("#new-todo", todo);
+      await browser.click("#todo-list li:nth-child(2) .toggle");
+      await browser.see("2 items left");
+    },
     async noracu(server, pages) {
       const element_index = server.ref(await server.visit(pages.todo), "textbox");
       const adding = TODOS.map((value) => step("fill", { element_index, value, submit: true }));
@@ -67,6 +87,15 @@ export const JOBS = {
   },
 
   "API call in Swagger UI": {
+    async bare(browser, pages) {
+      await browser.visit(pages.swagger);
+      await browser.click(OPERATION);
+      await browser.click(".try-out__btn");
+      await browser.type("[placeholder=id]", "42");
+      await sleep(DEBOUNCE_MS);
+      await browser.click(".execute");
+      await browser.see("Sorbus aucuparia");
+    },
     async noracu(server, pages) {
       const element_index = server.ref(await server.visit(pages.swagger), 'button "GET /api/trees/{id}');
       const steps = [
@@ -77,16 +106,15 @@ export const JOBS = {
       await batch(server, "Sorbus aucuparia", ...steps, step("click", { text: "Execute" }));
     },
     async selectors(server, pages) {
-      const operation = "#operations-trees-get_api_trees__id_";
       await server.see("Get one of the trees", await server.firstView(pages.swagger), server.look);
-      await server.click(`${operation} .opblock-summary-control`);
+      await server.click(OPERATION);
       if (server.use) await server.use("wait_for_selector", { selector: ".try-out__btn" });
       await server.click(".try-out__btn");
       await server.fill([["[placeholder=id]", "42"]]);
-      // The field reaches the app only after a debounce, which these servers do not wait out by themselves.
+
       await (server.use
-        ? server.use("wait_ms", { ms: 350 })
-        : server.call("browser_wait_for", { time: 0.35 }));
+        ? server.use("wait_ms", { ms: DEBOUNCE_MS })
+        : server.call("browser_wait_for", { time: DEBOUNCE_MS / 1000 }));
       await server.click(".execute");
       await server.see("Sorbus aucuparia", "", () => server.find("Sorbus"));
     },
@@ -102,6 +130,10 @@ export const JOBS = {
   },
 
   "look up a fact": {
+    async bare(browser, pages) {
+      await browser.visit(pages.large);
+      await browser.see(FACT[1]);
+    },
     noracu: (server, pages) =>
       batch(server, FACT[1], step("navigate", { url: pages.large }), step("find", { text: FACT[0] })),
     async selectors(server, pages) {
@@ -111,6 +143,12 @@ export const JOBS = {
   },
 
   "edit one table row": {
+    async bare(browser, pages) {
+      await browser.visit(pages.rows);
+      await browser.click("#r4321 button");
+      await browser.enter("#r4321 input", "Rowan");
+      await browser.see("Rowan (saved)");
+    },
     async noracu(server, pages) {
       const found = await batch(
         server,

@@ -5,6 +5,7 @@ import { FIELDS } from "./pages.js";
 /**
  * `prepare` runs once for each server and `before` ahead of each round, both untimed. `run` is timed, and checks
  * that the work was done. `targets` are the most that noracu may take of the best peer's figure.
+ * `floor` does the same work in the bare browser.
  */
 export function measuresOn(pages) {
   const counting = (url) => ({
@@ -75,7 +76,8 @@ export function measuresOn(pages) {
     },
     ...Object.fromEntries(
       Object.entries(JOBS).map(([name, job]) => [`Job: ${name}`, {
-        rounds: 3,
+        rounds: 5,
+        floor: (browser) => job.bare(browser, pages),
         targets: { ms: 0.5, tokens: 0.33, calls: 1 },
         before: (server) => server.visit(pages.reset),
         run: (server) => scriptFor(job, server)(server, pages),

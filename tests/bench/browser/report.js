@@ -9,7 +9,7 @@ export function median(values) {
 
 /** One line of the table: noracu's figure against the best of the others. `figures` is by server name. */
 export function compare(measure, unit, { noracu, ...others }, target) {
-  const [peer, best] = Object.entries(others).sort((a, b) => a[1] - b[1])[0];
+  const [peer, best] = Object.entries(others).sort((a, b) => a[1] - b[1])[0] ?? ["none", NaN];
   const row = { measure, unit, noracu, peer, best, ratio: noracu / best, target };
   console.log(lineOf(row), Deno.env.get("VERBOSE") ? JSON.stringify(others) : "");
   return row;
@@ -45,6 +45,16 @@ export function publish(rows) {
     ...rows.map(lineOf),
   ]);
   Deno.writeTextFileSync(`${ROOT}docs/performance.svg`, chartOf(rows.filter((row) => row.unit !== "calls")));
+}
+
+export function publishFloors(rows) {
+  publishTable("floors", [
+    "| Measure | Bare CDP, ms | Share of the best peer | noracu, times the bare script |",
+    "|---|--:|--:|--:|",
+    ...rows.map(({ measure, floor, best, noracu }) =>
+      `| ${measure} | ${figure(floor)} | ${(floor / best).toFixed(2)} | ${(noracu / floor).toFixed(2)} |`
+    ),
+  ]);
 }
 
 function chartOf(rows) {
