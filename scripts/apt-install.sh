@@ -11,6 +11,10 @@ done
 echo "Installing$missing" >&2
 sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
+if [ -n "$sudo" ] && ! command -v sudo >/dev/null; then
+  echo "That needs root, and there is no sudo. As root, run: apt-get install$missing" >&2
+  exit 1
+fi
 $sudo apt-get update -qq
 # shellcheck disable=SC2086
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, rename, rm, symlink } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { shellWord } from "../lib/core/shell-word.ts";
 import { toPath } from "../lib/policy/settings.ts";
 import { buildBinary, RuntimeUnavailable } from "./compile.ts";
 import { Refusal, runCommand } from "./command.ts";
@@ -80,7 +81,7 @@ async function install(prefix = ""): Promise<void> {
       await rename(fresh, command);
     }
   });
-  console.log(`Installed ${command}. Next: ${command} doctor`);
+  console.log(`Installed ${command}. Next: ${shellWord(command)} doctor`);
 }
 
 function replacePackage(library: string): Promise<void> {

@@ -10,7 +10,7 @@ import { median, publishTable } from "./browser/report.js";
 
 type Step = [tool: string, args: Record<string, unknown>];
 
-const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 5);
+const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 3);
 const CONTROLS =
   `<p><input id="note" aria-label="Note"> <button id="go" onclick="this.after('Saved')">Go</button>`;
 

@@ -3,7 +3,7 @@ import { launchChromium } from "../rigs/phone/chromium.js";
 import { connectToPhone } from "../rigs/phone/session.js";
 import { median } from "./browser/report.js";
 
-const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 5);
+const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 3);
 const VERIFIED = /^delivered_verified/;
 /** What is timed, the call, and what its reply must hold. */
 const JOB: [string, string, object, string | RegExp][] = [

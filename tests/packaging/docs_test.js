@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ERROR_CODES } from "../../lib/core/errors.ts";
 import { toolReference, TOOLS_DOC } from "../../scripts/tool-docs.ts";
 import { settingNames } from "../cli/command.js";
@@ -27,3 +29,22 @@ Deno.test("docs/troubleshooting.md has one row for each error code", () => {
 Deno.test("docs/settings.md has one row for each setting", () => {
   assert.deepEqual(rowsOf("settings.md", /^NORACU_/), settingNames());
 });
+
+Deno.test("every link between pages leads to a file, and to a heading in it", () => {
+  const pages = ["README.md", "SECURITY.md", ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`)];
+  const broken = pages.filter((page) => page.endsWith(".md")).flatMap((page) =>
+    [...Deno.readTextFileSync(ROOT + page).matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)/g)].filter(
+      ([, file, anchor]) => {
+        const path = file ? join(ROOT, dirname(page), file) : ROOT + page;
+        return !existsSync(path) || anchor && !anchorsOf(path).includes(anchor);
+      },
+    ).map(([link]) => `${page}: ${link}`)
+  );
+  assert.deepEqual(broken, []);
+});
+
+function anchorsOf(path) {
+  return [...Deno.readTextFileSync(path).matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
+    heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
+  );
+}

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { noracu, scratchFolder } from "../cli/command.js";
 import { NORACU } from "../support/client.js";
 
-Deno.test("the launcher finds its app through any chain of links", async () => {
+Deno.test("the launcher finds its app through any chain of links, whatever the PATH", async () => {
   using scratch = scratchFolder();
   const at = (name) => join(scratch.path, name);
   mkdirSync(at("dot files/bin"), { recursive: true });
@@ -13,7 +13,11 @@ Deno.test("the launcher finds its app through any chain of links", async () => {
   symlinkSync("dot files/bin", at("bin"));
   const starts = [[at("dot files/linked/noracu"), "/"], ["bin/noracu", scratch.path], ["noracu", at("bin")]];
   for (const [path, cwd] of starts) {
-    const { stdout, stderr } = await noracu([path, "--version"], { command: "sh", cwd });
+    const { stdout, stderr } = await noracu([path, "--version"], {
+      command: "/bin/sh",
+      cwd,
+      env: { PATH: "/none" },
+    });
     assert.match(stdout, /^noracu \d/, stderr);
   }
 });
