@@ -28,6 +28,8 @@ export interface Tab {
   /** Starts the navigation. When it resolves, `state` shows it as under way or over. */
   navigate(to: URL | HistoryAction): Promise<void>;
   stopLoading(): Promise<void>;
+  /** For a driver whose probe comes late: waits a little for the data that a new document asked for before then. */
+  untilFetched?(): Promise<void>;
   /** For a page that does not answer: whether the browser is still laying it out, as opposed to its script hanging. */
   isLayingOut(): Promise<boolean>;
   /** `area` is in page coordinates; without one, the viewport is taken as it is. */
@@ -53,7 +55,7 @@ export interface Frame {
   takeFocus?(): Promise<void>;
   setFiles(handle: number, paths: string[]): Promise<void>;
   /** Shows the agent the closed shadow roots that no script attached, which the probe cannot know of. */
-  revealDeclaredRoots(): Promise<void>;
+  revealDeclaredRoots?(): Promise<void>;
   /** Throws if the frame's document may not be shown, for a reason that its URL does not give. */
   requireShowable(url: string): Promise<void>;
 }

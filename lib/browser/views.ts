@@ -49,7 +49,7 @@ export async function arrivalView(page: Page, call: Call): Promise<{ view: Passa
     }
     const [isBusy] = await Promise.all([
       document.ask("untilDrawn", loaded.isBusy, page.state.loading.size > 0),
-      page.watch(document.frame.revealDeclaredRoots()),
+      page.watch(Promise.all([document.frame.revealDeclaredRoots?.(), page.tab.untilFetched?.()])),
     ]);
     return isBusy || !loaded.isParsed;
   });

@@ -1,4 +1,4 @@
-/** For commands that are printed for the person to paste. */
+/** One word of a shell command, quoted only if it has to be. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }

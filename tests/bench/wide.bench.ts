@@ -1,5 +1,6 @@
 // Each tool on awkward pages at two sizes, ten times apart, to show that time grows no faster than the work.
 import { connectBrowser, times } from "../support/browser.js";
+import { connectOwnBrowser, wish } from "../support/own-browser.js";
 import { startSite } from "../support/site.js";
 import { median, publishTable } from "./browser/report.js";
 
@@ -60,33 +61,57 @@ const CALLS = {
   tabs: () => ({}),
 };
 
-const lines = [
-  `| Page | navigate | ${Object.keys(CALLS).join(" | ")} |`,
-  `|---|${"--:|".repeat(Object.keys(CALLS).length + 1)}`,
-];
-for (
-  const [name, [large, pageOf]] of Object.entries(PAGES).filter(([name]) =>
-    name.includes(Deno.env.get("MEASURE") ?? "")
-  )
-) {
-  for (const size of [large / 10, large]) {
-    await using noracu = await connectBrowser();
-    const url = site.page(CONTROLS + pageOf(size));
-    await noracu.ok("browser_navigate", { url: site.page("<p>Warm</p>") });
-    for (let tab = 1; name === "tabs" && tab < size; tab++) {
-      await noracu.ok("browser_tabs", { action: "new", url });
+/** By the name of each driver's table. */
+const DRIVERS = {
+  "wide": async () => {
+    const noracu = await connectBrowser();
+    return { noracu, [Symbol.asyncDispose]: noracu[Symbol.asyncDispose] };
+  },
+  "wide-extension": async (name) => {
+    const own = await connectOwnBrowser();
+    const hosts = name === "frames" ? Array.from({ length: 5 }, (_, n) => `site${n}.test`) : [];
+    for (const host of ["127.0.0.1", ...hosts]) {
+      await wish(own.person, { action: "grant", site: site.url("", host) });
     }
-    const view = await noracu.ok("browser_navigate", { url });
-    const figures = [view.ms];
-    for (const [tool, argumentsFor] of Object.entries(CALLS)) {
-      const samples = [];
-      for (let round = 0; round < 3; round++) {
-        samples.push((await noracu.ok(`browser_${tool}`, argumentsFor(view, round))).ms);
-      }
-      figures.push(median(samples));
+    await own.noracu.ok("browser_tabs", { action: "resize", width: 1280, height: 720 });
+    await own.person.popup.close();
+    return own;
+  },
+};
+
+async function figuresFor(noracu, url, tabs) {
+  await noracu.ok("browser_navigate", { url: site.page("<p>Warm</p>") });
+  for (let tab = 1; tab < tabs; tab++) await noracu.ok("browser_tabs", { action: "new", url });
+  const view = await noracu.ok("browser_navigate", { url });
+  const figures = [view.ms];
+  for (const [tool, argumentsFor] of Object.entries(CALLS)) {
+    const samples = [];
+    for (let round = 0; round < 3; round++) {
+      samples.push((await noracu.ok(`browser_${tool}`, argumentsFor(view, round))).ms);
     }
-    lines.push(`| ${size.toLocaleString("en")} ${name} | ${figures.map(Math.round).join(" | ")} |`);
-    console.log(lines.at(-1));
+    figures.push(median(samples));
   }
+  return figures;
 }
-if (!Deno.env.get("MEASURE")) publishTable("wide", lines);
+
+// MEASURE picks some pages, and TABLE one driver.
+const [only, table] = [Deno.env.get("MEASURE"), Deno.env.get("TABLE")];
+for (const [driver, connect] of Object.entries(DRIVERS).filter(([name]) => name === (table ?? name))) {
+  const lines = [
+    `| Page | navigate | ${Object.keys(CALLS).join(" | ")} |`,
+    `|---|${"--:|".repeat(Object.keys(CALLS).length + 1)}`,
+  ];
+  for (const [name, [large, pageOf]] of Object.entries(PAGES).filter(([name]) => name.includes(only ?? ""))) {
+    for (const size of [large / 10, large]) {
+      await using browser = await connect(name);
+      const figures = await figuresFor(
+        browser.noracu,
+        site.page(CONTROLS + pageOf(size)),
+        name === "tabs" ? size : 1,
+      );
+      lines.push(`| ${size.toLocaleString("en")} ${name} | ${figures.map(Math.round).join(" | ")} |`);
+      console.log(lines.at(-1));
+    }
+  }
+  if (!only) publishTable(driver, lines);
+}

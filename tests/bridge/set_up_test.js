@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { Language, Parser } from "web-tree-sitter";
 import { CHROME_KEY, CHROME_ORIGIN } from "../../lib/extension/identity.ts";
 import { manifestFor } from "../../lib/extension/manifest.ts";
-import { ROOT } from "../support/client.js";
+import { NORACU, ROOT } from "../support/client.js";
 import { installedHome, makeHome } from "../support/own-browser.js";
 
 const APPLE = {
@@ -76,6 +76,9 @@ Deno.test("installing for Chrome names the last step, and the checks find each b
   const host = `${more.NORACU_HOME}/extension/host`;
   const { stdout } = await new Deno.Command(host, { args: [`${CHROME_ORIGIN}/`], stdin: "null" }).output();
   assert.equal(new TextDecoder().decode(stdout), '\r\0\0\0{"tokens":[]}');
+  // Version 0.1.0 quoted every word.
+  await Deno.writeTextFile(host, (await Deno.readTextFile(host)).replace(/ exec (\S+) /, " exec '$1' "));
+  assert.equal((await checks(home, more)).chrome_host.detail, `Chrome starts ${NORACU}`);
   await Deno.chmod(`${more.NORACU_HOME}/tokens`, 0o755);
   await Deno.writeTextFile(`${more.NORACU_HOME}/extension/chrome/agent.js`, "older");
   await Deno.writeTextFile(host, (await Deno.readTextFile(host)).replace("bin/noracu", "bin/moved"));

@@ -43,7 +43,8 @@ const loadAll = (...origins) =>
 Deno.test("connections", async (test) => {
   await using site = startSite();
   await using home = await installedHome();
-  await using person = await startOwnBrowser(home);
+  // As for a person who has allowed pop-ups.
+  await using person = await startOwnBrowser(home, "chromium", ["--disable-popup-blocking=1"]);
   {
     await using first = await launched(home);
     await person.grant(first, site.url("/"), site.url("/", "a.test"), site.url("/", "no.a.test"));
@@ -79,6 +80,24 @@ const CASES = {
     );
     await noracu.ok("browser_close");
     await eventually(async () => !(await sessionRules(person)).length);
+  },
+
+  async "a pop-up has its rules before its first request, and keeps its opener"({ home, site }) {
+    await using noracu = await launched(home, { NORACU_DENY_HOSTS: "pop.test" });
+    const signIn = site.page(`<script>opener.out.textContent = "Signed in"</script>`, "a.test");
+    const opens = {
+      Refused: `"${site.url("/first", "pop.test")}"`,
+      Severed: `"${site.url("/first", "pop.test")}", "_blank", "noopener"`,
+      Allowed: `"${signIn}", "login", "width=400"`,
+    };
+    const buttons = Object.entries(opens).map(([name, given]) =>
+      `<button onclick='window.open(${given})'>${name}</button>`
+    );
+    await noracu.ok("browser_navigate", { url: site.page(`${buttons.join("")}<p id="out"></p>`, "a.test") });
+    for (const text of Object.keys(opens)) await noracu.ok("browser_click", { text });
+    await noracu.ok("browser_wait", { text: "Signed in" });
+    assert.equal((await noracu.ok("browser_tabs")).body.match(/^tab /gm).length, 4);
+    assert(!site.requests.includes("pop.test/first"));
   },
 
   async "a public page reaches a local address only once the agent has opened it"({ home, person, site }) {

@@ -1,7 +1,7 @@
 // Where the extension must do by itself what a browser does for real input and for DevTools.
 import assert from "node:assert/strict";
 import { runCases } from "../support/browser.js";
-import { connectOwnBrowser, eventually } from "../support/own-browser.js";
+import { alterAgentsWorld, connectOwnBrowser, eventually } from "../support/own-browser.js";
 import { html, startSite } from "../support/site.js";
 import { INPUT_CASES } from "./input-cases.js";
 
@@ -48,15 +48,18 @@ const CASES = {
     const url = /http\S+/.exec((await open(ASKING)).body)[0];
     for (const [seconds, expected] of [[20, "confirm accepted"], [31, "only the person"]]) {
       await noracu.ok("browser_dialog", { accept: true });
-      await person.popup.evaluate(async ([url, seconds]) => {
-        const { id } = (await chrome.tabs.query({})).find((tab) => tab.url === url);
-        const func = (ms) => void (Date.now = ((now) => () => now() + ms)(Date.now));
-        await chrome.scripting.executeScript({ target: { tabId: id }, func, args: [seconds * 1000] });
-      }, [url, seconds]);
+      await alterAgentsWorld(person, url, "clock", seconds * 1000);
       (await noracu.ok("browser_click", { text: "Go" })).has(expected);
     }
     await (await eventually(() => person.dialogs.pop())).dismiss();
     await eventually(async () => !(await noracu.call("browser_snapshot")).isError);
+  },
+
+  async "a new page is shown with the data that its first script asked for"({ open }) {
+    (await open(
+      `<p id="out">Loading</p><img src="/slow?ms=100"><script>const ask = (text) => fetch("/slow?ms=200&text=" + text).then((response) => response.text());
+      ask("Signed").then((text) => ask(text + "+in")).then((text) => out.textContent = text)</script>`,
+    )).has("Signed in");
   },
 
   async "console and network are logged, and a long field says that it was cut"({ noracu, site, open }) {

@@ -38,13 +38,13 @@ export async function installedHome() {
 }
 
 /** `profile` is one of the folders that the installation registers the host in. */
-export async function startOwnBrowser({ user, home, env }, profile = "chromium") {
+export async function startOwnBrowser({ user, home, env }, profile = "chromium", switches = []) {
   const context = await chromium.launchPersistentContext(`${user}/.config/${profile}`, {
     executablePath: CLOSED_BROWSER.NORACU_CHROMIUM,
     env,
     viewport: null,
     ignoreDefaultArgs: UNLIKE_LIFE,
-    args: [`--load-extension=${home}/extension/chrome`, "--screen-info={1600x1200}"],
+    args: [`--load-extension=${home}/extension/chrome`, "--screen-info={1600x1200}", ...switches],
   });
   const dialogs = [];
   // With a listener, Playwright leaves a dialog open for the person.
@@ -89,23 +89,33 @@ export async function startOwnBrowser({ user, home, env }, profile = "chromium")
   };
 }
 
-/** The person loads the page in their own tab and shares it, as the popup's buttons would, and the agent turns to it. */
+/** Does what a button of the popup would, without the wait for it to rest. It means the tab in front and the first server. */
+export function wish({ popup }, given) {
+  return popup.evaluate(async (given) => {
+    const [{ id, url }] = await chrome.tabs.query({ active: true, currentWindow: true });
+    const { action, tab = id, site = new URL(url).origin } = given;
+    const port = chrome.runtime.connect({ name: "popup" });
+    await new Promise((done) =>
+      port.onMessage.addListener(({ servers: [server], controlled, sites }) => {
+        const states = {
+          share: controlled.includes(tab),
+          grant: sites.includes(site),
+          stop: server.isStopped,
+        };
+        const opposite = { release: "share", revoke: "grant", resume: "stop" }[action];
+        if (opposite ? !states[opposite] : states[action]) done();
+        else port.postMessage({ action, tab, site, server: server.key });
+      })
+    );
+    port.disconnect();
+  }, given);
+}
+
+/** The person loads the page in their own tab and shares it, and the agent turns to it. */
 export async function shareTab({ person, noracu }, url) {
-  const wish = (action) =>
-    person.popup.evaluate(async (action) => {
-      const [{ id: tab, url }] = await chrome.tabs.query({ active: true, currentWindow: true });
-      const port = chrome.runtime.connect({ name: "popup" });
-      await new Promise((done) =>
-        port.onMessage.addListener(({ servers: [server], controlled }) => {
-          if (controlled.includes(tab) === (action === "share")) done();
-          else port.postMessage({ action, tab, server: server.key, site: new URL(url).origin });
-        })
-      );
-      port.disconnect();
-    }, action);
-  await wish("release");
+  await wish(person, { action: "release" });
   await person.front.goto(url);
-  await wish("share");
+  await wish(person, { action: "share" });
   const listing = new RegExp(String.raw`^tab (\d+) .*${RegExp.escape(url)}`, "m");
   const [, tab_id] = await eventually(async () => listing.exec((await noracu.ok("browser_tabs")).body));
   await noracu.ok("browser_tabs", { action: "select", tab_id });
@@ -136,4 +146,18 @@ export async function connectOwnBrowser(options) {
 export async function eventually(ask) {
   const answer = await poll(async () => await ask() || undefined, { timeoutMs: 20_000, everyMs: 30 });
   return answer ?? assert.fail(`never came true: ${ask}`);
+}
+
+/** Changes what the agent's own world finds in the tab that shows `url`. `change` is a key of the list below. */
+export function alterAgentsWorld({ popup }, url, change, amount) {
+  return popup.evaluate(async ([url, change, amount = 0]) => {
+    const changes = {
+      clock: (ms) => void (Date.now = ((now) => () => now() + ms)(Date.now)),
+      // As in a covered window.
+      undrawn: () =>
+        void (globalThis.requestAnimationFrame = PerformanceObserver.prototype.observe = () => 0),
+    };
+    const { id: tabId } = (await chrome.tabs.query({})).find((tab) => tab.url === url);
+    await chrome.scripting.executeScript({ target: { tabId }, func: changes[change], args: [amount] });
+  }, [url, change, amount]);
 }

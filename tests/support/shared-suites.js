@@ -1,6 +1,6 @@
 // Runs suites that were written for noracu's own Chromium through the extension.
 import { runCases } from "./browser.js";
-import { eventually, installedHome, startOwnBrowser, withoutDoubt } from "./own-browser.js";
+import { eventually, installedHome, startOwnBrowser, wish, withoutDoubt } from "./own-browser.js";
 import { startSite } from "./site.js";
 
 const FULL_SIZE = { action: "resize", width: 1280, height: 720 };
@@ -24,12 +24,10 @@ export async function runInOwnBrowser(test, suites) {
     Promise.all(person.dialogs.splice(0).map((dialog) => dialog.accept().catch(() => {})))
       .then(() => eventually(async () => !(await noracu.ok("browser_tabs")).text.includes("dialog open")));
 
-  let isGranted = false;
   for (const group of Map.groupBy(suites, ({ options }) => JSON.stringify(options)).values()) {
     await using server = await home.serve(group[0].options);
     await server.ok("browser_launch", { browser: "chrome" });
-    if (!isGranted) await person.grant(server, ...HOSTS.map((host) => site.url("/", host)));
-    isGranted = true;
+    for (const host of HOSTS) await wish(person, { action: "grant", site: site.url("", host) });
     await server.ok("browser_tabs", FULL_SIZE);
     const noracu = {
       ...withoutDoubt(server),

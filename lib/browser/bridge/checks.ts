@@ -7,7 +7,7 @@ import { type Check, ok } from "../../core/checks.ts";
 import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { safariRecord } from "./safari-app.ts";
-import { extensionFiles, extensionFolder, hostManifests, hostScript } from "./set-up.ts";
+import { extensionFiles, extensionFolder, hostCommand, hostManifests, hostScript } from "./set-up.ts";
 import { tokenFiles, tokenFolder } from "./tokens.ts";
 
 /** The extension is optional, so a browser for which it was never set up is no problem. */
@@ -58,10 +58,7 @@ function checkHost(settings: Settings): Check {
   if (wrong) return problem(`${wrong} is missing, or belongs to another NORACU_HOME`);
   const runs = (path = "") => attempt(() => Deno.statSync(path).mode! & 0o100);
   if (!runs(script)) return problem(`${script} is missing or cannot be run`);
-  const command = / exec '(.*)' extension host/s.exec(Deno.readTextFileSync(script))?.[1]?.replaceAll(
-    `'\\''`,
-    "'",
-  );
+  const command = hostCommand(settings);
   return runs(command)
     ? ok(name, `Chrome starts ${command}`)
     : problem(`Chrome's host starts ${command}, which has gone`);

@@ -25,6 +25,8 @@ const NEEDS: Record<RealInputNeed, string> = {
 };
 
 export class TabEvents {
+  /** The requests that scripts have under way. */
+  readonly fetching = new Set<string>();
   #requests = new Map<string, RequestEntry>();
   /** The status of a response that has not become the tab's document yet. */
   #status?: number;
@@ -41,6 +43,7 @@ export class TabEvents {
         return state.update({ isNavigating: true, isRefreshing: this.#leavesByItself });
       case "committed":
         tab.hasFailed = this.#leavesByItself = false;
+        this.fetching.clear();
         state.update({ dialog: undefined, arrival: { status: this.#takeStatus() } });
         return state.commitDocument();
       case "stayed":
@@ -69,6 +72,7 @@ export class TabEvents {
         if (this.#requests.size > MOST_OPEN_REQUESTS) {
           this.#requests.delete(this.#requests.keys().next().value!);
         }
+        if (event.resource === "xmlhttprequest") this.fetching.add(event.id);
         if (AWAITED_RESOURCES.includes(event.resource)) state.loading.set(event.id, performance.now());
         return;
       case "response":
@@ -76,7 +80,7 @@ export class TabEvents {
       case "finished":
         this.#requests.get(event.id)?.ended(event.error);
         this.#requests.delete(event.id);
-        return void (state.loading.delete(event.id) && state.update());
+        return void ((state.loading.delete(event.id) || this.fetching.delete(event.id)) && state.update());
       case "page":
         for (const one of event.events) this.#hearPage(one, new BridgeFrame(tab, event.frame));
     }

@@ -1,18 +1,19 @@
 import { ToolError } from "../../core/errors.ts";
 import type { ArgumentsOf } from "../../extension/protocol.ts";
 import type { AgentAnswer, AgentRequest } from "../../page/protocol.ts";
-import type { SyntheticMethods } from "../../page/synthetic/methods.ts";
+import type { SyntheticMethods, ValueOf } from "../../page/synthetic/methods.ts";
 import { DocumentGone, type Frame } from "../driver.ts";
 import { readFiles } from "./files.ts";
 import { refusal } from "./profile.ts";
 import type { BridgeTab } from "./tab.ts";
 
 type Purpose = ArgumentsOf<"ask">["purpose"];
-type Value<Method extends keyof SyntheticMethods> = Awaited<ReturnType<SyntheticMethods[Method]>>;
 
 export class BridgeFrame implements Frame {
-  /** The document that the tools last prepared, which is the only one that their input is for. */
+  /** The document that the tools last asked. */
   #document?: string;
+  /** The one that an action readied, which is the only one that its input is for. A wait may ask another meanwhile. */
+  #readied?: string;
 
   constructor(
     private readonly tab: BridgeTab,
@@ -31,20 +32,24 @@ export class BridgeFrame implements Frame {
   async run<Method extends keyof SyntheticMethods>(
     method: Method,
     ...args: Parameters<SyntheticMethods[Method]>
-  ): Promise<Value<Method>> {
+  ): Promise<ValueOf<Method>> {
     const document = this.#document;
     const answer = await this.#answerTo({ method, args, document }, "look");
     if (document && answer.document !== document) throw new DocumentGone();
-    return valueOf<Value<Method>>(answer);
+    return unpack<ValueOf<Method>>(answer);
   }
 
-  /** The same for a click or a key. One that another document turned away must not pass for one that ended its own. */
+  /** The same for input. One that another document turned away must not pass for one that ended its own. */
   async input<Method extends keyof SyntheticMethods>(
     method: Method,
     ...args: Parameters<SyntheticMethods[Method]>
-  ): Promise<Value<Method>> {
+  ): Promise<ValueOf<Method>> {
     this.tab.hasHadInput = true;
-    return valueOf<Value<Method>>(await this.#answerTo({ method, args, document: this.#document }, "input"));
+    return unpack<ValueOf<Method>>(await this.#answerTo({ method, args, document: this.#readied }, "input"));
+  }
+
+  holdInput(): void {
+    this.#readied = this.#document;
   }
 
   /** A frame from another site that focuses a field of its own does not take the focus from its parent. */
@@ -68,11 +73,6 @@ export class BridgeFrame implements Frame {
 
   async setFiles(handle: number | undefined, paths: string[]): Promise<void> {
     await this.run("setFiles", await readFiles(paths), handle);
-  }
-
-  /** The extension's agent finds them by itself. */
-  revealDeclaredRoots(): Promise<void> {
-    return Promise.resolve();
   }
 
   requireShowable(url: string): Promise<void> {
@@ -101,7 +101,7 @@ export class BridgeFrame implements Frame {
   }
 }
 
-function valueOf<T>({ error, value }: AgentAnswer): T {
+function unpack<T>({ error, value }: AgentAnswer): T {
   if (error) throw new ToolError(error.code, error.message);
   return value as T;
 }

@@ -11,18 +11,19 @@ import type { BridgeFrame } from "./frame.ts";
 type Path = { frame: BridgeFrame; handle: number }[];
 
 /** Events made by the agent in the page. Each goes to the main frame, which may name a frame that it belongs to. */
-export class SyntheticInput implements Input {
+export class BridgeInput implements Input {
   readonly doubt = "input here is synthetic; if the page insists on real input, ask the person";
   readonly requireCarriable = requireCarriable;
 
-  #keysGoTo: BridgeFrame;
+  #aimed: BridgeFrame;
 
   constructor(private readonly main: BridgeFrame) {
-    this.#keysGoTo = main;
+    this.#aimed = main;
   }
 
   aimKeys(frame: BridgeFrame): void {
-    this.#keysGoTo = frame;
+    this.#aimed = frame;
+    for (const one of [this.main, frame]) one.holdInput();
   }
 
   async click(point: Point, press: Press): Promise<void> {
@@ -30,16 +31,16 @@ export class SyntheticInput implements Input {
   }
 
   async move(point: Point): Promise<void> {
-    await this.#route((frame, at) => frame.run("hover", at), point);
+    await this.#route((frame, at) => frame.input("hover", at), point);
   }
 
   async wheel(point: Point, deltaX: number, deltaY: number): Promise<void> {
-    await this.#route((frame, at) => frame.run("wheel", at, deltaX, deltaY), point);
+    await this.#route((frame, at) => frame.input("wheel", at, deltaX, deltaY), point);
   }
 
   /** The whole drag stays in the document where it began. */
   async drag(from: Point, destination: () => Promise<Point>): Promise<void> {
-    const { frame, path } = await this.#route((frame, at) => frame.run("startDrag", at), from, true);
+    const { frame, path } = await this.#route((frame, at) => frame.input("startDrag", at), from, true);
     const aim = async () => {
       let point = await destination();
       for (const outer of path) point = await outer.frame.run("intoFrame", outer.handle, point);
@@ -71,7 +72,7 @@ export class SyntheticInput implements Input {
     // A page can read synthetic files as they pass over it, so empty ones ask whether it takes a drop.
     const files = await readFiles(paths);
     const empty = files.map((file) => ({ ...file, base64: "" }));
-    const { frame } = await this.#route((frame, at) => frame.run("offerFiles", at, empty), point);
+    const { frame } = await this.#route((frame, at) => frame.input("offerFiles", at, empty), point);
     const accepted = await isAccepted().catch(() => false);
     await frame.run("endOffer", accepted ? files : undefined).catch(unlessLeft);
     return accepted;
@@ -83,7 +84,7 @@ export class SyntheticInput implements Input {
     takesFocus = false,
   ): Promise<{ frame: BridgeFrame; path: Path }> {
     const path: Path = [];
-    for (let frame = point ? this.main : this.#keysGoTo;;) {
+    for (let frame = point ? this.main : this.#aimed;;) {
       const detour = await send(frame, point!).catch(unlessLeft);
       if (!detour) return { frame, path };
       const inner = await frame.child(detour.frame).catch((error) => {
@@ -96,7 +97,7 @@ export class SyntheticInput implements Input {
       }
       if (takesFocus) await inner.takeFocus();
       path.push({ frame, handle: detour.frame });
-      [frame, point] = [inner, detour.point];
+      [frame, point] = [inner.id === this.#aimed.id ? this.#aimed : inner, detour.point];
     }
   }
 }

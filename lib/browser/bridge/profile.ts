@@ -32,7 +32,10 @@ const REFUSALS: Record<Exclude<FailureKind, "gone">, [ErrorCode, string]> = {
   ],
   no_history: ["navigation_failed", "there is no page to go to that way."],
   own_window: ["not_actionable", "that window holds the person's own tabs, so its size is left alone."],
-  capture_failed: ["capture_failed", "the tab was not in front of a visible window. Try again."],
+  capture_failed: [
+    "capture_failed",
+    "the tab was not on show. Try again, or ask the person to uncover its window.",
+  ],
   failed: ["internal_error", "the extension could not do that."],
 };
 

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { assetPath } from "../../core/assets.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { CHROME_ORIGIN, HOST_NAME, type OwnBrowser } from "../../extension/identity.ts";
 import { manifestFor } from "../../extension/manifest.ts";
 import { privateFolder } from "../../policy/home.ts";
@@ -62,9 +63,8 @@ export function writeExtension(settings: Home, browser: OwnBrowser): string {
 
 /** A manifest can name no argument and no setting, so it names a script that has them. */
 export function registerHost(settings: Home, command: string): void {
-  const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
   const path = hostScript(settings);
-  const run = `NORACU_HOME=${quoted(settings.home)} exec ${quoted(command)} extension host "$@"`;
+  const run = `NORACU_HOME=${shellWord(settings.home)} exec ${shellWord(command)} extension host "$@"`;
   Deno.writeTextFileSync(path, `#!/bin/sh\n${run}\n`, { mode: 0o700 });
   const manifest = {
     name: HOST_NAME,
@@ -77,4 +77,11 @@ export function registerHost(settings: Home, command: string): void {
     Deno.mkdirSync(join(file, ".."), { recursive: true });
     Deno.writeTextFileSync(file, JSON.stringify(manifest, null, 2));
   }
+}
+
+/** The program that the host's script starts. Any word in it may be in quotes. */
+export function hostCommand(settings: Home): string | undefined {
+  const word = String.raw`(?:'[^']*'|\\'|[^\s'\\])+`;
+  const line = new RegExp(`^NORACU_HOME=${word} exec (${word}) extension host`, "m");
+  return line.exec(Deno.readTextFileSync(hostScript(settings)))?.[1]?.replace(/'([^']*)'|\\(')/g, "$1$2");
 }

@@ -9,19 +9,21 @@ import { ARMED_FOR_MS, type DialogAnswer, TabState } from "../tab-state.ts";
 import type { BridgeDriver } from "./driver.ts";
 import { TabEvents } from "./events.ts";
 import { BridgeFrame } from "./frame.ts";
-import { SyntheticInput } from "./input.ts";
+import { BridgeInput } from "./input.ts";
 import type { Profile } from "./profile.ts";
 import { programFor } from "./program.ts";
 
 /** No browser says that there is nowhere to go, or that the person is being asked whether to leave. */
 const START_MS = 3_000;
+/** A request that takes longer is more likely a long poll. */
+const FETCH_MS = 1_500;
 const LONGEST_LAYOUT_MS = 20_000;
 const HIDDEN = { url: "(hidden: site_not_granted)", title: "" };
 
 export class BridgeTab implements Tab {
   readonly state = new TabState();
   readonly main: BridgeFrame = new BridgeFrame(this, 0);
-  readonly input = new SyntheticInput(this.main);
+  readonly input = new BridgeInput(this.main);
   /** It shows the browser's own error page. */
   hasFailed = false;
   hasHadInput = false;
@@ -90,6 +92,15 @@ export class BridgeTab implements Tab {
     if (!this.state.isNavigating) return;
     this.state.update({ isNavigating: false });
     await within(this.main.run("stopLoading").catch(() => {}), 1_000, () => {});
+  }
+
+  async untilFetched(): Promise<void> {
+    const { fetching } = this.#events;
+    const left = () => this.#committedAt + FETCH_MS - performance.now();
+    // An answer may lead to the next request.
+    while (fetching.size && left() > 0 && await this.state.until(() => !fetching.size, left())) {
+      await this.main.run("pause");
+    }
   }
 
   /** An extension cannot see why a page is silent, so one that is new and untouched has the benefit of the doubt. */

@@ -1,14 +1,22 @@
 // A browser pictures only what a window shows, so a larger area is scrolled through and joined.
 import { sleep } from "../../core/deadline.ts";
-import type { Geometry } from "../../page/reading/picture.ts";
+import type { Shown } from "../../page/synthetic/picture.ts";
 import { api } from "../api.ts";
 import type { ArgumentsOf } from "../protocol.ts";
 import { Failure } from "./failure.ts";
-import { ask, reach } from "./frames.ts";
+import { call, reach } from "./frames.ts";
+import { progressOf } from "./progress.ts";
+
+type Shot = Shown & { address: string };
 
 /** Chrome allows two pictures a second. */
-const PAUSE_MS = 520;
-let lastShotAt = 0;
+const QUOTA_MS = 1_020;
+/** The person's own styles outrank the page's, and reach into every shadow root. */
+const GREY_FRAMES = {
+  css: "iframe,frame,fencedframe,object,embed{filter:contrast(0)!important;background:#888!important}",
+  origin: "USER",
+} as const;
+const shotsAt = [0, 0];
 let queue: Promise<unknown> = Promise.resolve();
 
 export function capture(options: ArgumentsOf<"capture">): Promise<string> {
@@ -41,12 +49,40 @@ async function inFront<T>(tab: number, work: (window: number) => Promise<T>): Pr
   }
 }
 
-async function picture(
-  window: number,
-  { tab, format, quality, scale, area: wanted }: ArgumentsOf<"capture">,
-) {
-  const { viewport: start, pixelRatio } = await viewOf(tab);
-  const area = wanted ?? start;
+async function picture(window: number, options: ArgumentsOf<"capture">): Promise<string> {
+  const { tab, format, quality, area } = options;
+  const greying = { target: { tabId: tab }, ...GREY_FRAMES };
+  let isGreyed = false;
+
+  async function shoot(how: chrome.extensionTypes.ImageDetails, ...place: number[]): Promise<Shot> {
+    await sleep(Math.max(0, shotsAt[0]! + QUOTA_MS - Date.now()));
+    const view = await viewOf(tab, ...place);
+    const address = await api.tabs.captureVisibleTab(window, how).catch(() => {
+      throw new Failure("capture_failed");
+    }).finally(() => (shotsAt.shift(), shotsAt.push(Date.now())));
+    // Scrolling loads lazy frames. One that came after the masking is not masked, and may not be granted.
+    if (isGreyed || (progressOf(tab).closedFrameAt ?? -1) < view.maskedAt) return { ...view, address };
+    isGreyed = true;
+    await api.scripting.insertCSS(greying);
+    return shoot(how, ...place);
+  }
+
+  try {
+    const address = area
+      ? await joined({ ...options, area }, (...place) => shoot({ format: "png" }, ...place))
+      : (await shoot({ format, quality })).address;
+    return address.slice(address.indexOf(",") + 1);
+  } finally {
+    if (isGreyed) await api.scripting.removeCSS(greying).catch(() => {});
+  }
+}
+
+/** The area as a `data:` address. */
+async function joined(
+  { tab, format, quality, scale, area }: Required<ArgumentsOf<"capture">>,
+  shootAt: (left: number, top: number) => Promise<Shot>,
+): Promise<string> {
+  const { viewport: start, pixelRatio } = await call(tab, 0, "geometry");
   const zoom = scale * pixelRatio;
   const [width, height] = [area.width, area.height].map((side) => Math.max(1, Math.round(side * zoom)));
   const canvas = new OffscreenCanvas(width!, height!);
@@ -56,35 +92,29 @@ async function picture(
     from >= shown && from + length <= shown + screen
       ? [shown]
       : Array.from({ length: Math.ceil(length / screen) }, (_, step) => from + step * screen);
+  let isAtStart = true;
   try {
     // From the far end, so that scroll bars and fixed headers in an overlap are drawn over.
     for (const top of stops(area.y, area.height, start.y, start.height).reverse()) {
       for (const left of stops(area.x, area.width, start.x, start.width).reverse()) {
-        const { viewport } = await viewOf(tab, left, top);
-        const shot = await shoot(window);
+        isAtStart = left === start.x && top === start.y;
+        const { viewport, address } = await shootAt(left, top);
+        const shot = await createImageBitmap(await (await fetch(address)).blob());
         const [x, y] = [viewport.x - area.x, viewport.y - area.y];
         context.drawImage(shot, x * zoom, y * zoom, viewport.width * zoom, viewport.height * zoom);
         shot.close();
       }
     }
   } finally {
-    await viewOf(tab, start.x, start.y);
+    if (!isAtStart) await viewOf(tab, start.x, start.y);
   }
   const blob = await canvas.convertToBlob({ type: `image/${format}`, quality: quality / 100 });
   const reader = new FileReader();
   await new Promise((done) => (reader.onloadend = done, reader.readAsDataURL(blob)));
-  return String(reader.result).replace(/^[^,]*,/, "");
+  return String(reader.result);
 }
 
 /** Where the page is scrolled to once it has been drawn, after moving it to `place` if that is given. */
-export async function viewOf(tab: number, ...place: number[]): Promise<Geometry> {
-  return JSON.parse(await ask(tab, 0, JSON.stringify({ method: "showForPicture", args: place }))).value;
-}
-
-async function shoot(window: number): Promise<ImageBitmap> {
-  await sleep(Math.max(0, lastShotAt + PAUSE_MS - Date.now()));
-  const address = await api.tabs.captureVisibleTab(window, { format: "png" }).catch(() => {
-    throw new Failure("capture_failed");
-  }).finally(() => lastShotAt = Date.now());
-  return createImageBitmap(await (await fetch(address)).blob());
+function viewOf(tab: number, ...place: number[]): Promise<Shown> {
+  return call(tab, 0, "showForPicture", ...place);
 }

@@ -3,15 +3,15 @@ import { poll } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { siteOf } from "../panel.ts";
 import { type ArgumentsOf, type Command, COMMANDS, type ResultOf, type Token } from "../protocol.ts";
-import { capture, viewOf } from "./capture.ts";
+import { capture } from "./capture.ts";
 import { publish, release, take } from "./control.ts";
 import { Failure } from "./failure.ts";
-import { ask, askAll, childOf, reach, targetOf, untilLoaded } from "./frames.ts";
+import { ask, askAll, call, childOf, reach, targetOf, untilLoaded } from "./frames.ts";
 import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
-import { progressOf } from "./navigation.ts";
+import { progressOf } from "./progress.ts";
 import { controlOf, isStopped, session, tabsOf } from "./store.ts";
 import { keyOf } from "./tokens.ts";
-import { applyRules, canEnforce } from "./traffic.ts";
+import { applyRules, canEnforce } from "./rules.ts";
 
 type Handlers = {
   [Name in Command]: (
@@ -24,8 +24,13 @@ export async function run(token: Token, command: Command, given: unknown): Promi
   const args = COMMANDS[command][0].parse(given);
   const server = keyOf(token);
   if (command !== "configure" && command !== "lastUsed" && isStopped(server)) throw new Failure("stopped");
-  if ("tab" in args && controlOf(args.tab)?.server !== server) throw new Failure("tab_not_shared");
+  const requireOwn = () => {
+    if ("tab" in args && controlOf(args.tab)?.server !== server) throw new Failure("tab_not_shared");
+  };
+  requireOwn();
   const result = await HANDLERS[command](args as never, token);
+  // The person may have changed their mind meanwhile.
+  if (command !== "close") requireOwn();
   // What the browser returns for a command without a result could describe a tab.
   return COMMANDS[command][1].type === "null" ? null : result;
 }
@@ -101,7 +106,7 @@ const HANDLERS: Handlers = {
         }
       },
     }).catch(() => []);
-    if (!isGranted(reached.site) || !controlOf(tab)) throw new Failure("site_not_granted");
+    if (!isGranted(reached.site)) throw new Failure("site_not_granted");
     // There is no result when the script itself left the page.
     return COMMANDS.evaluate[1].safeParse(results[0]?.result).data ?? { value: "undefined" };
   },
@@ -119,12 +124,11 @@ const HANDLERS: Handlers = {
       height: height + outer.height! - inner!.height!,
     });
     const hasResized = async () => {
-      const { viewport } = await viewOf(tab);
+      const { viewport } = await call(tab, 0, "geometry");
       return (viewport.width === width && viewport.height === height) || undefined;
     };
     // A window has a least and a greatest size, and the page may be closed to the agent.
     await poll(hasResized, { timeoutMs: 2_000, everyMs: 25 }).catch(() => {});
-    await viewOf(tab).catch(() => {});
   },
 
   /** A tab that the person shared may hold their work, so it is only handed back. */
@@ -152,7 +156,7 @@ async function isInOwnWindow(tab: number, token: Token): Promise<boolean> {
 /** The browser's own buttons skip entries that no person touched, which here is all of them. The page's do not. */
 async function traverse(tab: number, to: "back" | "forward"): Promise<void> {
   try {
-    await ask(tab, 0, JSON.stringify({ method: "traverse", args: [to === "back" ? -1 : 1] }), false);
+    await call(tab, 0, "traverse", to === "back" ? -1 : 1);
   } catch (error) {
     if (error instanceof Failure && error.kind === "gone") return;
     // From a page that is closed to the agent, the way back is to the last one that was open to it.

@@ -5,7 +5,9 @@ import { deliver, equip, reach } from "./frames.ts";
 import { BLANK } from "./grants.ts";
 import { report, sockets } from "./outbox.ts";
 import { type Control, controlOf, isStopped, save, session, tabsOf } from "./store.ts";
-import { applyRules, watchTraffic } from "./traffic.ts";
+import { forgetProgress } from "./progress.ts";
+import { applyRules } from "./rules.ts";
+import { watchTraffic } from "./traffic.ts";
 
 export async function take(control: Control): Promise<void> {
   if (controlOf(control.tab)) return;
@@ -27,15 +29,16 @@ export async function release(tabs: number[]): Promise<void> {
   await publish();
   await applyRules();
   for (const tab of tabs) {
+    forgetProgress(tab);
     showBadge(tab);
     sendToRest(tab);
   }
 }
 
-/** Scripts cannot be taken out of a page, so they are told to stop capturing and to drop an armed answer. */
+/** Scripts cannot be taken out of a page, so those out of reach are told to stop capturing and drop an armed answer. */
 export async function sendToRest(tab: number): Promise<void> {
   for (const { frameId } of await api.webNavigation.getAllFrames({ tabId: tab }).catch(() => null) ?? []) {
-    deliver({ tab, frame: frameId, site: "" }, "").catch(() => {});
+    reach(tab, frameId, false).catch(() => deliver({ tab, frame: frameId, site: "" }, "")).catch(() => {});
   }
 }
 

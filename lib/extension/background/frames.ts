@@ -1,5 +1,7 @@
 // The one way into a page. Every frame on the way down from the tab must be on a granted site.
 import { poll } from "../../core/deadline.ts";
+import type { AgentAnswer } from "../../page/protocol.ts";
+import type { SyntheticMethods, ValueOf } from "../../page/synthetic/methods.ts";
 import { PageEvent } from "../../page/synthetic/page-event.ts";
 import { api } from "../api.ts";
 import type { FromPage, ToPage } from "../protocol.ts";
@@ -39,6 +41,11 @@ export async function reach(tab: number, frame: number, isWanted = true): Promis
   throw askFor(site, frame > 0);
 }
 
+/** Whether a frame with that address is closed to the agent, whatever is around it. */
+export function isClosed(address: string): boolean {
+  return !WRITTEN.test(address) && !isGranted(placeOf(address));
+}
+
 /** Chrome leaves an extension's own pages out of `webNavigation`. */
 async function blankFrame(tab: number) {
   const { url } = await api.tabs.get(tab);
@@ -71,7 +78,6 @@ export async function ask(tab: number, frame: number, request: string, isWanted 
     const reply = await deliver(reached, request);
     if (reply) {
       // The person may have changed their mind while the page was answering.
-      if (!controlOf(tab)) throw new Failure("tab_not_shared");
       if (!isGranted(reached.site)) throw new Failure("site_not_granted");
       relay(tab, frame, reply.events);
       if (reply.answer === undefined) throw new Failure("failed", reply.thrown);
@@ -80,6 +86,20 @@ export async function ask(tab: number, frame: number, request: string, isWanted 
     if (attempt === 3) throw new Failure("unscriptable");
     await equip(reached).catch(() => {});
   }
+}
+
+/** Calls a method for the extension's own needs, which are never put before the person. */
+export async function call<Method extends keyof SyntheticMethods>(
+  tab: number,
+  frame: number,
+  method: Method,
+  ...args: unknown[]
+): Promise<ValueOf<Method>> {
+  const { value, error }: AgentAnswer = JSON.parse(
+    await ask(tab, frame, JSON.stringify({ method, args }), false),
+  );
+  if (error) throw new Failure(error.code === "capture_failed" ? error.code : "failed");
+  return value as ValueOf<Method>;
 }
 
 /** Undefined when no agent got the request, so that sending it again repeats nothing. */
@@ -126,11 +146,9 @@ export async function childOf(
   await reach(tab, parent);
   const children = (await api.webNavigation.getAllFrames({ tabId: tab }) ?? [])
     .filter((frame) => frame.parentFrameId === parent);
-  const isClosed = (url: string) => !WRITTEN.test(url) && !isGranted(placeOf(url));
   const named = children.filter(({ url }) => url === address);
   const fit = async ({ frameId }: { frameId: number }) => {
-    const { value } = JSON.parse(await ask(tab, frameId, `{"method":"ownPosition","args":[]}`, false));
-    if (value !== position) throw new Failure("gone");
+    if (await call(tab, frameId, "ownPosition") !== position) throw new Failure("gone");
     return frameId;
   };
   for (const group of [named, children.filter((child) => !named.includes(child))]) {

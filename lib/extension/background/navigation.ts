@@ -3,32 +3,16 @@ import { sleep } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { siteOf } from "../panel.ts";
 import { release, showBadge, take } from "./control.ts";
-import { equip, reach } from "./frames.ts";
+import { call, equip, isClosed, reach } from "./frames.ts";
 import { isGranted } from "./grants.ts";
 import { tell } from "./outbox.ts";
+import { type Progress, progressOf } from "./progress.ts";
 import { controlOf, restored } from "./store.ts";
 
 /** A new tab is the agent's only if it opens this soon after its input. Otherwise the person opened it. */
 const OPENED_BY_INPUT_MS = 3_000;
 /** One navigation ends as the next begins, and the tab is not at rest between the two. */
 const HANDOVER_MS = 100;
-
-interface Progress {
-  /** Stands for the navigation under way. */
-  pending?: object;
-  documentId?: string;
-  hasFailed?: boolean;
-  isTraversing?: boolean;
-  inputAt?: number;
-  lastGranted?: string;
-}
-
-const progress = new Map<number, Progress>();
-
-export function progressOf(tab: number): Progress {
-  if (!progress.has(tab)) progress.set(tab, {});
-  return progress.get(tab)!;
-}
 
 export function followNavigation(): void {
   const { webNavigation, tabs } = api;
@@ -52,6 +36,7 @@ export function followNavigation(): void {
       // A step through the history may move only a frame.
       if (frameId && tab.isTraversing) stay({ tabId, frameId: 0 });
       tab.isTraversing = false;
+      if (frameId && isClosed(url)) tab.closedFrameAt = Date.now();
       // As early as can be, so that the page's own timers and listeners are seen.
       if (frameId) return reach(tabId, frameId, false).then(equip).catch(() => {});
       const site = siteOf(url);
@@ -89,14 +74,16 @@ export function followNavigation(): void {
     webNavigation.onReferenceFragmentUpdated.addListener(stay);
   } else tabs.onUpdated.addListener((tabId, { url }) => url && stay({ tabId, frameId: 0 }));
 
-  webNavigation.onCreatedNavigationTarget?.addListener(({ sourceTabId, tabId }) => {
+  webNavigation.onCreatedNavigationTarget?.addListener(({ sourceTabId, sourceFrameId, tabId }) => {
     const source = controlOf(sourceTabId);
     if (source && Date.now() - (progressOf(sourceTabId).inputAt ?? 0) < OPENED_BY_INPUT_MS) {
-      take({ tab: tabId, server: source.server }).catch(() => {});
+      take({ tab: tabId, server: source.server }).then(() =>
+        call(sourceTabId, sourceFrameId, "releaseWindows")
+      ).catch(() => {});
     }
   });
-  tabs.onRemoved.addListener((tabId) => {
-    progress.delete(tabId);
-    inControlled(() => release([tabId]))({ tabId });
-  });
+  const end = inControlled(({ tabId }) => release([tabId]));
+  tabs.onRemoved.addListener((tabId) => end({ tabId }));
+  // A tab that the browser has put to sleep comes back under another id.
+  tabs.onReplaced?.addListener((_, tabId) => end({ tabId }));
 }

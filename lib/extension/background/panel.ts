@@ -3,7 +3,7 @@ import { api } from "../api.ts";
 import { PANEL_PORT, type PanelAction, type PanelState, siteOf } from "../panel.ts";
 import { publish, release, sendToRest, take } from "./control.ts";
 import { decide } from "./grants.ts";
-import { progressOf } from "./navigation.ts";
+import { progressOf } from "./progress.ts";
 import { sockets } from "./outbox.ts";
 import { announce, isStopped, lasting, onChange, restored, session, tabsOf } from "./store.ts";
 

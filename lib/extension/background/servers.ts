@@ -16,7 +16,7 @@ import { Failure } from "./failure.ts";
 import { sockets } from "./outbox.ts";
 import { announce, lasting, session } from "./store.ts";
 import { keyOf } from "./tokens.ts";
-import { guardsNetwork } from "./traffic.ts";
+import { guardsNetwork } from "./rules.ts";
 
 const HANDSHAKE_MS = 5_000;
 const RETRY_MS = { first: 200, longest: 4_000 };

@@ -1,45 +1,14 @@
-// The network of controlled tabs. Every rule and listener here names its tabs, so no other tab is touched.
+// Tells of the requests of controlled tabs. Each listener names its tab, so no other tab is touched.
 import { api } from "../api.ts";
 import { siteOf } from "../panel.ts";
-import type { Rule } from "../protocol.ts";
+import type { TabEvent } from "../protocol.ts";
+import { reach } from "./frames.ts";
 import { isGranted } from "./grants.ts";
 import { tell } from "./outbox.ts";
-import { session, tabsOf } from "./store.ts";
-
-export const guardsNetwork = Boolean(api.declarativeNetRequest && api.webRequest);
+import { guardsNetwork } from "./rules.ts";
+import { session } from "./store.ts";
 
 const watched = new Map<number, () => void>();
-let applying: Promise<unknown> = Promise.resolve();
-
-/** Replaces all rules at once. It fails, and changes nothing, if the browser cannot take one of them. */
-export function applyRules(): Promise<unknown> {
-  if (!guardsNetwork) return applying;
-  return applying = applying.catch(() => {}).then(async () => {
-    const { getSessionRules, updateSessionRules, ResourceType } = api.declarativeNetRequest;
-    const removeRuleIds = (await getSessionRules()).map((rule) => rule.id);
-    const addRules = Object.entries(session.servers).flatMap(([server, { rules }]) => {
-      const tabIds = tabsOf(server);
-      // Unless it is named, a rule leaves out the tab's own document.
-      const resourceTypes = Object.values(ResourceType);
-      return !tabIds.length ? [] : rules.map(({ priority, action, ...condition }) => ({
-        priority,
-        action: { type: action },
-        condition: { ...condition, tabIds, resourceTypes },
-      }));
-    }).map((rule, position) => ({ ...rule, id: position + 1 }));
-    await updateSessionRules({ removeRuleIds, addRules });
-  });
-}
-
-export async function canEnforce(rules: Rule[]): Promise<boolean> {
-  if (!guardsNetwork) return !rules.length;
-  const verdicts = await Promise.all(
-    rules.flatMap(({ regexFilter: regex }) =>
-      regex ? api.declarativeNetRequest.isRegexSupported({ regex, isCaseSensitive: false }) : []
-    ),
-  );
-  return verdicts.every((verdict) => verdict.isSupported);
-}
 
 export function watchTraffic(): void {
   if (!guardsNetwork) return;
@@ -57,30 +26,32 @@ interface Details extends chrome.webRequest.WebRequestDetails {
   error?: string;
 }
 
+const isDocument = ({ type }: Details) => type === "main_frame" || type === "sub_frame";
+
 function watch(tab: number): () => void {
-  const told = new Set<string>();
-  const isDocument = ({ type }: Details) => type === "main_frame" || type === "sub_frame";
+  /** For each request under way, whether the agent may know of it. */
+  const isOpen = new Map<string, Promise<unknown>>();
+  const tellOf = (id: string, event: TabEvent) => isOpen.get(id)?.then((may) => may && tell(tab, event));
   const finish = ({ requestId: id, error }: Details) => {
-    if (told.delete(id)) tell(tab, { type: "finished", id, error });
+    tellOf(id, { type: "finished", id, error });
+    isOpen.delete(id);
   };
   const handlers = {
     // A redirect is not told, since it may lead to a place that the page itself could not learn of.
     onBeforeRequest(details: Details) {
-      const { requestId: id, method, url, type, initiator } = details;
-      if (told.has(id) || !isGranted(siteOf(isDocument(details) ? url : initiator))) return;
-      told.add(id);
-      tell(tab, {
-        type: "request",
+      const { requestId: id, method, url, type: resource, initiator, frameId, parentFrameId } = details;
+      if (isOpen.has(id) || !isGranted(siteOf(isDocument(details) ? url : initiator))) return;
+      // A granted site that a closed one embeds is as closed, and its addresses may speak of that one.
+      isOpen.set(
         id,
-        method: method.slice(0, 20),
-        url: url.slice(0, 8_000),
-        resource: type,
-      });
+        frameId > 0 ? reach(tab, parentFrameId, false).catch(() => false) : Promise.resolve(true),
+      );
+      tellOf(id, { type: "request", id, method: method.slice(0, 20), url: url.slice(0, 8_000), resource });
     },
     onResponseStarted(details: Details) {
       const { requestId: id, statusCode: status = 0, ip: address, type } = details;
       const origin = siteOf(details.url);
-      if (told.has(id)) tell(tab, { type: "response", id, status });
+      tellOf(id, { type: "response", id, status });
       if (origin && isDocument(details)) {
         tell(tab, { type: "arrival", isMain: type === "main_frame", origin, status, address });
       }

@@ -15,6 +15,14 @@ export function wrap(
   });
 }
 
+/** Wraps many methods alike: by the name of their class, their own names with spaces between. */
+export function wrapAll(methods: Record<string, string>, around: Parameters<typeof wrap>[2]): void {
+  for (const [kind, names] of Object.entries(methods)) {
+    const owner = kind === "Window" ? globalThis : (globalThis as Anything)[kind]?.prototype;
+    for (const name of names.split(" ")) wrap(owner, name, around);
+  }
+}
+
 /** Shows each new instance of a global class to `inspect`, before the page can listen to it. */
 export function onConstruct(name: string, inspect: (instance: Anything) => void): void {
   const scope = globalThis as Anything;

@@ -122,6 +122,10 @@ function overlay(patches: { left: number; top: number; style: string; text: stri
   setTimeout(remove, LIFETIME_MS);
 }
 
+export function isMasked(): boolean {
+  return undo.length > 0;
+}
+
 export function restorePicture(): void {
   for (const step of undo) step();
   undo = [];

@@ -1,9 +1,8 @@
 // What only the page's own world can see. Every wrapper leaves the page's call as it was.
 import { capped, LONGEST_ENTRY } from "../../core/capped.ts";
-import type { PageEvent } from "./page-event.ts";
-import { on, signal } from "../probe/signals.ts";
+import { on } from "../probe/signals.ts";
 import { wrap } from "../probe/wrap.ts";
-import { NOTICES, notify } from "./notices.ts";
+import { NOTICES, tell } from "./notices.ts";
 
 const LEVELS = {
   debug: "debug",
@@ -19,15 +18,6 @@ const CUT_NOTE = 40;
 function field(value: unknown): string {
   const text = String(value ?? "");
   return text.length > LONGEST_ENTRY ? capped(text, LONGEST_ENTRY - CUT_NOTE) : text;
-}
-
-/** Nothing is read once the tab is no longer watched, and a failure to describe never reaches the page. */
-function tell(describe: () => PageEvent): boolean {
-  try {
-    return signal(NOTICES.isWatched) && notify(NOTICES.event, describe());
-  } catch {
-    return false;
-  }
 }
 
 export function captureConsole(): void {
@@ -107,55 +97,5 @@ export function captureDialogs(): void {
       if (type === "prompt") return answer.accept ? answer.text ?? String(suggestion ?? "") : null;
       return type === "confirm" ? answer.accept : undefined;
     });
-  }
-}
-
-/** Notices calls that the browser grants only to a person's own gesture. */
-export function captureGestures(): void {
-  const isFileInput = (input: unknown): input is HTMLInputElement =>
-    input instanceof HTMLInputElement && input.type === "file";
-  const isTakenOver = (input: unknown) => isFileInput(input) && signal(NOTICES.chooser, globalThis, input);
-  // A click on an input outside the document reaches no listener of the agent's.
-  wrap(
-    HTMLElement.prototype,
-    "click",
-    (proceed, _, input) => !input.isConnected && isTakenOver(input) ? undefined : proceed(),
-  );
-  wrap(HTMLInputElement.prototype, "showPicker", (proceed, _, input) => {
-    if (isTakenOver(input)) return;
-    tell(() => ({ kind: "needsRealInput", need: "picker" }));
-    return proceed();
-  });
-  wrap(globalThis, "open", (proceed, [, , features]) => {
-    const opened = proceed();
-    if (!opened && !/noopener|noreferrer/.test(features)) {
-      tell(() => ({ kind: "needsRealInput", need: "window" }));
-    }
-    return opened;
-  });
-
-  const scope = globalThis as unknown as Record<string, { prototype: object } | undefined>;
-  const gated = {
-    Element: "requestFullscreen requestPointerLock",
-    Navigator: "share",
-    Clipboard: "write writeText read readText",
-    PaymentRequest: "show",
-    MediaDevices: "getDisplayMedia",
-    HTMLMediaElement: "play",
-  };
-  const owners: [unknown, string][] = Object.entries(gated).map((
-    [name, all],
-  ) => [scope[name]?.prototype, all]);
-  for (const [owner, names] of [...owners, [globalThis, "showOpenFilePicker showSaveFilePicker"] as const]) {
-    for (const name of names.split(" ")) {
-      wrap(owner, name, (proceed) => {
-        const result = proceed();
-        return !(result instanceof Promise) ? result : result.catch((error) => {
-          const isRefusal = /NotAllowedError|SecurityError|TypeError/.test(error?.name);
-          if (isRefusal) tell(() => ({ kind: "needsRealInput", need: "gesture" }));
-          throw error;
-        });
-      });
-    }
   }
 }

@@ -3,23 +3,24 @@ import type { Chord } from "../../core/keys.ts";
 import type { PageEvent } from "./page-event.ts";
 import { installAgent } from "../agent.ts";
 import { ignoreRealInput } from "../acting/guard.ts";
-import { nextFrame } from "../dom/timing.ts";
 import { elementOf } from "../identity/handles.ts";
 import { METHODS } from "../methods.ts";
+import { on, signal } from "../probe/signals.ts";
 import type { Point } from "../protocol.ts";
-import { geometry } from "../reading/picture.ts";
 import { listenAcrossFrames, noteInput, noteReach, vouched } from "./across-frames.ts";
-import { catchUp, revealRoots, type RootFinder } from "./catch-up.ts";
+import { catchUp, type RootFinder } from "./catch-up.ts";
 import { dragTo, endDrag, startDrag } from "./drag.ts";
 import { HeldBack } from "./events.ts";
 import { listenToFocus } from "./focus.ts";
 import { type Detour, detourAt, detourOfFocus, intoFrame, ownPosition, placeOfFrame } from "./frames.ts";
 import { insert, press, type } from "./keys.ts";
+import { NOTICES } from "./notices.ts";
+import { maskForPicture, showForPicture } from "./picture.ts";
 import { click, hover, wheel } from "./pointer.ts";
 import { armDialog, listenToWorld } from "./reports.ts";
 import { endOffer, listenForChoosers, offerFiles, type SentFile, setFiles } from "./uploads.ts";
 
-/** A chooser that opens this soon after the agent's input is the agent's. */
+/** A chooser or a window that opens this soon after the agent's input is the agent's. */
 const ACTING_MS = 2_000;
 let inputAt = -Infinity;
 
@@ -68,17 +69,15 @@ const SYNTHETIC_METHODS = {
   armDialog,
   traverse: (step: number) => history.go(step),
   stopLoading: () => stop(),
-  // A picture must miss no field or frame.
-  maskSecrets: () => (revealRoots(), METHODS.maskSecrets()),
-  async showForPicture(left?: number, top?: number) {
-    if (left !== undefined) scrollTo({ left, top, behavior: "instant" });
-    await nextFrame();
-    await nextFrame();
-    return geometry();
-  },
+  releaseWindows: () => void signal(NOTICES.release),
+  maskSecrets: maskForPicture,
+  showForPicture,
 };
 
-export type SyntheticMethods = typeof SYNTHETIC_METHODS;
+export type SyntheticMethods =
+  & Omit<typeof METHODS, keyof typeof SYNTHETIC_METHODS>
+  & typeof SYNTHETIC_METHODS;
+export type ValueOf<Method extends keyof SyntheticMethods> = Awaited<ReturnType<SyntheticMethods[Method]>>;
 
 export function installSyntheticAgent(
   surroundings: { send(events: PageEvent[]): void; closedRootOf?: RootFinder },
@@ -89,5 +88,7 @@ export function installSyntheticAgent(
   listenToFocus();
   listenAcrossFrames();
   listenToWorld(surroundings.send);
-  listenForChoosers(() => performance.now() - inputAt < ACTING_MS);
+  const isActing = () => performance.now() - inputAt < ACTING_MS;
+  on(globalThis, NOTICES.isActing, (question) => isActing() && question.preventDefault());
+  listenForChoosers(isActing);
 }

@@ -1,4 +1,7 @@
 // The page's world tells the agent what it has captured, in events, as the probe does. A page can forge them.
+import { signal } from "../probe/signals.ts";
+import type { PageEvent } from "./page-event.ts";
+
 export const NOTICES = {
   /** Carries a `PageEvent` as JSON. For a dialog, the agent cancels it after sending `answer`. */
   event: "noracu:event",
@@ -6,6 +9,10 @@ export const NOTICES = {
   /** Questions. The other side answers yes by cancelling the event. */
   isPresent: "noracu:present",
   isWatched: "noracu:watched",
+  /** Whether the agent has just sent input. */
+  isActing: "noracu:acting",
+  /** From the agent: the windows that were held blank are under control. */
+  release: "noracu:release",
   /** The action's work reached for another frame's window, perhaps to post to it. */
   reached: "noracu:reached",
   /** Whether a message from another frame may be the action's work. */
@@ -22,4 +29,13 @@ const { stringify } = JSON;
 /** Only text crosses between worlds in every browser. True when the other side cancelled it. */
 export function notify(name: string, content: unknown): boolean {
   return !dispatch.call(globalThis, new Notice(name, { cancelable: true, detail: stringify(content) }));
+}
+
+/** Nothing is read once the tab is no longer watched, and a failure to describe never reaches the page. */
+export function tell(describe: () => PageEvent): boolean {
+  try {
+    return signal(NOTICES.isWatched) && notify(NOTICES.event, describe());
+  } catch {
+    return false;
+  }
 }

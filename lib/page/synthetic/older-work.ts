@@ -13,7 +13,7 @@ import {
 } from "../probe/causes.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
 import { tracePromise } from "../probe/work.ts";
-import { onConstruct, wrap, wrapGetter } from "../probe/wrap.ts";
+import { onConstruct, wrap, wrapAll, wrapGetter } from "../probe/wrap.ts";
 import { NOTICES } from "./notices.ts";
 
 /** For this long after a source has spoken unasked, its messages are not taken for answers. */
@@ -28,7 +28,6 @@ const PROMISING = {
   SubtleCrypto: "digest encrypt decrypt sign verify importKey generateKey deriveKey deriveBits",
 };
 
-const scope = globalThis as unknown as Record<string, { prototype: object } | undefined>;
 // Taken before the probe wraps it.
 const later = setTimeout.bind(globalThis);
 const now = Date.now;
@@ -38,14 +37,8 @@ export function traceOlderWork(): void {
   traceAnswers();
   traceStorage();
   traceEffects();
-  for (const [owner, names] of Object.entries(PROMISING)) {
-    for (const name of names.split(" ")) {
-      wrap(scope[owner]?.prototype, name, (proceed) => tracePromise(proceed, inherit()));
-    }
-  }
-  for (const name of ["back", "forward", "go"]) {
-    wrap(History.prototype, name, (proceed) => (signal(SIGNALS.traversing), proceed()));
-  }
+  wrapAll(PROMISING, (proceed) => tracePromise(proceed, inherit()));
+  wrapAll({ History: "back forward go" }, (proceed) => (signal(SIGNALS.traversing), proceed()));
 }
 
 /**

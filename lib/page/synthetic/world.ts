@@ -1,7 +1,8 @@
 // Runs in the page's own world once its tab is under control, which may be long after it loaded.
 import { arriveLate } from "../probe/causes.ts";
 import { on, signal } from "../probe/signals.ts";
-import { captureConsole, captureDialogs, captureGestures, captureRequests } from "./capture.ts";
+import { captureConsole, captureDialogs, captureRequests } from "./capture.ts";
+import { captureGestures } from "./gestures.ts";
 import { NOTICES } from "./notices.ts";
 import { announceOlderListeners } from "./older-listeners.ts";
 import { traceOlderWork } from "./older-work.ts";
