@@ -74,7 +74,8 @@ export interface Input {
   requireCarriable?(paths: string[]): void;
   /** For a driver whose keys go to one document: names the frame whose guard will hold them to their field. */
   aimKeys?(frame: Frame): void;
-  click(point: Point, press: Press): Promise<void>;
+  /** `drift` says how far the target has moved under the press, for a driver whose release has a place of its own. */
+  click(point: Point, press: Press, drift?: () => Promise<Point>): Promise<void>;
   move(point: Point): Promise<void>;
   /** `destination` is asked once the drag has begun, and again before the drop. If it throws, the drag is called off. */
   drag(from: Point, destination: () => Promise<Point>): Promise<void>;

@@ -4,7 +4,7 @@ import { Action } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import type { Press } from "./driver.ts";
 import type { Page } from "./page.ts";
-import { pointFromPicture, pointOn, resolveTarget, type Target } from "./targets.ts";
+import { aimAt, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
 export type Spot = Target & Partial<Point>;
@@ -31,9 +31,10 @@ export async function clickOn(
   element: ElementRef,
   press = PLAIN_CLICK,
 ): Promise<void> {
-  const point = await pointOn(element, { isClick: true });
+  const { point, leavesField } = await aimAt(element, { isClick: true });
+  const drift = leavesField ? () => element.document.ask("driftOfPress") : undefined;
   await action.beginPointer("pointer", element);
-  await action.send(() => page.tab.input.click(point, press));
+  await action.send(() => page.tab.input.click(point, press, drift));
 }
 
 export function hover(page: Page, call: Call, spot: Spot): Promise<Result> {
@@ -69,5 +70,5 @@ export function drag(page: Page, call: Call, from: Spot, to: Spot): Promise<Resu
 async function locateSpot(page: Page, spot: Spot): Promise<{ element?: ElementRef; point: Point }> {
   if (spot.x !== undefined) return { point: await pointFromPicture(page, spot as Point) };
   const element = await resolveTarget(page, spot);
-  return { element, point: await pointOn(element) };
+  return { element, point: (await aimAt(element)).point };
 }

@@ -1,5 +1,6 @@
 // From what the model named to an element, and from an element to a point on the screen.
 import { ToolError } from "../core/errors.ts";
+import type { Aimed } from "../page/acting/pointer.ts";
 import { LOOSE_RANK, type Point } from "../page/protocol.ts";
 import type { Query } from "../page/reading/find.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
@@ -67,16 +68,16 @@ export async function acrossFrames<T extends { frames: number[] }>(
 }
 
 /** A point of the tab's viewport where input reaches the element, through every frame around it. */
-export async function pointOn({ document, handle }: ElementRef, { isClick = false } = {}): Promise<Point> {
+export async function aimAt({ document, handle }: ElementRef, { isClick = false } = {}): Promise<Aimed> {
   // Scrolling one level can move another, so aiming is repeated until nothing has to.
   for (let attempt = 1;; attempt++) {
-    let { point, scrolled } = await document.ask("aimAt", handle, isClick);
+    let { point, scrolled, leavesField } = await document.ask("aimAt", handle, isClick);
     for (const owner of document.owners) {
       const outer = await owner.document.ask("aimThroughFrame", owner.handle, point);
       point = outer.point;
       scrolled ||= outer.scrolled;
     }
-    if (!scrolled || !document.owner || attempt === 3) return point;
+    if (!scrolled || !document.owner || attempt === 3) return { point, scrolled, leavesField };
     // The browser routes input to a frame by the last picture that it drew.
     await document.owners.at(-1)!.document.ask("nextFrame");
   }

@@ -8,7 +8,7 @@ import type { ElementRef } from "./document.ts";
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
 import type { FileChooser } from "./tab-state.ts";
-import { pointOn, resolveTarget, type Target } from "./targets.ts";
+import { aimAt, resolveTarget, type Target } from "./targets.ts";
 
 const CHOOSER_PATIENCE_MS = 2_000;
 
@@ -39,7 +39,7 @@ export function upload(page: Page, call: Call, target: Target, paths: string[]):
 }
 
 async function dropOn(page: Page, action: Action, element: ElementRef, files: string[]): Promise<boolean> {
-  const point = await pointOn(element);
+  const { point } = await aimAt(element);
   await action.beginKeys(element);
   let isDropped = false;
   await action.send(async () => {

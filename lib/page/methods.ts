@@ -12,7 +12,7 @@ import {
 } from "./acting/fields.ts";
 import type { Gesture } from "./acting/evidence.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
-import { disarm, guardNothing } from "./acting/guard.ts";
+import { disarm, driftOfPress, guardNothing } from "./acting/guard.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
 import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, dropPoint } from "./acting/pointer.ts";
 import { Patience, untilQuiet } from "./acting/quiet.ts";
@@ -61,6 +61,7 @@ export const METHODS = {
   dropPoint,
   aimAtViewportPoint,
   beginPointer,
+  driftOfPress,
   begin(gesture: Gesture, handle?: number) {
     guardNothing();
     return beginAction(gesture, handle === undefined ? undefined : elementOf(handle));

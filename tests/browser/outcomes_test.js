@@ -71,13 +71,26 @@ browserSuite("outcomes are evidence", {
     (await click(noracu, "Nothing")).has(/^delivered_unverified/, "Signed out");
   },
 
+  async "a button that a field's message pushes down still gets its click"({ noracu, site, open }) {
+    for (
+      const control of ['<button onclick="go()">Send</button>', '<a href="#sent" onclick="go()">Send</a>']
+    ) {
+      await open(
+        `<input onblur="note.innerHTML = '<button onclick=clicks.push(0)>Looks good</button><p>Really</p>'">
+        <div id="note"></div><div>${control}</div><script>go = () => clicks.push(1)</script>`,
+      );
+      await noracu.ok("browser_fill", { selector: "input", value: "x" });
+      (await click(noracu, "Send")).has(/^delivered_verified/).lacks("got no click");
+      assert.deepEqual(await site.run("clicks"), [1]);
+    }
+  },
+
   async "a button that moves away under the press gets no click, and the reply says so"(
     { noracu, site, open },
   ) {
     await open(
-      `<input onblur="note.innerHTML = '<p>Looks good</p><p>Really</p>'"><div id="note"></div><p><button onclick="clicks.push(1)">Send</button></p>`,
+      `<button onmousedown="style.translate = '0 5000px'" onclick="clicks.push(1)">Send</button>`,
     );
-    await noracu.ok("browser_fill", { selector: "input", value: "x" });
     (await click(noracu, "Send")).has(/^delivered_unverified/, "got no click");
     assert.deepEqual(await site.run("clicks"), []);
   },

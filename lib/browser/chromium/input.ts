@@ -26,7 +26,10 @@ export class ChromiumInput implements Input {
     private readonly sharesClipboard: boolean,
   ) {}
 
-  click({ x, y }: Point, { button, count, modifiers }: Press): Promise<void> {
+  click({ x, y }: Point, { button, count, modifiers }: Press, drift?: () => Promise<Point>): Promise<void> {
+    if (drift && button === "left" && count === 1 && !modifiers.length) {
+      return this.#followPress({ x, y }, drift);
+    }
     return this.#holding(modifiers, () => this.page.mouse.click(x, y, { button, clickCount: count }));
   }
 
@@ -101,6 +104,23 @@ export class ChromiumInput implements Input {
     const accepted = await isAccepted().catch(() => false);
     await send(accepted ? "drop" : "dragCancel");
     return accepted;
+  }
+
+  /** Playwright releases only where the pointer has moved to, and a move with the button down can start a drag. */
+  async #followPress({ x, y }: Point, drift: () => Promise<Point>): Promise<void> {
+    const send = (type: "mousePressed" | "mouseReleased", by = { x: 0, y: 0 }) =>
+      this.session.send("Input.dispatchMouseEvent", {
+        type,
+        x: x + by.x,
+        y: y + by.y,
+        button: "left",
+        clickCount: 1,
+        buttons: type === "mousePressed" ? 1 : 0,
+        force: type === "mousePressed" ? 0.5 : 0,
+      });
+    await this.move({ x, y });
+    await send("mousePressed");
+    await send("mouseReleased", await drift().catch(() => undefined));
   }
 
   async #holding(modifiers: Modifier[], work: () => Promise<void>): Promise<void> {

@@ -8,6 +8,7 @@ import { contains, focusedElement } from "../dom/tree.ts";
 import { elementOf, entryOf } from "../identity/handles.ts";
 import { rowTextOf } from "../identity/fingerprint.ts";
 import { on } from "../probe/signals.ts";
+import type { Point } from "../protocol.ts";
 import { reaches } from "./aim.ts";
 import { carryIndexes, restartAction } from "./watch.ts";
 
@@ -23,6 +24,8 @@ interface Guard extends Verdict {
   events: string[];
   allows(event: Event): boolean;
   expires: number;
+  /** Where the press landed, and where its element then stood. */
+  press?: { element: Element; point: Point; corner: Point };
 }
 
 const POINTER_EVENTS = [
@@ -110,6 +113,7 @@ export function guardPointer(handle: number, isDrag: boolean): void {
     if (type === "pointerdown") {
       if (!isStillIt() || !reaches({ x, y }, element)) return false;
       if (presses++ === 0) restartAction();
+      guard!.press = { element, point: { x, y }, corner: element.getBoundingClientRect() };
     }
     if (type === "pointerup" && !isDrag && element.isConnected) {
       const boxes = [element, ...labelsOf(element)].map((surface) => surface.getBoundingClientRect());
@@ -119,6 +123,16 @@ export function guardPointer(handle: number, isDrag: boolean): void {
     // The press itself may have handed the node to another row.
     return type !== "pointerup" || isDrag || !element.isConnected || isStillIt();
   });
+}
+
+/** How far the pressed element has moved since the press, if a release there would still reach it. */
+export function driftOfPress(): Point {
+  const none = { x: 0, y: 0 };
+  if (!guard?.press?.element.isConnected) return none;
+  const { element, point, corner } = guard.press;
+  const now = element.getBoundingClientRect();
+  const [x, y] = [now.x - corner.x, now.y - corner.y];
+  return reaches({ x: point.x + x, y: point.y + y }, element) ? { x, y } : none;
 }
 
 /** For input by coordinates, where there is no element to hold it to. */

@@ -1,7 +1,8 @@
 import { covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
+import { isNativeField, takesText } from "../dom/roles.ts";
 import { lookOf } from "../dom/sight.ts";
 import { nextFrame } from "../dom/timing.ts";
-import { contains, elementAt } from "../dom/tree.ts";
+import { contains, elementAt, focusedElement } from "../dom/tree.ts";
 import { elementOf } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { aim, coveredBy, linesFor, requireEnabled } from "./aim.ts";
@@ -12,12 +13,16 @@ import { beginAction } from "./watch.ts";
 export interface Aimed {
   point: Point;
   scrolled: boolean;
+  /** A field that loses the focus often shows or hides a message, which moves what is below it. */
+  leavesField: boolean;
 }
 
 export async function aimAt(handle: number, isClick: boolean): Promise<Aimed> {
   if (isClick) requireClickable(elementOf(handle));
-  const { point, scrolled } = await aim(handle);
-  return { point, scrolled };
+  const { element, point, scrolled } = await aim(handle);
+  const focused = focusedElement();
+  const isField = focused !== undefined && (isNativeField(focused) || takesText(focused));
+  return { point, scrolled, leavesField: isField && focused !== element };
 }
 
 let dragged: Element | undefined;

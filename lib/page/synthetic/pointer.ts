@@ -1,4 +1,5 @@
 // Pointer and mouse events in the order that a browser sends them. Points are in this document's viewport.
+import { driftOfPress } from "../acting/guard.ts";
 import type { Modifier } from "../../core/keys.ts";
 import { isControl, isNativeField, takesText } from "../dom/roles.ts";
 import { nextTask } from "../dom/timing.ts";
@@ -90,8 +91,10 @@ export async function click(point: Point, { button: name, count, modifiers }: Pr
       needRealInput("menu");
     }
     await nextTask();
-    const released = hitAt(point);
-    firePair(released, "up", init, hasMouse);
+    const drift = driftOfPress();
+    const end = { x: point.x + drift.x, y: point.y + drift.y };
+    const released = hitAt(end);
+    firePair(released, "up", initAt(end, { ...flags, button, detail }), hasMouse);
     // A press and a release on different elements click what holds them both.
     const target = pressed.isConnected ? closest(released, (one) => contains(one, pressed)) : undefined;
     if (!target || closest(target, (one) => isControl(one) && matches(one, ":disabled"))) continue;
