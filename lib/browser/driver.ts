@@ -1,8 +1,8 @@
 // What the browser tools need of a browser. Everything about a page's content is the page agent's job.
 import type { Image } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
-import type { Chord, Modifier } from "../core/keys.ts";
-import type { AgentRequest, Area, Point } from "../page/protocol.ts";
+import type { Chord } from "../core/keys.ts";
+import type { AgentRequest, Area, Point, Press } from "../page/protocol.ts";
 import type { DialogAnswer, TabState } from "./tab-state.ts";
 
 export interface Driver {
@@ -58,12 +58,6 @@ export interface Frame {
   revealDeclaredRoots?(): Promise<void>;
   /** Throws if the frame's document may not be shown, for a reason that its URL does not give. */
   requireShowable(url: string): Promise<void>;
-}
-
-export interface Press {
-  button: "left" | "right" | "middle";
-  count: number;
-  modifiers: Modifier[];
 }
 
 /** Points are in the tab's viewport. Each method leaves no button or key held, however it ends. */

@@ -1,8 +1,7 @@
 import type { Call, Result } from "../core/tool.ts";
-import type { Point } from "../page/protocol.ts";
+import type { Point, Press } from "../page/protocol.ts";
 import { Action } from "./action.ts";
 import type { ElementRef } from "./document.ts";
-import type { Press } from "./driver.ts";
 import type { Page } from "./page.ts";
 import { aimAt, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
 

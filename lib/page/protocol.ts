@@ -1,5 +1,6 @@
 import type { Item, Line } from "../core/content.ts";
 import type { ErrorCode } from "../core/errors.ts";
+import type { Modifier } from "../core/keys.ts";
 
 /** The global under which the agent stands in its isolated world. */
 export const AGENT_GLOBAL = "noracuAgent";
@@ -27,6 +28,12 @@ export interface Point {
 export interface Area extends Point {
   width: number;
   height: number;
+}
+
+export interface Press {
+  button: "left" | "right" | "middle";
+  count: number;
+  modifiers: Modifier[];
 }
 
 export interface AgentRequest {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { BridgeFrame } from "../../lib/browser/bridge/frame.ts";
+import { BridgeFrame } from "../../lib/browser/bridge/frames.ts";
 import { BridgeInput } from "../../lib/browser/bridge/input.ts";
 import { TabState } from "../../lib/browser/tab-state.ts";
 

@@ -79,7 +79,7 @@ Deno.test("the listener", async (test) => {
       const state = await challenged(line, token, "1".repeat(64));
       assert(await isProof(state.answer.proof, "server", state.challenge));
       line.send(greeting(await attempt(state)));
-      await line.closed;
+      await line.closed();
       assert.equal(line.heard.length, 1);
     }
   });
@@ -89,7 +89,7 @@ Deno.test("the listener", async (test) => {
     for (const message of ["", "{", "null", '{"nonce":1}', '{"tabs":[],"isStopped":false}', padded]) {
       const line = await dial(token);
       line.socket.send(message);
-      await line.closed;
+      await line.closed();
       assert.deepEqual(line.heard, []);
     }
   });
@@ -98,12 +98,14 @@ Deno.test("the listener", async (test) => {
     const silent = await Deno.connect({ hostname: "127.0.0.1", port: token.port });
     const lines = [];
     for (let count = 0; count < 9; count++) lines.push(await dial(token));
-    await Promise.all([lines[0].closed, silent.read(new Uint8Array(1)).catch(() => {})]);
+    // Had it only been left to run out of time, it would still get its challenge.
+    lines[0].send({ nonce: "1".repeat(64) });
+    await Promise.all([lines[0].closed(), silent.read(new Uint8Array(1)).catch(() => {})]);
     await challenged(lines[1], token);
     const real = await standIn(token, {}, { profile: "1".repeat(64) });
     await eventually(() => real.heard.some(({ command }) => command === "configure"));
     assert.equal(first.socket.readyState, first.socket.OPEN);
-    assert.deepEqual(lines[2].heard, []);
+    assert.deepEqual([lines[0].heard, lines[2].heard], [[], []]);
     for (const { socket } of lines) socket.terminate();
     silent.close();
   });
@@ -116,7 +118,7 @@ Deno.test("the listener", async (test) => {
       const line = await standIn(token);
       await eventually(() => line.heard.length > 1);
       line.socket.send(message);
-      await line.closed;
+      await line.closed();
     }
   });
 

@@ -124,6 +124,15 @@ const CASES = {
     assert.equal(result, "refused");
   },
 
+  async "requests do not push Stop out of the popup"({ site, person, server }) {
+    for (let count = 0; count < 20; count++) {
+      await assert.rejects(server.call("open", { toVisit: site.url("/", `wanted${count}.test`) }));
+    }
+    await person.button(`Allow ${site.url("", "wanted9.test")}`).waitFor();
+    // A browser shows 600 px of a popup.
+    assert((await person.button("Stop One").boundingBox()).y < 500);
+  },
+
   async "a stop takes every tab, and the extension itself refuses the next command"(
     { site, person, server, visit },
   ) {

@@ -53,7 +53,8 @@ const CASES = {
     await late(
       `<div id="own">Property</div><div id="query">Query</div><div id="vue">Record</div><div id="data">Plain</div>
       <script>own.onclick = () => {}; query.jQuery371 = { events: { click: [] } };
-      vue[Symbol("_vei")] = { onClick() {} }; data.model = { title: "click" }</script>`,
+      vue[Symbol("_vei")] = { onClick() {} }; data.model = { title: "click" };
+      data.addEventListener("click", () => data.textContent = "Heard")</script>`,
     );
     (await noracu.ok("browser_snapshot")).has(
       'clickable "Property"',
@@ -61,5 +62,6 @@ const CASES = {
       'clickable "Record"',
     )
       .lacks('clickable "Plain"');
+    (await noracu.ok("browser_click", { text: "Plain" })).has(/^delivered_verified/, "Heard");
   },
 };

@@ -62,6 +62,11 @@ const CASES = {
     )).has("Signed in");
   },
 
+  async "what a page logs once its first script has been fetched is kept"({ noracu, open }) {
+    await open(`<script src="/slow?ms=500&type=text/javascript&text=console.log('Started')"></script>`);
+    (await noracu.ok("browser_logs")).has("info: Started");
+  },
+
   async "console and network are logged, and a long field says that it was cut"({ noracu, site, open }) {
     await open(
       `<button onclick="console.warn('careful'); console.error('broken', { code: 7 }); console.log('x'.repeat(9000));

@@ -22,7 +22,8 @@ export async function dial({ port, browser }, headers = { origin: ORIGINS[browse
   const socket = new WebSocket(`ws://127.0.0.1:${port}/`, { headers });
   const heard = [];
   socket.on("message", (data) => heard.push(JSON.parse(data)));
-  const closed = new Promise((resolve) => socket.on("close", resolve).on("error", () => {}));
+  socket.on("error", () => {});
+  const closed = () => eventually(() => socket.readyState === socket.CLOSED);
   await once(socket, "open");
   return { socket, heard, closed, send: (message) => socket.send(JSON.stringify(message)) };
 }

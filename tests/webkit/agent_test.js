@@ -62,6 +62,7 @@ function backgroundFor({ post }) {
   const [agent, world] = ["agent", "world"].map((name) =>
     Deno.readTextFileSync(`${ROOT}build/app/assets/extension/${name}.js`)
   );
+  // The agent goes first here, to take what the probe has not wrapped.
   const scripts = [
     `((setTimeout, requestAnimationFrame, performance, MessageChannel) => { ${agent} })(...${UNWRAPPED})`,
     world,

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../../core/attempt.ts";
 import { type Check, ok } from "../../core/checks.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { safariRecord } from "./safari-app.ts";
@@ -96,7 +97,7 @@ function checkTokens(settings: Settings): Check {
       name,
       status: "warning",
       detail: `other users can enter ${folder}`,
-      fix: `Run \`chmod 700 ${folder}\`.`,
+      fix: `Run \`chmod 700 ${shellWord(folder)}\`.`,
     };
   }
   const files = tokenFiles(settings);

@@ -3,14 +3,13 @@ import { Buffer } from "node:buffer";
 import process from "node:process";
 import { attempt } from "../../core/attempt.ts";
 import { privateFolder } from "../../policy/home.ts";
-import type { Settings } from "../../policy/settings.ts";
-import { liveTokens } from "./tokens.ts";
+import { type Home, liveTokens } from "./tokens.ts";
 
 /** A killed server changes no file, and a folder that is replaced is no longer watched. */
 const LOOK_EVERY_MS = 2_000;
 
 /** Resolves when the browser closes the pipe. */
-export async function serveTokens(settings: Pick<Settings, "home">): Promise<void> {
+export async function serveTokens(settings: Home): Promise<void> {
   let sent: string | undefined;
   function send(): void {
     const message = JSON.stringify({ tokens: liveTokens(settings) });

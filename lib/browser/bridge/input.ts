@@ -1,12 +1,12 @@
 import { ToolError } from "../../core/errors.ts";
 import type { Chord } from "../../core/keys.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
-import type { Point } from "../../page/protocol.ts";
+import type { Point, Press } from "../../page/protocol.ts";
 import type { Detour } from "../../page/synthetic/frames.ts";
 import { refusePaste } from "../chromium/input.ts";
-import { DocumentGone, type Input, type Press } from "../driver.ts";
+import { DocumentGone, type Input } from "../driver.ts";
 import { readFiles, requireCarriable } from "./files.ts";
-import type { BridgeFrame } from "./frame.ts";
+import type { BridgeFrame } from "./frames.ts";
 
 type Path = { frame: BridgeFrame; handle: number }[];
 

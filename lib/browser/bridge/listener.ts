@@ -7,8 +7,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
 import { type Challenge, isProof, prove, randomHex } from "../../extension/proof.ts";
 import { ExtensionProof, type Greeting, LONGEST_MESSAGE, Opening } from "../../extension/protocol.ts";
-import type { Settings } from "../../policy/settings.ts";
-import { publishToken } from "./tokens.ts";
+import { type Home, publishToken } from "./tokens.ts";
 
 const MOST_WAITING = 8;
 const HANDSHAKE_MS = 5_000;
@@ -18,7 +17,7 @@ const SAFARI_ORIGIN = /^safari-web-extension:\/\/[\da-f-]{36}$/i;
 
 /** Calls back with each extension that proves the token. Returns the way to stop listening. */
 export async function listen(
-  settings: Pick<Settings, "home">,
+  settings: Home,
   browser: OwnBrowser,
   onExtension: (socket: WebSocket, greeting: Greeting) => void,
 ): Promise<() => void> {

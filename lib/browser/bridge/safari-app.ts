@@ -7,8 +7,8 @@ import { assetPath } from "../../core/assets.ts";
 import { attempt } from "../../core/attempt.ts";
 import { VERSION } from "../../core/version.ts";
 import { privateFolder } from "../../policy/home.ts";
-import type { Settings } from "../../policy/settings.ts";
 import { writeExtension } from "./set-up.ts";
+import type { Home } from "./tokens.ts";
 
 /** The packager makes the app's id end in its name, and the extension's id must start with the app's. */
 const [APP_NAME, APP_ID] = ["noracu", "dev.noracu.noracu"];
@@ -32,7 +32,7 @@ export interface SafariRecord {
   granted: string;
 }
 
-export function safariRecord({ home }: Pick<Settings, "home">): SafariRecord {
+export function safariRecord({ home }: Home): SafariRecord {
   // An app from a release was built for the usual home.
   return attempt(() => JSON.parse(Deno.readTextFileSync(join(home, "extension/safari.json")))) ??
     {
@@ -43,7 +43,7 @@ export function safariRecord({ home }: Pick<Settings, "home">): SafariRecord {
 
 /** Asks nothing and opens nothing. Returns the app's path. */
 export async function installSafariApp(
-  settings: Pick<Settings, "home">,
+  settings: Home,
   { output, identity }: SafariOptions,
 ) {
   const packager = await findPackager();

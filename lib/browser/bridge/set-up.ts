@@ -7,9 +7,7 @@ import { shellWord } from "../../core/shell-word.ts";
 import { CHROME_ORIGIN, HOST_NAME, type OwnBrowser } from "../../extension/identity.ts";
 import { manifestFor } from "../../extension/manifest.ts";
 import { privateFolder } from "../../policy/home.ts";
-import type { Settings } from "../../policy/settings.ts";
-
-type Home = Pick<Settings, "home">;
+import type { Home } from "./tokens.ts";
 
 /** Each browser's folder of profiles. Chrome comes first. */
 const BROWSER_FOLDERS = Deno.build.os === "darwin"

@@ -7,11 +7,11 @@ import type { HistoryAction, Tab } from "../driver.ts";
 import { navigationFailed } from "../page.ts";
 import { ARMED_FOR_MS, type DialogAnswer, TabState } from "../tab-state.ts";
 import type { BridgeDriver } from "./driver.ts";
-import { TabEvents } from "./events.ts";
-import { BridgeFrame } from "./frame.ts";
+import { TabEvents } from "./page-events.ts";
+import { BridgeFrame } from "./frames.ts";
 import { BridgeInput } from "./input.ts";
 import type { Profile } from "./profile.ts";
-import { programFor } from "./program.ts";
+import { programFor } from "./evaluate.ts";
 
 /** No browser says that there is nowhere to go, or that the person is being asked whether to leave. */
 const START_MS = 3_000;

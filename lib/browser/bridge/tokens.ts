@@ -6,7 +6,7 @@ import { Token } from "../../extension/protocol.ts";
 import { privateFolder } from "../../policy/home.ts";
 import type { Settings } from "../../policy/settings.ts";
 
-type Home = Pick<Settings, "home">;
+export type Home = Pick<Settings, "home">;
 
 export function tokenFolder({ home }: Home): string {
   return join(home, "tokens");

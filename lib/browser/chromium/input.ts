@@ -3,8 +3,8 @@ import { sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Chord, type Modifier, NAMED_KEYS } from "../../core/keys.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
-import type { Point } from "../../page/protocol.ts";
-import type { Input, Press } from "../driver.ts";
+import type { Point, Press } from "../../page/protocol.ts";
+import type { Input } from "../driver.ts";
 
 /** What Command chords do on a Mac. Elsewhere Chromium has to be told. */
 const EDITING_COMMANDS: Record<string, string> = {

@@ -1,8 +1,8 @@
 // What a server may ask. A command that names a tab runs only if that server controls it.
 import { poll } from "../../core/deadline.ts";
 import { api } from "../api.ts";
-import { siteOf } from "../panel.ts";
 import { type ArgumentsOf, type Command, COMMANDS, type ResultOf, type Token } from "../protocol.ts";
+import { siteOf } from "../site.ts";
 import { capture } from "./capture.ts";
 import { publish, release, take } from "./control.ts";
 import { Failure } from "./failure.ts";

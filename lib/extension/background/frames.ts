@@ -62,13 +62,13 @@ export function targetOf({ tab, frame, documentId }: Reached): chrome.scripting.
   return documentId ? { tabId: tab, documentIds: [documentId] } : { tabId: tab, frameIds: [frame] };
 }
 
-/** Both scripts do nothing the second time. The agent goes first, to hear what the other has to tell. */
+/** Both scripts do nothing the second time. The small one goes first, since it is in a race with the page's own. */
 export async function equip(reached: Reached): Promise<void> {
   if (reached.site === BLANK) return untilLoaded(reached.tab);
   const common = { target: targetOf(reached), injectImmediately: true };
   await Promise.all([
-    api.scripting.executeScript({ ...common, files: ["agent.js"] }),
     api.scripting.executeScript({ ...common, files: ["world.js"], world: "MAIN" }),
+    api.scripting.executeScript({ ...common, files: ["agent.js"] }),
   ]);
 }
 

@@ -1,5 +1,5 @@
 import { api } from "../api.ts";
-import { siteOf } from "../panel.ts";
+import { siteOf } from "../site.ts";
 import { Failure } from "./failure.ts";
 import { lasting, save, session } from "./store.ts";
 

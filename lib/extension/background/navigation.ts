@@ -1,7 +1,7 @@
 // Follows controlled tabs from document to document.
 import { sleep } from "../../core/deadline.ts";
 import { api } from "../api.ts";
-import { siteOf } from "../panel.ts";
+import { siteOf } from "../site.ts";
 import { release, showBadge, take } from "./control.ts";
 import { call, equip, isClosed, reach } from "./frames.ts";
 import { isGranted } from "./grants.ts";

@@ -1,6 +1,7 @@
 // Serves the popup, which is the only source of grants.
 import { api } from "../api.ts";
-import { PANEL_PORT, type PanelAction, type PanelState, siteOf } from "../panel.ts";
+import { PANEL_PORT, type PanelAction, type PanelState } from "../panel.ts";
+import { siteOf } from "../site.ts";
 import { publish, release, sendToRest, take } from "./control.ts";
 import { decide } from "./grants.ts";
 import { progressOf } from "./progress.ts";

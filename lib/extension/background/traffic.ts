@@ -1,7 +1,7 @@
 // Tells of the requests of controlled tabs. Each listener names its tab, so no other tab is touched.
 import { api } from "../api.ts";
-import { siteOf } from "../panel.ts";
 import type { TabEvent } from "../protocol.ts";
+import { siteOf } from "../site.ts";
 import { reach } from "./frames.ts";
 import { isGranted } from "./grants.ts";
 import { tell } from "./outbox.ts";

@@ -1,6 +1,7 @@
 // Titles, labels and sites reach the document only as text nodes.
 import { api } from "../api.ts";
-import { PANEL_PORT, type PanelAction, type PanelState, siteOf } from "../panel.ts";
+import { PANEL_PORT, type PanelAction, type PanelState } from "../panel.ts";
+import { siteOf } from "../site.ts";
 
 /** The agent decides when a request appears, so a button that gives access rests after it has moved. */
 const REST_MS = 500;
@@ -32,7 +33,7 @@ function render(state: PanelState, front?: chrome.tabs.Tab): void {
   const asked = requests.toSorted((a, b) => Number(a.isFrame) - Number(b.isFrame)).map(({ site, isFrame }) =>
     row(
       nameOf(site),
-      isFrame ? "Embedded in a page" : "To read and act as you",
+      isFrame ? "Embedded in a page. Allows the whole site" : "To read and act as you",
       button("Dismiss", site, { action: "dismiss", site }),
       button("Allow", site, { action: "grant", site }),
     )

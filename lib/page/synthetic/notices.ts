@@ -1,5 +1,5 @@
 // The page's world tells the agent what it has captured, in events, as the probe does. A page can forge them.
-import { signal } from "../probe/signals.ts";
+import { on, signal } from "../probe/signals.ts";
 import type { PageEvent } from "./page-event.ts";
 
 export const NOTICES = {
@@ -9,6 +9,8 @@ export const NOTICES = {
   /** Questions. The other side answers yes by cancelling the event. */
   isPresent: "noracu:present",
   isWatched: "noracu:watched",
+  /** From the agent, as it arrives. */
+  arrived: "noracu:arrived",
   /** Whether the agent has just sent input. */
   isActing: "noracu:acting",
   /** From the agent: the windows that were held blank are under control. */
@@ -21,6 +23,8 @@ export const NOTICES = {
   chooser: "noracu:chooser",
 } as const;
 
+const MOST_EARLY = 1_000;
+
 // Taken now, before the page can replace them.
 const dispatch = EventTarget.prototype.dispatchEvent;
 const Notice = CustomEvent;
@@ -31,9 +35,22 @@ export function notify(name: string, content: unknown): boolean {
   return !dispatch.call(globalThis, new Notice(name, { cancelable: true, detail: stringify(content) }));
 }
 
+/** What happened before the agent was there to hear it. */
+let early: PageEvent[] | undefined;
+
+export function keepUntilAgent(): void {
+  if (signal(NOTICES.isWatched)) return;
+  early = [];
+  on(globalThis, NOTICES.arrived, () => {
+    for (const event of early ?? []) notify(NOTICES.event, event);
+    early = undefined;
+  });
+}
+
 /** Nothing is read once the tab is no longer watched, and a failure to describe never reaches the page. */
 export function tell(describe: () => PageEvent): boolean {
   try {
+    if (early && early.length < MOST_EARLY) early.push(describe());
     return signal(NOTICES.isWatched) && notify(NOTICES.event, describe());
   } catch {
     return false;

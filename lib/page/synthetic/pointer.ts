@@ -1,22 +1,15 @@
 // Pointer and mouse events in the order that a browser sends them. Points are in this document's viewport.
 import { driftOfPress } from "../acting/guard.ts";
-import type { Modifier } from "../../core/keys.ts";
 import { isControl, isNativeField, takesText } from "../dom/roles.ts";
 import { nextTask } from "../dom/timing.ts";
 import { closest, contains, elementAt, lineage, matches } from "../dom/tree.ts";
-import type { Point } from "../protocol.ts";
+import type { Point, Press } from "../protocol.ts";
 import { activate } from "./activation.ts";
 import { announceValue } from "./editing.ts";
 import { BUBBLING, fire, modifierFlags } from "./events.ts";
 import { focusAt } from "./focus.ts";
 import { markHovered, widenHoverRules } from "./hover.ts";
 import { needRealInput } from "./reports.ts";
-
-export interface Press {
-  button: "left" | "middle" | "right";
-  count: number;
-  modifiers: Modifier[];
-}
 
 const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 /** Chrome and Safari give the mouse this id, and only a known id may be captured. */

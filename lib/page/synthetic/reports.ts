@@ -2,7 +2,7 @@
 import type { PageEvent, RealInputNeed } from "./page-event.ts";
 import { byItself } from "../acting/attribution.ts";
 import { nextTask } from "../dom/timing.ts";
-import { on } from "../probe/signals.ts";
+import { on, signal } from "../probe/signals.ts";
 import { NOTICES, notify } from "./notices.ts";
 
 const MOST_WAITING = 2_000;
@@ -74,4 +74,5 @@ export function listenToWorld(sender: typeof send): void {
     });
     notice.preventDefault();
   });
+  signal(NOTICES.arrived);
 }

@@ -3,13 +3,14 @@ import { arriveLate } from "../probe/causes.ts";
 import { on, signal } from "../probe/signals.ts";
 import { captureConsole, captureDialogs, captureRequests } from "./capture.ts";
 import { captureGestures } from "./gestures.ts";
-import { NOTICES } from "./notices.ts";
+import { keepUntilAgent, NOTICES } from "./notices.ts";
 import { announceOlderListeners } from "./older-listeners.ts";
 import { traceOlderWork } from "./older-work.ts";
 
 if (!signal(NOTICES.isPresent)) {
   on(globalThis, NOTICES.isPresent, (event) => event.preventDefault());
   arriveLate();
+  keepUntilAgent();
   captureConsole();
   captureRequests();
   captureDialogs();

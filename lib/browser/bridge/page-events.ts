@@ -5,7 +5,7 @@ import type { TabEvent } from "../../extension/protocol.ts";
 import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
 import { RequestEntry } from "../logs.ts";
 import type { Dialog } from "../tab-state.ts";
-import { BridgeFrame } from "./frame.ts";
+import { BridgeFrame } from "./frames.ts";
 import type { BridgeTab } from "./tab.ts";
 
 const AWAITED_RESOURCES = ["script", "stylesheet", "sub_frame"];
