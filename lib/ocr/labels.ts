@@ -188,10 +188,13 @@ function withoutEndIcons(label: Label): Label[] {
 
 /** A text field's caret is a bar at one end that reaches from above the letters to below them. */
 function withoutCaret(label: Label): Label {
-  const { marks, baseline, size } = label;
-  const isCaret = (mark: Mark) =>
-    mark.fill > 0.8 && widthOf(mark) < heightOf(mark) * 0.2 && mark.bottom > baseline + size * 0.1 &&
-    heightOf(mark) > size;
+  const { marks } = label;
+  const isCaret = (mark: Mark) => {
+    if (marks.length < 2 || mark.fill <= 0.8 || widthOf(mark) >= heightOf(mark) * 0.2) return false;
+    // Measured without it, since in a short word it would set the baseline itself.
+    const { baseline, size } = labelOf(marks.filter((other) => other !== mark));
+    return mark.bottom > baseline + size * 0.1 && heightOf(mark) > size;
+  };
   const kept = marks.filter((mark, place) => place > 0 && place < marks.length - 1 || !isCaret(mark));
   return kept.length && kept.length < marks.length ? labelOf(kept) : label;
 }

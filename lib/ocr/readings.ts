@@ -62,8 +62,6 @@ function isText(candidate: Candidate, all: Candidate[]): boolean {
         ? 0.6
         : 0.8);
   }
-  // A caret is narrower than any 1.
-  if (text === "1" && shape.aspect < 0.28) return false;
   if (shape.aspect > (/\d/.test(text) ? 0.84 : 1.4) || confidence < 0.7) return false;
   const isLike = (other: Candidate) => Math.abs(other.size - candidate.size) <= candidate.size * 0.15;
   // A lone letter is a logo, unless it is one of a set such as keys or weekdays.

@@ -8,6 +8,7 @@ import { NORACU, ROOT, serverEnv } from "../support/client.js";
 import { DEVELOPMENT, missed, render } from "./screens.js";
 
 const FORM = { font: "Inter", layout: "form", seed: 4 };
+const CARET = '<span style="margin-left:1px;border-left:2px solid #007aff"></span>';
 const reader = new ScreenReader();
 let browser, folder, form;
 
@@ -77,14 +78,14 @@ test("CMYK, progressive, interlaced and turned files read as plain ones do", asy
 });
 
 test("labels survive shadows, bands, frames and a caret, and short ones keep their form", async () => {
-  const page = await browser.newPage({ viewport: { width: 393, height: 330 }, deviceScaleFactor: 1.78 });
+  const page = await browser.newPage({ viewport: { width: 393, height: 360 }, deviceScaleFactor: 1.78 });
   await page.setContent(
     `<style>${fontFaces("Inter")}body{margin:0;font:17px Inter}p{margin:0;padding:4px 12px}</style>
     <p style="color:#fff;font-size:12px;background:#c9d6e8;text-shadow:0 1px 4px #0008">Photos
     <p style="color:#c7c7cc">Placeholder text <span style="float:right;color:#34c759">Call</span>
     <p style="background:#1c1c1e;color:#ff453a">Delete Account
     <p style="margin:12px;padding:30px;box-shadow:0 2px 8px #0006"><span style="padding:4px 10px;background:#ffd60a">Add</span>
-    <p>11<p>1 of 3<p>Kitchen<span style="margin-left:1px;border-left:2px solid #007aff"></span>`,
+    <p>11<p>1 of 3<p>Kitchen${CARET}<p>go,${CARET}`,
   );
   await page.evaluate(() => document.fonts.ready);
   const texts = (await reader.read(await page.screenshot())).map(({ text }) => text);
@@ -97,6 +98,7 @@ test("labels survive shadows, bands, frames and a caret, and short ones keep the
     "11",
     "1 of 3",
     "Kitchen",
+    "go,",
   ]);
 });
 
@@ -146,6 +148,8 @@ test("noracu ocr prints rows of text, or JSON with places", async () => {
   assert.deepEqual(Object.keys(readings[0]), ["text", "x", "y", "width", "height", "confidence"]);
   const env = { NORACU_OCR_MODEL: `${ROOT}build/app/assets/ocr/eng.traineddata` };
   assert.equal((await cli(form.image, { env })).out, form.labels.map(({ text }) => `${text}\n`).join(""));
+  const blank = await cli(encode({ width: 1, height: 1, data: new Uint8Array(1), channels: 1 }));
+  assert.deepEqual(blank, { code: 0, out: "", error: "noracu: no text was found\n" });
 });
 
 test("noracu ocr says why it cannot read something", async () => {
