@@ -6,25 +6,13 @@ import type { Call, Result } from "../core/tool.ts";
 import type { PointerRole } from "../page/acting/pointer.ts";
 import type { Gesture } from "../page/acting/evidence.ts";
 import type { Begun, PageLine } from "../page/protocol.ts";
-import { mergeChanges } from "../view/diff.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
-import { DocumentGone } from "./driver.ts";
 import type { Page } from "./page.ts";
-import { arrivalView, frameViewer, viewAfter } from "./views.ts";
+import { type Findings, hasNewFrame, settle, settleAfterLoading } from "./findings.ts";
+import { arrivalView, viewAfter } from "./views.ts";
 
 export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
 const SETTLE_MS = 3_000;
-
-interface Findings {
-  isVerified: boolean;
-  isBusy: boolean;
-  needsView: boolean;
-  passed: boolean;
-  stopped: boolean;
-  slipped?: boolean;
-  leavesByItself?: boolean;
-  changes: Line[];
-}
 
 /** One piece of input on a page, from just before it is sent until its effects are known. */
 export class Action {
@@ -128,13 +116,17 @@ export class Action {
     const left = () => Math.max(0, giveUpAt - performance.now());
     const hasLeft = () => state.documents !== this.#before.documents || state.ending === "closed";
 
-    let settling = this.#settle(patient, SETTLE_MS);
+    const watched = {
+      primary: this.#primary!,
+      others: [...this.#watched].filter((one) => one !== this.#primary),
+    };
+    let settling = settle(watched, patient, SETTLE_MS);
     let findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
     const isLoading = () => state.loading.values().some((since) => since >= this.#before.at);
     // A new frame may have finished loading while it was being read.
-    const isUnfinished = findings && !findings.isBusy && (isLoading() || this.#hasNewFrame(findings));
+    const isUnfinished = findings && !findings.isBusy && (isLoading() || hasNewFrame(findings));
     if (findings && isUnfinished && !state.isNavigating && !hasLeft()) {
-      settling = this.#settleAfterLoading(findings, () => state.until(() => !isLoading(), left()), left);
+      settling = settleAfterLoading(watched, findings, () => state.until(() => !isLoading(), left()), left);
       findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
     }
     const isOver = () => !state.isNavigating || hasLeft();
@@ -155,59 +147,6 @@ export class Action {
       return { outcome, notes: [`a navigation began; ${STILL_BUSY}`] };
     }
     return this.#stayed(findings ?? await settling);
-  }
-
-  async #settle(patient: boolean, limitMs: number): Promise<Findings> {
-    const settleIn = async (document: PageDocument, patient: boolean, limitMs: number): Promise<Findings> => {
-      try {
-        const { changes, ...found } = await document.ask("settle", patient, limitMs);
-        const { lines } = await document.passage({ lines: changes }, frameViewer({ scope: "fit" }), 3_000);
-        return { ...found, changes: lines };
-      } catch (error) {
-        if (!(error instanceof DocumentGone)) throw error;
-        const isVerified = document === this.#primary;
-        return {
-          isVerified,
-          isBusy: false,
-          needsView: true,
-          passed: isVerified,
-          stopped: false,
-          changes: [],
-        };
-      }
-    };
-    const own = await settleIn(this.#primary!, patient, limitMs);
-    const others = [...this.#watched].filter((document) => document !== this.#primary);
-    const found = await Promise.all(
-      others.map((other) => leniently(settleIn(other, false, Math.min(limitMs, 1_200)))),
-    );
-    // An advert that never rests is not the page being busy.
-    return found.reduce<Findings>(
-      (all, one) => one ? combine(all, { ...one, isBusy: one.isBusy && one.isVerified }) : all,
-      own,
-    );
-  }
-
-  /** A lazily loaded script or a frame's new document finishes the action's work. */
-  async #settleAfterLoading(
-    first: Findings,
-    loaded: () => Promise<boolean>,
-    left: () => number,
-  ): Promise<Findings> {
-    await leniently(this.#primary!.ask("begin", "pointer"));
-    const isLoaded = await loaded();
-    const second = await this.#settle(false, left());
-    return combine(first, {
-      ...second,
-      isBusy: second.isBusy || !isLoaded,
-      needsView: second.needsView || this.#hasNewFrame(first),
-    });
-  }
-
-  #hasNewFrame({ changes }: Findings): boolean {
-    return changes.some(({ mark, parts }) =>
-      mark !== "-" && parts.some((part) => typeof part !== "string" && part.role === "iframe")
-    );
   }
 
   async #arrived(isExplained: boolean): Promise<Result> {
@@ -260,17 +199,4 @@ export class Action {
 
 function beginIn(document: PageDocument, target?: ElementRef): Promise<PageLine[]> {
   return document.ask("begin", "keys", document === target?.document ? target.handle : undefined);
-}
-
-function combine(a: Findings, b: Findings): Findings {
-  return {
-    isVerified: a.isVerified || b.isVerified,
-    isBusy: a.isBusy || b.isBusy,
-    needsView: a.needsView || b.needsView,
-    passed: a.passed || b.passed,
-    stopped: a.stopped || b.stopped,
-    slipped: a.slipped || b.slipped,
-    leavesByItself: a.leavesByItself,
-    changes: mergeChanges(a.changes, b.changes),
-  };
 }

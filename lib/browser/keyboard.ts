@@ -1,7 +1,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { Call, Result } from "../core/tool.ts";
-import type { Focus } from "../page/acting/fields.ts";
+import type { Focus } from "../page/acting/focus.ts";
 import { Action } from "./action.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
@@ -11,7 +11,7 @@ const MOST_KEYS = 200;
 const KEYS_AT_ONCE = 20;
 
 /** The element that has the focus, in whichever frame. */
-export function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: ElementRef }> {
+function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: ElementRef }> {
   const descend = async (document: PageDocument): Promise<Focus & { element?: ElementRef }> => {
     const focus = await document.ask("describeFocus", willPress);
     if (focus.handle === undefined) return focus;

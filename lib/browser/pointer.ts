@@ -3,12 +3,12 @@ import type { Point, Press } from "../page/protocol.ts";
 import { Action } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import type { Page } from "./page.ts";
-import { aimAt, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
+import { aimAt, outOfFrames, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
 export type Spot = Target & Partial<Point>;
 
-export const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
+const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
 
 export function click(page: Page, call: Call, spot: Spot, press: Press): Promise<Result> {
   return Action.on(page, call, async (action) => {
@@ -55,11 +55,8 @@ export function drag(page: Page, call: Call, from: Spot, to: Spot): Promise<Resu
     const destination = async () => {
       if (!end.element) return end.point;
       // Whatever is being dragged now covers it, so only its identity can be checked.
-      let point = await end.element.document.ask("dropPoint", end.element.handle);
-      for (const { document, handle } of end.element.document.owners) {
-        point = await document.ask("throughFrame", handle, point);
-      }
-      return point;
+      const { document, handle } = end.element;
+      return outOfFrames(document, await document.ask("dropPoint", handle));
     };
     await action.send(() => page.tab.input.drag(start.point, destination), 8_000);
     return action.finish();

@@ -3,8 +3,10 @@ import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import type { Area } from "../page/protocol.ts";
 import type { Geometry } from "../page/reading/picture.ts";
+import { indexesOn } from "../view/diff.ts";
 import { type ElementRef, leniently, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
+import { outOfFrames } from "./targets.ts";
 import { snapshotOf } from "./views.ts";
 
 export interface ScreenshotOptions {
@@ -57,10 +59,7 @@ async function maskSecrets(document: PageDocument, touched: Set<PageDocument>): 
 
 async function drawLabels(page: Page, document: PageDocument, touched: Set<PageDocument>): Promise<void> {
   const { lines } = await snapshotOf(document, { scope: "screen", interactive: true, chars: 40_000 });
-  const indexes = lines.flatMap((line) =>
-    line.parts.flatMap((part) => typeof part === "string" ? [] : part.index ?? [])
-  );
-  const labelled = indexes.map((index) => ({ index, ...page.elementAt(index)! }));
+  const labelled = lines.flatMap(indexesOn).map((index) => ({ index, ...page.elementAt(index)! }));
   for (const [holder, labels] of Map.groupBy(labelled, (label) => label.document)) {
     touched.add(holder);
     await holder.ask("drawLabels", labels.map(({ handle, index }) => [handle, index]));
@@ -68,12 +67,8 @@ async function drawLabels(page: Page, document: PageDocument, touched: Set<PageD
 }
 
 async function boxOf({ document, handle }: ElementRef): Promise<Area> {
-  let corners = await document.ask("cornersOf", handle);
-  for (const owner of document.owners) {
-    corners = await Promise.all(
-      corners.map((corner) => owner.document.ask("throughFrame", owner.handle, corner)),
-    );
-  }
+  const own = await document.ask("cornersOf", handle);
+  const corners = await Promise.all(own.map((corner) => outOfFrames(document, corner)));
   const [xs, ys] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
   const [x, y] = [Math.min(...xs), Math.min(...ys)];
   return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };

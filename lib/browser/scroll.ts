@@ -4,7 +4,7 @@ import type { Direction } from "../page/acting/scroll.ts";
 import { Action } from "./action.ts";
 import type { PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
-import { elementAt } from "./targets.ts";
+import { elementAt, outOfFrames } from "./targets.ts";
 import { roomIn, snapshotOf } from "./views.ts";
 
 const ENDS = { up: "top", down: "bottom", left: "left edge", right: "right edge" };
@@ -44,10 +44,7 @@ export function scroll(
       if ("moved" in scrolled) return scrolled;
       const inner = scrolled.frame !== undefined && await document.inside(scrolled.frame);
       if (inner) return scrollIn(inner);
-      let point = scrolled.wheelAt;
-      for (const owner of document.owners) {
-        point = await owner.document.ask("throughFrame", owner.handle, point);
-      }
+      const point = await outOfFrames(document, scrolled.wheelAt);
       const isVertical = direction === "up" || direction === "down";
       await action.send(() =>
         page.tab.input.wheel(point, isVertical ? 0 : scrolled.distance, isVertical ? scrolled.distance : 0)

@@ -83,6 +83,13 @@ export async function aimAt({ document, handle }: ElementRef, { isClick = false 
   }
 }
 
+/** Where a point of a document's own viewport lies in the tab's. */
+export async function outOfFrames(document: PageDocument, inner: Point): Promise<Point> {
+  let point = inner;
+  for (const owner of document.owners) point = await owner.document.ask("throughFrame", owner.handle, point);
+  return point;
+}
+
 /** Where a point read off the latest screenshot lies in the viewport. */
 export async function pointFromPicture(page: Page, { x, y }: Point): Promise<Point> {
   const document = await page.document();

@@ -1,17 +1,10 @@
 // All that the server can ask of a page. Arguments and results travel as JSON.
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
 import { type Baseline, baselineFrom } from "./acting/baseline.ts";
-import {
-  commitField,
-  describeFocus,
-  focusField,
-  focusToSubmit,
-  readBack,
-  readyField,
-  setDirectly,
-} from "./acting/fields.ts";
+import { commitField, focusToSubmit, readBack, readyField, setDirectly } from "./acting/fields.ts";
 import type { Gesture } from "./acting/evidence.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
+import { describeFocus, focusField } from "./acting/focus.ts";
 import { disarm, driftOfPress, guardNothing } from "./acting/guard.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
 import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, dropPoint } from "./acting/pointer.ts";

@@ -6,7 +6,6 @@ import { ToolError } from "../../core/errors.ts";
 import { parseChord, parseModifier } from "../../core/keys.ts";
 import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-
 import { MOST_UPLOADS } from "../../policy/uploads.ts";
 import { Action } from "../action.ts";
 import { fill } from "../fill.ts";

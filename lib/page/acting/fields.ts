@@ -1,14 +1,16 @@
 // Gets a control ready for a value, and reads the value back.
-import { bestFits, comparable, Fit } from "../../view/match.ts";
+import { bestFits } from "../../view/match.ts";
 import { isChecked, isReadOnly, textOfField } from "../dom/describe.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
-import { contains, focusedElement, shadowOf } from "../dom/tree.ts";
-import { elementOf, entryOf, handleOf } from "../identity/handles.ts";
-import { type Begun, type PageLine, Refusal } from "../protocol.ts";
+import { focusedElement, shadowOf } from "../dom/tree.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
+import { type Begun, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
-import { guardKeys, guardNothing } from "./guard.ts";
+import { focusField, takeFocus } from "./focus.ts";
+import { guardNothing } from "./guard.ts";
+import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
 import { beginAction } from "./watch.ts";
 
 /**
@@ -28,15 +30,6 @@ export interface FillPlan extends Begun {
 /** `reformatted` has the same letters and digits, as after a phone number's mask. */
 export type ReadBack = "equal" | "reformatted" | "different";
 
-const FORMATS: Record<string, string> = {
-  date: "2027-01-31",
-  time: "14:30",
-  "datetime-local": "2027-01-31T14:30",
-  month: "2027-01",
-  week: "2027-W05",
-  color: "#ff8800",
-  range: "a number",
-};
 const filled = new Map<number, Element>();
 
 /** Checks that the control can take the value, and scrolls to it. One that is typed into also gets the focus. */
@@ -80,10 +73,10 @@ function methodFor(field: Element, value: string): FillMethod {
     return "toggle";
   }
   if (field instanceof HTMLSelectElement) return optionsFor(field, value), "direct";
-  if (field instanceof HTMLInputElement && FORMATS[field.type]) return directValue(field, value), "direct";
   if (field instanceof HTMLInputElement && field.type === "number" && !Number.isFinite(Number(value))) {
     throw new Refusal("invalid_arguments", "value must be a number, such as 1234.5, for this field.");
   }
+  if (hasPicker(field)) return directValue(field, value), "direct";
   const opensList = role === "combobox" || role === "listbox" ||
     field.getAttribute("aria-haspopup") === "listbox";
   if (takesText(field) && !(opensList && isReadOnly(field))) return isNativeField(field) ? "text" : "editor";
@@ -94,70 +87,6 @@ function methodFor(field: Element, value: string): FillMethod {
     ? "Use keys or a drag."
     : "Click it instead.";
   throw new Refusal("not_actionable", `the element takes no value. ${advice}`, linesFor(field));
-}
-
-function toChecked(value: string): boolean {
-  if (/^(true|on|yes|1|checked)$/i.test(value.trim())) return true;
-  if (/^(false|off|no|0|unchecked|)$/i.test(value.trim())) return false;
-  throw new Refusal("invalid_arguments", "value must be true or false for a checkbox, radio or switch.");
-}
-
-function optionsFor(select: HTMLSelectElement, value: string): HTMLOptionElement[] {
-  const options = [...select.options].filter((option) => !option.hidden);
-  const fitting = (wanted: string) => {
-    const byLabel = options.filter((option) => comparable(option.label) === comparable(wanted));
-    const byValue = options.filter((option) => option.value === wanted);
-    return byLabel.length
-      ? byLabel
-      : byValue.length
-      ? byValue
-      : bestFits(wanted, options, (option) => option.label, Fit.Caption);
-  };
-  const isList = select.multiple && !options.some((option) => option.label === value);
-  const wanted = isList
-    ? value.replace(/^\[|\]$/g, "").split(/[,\n]/).map((one) => one.trim().replace(/^"|"$/g, "")).filter(
-      Boolean,
-    )
-    : [value];
-  return wanted.map((one) => {
-    const fits = fitting(one);
-    const listed = (fits.length ? fits : options).slice(0, 30).map((option): PageLine => ({
-      lead: "option: ",
-      parts: [option.label],
-    }));
-    if (!fits.length) {
-      throw new Refusal(
-        "element_not_found",
-        "the select has no such option. browser_find searches long lists.",
-        listed,
-      );
-    }
-    if (new Set(fits.map((option) => option.value)).size > 1) {
-      throw new Refusal("ambiguous_target", "value fits several options. Give one in full.", listed);
-    }
-    if (fits[0]!.matches(":disabled")) throw new Refusal("not_actionable", "that option is disabled.");
-    return fits[0]!;
-  });
-}
-
-/** The value as the browser would keep it. A date such as 01/02/2027 is refused, since it reads two ways. */
-function directValue(field: HTMLInputElement, value: string): string {
-  const trial = document.createElement("input");
-  trial.type = field.type;
-  const text = value.trim().replace(/^(\d{4})[/.](\d\d)[/.](\d\d)/, "$1-$2-$3").replace(/^(\d:\d\d)/, "0$1");
-  trial.value = text;
-  const isValid = field.type === "range"
-    ? text !== "" && Number.isFinite(Number(text))
-    : field.type === "color"
-    ? /^#[\da-f]{6}$/i.test(text)
-    : trial.value !== "" || text === "";
-  if (!isValid) {
-    throw new Refusal(
-      "invalid_arguments",
-      `value must be written like ${FORMATS[field.type]} for this field.`,
-    );
-  }
-  return field.type === "range" ? String(Number(text)) : trial.value;
 }
 
 export function setDirectly(handle: number, value: string): Begun {
@@ -174,30 +103,6 @@ export function setDirectly(handle: number, value: string): Begun {
   return { late };
 }
 
-/** Focuses the field, with its text selected or the caret at its end, and holds keys to it. */
-export function focusField(handle: number, selectAll: boolean): Begun {
-  const field = elementOf(handle) as HTMLInputElement;
-  const late = beginAction("keys", field);
-  const hadFocus = field === focusedElement();
-  takeFocus(field);
-  if (!isNativeField(field)) {
-    if (selectAll || !hadFocus) getSelection()?.selectAllChildren(field);
-    if (!selectAll && !hadFocus) getSelection()?.collapseToEnd();
-  } else if (selectAll || !hadFocus) {
-    field.select();
-    if (!selectAll) getSelection()?.modify("move", "forward", "documentboundary");
-  }
-  guardKeys(field);
-  return { late };
-}
-
-function takeFocus(field: HTMLElement): void {
-  field.focus({ preventScroll: true });
-  const focused = focusedElement();
-  if (focused && contains(field, focused)) return;
-  throw new Refusal("not_actionable", "the field did not keep the focus.", focused ? linesFor(focused) : []);
-}
-
 /** Fires the `change` that would otherwise wait for the next action. A blur would close the field's suggestions. */
 export function commitField(handle: number): void {
   const field = filled.get(handle);
@@ -208,29 +113,6 @@ export function commitField(handle: number): void {
     event.target === field && event.isTrusted && field.value === value && event.stopImmediatePropagation();
   const root = field.getRootNode() === document ? globalThis : field.getRootNode();
   root.addEventListener("change", swallowRepeat, { capture: true, once: true });
-}
-
-export interface Focus {
-  handle?: number;
-  role?: string;
-  takesText: boolean;
-  isSecret: boolean;
-  maxLength?: number;
-}
-
-/** With `willPress`, a focused control must still be the one that the model was shown. */
-export function describeFocus(willPress = false): Focus {
-  const element = focusedElement();
-  if (!element) return { takesText: false, isSecret: false };
-  const known = willPress && !takesText(element) && entryOf(element);
-  if (known) elementOf(known.handle);
-  return {
-    handle: handleOf(element),
-    role: roleOf(element),
-    takesText: takesText(element),
-    isSecret: isSecretField(element),
-    maxLength: Number(element.getAttribute("maxlength")) || undefined,
-  };
 }
 
 /** Puts the focus where Enter submits. A text area takes Enter as text, so its form's button is returned instead. */
@@ -270,7 +152,7 @@ export function readBack(handle: number, value: string): ReadBack {
       wanted.length === field.selectedOptions.length && wanted.every((option) => option.selected),
     );
   }
-  if (field instanceof HTMLInputElement && FORMATS[field.type]) {
+  if (hasPicker(field)) {
     return verdict(field.value === directValue(field, value));
   }
   if (!takesText(field) || isReadOnly(field)) {

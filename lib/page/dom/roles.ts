@@ -70,7 +70,7 @@ function nativeRole(element: Element): string {
   return TAG_ROLES.get(tag) ?? (isEditingHost(element) ? "textbox" : "");
 }
 
-export function isControlRole(role: string): boolean {
+function isControlRole(role: string): boolean {
   return CONTROL_ROLES.has(role) || /^(file|color|date|time|month|week|datetime)$/.test(role);
 }
 

@@ -156,7 +156,7 @@ function rankOf(element: Element, fit: (label: string) => Fit): number {
   return (best >= Fit.Whole ? 6 : best === Fit.Caption ? 4 : 2) + (isActionable ? 1 : 0);
 }
 
-export function visibleFrames(): number[] {
+function visibleFrames(): number[] {
   return queryAll("iframe,frame").filter((frame) => isShown(frame) && boxOf(lookOf(frame)!).height > 8)
     .map((frame) => handleOf(frame));
 }
