@@ -231,6 +231,24 @@ browserSuite("views", {
       .has("$19^99", "Qty 2 5 left", "Tea Sold out", "A | B | | C\n| 1 | 2 | 3");
   },
 
+  async "the links of an image map are listed with their picture, and each gets its own click"(
+    { noracu, site, open },
+  ) {
+    const shapes = { Hall: "rect 0,0,90,90", Well: "circle 150,50,30", Roof: "poly 200,0,290,0,200,90" };
+    const areas = Object.entries(shapes).map(([name, outline]) => {
+      const [shape, coords] = outline.split(" ");
+      return `<area alt="${name}" shape="${shape}" coords="${coords}" href="#${name}" onclick="clicks.push(alt)">`;
+    });
+    const view = await open(
+      `<map name="plan">${areas.join("")}</map><map name="unused"><area alt="Attic" href="#a"></map>
+      <p style="height:900px">Plan</p><img usemap="#plan" width="300" height="100" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`,
+    );
+    view.lacks("Attic");
+    await noracu.ok("browser_click", { element_index: view.index('link "Roof"') });
+    for (const text of ["Well", "Hall"]) await noracu.ok("browser_click", { text });
+    assert.deepEqual(await site.run("clicks"), ["Roof", "Well", "Hall"]);
+  },
+
   async "a link around a whole card loses none of its text"({ open }) {
     (await open(`<a href="/x"><h3>Title</h3><p>${"Long teaser. ".repeat(30)}The end.</p></a>`)).has(
       /\] link\n/,

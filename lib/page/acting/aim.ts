@@ -2,6 +2,7 @@
 import { sleep, within } from "../../core/deadline.ts";
 import { type Box, covers, intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
+import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/names.ts";
 import { isControl, isNativeField, takesText } from "../dom/roles.ts";
 import { boxOf, isSeen, lookOf } from "../dom/sight.ts";
@@ -50,7 +51,7 @@ export async function aim(handle: number): Promise<Aim> {
         "the element is not visible. Open or hover over what holds it first.",
       );
     }
-    const points = surfaces.flatMap(pointsOn);
+    const points = surfaces.flatMap((surface) => pointsOn(surface, element));
     const point = points.find((point) => reaches(point, element));
     if (point) return { element, point, scrolled };
 
@@ -76,8 +77,9 @@ async function untilStill(element: Element): Promise<void> {
   }
 }
 
-/** What a person would point at: the element, or the label of a restyled field. */
+/** What a person would point at: the element, the label of a restyled field, or the picture of a map. */
 function surfacesOf(element: Element): Element[] {
+  if (element instanceof HTMLAreaElement) return imagesOf(element).filter((image) => isShown(image));
   const look = lookOf(element);
   // The model may name a control that shows only under the pointer, or one that has faded since it was seen.
   const isOwn = look && (isNativeField(element) ? isShown(element) : isSeen({ ...look, opacity: 1 }));
@@ -85,13 +87,15 @@ function surfacesOf(element: Element): Element[] {
   return isOwn && boxOf(look).width > 1 ? [element, ...labels] : isOwn ? [...labels, element] : labels;
 }
 
-function pointsOn(surface: Element): Point[] {
+function pointsOn(surface: Element, element: Element): Point[] {
   const screen = intersect(lookOf(surface)!.outer.screen, viewportBox());
   const range = document.createRange();
   range.selectNodeContents(surface);
   const own = [...surface.getClientRects()].filter((box) => box.width > 1 && box.height > 1);
   const content = own.length && !isPlainBlock(surface) ? [] : [...range.getClientRects()];
-  const boxes: Box[] = [...content.slice(0, 2), ...own.slice(0, 3)];
+  const boxes: Box[] = element instanceof HTMLAreaElement
+    ? [boundsOn(surface, element)]
+    : [...content.slice(0, 2), ...own.slice(0, 3)];
   return boxes.filter((box) => overlaps(box, screen, 1))
     .flatMap((box) => SPOTS.map(([across, down]) => pointIn(intersect(box, screen), across, down)));
 }

@@ -3,6 +3,7 @@ import { comparable } from "../../view/match.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/sight.ts";
 import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
+import { imagesOf } from "../dom/image-maps.ts";
 import { untilMutation } from "../dom/mutations.ts";
 import { labelsOf } from "../dom/names.ts";
 import { Refusal } from "../protocol.ts";
@@ -94,6 +95,7 @@ function subjectsOf(holder: Element): Element[] {
 }
 
 export function isShown(element: Element, known?: Map<Element, Look | undefined>): boolean {
+  if (element instanceof HTMLAreaElement) return imagesOf(element).some(isSeenElement);
   const look = lookOf(element, known);
   if (!isNativeField(element)) {
     return look !== undefined && isSeen(look) && !(isControl(element) && isBlank(look));

@@ -1,4 +1,5 @@
 import { describe } from "../dom/describe.ts";
+import { areasOf } from "../dom/image-maps.ts";
 import { accessibleName, labelsOf } from "../dom/names.ts";
 import { CONTROL_SELECTOR, DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
 import {
@@ -89,6 +90,7 @@ export class ViewWriter extends BlockWriter {
       const name = this.wantsText && isSeen(look) && boxOf(look).height > 3 && accessibleName(element);
       const value = element.getAttribute("aria-valuenow") ?? element.getAttribute("value") ?? undefined;
       if (name || (name === "" && value)) this.out.add({ role, name, value });
+      for (const area of areasOf(element)) if (isSeen(look)) this.out.add(describe(area));
       return element.localName !== "img" && !value;
     }
     return true;
