@@ -67,6 +67,14 @@ const CASES = {
     (await noracu.ok("browser_logs")).has("info: Started");
   },
 
+  async "a shadow root that is parsed after the agent came is searched for secrets"({ open }) {
+    const view = await open(
+      `<script src="/slow?ms=300&type=text/javascript&text="></script><p>Copy: canary-inner</p><div id="host"></div>
+      <script>host.attachShadow({ mode: "open" }).innerHTML = "<input hidden type=password value=canary-inner>"</script>`,
+    );
+    view.has("Copy: [redacted]");
+  },
+
   async "console and network are logged, and a long field says that it was cut"({ noracu, site, open }) {
     await open(
       `<button onclick="console.warn('careful'); console.error('broken', { code: 7 }); console.log('x'.repeat(9000));

@@ -1,7 +1,7 @@
 // Prepares the page for a screenshot, and puts it back.
 import { type Box, overlaps, viewportBox } from "../dom/boxes.ts";
 import { describe } from "../dom/describe.ts";
-import { unobserved } from "../dom/mutations.ts";
+import { forgetCached, unobserved } from "../dom/mutations.ts";
 import { asShown, secretFields, takeInSecrets } from "../dom/secrets.ts";
 import { allRoots, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
@@ -42,6 +42,8 @@ export function cornersOf(handle: number): Point[] {
 
 /** Greys out the secret fields. Returns the frames, whose own agents must do the same. */
 export function maskSecrets(): number[] {
+  // A shadow root may have been attached, which is no mutation.
+  forgetCached();
   // Describing a field is what finds those that only their label gives away.
   for (const field of queryAll<HTMLInputElement>("input:not([type=checkbox],[type=radio],[type=hidden])")) {
     if (field.value) describe(field);

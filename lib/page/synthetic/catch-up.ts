@@ -1,5 +1,5 @@
 // What the agent would have seen happen, had it been in the page from the start.
-import { unobserved } from "../dom/mutations.ts";
+import { forgetCached, unobserved } from "../dom/mutations.ts";
 import { markSecret } from "../dom/secrets.ts";
 import { adoptClosedRoot, queryAll, shadowOf } from "../dom/tree.ts";
 import { on } from "../probe/signals.ts";
@@ -14,6 +14,8 @@ export function catchUp(finder?: RootFinder): void {
   const look = () => {
     revealRoots();
     queryAll<HTMLInputElement>("input:is([type=text],:not([type]))").filter(wasPassword).forEach(markSecret);
+    // No mutation is observed before the first reading, so nothing else would end what was found here.
+    forgetCached();
   };
   look();
   if (document.readyState === "loading") on(document, "DOMContentLoaded", look);
