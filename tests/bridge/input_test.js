@@ -13,7 +13,13 @@ Deno.test("input goes to the documents that were readied for it, whichever a wai
     const value = method === "click" && !frame ? { frame: 1, point: { x: 1, y: 1 } } : values[method];
     return Promise.resolve(JSON.stringify({ document, secrets: [], value }));
   };
-  const tab = { id: 1, state: new TabState(), requireLoaded() {}, profile: { returns() {}, call } };
+  const tab = {
+    id: 1,
+    frameIds: new Map(),
+    state: new TabState(),
+    requireLoaded() {},
+    profile: { returns() {}, call },
+  };
   const [main, inner] = [new BridgeFrame(tab, 0), new BridgeFrame(tab, 7)];
   const input = new BridgeInput(main);
   const askBoth = (age) =>

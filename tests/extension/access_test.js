@@ -98,6 +98,18 @@ const CASES = {
     await person.press(`Allow ${new URL(inner).origin}`);
     (await noracu.ok("browser_snapshot")).has("Private text", "Private too").lacks("not shown");
     assert(await showsRed(noracu));
+
+    // A frame that was open to the agent closes as it moves on.
+    const next = site.page(
+      `<body style="background:#f00" onclick="parent.postMessage('hit', '*')">Moved on`,
+      "next.test",
+    );
+    await site.run(
+      `host.remove(); new Promise((onload) => Object.assign(document.querySelector("iframe"), { onload, src: "${next}" })).then(() => 0)`,
+    );
+    (await noracu.ok("browser_snapshot")).has("site_not_granted").lacks("Moved on");
+    (await noracu.fails("site_not_granted", "browser_click", { x: 20, y: 20 })).has("not_delivered");
+    assert(!await showsRed(noracu));
   },
 
   async "what loads or moves while a long page is pictured is masked too"({ noracu, site, open }) {

@@ -60,15 +60,19 @@ export class BridgeFrame implements Frame {
 
   /** Throws for a frame that shows something but cannot be entered, so that a screenshot greys it out. */
   async child(handle: number): Promise<BridgeFrame | undefined> {
-    const { isOwn, ...place } = await this.run("placeOfFrame", handle);
-    const id = await this.tab.profile.call("child", { tab: this.tab.id, frame: this.id, ...place }).catch(
-      (error) => {
-        if (isOwn) return null;
-        throw error;
-      },
-    );
+    const { key, isOwn, ...place } = await this.run("placeOfFrame", handle);
+    const { frameIds } = this.tab;
+    const id = frameIds.get(key) ??
+      await this.tab.profile.call("child", { tab: this.tab.id, frame: this.id, ...place }).catch(
+        (error) => {
+          if (isOwn) return null;
+          throw error;
+        },
+      );
     if (id === null && !isOwn) throw refusal("unscriptable");
-    return id === null ? undefined : new BridgeFrame(this.tab, id, { frame: this, handle });
+    if (id === null) return undefined;
+    frameIds.set(key, id);
+    return new BridgeFrame(this.tab, id, { frame: this, handle });
   }
 
   async setFiles(handle: number | undefined, paths: string[]): Promise<void> {
@@ -96,6 +100,7 @@ export class BridgeFrame implements Frame {
       const args = { tab: tab.id, frame: this.id, request: JSON.stringify(request), purpose };
       return await tab.profile.call("ask", args);
     } catch (error) {
+      if (error instanceof DocumentGone) tab.frameIds.clear();
       throw tab.state.documents === documents ? error : new DocumentGone();
     }
   }

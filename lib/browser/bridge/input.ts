@@ -87,11 +87,15 @@ export class BridgeInput implements Input {
     for (let frame = point ? this.main : this.#aimed;;) {
       const detour = await send(frame, point!).catch(unlessLeft);
       if (!detour) return { frame, path };
-      const inner = await frame.child(detour.frame).catch((error) => {
-        throw error instanceof ToolError
-          ? new ToolError(error.code, error.message, { outcome: NOT_DELIVERED })
-          : error;
-      });
+      // It may have moved on to a site that is not granted since it was last found.
+      const inner = await frame.child(detour.frame).then(async (
+        found,
+      ) => (await found?.run("ownPosition"), found))
+        .catch((error) => {
+          throw error instanceof ToolError
+            ? new ToolError(error.code, error.message, { outcome: NOT_DELIVERED })
+            : error;
+        });
       if (!inner) {
         throw new ToolError("not_actionable", "the frame there has not loaded.", { outcome: NOT_DELIVERED });
       }

@@ -24,6 +24,8 @@ export class BridgeTab implements Tab {
   readonly state = new TabState();
   readonly main: BridgeFrame = new BridgeFrame(this, 0);
   readonly input = new BridgeInput(this.main);
+  /** By the key of each `FramePlace`, since finding a frame takes several requests. */
+  readonly frameIds = new Map<string, number>();
   /** It shows the browser's own error page. */
   hasFailed = false;
   hasHadInput = false;
@@ -38,6 +40,7 @@ export class BridgeTab implements Tab {
   hear(event: TabEvent): void {
     if (/^(navigating|committed|stayed|failed)$/.test(event.type)) this.#moves++;
     if (event.type === "committed") [this.#committedAt, this.hasHadInput] = [performance.now(), false];
+    if (event.type === "committed") this.frameIds.clear();
     this.#events.hear(event);
   }
 

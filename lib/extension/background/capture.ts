@@ -4,7 +4,7 @@ import type { Shown } from "../../page/synthetic/picture.ts";
 import { api } from "../api.ts";
 import type { ArgumentsOf } from "../protocol.ts";
 import { Failure } from "./failure.ts";
-import { call, reach } from "./frames.ts";
+import { call, reachAfresh } from "./frames.ts";
 import { progressOf } from "./progress.ts";
 
 type Shot = Shown & { address: string };
@@ -27,7 +27,7 @@ export function capture(options: ArgumentsOf<"capture">): Promise<string> {
 
 /** The picture is of whichever tab is in front, so it is thrown away if another came forward even briefly. */
 async function inFront<T>(tab: number, work: (window: number) => Promise<T>): Promise<T> {
-  const { documentId } = await reach(tab, 0);
+  const { documentId } = await reachAfresh(tab);
   const { windowId } = await api.tabs.get(tab);
   const [front] = await api.tabs.query({ windowId, active: true });
   if (front?.id !== tab) await api.tabs.update(tab, { active: true });
@@ -39,7 +39,7 @@ async function inFront<T>(tab: number, work: (window: number) => Promise<T>): Pr
     const result = await work(windowId);
     const after = await api.tabs.get(tab);
     if (wasSwapped || !after.active || after.windowId !== windowId) throw new Failure("capture_failed");
-    if ((await reach(tab, 0)).documentId !== documentId) throw new Failure("gone");
+    if ((await reachAfresh(tab)).documentId !== documentId) throw new Failure("gone");
     return result;
   } finally {
     api.tabs.onActivated.removeListener(notice);

@@ -6,7 +6,7 @@ import { siteOf } from "../site.ts";
 import { capture } from "./capture.ts";
 import { publish, release, take } from "./control.ts";
 import { Failure } from "./failure.ts";
-import { ask, askAll, call, childOf, reach, targetOf, untilLoaded } from "./frames.ts";
+import { ask, askAll, call, childOf, reachAfresh, targetOf, untilLoaded } from "./frames.ts";
 import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
 import { progressOf } from "./progress.ts";
 import { controlOf, isStopped, session, tabsOf } from "./store.ts";
@@ -91,7 +91,7 @@ const HANDLERS: Handlers = {
   capture,
 
   async evaluate({ tab, program }) {
-    const reached = await reach(tab, 0);
+    const reached = await reachAfresh(tab);
     if (reached.site === BLANK) throw new Failure("unscriptable");
     const results = await api.scripting.executeScript({
       target: targetOf(reached),

@@ -8,6 +8,7 @@ import type { FromPage, ToPage } from "../protocol.ts";
 import { Failure } from "./failure.ts";
 import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
 import { tell } from "./outbox.ts";
+import { type Found, progressOf } from "./progress.ts";
 import { controlOf } from "./store.ts";
 
 export interface Reached {
@@ -26,12 +27,11 @@ let lastAskedFor: string | undefined;
 
 /** `isWanted` is false for a look that the agent did not ask for, which is not put before the person. */
 export async function reach(tab: number, frame: number, isWanted = true): Promise<Reached> {
-  const found = await api.webNavigation.getFrame({ tabId: tab, frameId: frame }).catch(() => null) ??
-    (frame ? null : await blankFrame(tab));
+  if (!controlOf(tab)) throw new Failure("tab_not_shared");
+  const found = progressOf(tab).frames.get(frame) ?? await find(tab, frame);
   if (!found) throw new Failure(frame ? "gone" : "unscriptable");
   const parent = frame ? await reach(tab, found.parentFrameId, isWanted) : undefined;
   const site = parent && WRITTEN.test(found.url) ? parent.site : placeOf(found.url);
-  if (!controlOf(tab)) throw new Failure("tab_not_shared");
   if (isGranted(site)) return { tab, frame, site, documentId: found.documentId };
   // The person is asked once for a document, or each look at it would bring back what they dismissed.
   if (site && (!isWanted || (!frame && lastAskedFor === (found.documentId ?? found.url)))) {
@@ -46,10 +46,20 @@ export function isClosed(address: string): boolean {
   return !WRITTEN.test(address) && !isGranted(placeOf(address));
 }
 
-/** Chrome leaves an extension's own pages out of `webNavigation`. */
-async function blankFrame(tab: number) {
+/** The tab's own document, as the browser has it at this moment. */
+export function reachAfresh(tab: number): Promise<Reached> {
+  progressOf(tab).frames.delete(0);
+  return reach(tab, 0);
+}
+
+async function find(tab: number, frame: number): Promise<Found | null> {
+  const { frames } = progressOf(tab);
+  const found = await api.webNavigation.getFrame({ tabId: tab, frameId: frame }).catch(() => null);
+  if (found?.documentId && !isClosed(found.url)) frames.set(frame, found);
+  if (found || frame) return found;
+  // Chrome leaves an extension's own pages out of `webNavigation`.
   const { url } = await api.tabs.get(tab);
-  return url === BLANK ? { url, parentFrameId: -1, documentId: undefined } : null;
+  return url === BLANK ? { url, parentFrameId: -1 } : null;
 }
 
 /** The blank page brings its own agent. */
@@ -65,6 +75,7 @@ export function targetOf({ tab, frame, documentId }: Reached): chrome.scripting.
 /** Both scripts do nothing the second time. The small one goes first, since it is in a race with the page's own. */
 export async function equip(reached: Reached): Promise<void> {
   if (reached.site === BLANK) return untilLoaded(reached.tab);
+  if (!controlOf(reached.tab)) return;
   const common = { target: targetOf(reached), injectImmediately: true };
   await Promise.all([
     api.scripting.executeScript({ ...common, files: ["world.js"], world: "MAIN" }),
@@ -84,7 +95,8 @@ export async function ask(tab: number, frame: number, request: string, isWanted 
       return reply.answer.replace(`"url":"${BLANK}"`, `"url":"about:blank"`);
     }
     if (attempt === 3) throw new Failure("unscriptable");
-    await equip(reached).catch(() => {});
+    progressOf(tab).frames.delete(frame);
+    await equip(await reach(tab, frame, isWanted)).catch(() => {});
   }
 }
 
@@ -117,7 +129,7 @@ export async function deliver(
   }
   if (reply) return reply === "absent" ? undefined : reply;
   // Safari answers with nothing both where nobody listens and where the document went while it was answering.
-  if (documentId && (await reach(tab, frame, false)).documentId === documentId) return undefined;
+  if (documentId && (await find(tab, frame))?.documentId === documentId) return undefined;
   throw new Failure("gone");
 }
 

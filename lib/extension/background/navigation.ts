@@ -33,6 +33,7 @@ export function followNavigation(): void {
   }));
   webNavigation.onCommitted.addListener(
     inControlled(({ tabId, frameId, documentId, url }, tab) => {
+      forgetFrame(tab, frameId);
       // A step through the history may move only a frame.
       if (frameId && tab.isTraversing) stay({ tabId, frameId: 0 });
       tab.isTraversing = false;
@@ -49,6 +50,7 @@ export function followNavigation(): void {
   webNavigation.onErrorOccurred.addListener(
     inControlled(async ({ tabId, frameId, documentId, error, url }, tab) => {
       const { pending } = tab;
+      forgetFrame(tab, frameId);
       // The load of the document that is being left is called off too.
       if (frameId || !pending || (documentId && documentId === tab.documentId)) return;
       const isAborted = /ERR_ABORTED|cancel/i.test(error ?? "");
@@ -86,4 +88,10 @@ export function followNavigation(): void {
   tabs.onRemoved.addListener((tabId) => end({ tabId }));
   // A tab that the browser has put to sleep comes back under another id.
   tabs.onReplaced?.addListener((_, tabId) => end({ tabId }));
+}
+
+/** A new map, so that a look-up that is still under way fills the old one. */
+function forgetFrame(tab: Progress, frame: number): void {
+  tab.frames = new Map(frame ? tab.frames : []);
+  tab.frames.delete(frame);
 }

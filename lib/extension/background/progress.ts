@@ -1,5 +1,13 @@
 // What has lately happened in each controlled tab. None of it needs to outlast a suspension.
+export interface Found {
+  url: string;
+  parentFrameId: number;
+  documentId?: string;
+}
+
 export interface Progress {
+  /** By frame. One that is out of date does no harm: what is sent names its document, and so reaches no other. */
+  frames: Map<number, Found>;
   /** Stands for the navigation under way. */
   pending?: object;
   documentId?: string;
@@ -14,7 +22,7 @@ export interface Progress {
 const progress = new Map<number, Progress>();
 
 export function progressOf(tab: number): Progress {
-  if (!progress.has(tab)) progress.set(tab, {});
+  if (!progress.has(tab)) progress.set(tab, { frames: new Map() });
   return progress.get(tab)!;
 }
 

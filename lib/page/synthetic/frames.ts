@@ -12,11 +12,15 @@ export interface Detour {
 
 /** Enough to tell the element's frame from the document's others. */
 export interface FramePlace {
+  /** Stays the same for as long as the element holds the same frame, and is never that of another. */
+  key: string;
   position: number;
   address: string;
   /** It shows nothing but what this document wrote into it. */
   isOwn: boolean;
 }
+
+const keys = new WeakMap<object, string>();
 
 function holdsFrame(element: Element | undefined): element is HTMLIFrameElement {
   return Boolean((element as HTMLIFrameElement | undefined)?.contentWindow);
@@ -45,7 +49,10 @@ export function intoFrame(handle: number, outer: Point): Point {
 
 export function placeOfFrame(handle: number): FramePlace {
   const element = elementOf(handle) as HTMLIFrameElement;
+  const inner = element.contentWindow ?? {};
+  if (!keys.has(inner)) keys.set(inner, crypto.getRandomValues(new Uint32Array(2)).join());
   return {
+    key: keys.get(inner)!,
     position: positionAmong(self, element.contentWindow),
     address: element.hasAttribute("srcdoc") ? "about:srcdoc" : element.src || "about:blank",
     isOwn: element.contentDocument?.URL === "about:blank",
