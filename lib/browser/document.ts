@@ -20,7 +20,7 @@ export type FrameReader = (document: PageDocument, chars: number) => Promise<Chu
 const FRAME_PATIENCE_MS = 1_500;
 /** Frames that are watched for changes, beside those around a target. */
 export const MOST_WATCHED_FRAMES = 6;
-const DEEPEST_FRAME = 8;
+export const DEEPEST_FRAME = 8;
 
 /** For work in frames, whose trouble is not the call's. `among` is how many are being asked at once. */
 export function leniently<T>(work: Promise<T>, among = 1): Promise<T | undefined> {
@@ -66,8 +66,12 @@ export class PageDocument {
 
   /** The document inside a frame element. Undefined while there is none. */
   async inside(handle: number): Promise<PageDocument | undefined> {
-    const frame = this.owners.length < DEEPEST_FRAME ? await this.frame.child(handle) : undefined;
-    return frame && this.page.documentIn(frame, { document: this, handle });
+    if (this.owners.length >= DEEPEST_FRAME) return undefined;
+    const [frame, backdrop] = await Promise.all([
+      this.frame.child(handle),
+      this.ask("backdropOf", handle).catch(() => undefined),
+    ]);
+    return frame && this.page.documentIn(frame, { document: this, handle }, backdrop);
   }
 
   /** Runs `work` on the documents inside some frames, leaving out those that fail or are slow. */

@@ -1,4 +1,5 @@
 import { capped } from "../core/capped.ts";
+import { redactUrls } from "../policy/redaction.ts";
 
 export type LogKind = "console" | "network";
 
@@ -11,6 +12,7 @@ export interface LogEntry {
 }
 
 const MOST_ENTRIES = 1_000;
+const LONGEST_URL = 1_000;
 
 /** A request's line in the network log, which follows it to its end. */
 export class RequestEntry {
@@ -20,7 +22,9 @@ export class RequestEntry {
   #status?: number;
 
   constructor(log: Log, method: string, url: string) {
-    this.#request = `${method} ${capped(url, 1_000)}`;
+    // A cut could take the `state` that marks a `code` as a credential.
+    const shown = url.length > LONGEST_URL && !url.startsWith("data:") ? redactUrls(url) : url;
+    this.#request = `${method} ${capped(shown, LONGEST_URL)}`;
     this.#entry = log.add("info", `${this.#request} pending`);
   }
 

@@ -2,6 +2,7 @@ import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
+import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
 import type { Reach } from "../policy/reach.ts";
 import { namesSecret } from "../policy/secrets.ts";
@@ -57,8 +58,8 @@ export class Page {
     return document;
   }
 
-  async documentIn(frame: Frame, owner?: ElementRef): Promise<PageDocument> {
-    const { document: id, url } = await this.send(frame, { method: "about", args: [] });
+  async documentIn(frame: Frame, owner?: ElementRef, backdrop?: Backdrop): Promise<PageDocument> {
+    const { document: id, url } = await this.send(frame, { method: "about", args: [backdrop] });
     const known = this.#documents.get(id);
     const document = known ?? new PageDocument(this, frame, id);
     Object.assign(document, { url, owner });

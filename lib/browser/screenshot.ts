@@ -4,7 +4,7 @@ import type { Result } from "../core/tool.ts";
 import type { Area } from "../page/protocol.ts";
 import type { Geometry } from "../page/reading/picture.ts";
 import { indexesOn } from "../view/diff.ts";
-import { type ElementRef, leniently, type PageDocument } from "./document.ts";
+import { DEEPEST_FRAME, type ElementRef, leniently, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
 import { outOfFrames } from "./targets.ts";
 import { snapshotOf } from "./views.ts";
@@ -47,13 +47,13 @@ export async function screenshot(page: Page, options: ScreenshotOptions): Promis
 async function maskSecrets(document: PageDocument, touched: Set<PageDocument>): Promise<void> {
   touched.add(document);
   const frames = await document.ask("maskSecrets");
+  const maskInside = async (handle: number) => {
+    const inner = await document.inside(handle);
+    if (inner) await maskSecrets(inner, touched);
+    return document.owners.length < DEEPEST_FRAME;
+  };
   await Promise.all(frames.map(async (handle) => {
-    const masking = document.inside(handle).then(async (
-      inner,
-    ) => (inner && await maskSecrets(inner, touched), true));
-    if (!await leniently(masking, frames.length)) {
-      await document.ask("maskFrame", handle);
-    }
+    if (!await leniently(maskInside(handle), frames.length)) await document.ask("maskFrame", handle);
   }));
 }
 

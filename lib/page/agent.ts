@@ -5,7 +5,7 @@ import { listenToInput } from "./acting/guard.ts";
 import { listenForActivity } from "./acting/quiet.ts";
 import { listenForToggles } from "./acting/watch.ts";
 import { flushMutations, observe } from "./dom/mutations.ts";
-import { takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
+import { takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
 import { adoptClosedRoot, listenToProbe, syncWithProbe, unexplainedHosts } from "./dom/tree.ts";
 import { elementOf, Stale } from "./identity/handles.ts";
 import { METHODS } from "./methods.ts";
@@ -35,6 +35,7 @@ export function installAgent(extras: Methods = {}): void {
         observe(document);
         flushMutations();
         syncWithProbe();
+        takeInSecrets();
       }
       // JSON has no undefined.
       result.value = await methods[method]!(...args.map((arg) => arg ?? undefined) as never[]);

@@ -11,6 +11,8 @@ import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, dropPoint } fr
 import { Patience, untilQuiet } from "./acting/quiet.ts";
 import { scroll } from "./acting/scroll.ts";
 import { abandonAction, beginAction, forgetChanges, lateChanges, settle } from "./acting/watch.ts";
+import { type Backdrop, setBackdrop } from "./dom/colours.ts";
+import { backdropOf } from "./dom/sight.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
@@ -27,7 +29,12 @@ import { readOn } from "./reading/readers.ts";
 import { readPage, snapshot, type SnapshotOptions } from "./reading/snapshot.ts";
 
 export const METHODS = {
-  about: () => ({ title: document.title, contentType: document.contentType }),
+  /** A frame cannot see what lies behind it, so it is told. */
+  about(backdrop?: Backdrop) {
+    if (backdrop) setBackdrop(backdrop);
+    return { title: document.title, contentType: document.contentType };
+  },
+  backdropOf: (handle: number) => backdropOf(elementOf(handle)),
   async snapshot(options: SnapshotOptions) {
     let screen: Baseline | undefined;
     const chunk = await snapshot(options, (lines, skipped) => screen = baselineFrom(lines, skipped));

@@ -1,5 +1,8 @@
 export const REDACTED = "[redacted]";
 
+/** Where a secret stands in a text. */
+export type Span = [start: number, end: number];
+
 /** Whole parameter names, in lower case and without `-` or `_`, that carry a credential. */
 const CREDENTIAL_NAMES = new Set(
   `token accesstoken refreshtoken idtoken idtokenhint authtoken oauthtoken oauthverifier oauthsignature
@@ -15,41 +18,71 @@ const CREDENTIAL_NAMES = new Set(
 const USER_INFO = /((?:\b[a-z][a-z\d+.-]{0,20}:|^|(?<=["'(\s=]))\/\/)[^\s/?#"<>]+@/gi;
 /** A run of text from a `?`, `#`, `;` or `&` to the end of the address that it is part of. */
 const PARAMETERS = /[?#;&][^\s"<>`]+/g;
-const PARAMETER = /([?#;&])([\w%.[\]-]+)=([^&#;?]*)/g;
+const PARAMETER = /[?#;&]([\w%.[\]-]+)=([^&#;?]*)/g;
 
 /** Hides the credentials of every URL in the text, absolute or relative, and changes nothing else. */
 export function redactUrls(text: string): string {
-  const withoutUsers = text.includes("@") ? text.replace(USER_INFO, `$1${REDACTED}@`) : text;
-  return text.includes("=") ? withoutUsers.replace(PARAMETERS, (run) => redactParameters(run)) : withoutUsers;
+  return withRedacted(text, credentialSpans(text));
 }
 
-function redactParameters(run: string, depth = 0): string {
-  const hasState = run.matchAll(PARAMETER).some((match) => plainName(match[2]!) === "state");
+/** `spans` may overlap and come in any order. */
+export function withRedacted(text: string, spans: Span[]): string {
+  if (!spans.length) return text;
   let result = "";
   let done = 0;
-  for (const { 0: whole, 2: name, 3: value, index } of run.matchAll(PARAMETER)) {
-    if (index < done) continue;
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    if (start >= done) result += text.slice(done, start) + REDACTED;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
+}
+
+/** For a text that was joined from pieces: the parts of its spans that fall in one, counted from that piece's start. */
+export function spansWithin(spans: Span[], offset: number, length: number): Span[] {
+  return spans.filter(([start, end]) => Math.max(start, offset) < Math.min(end, offset + length))
+    .map(([start, end]) => [Math.max(0, start - offset), Math.min(length, end - offset)]);
+}
+
+export function credentialSpans(source: string): Span[] {
+  // JSON may escape these. Their stand-ins are as long, so that positions hold.
+  const text = source.includes("\\")
+    ? source.replaceAll("\\u0026", "&&&&&&").replaceAll("\\/\\/", "  //")
+    : source;
+  const spans: Span[] = [];
+  if (text.includes("@")) {
+    for (const { 0: whole, 1: lead, index } of text.matchAll(USER_INFO)) {
+      spans.push([index + lead!.length, index + whole.length - 1]);
+    }
+  }
+  if (text.includes("=")) {
+    for (const { 0: run, index } of text.matchAll(PARAMETERS)) {
+      for (const [start, end] of parameterSpans(run)) spans.push([index + start, index + end]);
+    }
+  }
+  return spans;
+}
+
+function parameterSpans(run: string, depth = 0): Span[] {
+  const hasState = run.matchAll(PARAMETER).some((match) => plainName(match[1]!) === "state");
+  const spans: Span[] = [];
+  for (const { 0: whole, 1: name, 2: value, index } of run.matchAll(PARAMETER)) {
+    if (index < (spans.at(-1)?.[1] ?? 0)) continue;
     const plain = plainName(name!);
     const start = index + whole.length - value!.length;
     if (CREDENTIAL_NAMES.has(plain) || (plain === "code" && hasState)) {
       // A credential may itself hold `;` or `?`. Closing punctuation belongs to the text around the URL.
       const secret = /^[^&#]*/.exec(run.slice(start))![0].replace(/[)',.]{1,3}$/, "");
-      if (!secret) continue;
-      result += run.slice(done, start) + REDACTED;
-      done = start + secret.length;
-    } else if (depth < 3 && hidesCredential(value!, depth)) {
-      result += run.slice(done, start) + REDACTED;
-      done = start + value!.length;
-    }
+      if (secret) spans.push([start, start + secret.length]);
+    } else if (depth < 3 && hidesCredential(value!, depth)) spans.push([start, start + value!.length]);
   }
-  return result + run.slice(done);
+  return spans;
 }
 
 /** Sign-in pages pass whole URLs along, encoded, as in `next=%2Fcb%3Ftoken%3D…`. */
 function hidesCredential(value: string, depth: number): boolean {
   if (!value.includes("%")) return false;
   const inner = percentDecoded(value);
-  return redactParameters(inner, depth + 1) !== inner || inner.search(USER_INFO) >= 0;
+  return parameterSpans(inner, depth + 1).length > 0 || inner.search(USER_INFO) >= 0;
 }
 
 /** `user[password]` counts as `password`. */

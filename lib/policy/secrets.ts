@@ -1,5 +1,5 @@
 import { escapePattern } from "../core/text.ts";
-import { REDACTED, redactUrls } from "./redaction.ts";
+import { credentialSpans, type Span, withRedacted } from "./redaction.ts";
 
 /** Below this, hiding a value wherever it occurs would garble ordinary text and so give it away. */
 const SHORTEST = 3;
@@ -19,14 +19,24 @@ export class Secrets {
     this.#pattern = new RegExp(longestFirst.map(patternFor).join("|"), "gi");
   }
 
-  /** Hides remembered values and URL credentials. */
-  redact = (text: string): string => redactUrls(this.#pattern ? text.replace(this.#pattern, REDACTED) : text);
+  /** Where the text holds remembered values and URL credentials. */
+  spansIn = (text: string): Span[] => {
+    const spans = credentialSpans(text);
+    for (let match; (match = this.#pattern?.exec(text));) {
+      spans.push([match.index, match.index + match[0].length]);
+      // Another secret may begin inside this one.
+      this.#pattern!.lastIndex = match.index + 1;
+    }
+    return spans;
+  };
+
+  redact = (text: string): string => withRedacted(text, this.spansIn(text));
 }
 
 function patternFor(secret: string): string {
   // Pages regroup card numbers and codes, and a short number also occurs inside longer ones.
   if (/^[\d -]+$/.test(secret) && /\d{3}/.test(secret)) {
-    return `(?<!\\d)${[...secret.replace(/\D/g, "")].join("[ +-]?")}(?!\\d)`;
+    return `(?<!\\d)${[...secret.replace(/\D/g, "")].join("(?:[+-]|\\s+)?")}(?!\\d)`;
   }
   const whole = secret.toWellFormed();
   const spellings = new Set([

@@ -6,6 +6,8 @@ import { html, startSite } from "../support/site.js";
 
 const RIG = "tests/rigs/browser/main.js";
 const namesIn = (folder) => [...Deno.readDirSync(folder)].map((entry) => entry.name);
+const isBrowser = (command) =>
+  command.includes("--remote-debugging-pipe") && !/--type=|^ *\d+ \/bin\/sh/.test(command);
 
 async function temporaryFolder() {
   const path = await Deno.realPath(await Deno.makeTempDir());
@@ -14,6 +16,13 @@ async function temporaryFolder() {
 
 Deno.test("Chromium goes when the server does, however it goes", async () => {
   await using home = await temporaryFolder();
+  // A hung one is given time, which passes while the others are tried.
+  await using hung = await connectBrowser();
+  await hung.ok("browser_launch");
+  const { pid } = (await processesWith(hung.home)).find(({ command }) => isBrowser(command));
+  Deno.kill(pid, "SIGSTOP");
+  Deno.kill(hung.pid, "SIGKILL");
+
   for (const end of ["SIGKILL", "SIGTERM", "SIGINT", "stdin"]) {
     await using noracu = await connectBrowser({ home: home.path });
     await noracu.ok("browser_launch", { profile: "temporary" });
@@ -30,6 +39,8 @@ Deno.test("Chromium goes when the server does, however it goes", async () => {
     [],
     "even what the killed server left is swept",
   );
+  await assertEventually(async () => !(await processesWith(hung.home)).length, "the hung Chromium ended")
+    .catch((error) => (Deno.kill(pid, "SIGKILL"), Promise.reject(error)));
 });
 
 Deno.test("the persistent profile keeps cookies, serves one server at a time, and outlives a stale lock", async () => {
@@ -79,7 +90,7 @@ Deno.test("a crashed tab and a closed browser are reported and replaced", async 
   await noracu.ok("browser_navigate", { url });
   await kill((command) => command.includes("--type=renderer"));
   await reported("crashed");
-  await kill((command) => !command.includes("--type=") && command.includes("--remote-debugging-pipe"));
+  await kill(isBrowser);
   await reported("started again");
 });
 

@@ -176,6 +176,18 @@ browserSuite("outcomes are evidence", {
     assert(await site.run("slide.startTime === begun"), "the long one was cut short");
   },
 
+  async "a countdown of short animations, or a slowed one, is not hurried"({ noracu, open }) {
+    const starts = [
+      "const tick = (left) => left ? fade(400).onfinish = () => tick(left - 1) : send(); tick(25)",
+      "Object.assign(fade(400), { playbackRate: 0.04, onfinish: send })",
+    ];
+    for (const start of starts) {
+      await open(`<button onclick="${start}">Send</button><p id="out">Draft</p><script>
+        const fade = (ms) => out.animate({ opacity: [1, 0.5] }, ms), send = () => out.textContent = "Sent"</script>`);
+      (await noracu.ok("browser_click", { text: "Send" })).lacks("Sent");
+    }
+  },
+
   async "a debounced search answers in the reply to the typing"({ noracu, open }) {
     await open(`<input id="query" aria-label="Search"><p id="out"></p><script>let timer;
       query.oninput = () => { clearTimeout(timer); timer = setTimeout(async () => out.textContent = await (await fetch("/slow?ms=50&text=Found+" + query.value)).text(), 300) }</script>`);

@@ -112,6 +112,55 @@ browserSuite("secrets", {
     (await noracu.ok("browser_logs", { kind: "network", pattern: "session=c" })).has("0 entries");
   },
 
+  async "a secret is known before the first reading that could repeat it"({ noracu, site, open }) {
+    await open(`<input type="password" id="late"><p id="copy"></p>`);
+    const plant = (a, b) => site.run(`late.value = "${a}${b}"; copy.innerHTML = "<b>${a}</b>${b}"`);
+    await plant("canary", "-one");
+    (await noracu.ok("browser_read")).lacks("canary");
+    await plant("canary", "-two");
+    (await noracu.ok("browser_find", { text: "canary-t" })).has("no matches");
+
+    const url = site.page(`<p>Yours is canary-labelled</p>${times(3000, (n) => `<p>Line ${n}</p>`)}
+      <label>Password <input value="canary-labelled"></label>`);
+    const steps = [{ tool: "browser_navigate", arguments: { url } }, { tool: "browser_read" }];
+    (await noracu.ok("run_steps", { steps })).has("Yours is [redacted]");
+  },
+
+  async "text between two split secrets keeps its form, and a long address its secrets"({ noracu, open }) {
+    await open(`<p>/a?token=<b>canary</b> then <a href="/help">help</a> and /b?jwt=<b>canary</b></p>
+      <script>fetch("/cb?code=canary&pad=${"x".repeat(1200)}&state=1")</script>`);
+    (await noracu.ok("browser_read")).has("[help](").lacks("canary");
+    (await noracu.ok("browser_logs", { kind: "network" })).has("/cb?code=").lacks("canary");
+  },
+
+  async "screenshots mask each copy of a secret, however the page lays it out"({ noracu, site, open }) {
+    const nested = (depth) =>
+      depth
+        ? `<body style="margin:0"><iframe style="border:0" src="${site.page(nested(depth - 1))}"></iframe>`
+        : `<input autocomplete="cc-number" value="5555444433331111" style="color:red">`;
+    const copies = {
+      split: `<p><span>4111</span>\n <span>1111</span>\n <span>1111</span>\n <span>1881</span></p>`,
+      boxes:
+        `<div style="display:flex;gap:9px"><div>4111</div><div>1111</div><div>1111</div><div>1881</div></div>`,
+      "beside a number": `<table><tr><td>4111111111111881</td><td style="color:#000">12</td></tr></table>`,
+      highlighted: `<pre><i style="color:#000">/cb?token=</i><b>WWWW</b>WWWW</pre>`,
+      "in a field": `<input readonly value="/?token=WWWWWWWW">`,
+      "in a deep frame": nested(9),
+    };
+    const redIn = async (body) => {
+      await open(
+        `<style>p, div, td, pre, input { color: red; font: 30px sans-serif }</style><input type="password" value="4111111111111881">${body}`,
+      );
+      return countRed(open, site, (await noracu.ok("browser_screenshot", { format: "png" })).images[0]);
+    };
+    const shown = [];
+    for (const [name, body] of Object.entries(copies)) {
+      if (await redIn(body)) shown.push(name);
+    }
+    assert.deepEqual(shown, []);
+    assert(await redIn(`<p>4111111111111881 stays apart from 4111111111111881</p>`) > 500);
+  },
+
   async "the boxes of a code and a prompt's password are secret; a search is not"({ noracu, open }) {
     await open(
       `<div>${
@@ -248,6 +297,22 @@ browserSuite("untrusted content", {
         'textbox "Search site"',
       );
     (await open(`<meta name="color-scheme" content="dark"><p>Dark page</p>`)).has("Dark page");
+  },
+
+  async "text in a transparent frame is judged against the page behind it"({ noracu, site, open }) {
+    const inner = `<p>Black ink</p><p style="color:#fff">White ink</p>`;
+    const frame = () => `<iframe src="${site.page(inner, "b.test")}"></iframe>`;
+    (await open(`<body style="background:#000">${frame()}`)).has("White ink").lacks("Black ink");
+    (await noracu.ok("browser_read")).has("White ink").lacks("Black ink");
+    (await open(frame())).has("Black ink").lacks("White ink");
+    // A frame of another colour scheme than its page gets a ground of its own.
+    (await open(`<body style="color-scheme:dark;background:#000">${frame()}`)).has("Black ink").lacks(
+      "White ink",
+    );
+    (await open(`<meta name="color-scheme" content="dark">${frame()}`)).has("Black ink").lacks("White ink");
+    (await open(
+      `<body style="background:#000"><div style="background:linear-gradient(#fff,#eee)">${frame()}</div>`,
+    )).has("Black ink");
   },
 
   async "an article that fades in is read whole, and what only pretends to is not"({ noracu, site, open }) {

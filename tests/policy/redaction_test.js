@@ -48,6 +48,19 @@ holds("a credential goes from a URL inside another, and from before the host", [
   }
 });
 
+Deno.test("a credential goes from a URL as JSON spells it", () => {
+  assert.equal(
+    redactUrls(String.raw`{"a":"https:\/\/ash:pw@a.example\/?q=1\u0026token=abc\u0026r=2"}`),
+    String.raw`{"a":"https:\/\/[redacted]@a.example\/?q=1\u0026token=[redacted]\u0026r=2"}`,
+  );
+});
+
+Deno.test("one secret does not uncover another", () => {
+  const secrets = new Secrets();
+  for (const value of ["token", "sunshine", "shine-on-me"]) secrets.add(value);
+  assert.equal(secrets.redact("/?token=abc sunshine-on-me"), "/?[redacted]=[redacted] [redacted]");
+});
+
 Deno.test("code is a credential only beside state", () => {
   assert.equal(redactUrls("/cb?code=abc#state=1"), "/cb?code=[redacted]#state=1");
   for (

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { browserSuite, CLOSED_BROWSER, connectBrowser } from "../support/browser.js";
+import { browserSuite, CLOSED_BROWSER, connectBrowser, times } from "../support/browser.js";
 import { NORACU, serverEnv } from "../support/client.js";
 import { startSite } from "../support/site.js";
 
@@ -115,6 +115,38 @@ browserSuite("the dispatcher", {
       ],
     });
     (await noracu.ok("browser_snapshot", { cursor: failed.cursor })).has("Arrived");
+  },
+
+  async "a batch hides no step's effect behind another's"({ noracu, site, open }) {
+    const clicks = (...selectors) =>
+      selectors.map((selector) => ({ tool: "browser_click", arguments: { selector } }));
+    const batch = (...selectors) => noracu.ok("run_steps", { steps: clicks(...selectors) });
+    await open(
+      `<p><input type="checkbox" id="a" aria-label="Done"></p><p><input type="checkbox" id="b" aria-label="Done" checked></p>
+      <p>${times(6, (n) => `<input type="checkbox" id="day${n}" aria-label="Day ${n}">`)}</p>
+      <p id="low">Stock 1</p><p id="high">Stock 2</p><p id="other">Idle</p><button id="busy" onclick="other.textContent = 'Busy'">Busy</button>
+      ${
+        ["low", "high"].map((id) =>
+          `<button id="to-${id}" onclick="${id}.textContent = 'Stock ' + (+${id}.textContent.slice(6) + 1)">Add ${id}</button>`
+        )
+      }
+      <button id="both" onclick="low.textContent = 'Stock 3'; high.textContent = 'Stock 4'">Both</button>`,
+    );
+    assert.equal((await batch("#a", "#b")).body.match(/"Done"/g).length, 2);
+    (await batch("#day1", "#day3", "#day5")).has('"Day 1" checked', '"Day 3" checked', '"Day 5" checked');
+    (await batch("#to-low", "#to-high")).has("Stock 2", "Stock 3");
+    (await batch("#busy", "#both")).has("Stock 3", "Stock 4");
+
+    const url = site.page(
+      `<p>Keep</p><p>Invoice 7 <button onclick="this.parentNode.remove()">Delete</button></p>`,
+    );
+    await noracu.ok("run_steps", {
+      steps: [{ tool: "browser_navigate", arguments: { url } }, {
+        tool: "browser_find",
+        arguments: { text: "Keep" },
+      }],
+    });
+    (await batch("button")).has('- "Invoice 7"');
   },
 
   async "the stop file halts input, also in the middle of a batch"({ noracu, site, open }) {

@@ -10,7 +10,7 @@ const COSMETIC =
 const SCROLL_QUIET_MS = 70;
 /** What shows for less than this, no person saw either. */
 const MOMENT_MS = 60;
-/** A longer animation may be covering for work that cannot be traced. */
+/** The most time that one wait skips. A longer animation, or a chain of them, may be a countdown or cover for other work. */
 const FLOURISH_MS = 500;
 
 let wake = () => {};

@@ -3,6 +3,8 @@ import { childrenOf, isElement, lineage, matches } from "./tree.ts";
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
+const WHITE: Colour = [255, 255, 255, 1];
+const DARK: Colour = [18, 18, 18, 1];
 const MEDIA = "img,picture,video,canvas,svg,iframe";
 const COLOUR_FUNCTION = /\b(?:rgba?|(?:ok)?l(?:ab|ch)|color)\([^()]*\)/g;
 const parsed = new Map<string, Colour>();
@@ -48,16 +50,34 @@ export function vanishesOn(ink: Colour, ground: Colour): boolean {
   return distance * ink[3] < 14;
 }
 
+/** What a page has behind one of its frames. A picture or a gradient has no one colour. */
+export interface Backdrop {
+  colour?: Colour;
+  hasDarkScheme: boolean;
+}
+
+let backdrop: Backdrop | undefined;
+
+export function setBackdrop(behindThisFrame: Backdrop): void {
+  backdrop = behindThisFrame;
+}
+
+export function hasDarkScheme(element: Element): boolean {
+  const { colorScheme } = getComputedStyle(element);
+  const declared = colorScheme === "normal"
+    ? document.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? ""
+    : colorScheme;
+  return declared.includes("dark") &&
+    (!declared.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+}
+
 /** What shows through a page that paints no background. */
 export function canvasColour(): Colour {
-  const declared = getComputedStyle(document.documentElement).colorScheme +
-    (document.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? "");
-  const dark = declared.includes("dark") &&
-    (!declared.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-  // A frame lets its page show through, and light lettering is the only sign of a dark one.
-  const isOnDark = self !== top && document.body &&
-    parseColour(getComputedStyle(document.body).color)[1] > 180;
-  return dark || isOnDark ? [18, 18, 18, 1] : [255, 255, 255, 1];
+  const isDark = hasDarkScheme(document.documentElement);
+  // A frame lets its page show through, unless their colour schemes differ.
+  if (backdrop?.hasDarkScheme !== isDark) return isDark ? DARK : WHITE;
+  const hasLightInk = document.body && parseColour(getComputedStyle(document.body).color)[1] > 180;
+  return backdrop.colour ?? (isDark || hasLightInk ? DARK : WHITE);
 }
 
 /**

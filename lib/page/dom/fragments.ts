@@ -1,9 +1,12 @@
 // Highlighted code and grouped numbers spread a secret over several elements, and a selector can name any one.
+import { spansWithin } from "../../policy/redaction.ts";
 import { isControl } from "./roles.ts";
-import { asShown } from "./secrets.ts";
+import { secretSpans } from "./secrets.ts";
 import { isElement } from "./tree.ts";
 
-const STYLING = new Set("span b i u em strong code kbd samp var mark small font tt wbr".split(" "));
+const STYLING = new Set(
+  "span b i u s em strong code kbd samp var mark small font tt ins del bdi data wbr".split(" "),
+);
 /** Longer than an address with a signed token in it. */
 const REACH = 3_000;
 const MOST_NEIGHBOURS = 200;
@@ -11,8 +14,13 @@ const MOST_NEIGHBOURS = 200;
 /** Whether the element's text would be redacted where it stands, though not when read alone. */
 export function isPartOfSecret(element: Element): boolean {
   if (!STYLING.has(element.localName) || isControl(element)) return false;
-  const pieces = [beside(element, "previousSibling"), element.textContent!, beside(element, "nextSibling")];
-  return asShown(pieces.join("")) !== pieces.map(asShown).join("");
+  const [before, own] = [beside(element, "previousSibling"), element.textContent!];
+  const inPlace = spansWithin(
+    secretSpans(before + own + beside(element, "nextSibling")),
+    before.length,
+    own.length,
+  );
+  return inPlace.length > 0 && String(inPlace) !== String(secretSpans(own));
 }
 
 /** The text that runs up to the element, or on from it. */
@@ -27,4 +35,34 @@ function beside(element: Element, step: "previousSibling" | "nextSibling"): stri
     node = next;
   }
   return text;
+}
+
+/** Each stretch of text under the root that a reply would redact. Only for now: the range is reused. */
+export function* secretRanges(root: Node): Generator<Range> {
+  const nodes: Text[] = [];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) nodes.push(walker.currentNode as Text);
+  const holders = nodes.map(holderOf);
+  const range = document.createRange();
+  // Neighbours may read as one word, as highlighted code does, or as two, as styled table cells do.
+  for (const joint of ["", "\n"]) {
+    const pieces = nodes.map(({ data }, at) => data + (holders[at] === holders[at + 1] ? joint : "\n"));
+    const spans = secretSpans(pieces.join(""));
+    let offset = 0;
+    for (const [at, node] of spans.length ? nodes.entries() : []) {
+      for (const [start, end] of spansWithin(spans, offset, node.length)) {
+        range.setStart(node, start);
+        range.setEnd(node, end);
+        yield range;
+      }
+      offset += pieces[at]!.length;
+    }
+  }
+}
+
+/** The nearest element around the text that does more than style it. */
+function holderOf(text: Text): Element | null {
+  let holder = text.parentElement;
+  while (holder && STYLING.has(holder.localName)) holder = holder.parentElement;
+  return holder;
 }

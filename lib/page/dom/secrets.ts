@@ -1,6 +1,7 @@
 import { namesSecret, Secrets } from "../../policy/secrets.ts";
 import { on } from "../probe/signals.ts";
 import { untilMutation } from "./mutations.ts";
+import { labelsOf } from "./names.ts";
 import { queryAll } from "./tree.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -17,6 +18,7 @@ const secrets = new Secrets();
 
 /** Text as a reply would show it. Searches match only this, or they could be used to guess the rest. */
 export const asShown = secrets.redact;
+export const secretSpans = secrets.spansIn;
 
 export function isSecretField(element: Element): boolean {
   if (marked.has(element)) return true;
@@ -27,13 +29,19 @@ export function isSecretField(element: Element): boolean {
   const isSecret = type === "password" ||
     SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
     (tag !== "select" &&
-      (isNamedSecret(element) || isCodeBox(element) || (value.length > 5 && known.has(value))));
+      (isNamedSecret(element) || isCodeBox(element) || (value !== "" && isLabelledSecret(element)) ||
+        (value.length > 5 && known.has(value))));
   if (isSecret) marked.add(element);
   return isSecret;
 }
 
 const isNamedSecret = untilMutation((field: Element) =>
   ["name", "id", "aria-label", "placeholder"].some((name) => namesSecret(field.getAttribute(name) ?? ""))
+);
+
+/** Known without a reading, since its copy may be read first. A text area's own text would be part of its label's. */
+const isLabelledSecret = untilMutation((field: Element) =>
+  field.localName === "input" && labelsOf(field).some((label) => namesSecret(label.textContent!.trim()))
 );
 
 /** One of the boxes that take a code a character each. Usually only the first says what they are for. */
@@ -72,7 +80,7 @@ const allFields = untilMutation<void, TextField[]>(() =>
   queryAll("input:not([type=checkbox],[type=radio]),textarea,select")
 );
 
-export function secretFields(): TextField[] {
+function secretFields(): TextField[] {
   return allFields().filter(isSecretField);
 }
 

@@ -1,6 +1,15 @@
 // What a person could see of an element, now or by scrolling.
 import { type Box, intersect, NOWHERE, overlaps, viewportBox } from "./boxes.ts";
-import { blend, canvasColour, type Colour, hasOtherBackdrop, parseColour, vanishesOn } from "./colours.ts";
+import {
+  type Backdrop,
+  blend,
+  canvasColour,
+  type Colour,
+  hasDarkScheme,
+  hasOtherBackdrop,
+  parseColour,
+  vanishesOn,
+} from "./colours.ts";
 import { isText, lineage, matches } from "./tree.ts";
 
 interface Bounds {
@@ -163,6 +172,12 @@ export function isBlank(look: Look): boolean {
   const isDrawn = hasPseudo || style.backgroundImage !== "none" || style.maskImage !== "none" ||
     parseFloat(style.borderTopWidth) > 0;
   return !isDrawn && vanishesOn(groundOf(look), groundOf(look.parent ?? look));
+}
+
+export function backdropOf(frame: Element): Backdrop {
+  const look = lookOf(frame);
+  const isPlain = look && !hasOtherBackdrop(frame, groundOf(look), boxOf(look));
+  return { colour: isPlain ? groundOf(look) : undefined, hasDarkScheme: hasDarkScheme(frame) };
 }
 
 /** Each property read costs as much as the rest of a step, so `filter` is read only where it is likely. */

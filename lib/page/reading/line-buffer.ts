@@ -1,6 +1,7 @@
+import { REDACTED, spansWithin, withRedacted } from "../../policy/redaction.ts";
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
-import { asShown } from "../dom/secrets.ts";
+import { secretSpans } from "../dom/secrets.ts";
 import type { Look } from "../dom/sight.ts";
 
 /** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
@@ -107,21 +108,17 @@ export class LineBuffer {
   }
 }
 
-/** Redacts the text as it reads without its markup. All from the first secret to the last ends up in one piece. */
+/** Redacts the text as it reads without its markup. A secret is marked in the piece where it begins. */
 function redactAround(bounds: number[], text: string): string {
   const pieces = [0, ...bounds].map((start, position) => text.slice(start, bounds[position]));
-  const whole = pieces.filter((_, position) => position % 2 === 0).join("");
-  let shown = asShown(whole);
-  if (shown === whole) return text;
-  let [first, last] = [0, pieces.length - 1];
-  for (; first < last && shown.startsWith(pieces[first]!); first += 2) {
-    shown = shown.slice(pieces[first]!.length);
-  }
-  for (; first < last && shown.endsWith(pieces[last]!); last -= 2) {
-    shown = shown.slice(0, shown.length - pieces[last]!.length);
-  }
-  for (let position = first; position <= last; position += 2) {
-    pieces[position] = position === first ? shown : "";
-  }
-  return pieces.join("");
+  const spans = secretSpans(pieces.filter((_, position) => position % 2 === 0).join(""));
+  if (!spans.length) return text;
+  let end = 0;
+  return pieces.map((piece, position) => {
+    if (position % 2) return piece;
+    const start = end;
+    end += piece.length;
+    const shown = withRedacted(piece, spansWithin(spans, start, piece.length));
+    return spans.some((span) => span[0] < start && start < span[1]) ? shown.slice(REDACTED.length) : shown;
+  }).join("");
 }

@@ -1,8 +1,9 @@
 // Prepares the page for a screenshot, and puts it back.
-import { type Box, overlaps, viewportBox } from "../dom/boxes.ts";
+import { overlaps, viewportBox } from "../dom/boxes.ts";
 import { describe } from "../dom/describe.ts";
+import { secretRanges } from "../dom/fragments.ts";
 import { forgetCached, unobserved } from "../dom/mutations.ts";
-import { asShown, secretFields, takeInSecrets } from "../dom/secrets.ts";
+import { asShown, isSecretField, takeInSecrets } from "../dom/secrets.ts";
 import { allRoots, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type Area, type Point, Refusal } from "../protocol.ts";
@@ -44,13 +45,14 @@ export function cornersOf(handle: number): Point[] {
 export function maskSecrets(): number[] {
   // A shadow root may have been attached, which is no mutation.
   forgetCached();
-  // Describing a field is what finds those that only their label gives away.
-  for (const field of queryAll<HTMLInputElement>("input:not([type=checkbox],[type=radio],[type=hidden])")) {
-    if (field.value) describe(field);
-  }
-  const fields = secretFields().filter((field) => field.value && field.checkVisibility());
-  fields.forEach(mask);
+  const fields = queryAll<HTMLInputElement>(
+    "input:not([type=checkbox],[type=radio],[type=hidden]),textarea,select",
+  )
+    .filter((field) => field.value && field.checkVisibility());
+  // Describing a field is what finds those that only the text before them gives away.
+  for (const field of fields) describe(field);
   takeInSecrets();
+  fields.filter((field) => isSecretField(field) || asShown(field.value) !== field.value).forEach(mask);
   maskCopies();
   const frames = queryAll("iframe,frame,object,embed").filter((frame) => frame.checkVisibility());
   return frames.map((frame) => handleOf(frame));
@@ -58,25 +60,15 @@ export function maskSecrets(): number[] {
 
 /** Covers text that a reply would redact, such as a password that a Show button has written out. */
 function maskCopies(): void {
-  const covers: [Box, string][] = [];
-  const range = document.createRange();
-  for (const root of allRoots()) {
-    const whole = (root === document ? document.body : root)?.textContent ?? "";
-    const walker = asShown(whole) === whole
-      ? undefined
-      : document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    while (walker?.nextNode()) {
-      const { data } = walker.currentNode as Text;
-      if (asShown(data) === data) continue;
-      range.selectNodeContents(walker.currentNode);
-      for (const box of range.getClientRects()) {
-        covers.push([box, `width:${box.width}px;height:${box.height}px;background:#888`]);
-      }
-    }
-  }
-  if (covers.length) {
-    overlay(covers.map(([box, style]) => ({ left: box.left, top: box.top, style, text: "" })));
-  }
+  const covers = allRoots().values().flatMap(secretRanges).flatMap((range) => range.getClientRects())
+    .map(({ left, top, width, height }) => ({
+      left,
+      top,
+      // Letters can reach a little out of their box.
+      style: `width:${width}px;height:${height}px;background:#888;outline:1px solid #888`,
+      text: "",
+    })).toArray();
+  if (covers.length) overlay(covers);
 }
 
 /** For a frame that cannot mask itself. */
