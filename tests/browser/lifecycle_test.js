@@ -102,7 +102,7 @@ Deno.test("a browser that does not start is quoted, and frees its profile", asyn
   await using noracu = await connectBrowser({ env: { NORACU_CHROMIUM: program } });
   (await noracu.fails("launch_failed", "browser_snapshot")).has("NORACU_CHROMIUM", "libnss3.so: cannot open");
   await Deno.writeTextFile(program, "#!/no/such/shell\n");
-  (await noracu.fails("launch_failed", "browser_snapshot")).has("ENOENT");
+  (await noracu.fails("launch_failed", "browser_snapshot")).has(/not found|bad interpreter/);
   assert.deepEqual(namesIn(`${noracu.home}/temporary-profiles`), []);
   await Deno.remove(program);
 });

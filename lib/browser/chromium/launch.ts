@@ -31,7 +31,8 @@ export async function launch(
     `--user-data-dir=${profile.folder}`,
     "about:blank",
   ]);
-  const close = () => chromium.close().finally(profile.release);
+  let closing: Promise<void> | undefined;
+  const close = () => closing ??= chromium.close().finally(profile.release);
   try {
     const browser = await loadPlaywright().chromium.connectOverCDP(chromium, {
       artifactsDir: profile.scratch,

@@ -1,16 +1,20 @@
 import { spawn } from "node:child_process";
 import type { Duplex } from "node:stream";
 import type { ConnectOverCDPTransport } from "playwright-core";
-import { within } from "../../core/deadline.ts";
+import { attempt } from "../../core/attempt.ts";
 
-/** Chromium writes its cookies out as it closes, and a hung one must not hold the profile for good. */
-const CLOSING_MS = 10_000;
+/**
+ * Runs the browser beside a watcher, which waits for the server to close its end of a third pipe, or to die.
+ * Chromium then has 10 s to write its cookies out. After that it is hung, and would hold the profile for good.
+ */
+const WATCHED = `(read -r _; for _ in 1 2 3 4 5 6 7 8 9 10; do kill -0 $$ && sleep 1; done; kill -KILL 0) \\
+  <&5 2>/dev/null 3>&- 4>&- & exec "$0" "$@" 5>&-`;
 const KEPT_OF_ERRORS = 20_000;
 
 /**
  * A running Chromium, as a transport for Playwright. noracu starts it, because Playwright could do so only after
  * loading, which takes half as long as the browser's own start. The browser ends when its pipe closes, so it
- * cannot outlive even a killed server.
+ * does not outlive even a killed server.
  */
 export class ChromiumProcess implements ConnectOverCDPTransport {
   onmessage?: (message: object) => void;
@@ -19,25 +23,25 @@ export class ChromiumProcess implements ConnectOverCDPTransport {
   complaints = "";
   readonly ended: Promise<void>;
   #commands?: Duplex;
-  #group?: number;
+  #lifeline?: Duplex;
 
   constructor(program: string, switches: string[]) {
     // A group of its own keeps a terminal's Ctrl-C from it, and lets its helpers be ended with it.
-    const child = spawn(program, ["--remote-debugging-pipe", ...switches], {
-      stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+    const child = spawn("/bin/sh", ["-c", WATCHED, program, "--remote-debugging-pipe", ...switches], {
+      stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe"],
       detached: true,
     });
     const complain = (text: string) => this.complaints = (this.complaints + text).slice(-KEPT_OF_ERRORS);
     this.ended = new Promise<void>((resolve) => {
       child.on("exit", () => resolve()).on("error", ({ message }) => resolve(void complain(message)));
     }).then(() => {
-      this.#kill();
+      if (child.pid) attempt(() => Deno.kill(-child.pid!, "SIGKILL"));
       setImmediate(() => this.onclose?.());
     });
     // A program that could not be run has no streams.
-    const [, , errors, commands, answers] = child.stdio as unknown as (Duplex | undefined)[];
-    this.#group = child.pid;
+    const [, , errors, commands, answers, lifeline] = child.stdio as unknown as (Duplex | undefined)[];
     this.#commands = commands?.on("error", () => {});
+    this.#lifeline = lifeline?.on("error", () => {});
     errors?.setEncoding("utf8").on("data", complain);
 
     let unfinished = "";
@@ -54,18 +58,9 @@ export class ChromiumProcess implements ConnectOverCDPTransport {
     this.#commands?.write(`${JSON.stringify(message)}\0`);
   }
 
-  async close(): Promise<void> {
-    this.#commands?.end();
-    await within(this.ended, CLOSING_MS, () => this.#kill());
-    await this.ended;
-  }
-
-  #kill(): void {
-    try {
-      if (this.#group) Deno.kill(-this.#group, "SIGKILL");
-    } catch {
-      // Nothing of it is left.
-    }
-    this.#group = undefined;
+  close(): Promise<void> {
+    // Not `end`, which would wait for a hung browser to read what is queued.
+    for (const pipe of [this.#commands, this.#lifeline]) pipe?.destroy();
+    return this.ended;
   }
 }
