@@ -58,6 +58,7 @@ export class Patience {
 export async function untilQuiet(patience: Patience, glance = () => {}): Promise<boolean> {
   const started = performance.now();
   let hasGlanced = false;
+  let skippableMs = FLOURISH_MS;
   while (true) {
     // Work often hands over to the next piece through a task or two.
     await nextTask();
@@ -70,16 +71,19 @@ export async function untilQuiet(patience: Patience, glance = () => {}): Promise
     const isProlonged = performance.now() - started > MOMENT_MS;
     // A transition shows most at its ends, but keyframes may show something only midway.
     const isSkippable = !isWorking && animations.length > 0 &&
-      animations.every((one) => isFlourish(one) && (isProlonged || one instanceof CSSTransition));
+      animations.every((one) =>
+        lengthOf(one) <= skippableMs && (isProlonged || one instanceof CSSTransition)
+      );
     if (isSkippable || (isProlonged && !hasGlanced)) glance();
     hasGlanced = isProlonged;
+    if (isSkippable) skippableMs -= Math.max(...animations.map(lengthOf));
     if (isSkippable) await patience.spend(skipToEnd(animations));
     else await patience.wait(isMoving ? 16 : isProlonged ? 200 : MOMENT_MS);
   }
 }
 
-function isFlourish(animation: Animation): boolean {
-  return animation.playbackRate !== 0 && Number(animation.effect!.getComputedTiming().endTime) <= FLOURISH_MS;
+function lengthOf({ effect, playbackRate }: Animation): number {
+  return Number(effect!.getComputedTiming().endTime) / Math.abs(playbackRate);
 }
 
 /** With nothing else under way, the page comes to the same state as by waiting. It hears of it with its next frame. */
