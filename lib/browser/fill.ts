@@ -3,7 +3,7 @@ import { parseChord } from "../core/keys.ts";
 import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { FillPlan, ReadBack } from "../page/acting/fields.ts";
-import { mergeChanges } from "../view/diff.ts";
+import { mergeChanges } from "../view/merge.ts";
 import { Action } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import { DocumentGone } from "./driver.ts";

@@ -2,7 +2,7 @@
 import type { Line } from "../core/content.ts";
 import type { Verdict } from "../page/acting/guard.ts";
 import type { Settled } from "../page/acting/watch.ts";
-import { mergeChanges } from "../view/diff.ts";
+import { mergeChanges } from "../view/merge.ts";
 import { leniently, type PageDocument } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
 import { frameViewer } from "./views.ts";

@@ -1,9 +1,8 @@
-import { type Image, IMAGE_LIMITS } from "../core/content.ts";
+import { type Image, IMAGE_LIMITS, indexesOn } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import type { Area } from "../page/protocol.ts";
 import type { Geometry } from "../page/reading/picture.ts";
-import { indexesOn } from "../view/diff.ts";
 import { DEEPEST_FRAME, type ElementRef, leniently, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
 import { outOfFrames } from "./targets.ts";

@@ -9,6 +9,8 @@ export interface Item {
   states?: string[];
   /** More text from the surface: a link's target, a select's options, a clue to an icon. */
   hint?: string;
+  /** In a change report: the action brought it about. */
+  isNew?: boolean;
 }
 
 /** Strings are text from the surface. */
@@ -21,8 +23,10 @@ export interface Line<Element = Item> {
   /** Structure that stands before the parts, such as indentation, `## ` or `download: `. */
   lead?: string;
   parts: Part<Element>[];
-  /** For a `~` line: the `lineKey` of its earlier form, so that a batch can report only the last. */
+  /** For a `~` line that is told whole: the `lineKey` of its earlier form, so that a batch can report only the last. */
   replaces?: string;
+  /** In a change report: tells the block that holds the line from others that read alike. */
+  block?: number;
 }
 
 /** Lines, and the way to more of them when the reader stopped at its budget. */
@@ -44,6 +48,10 @@ export interface Image {
 }
 
 export const IMAGE_LIMITS = { side: 1568, bytes: 700_000 };
+
+export function indexesOn({ parts }: Line): number[] {
+  return parts.flatMap((part) => typeof part === "string" ? [] : part.index ?? []);
+}
 
 /** One line for each line of the text. */
 export function textLines(text: string): Line[] {

@@ -97,10 +97,9 @@ export class Dispatcher {
         throw new ToolError(code, `step ${position + 1}: ${message} No step was run.`);
       }
     });
-    const lastIndex = this.services.indexes.last;
     const done = await this.#execute(plans, caller, true);
     const maxChars = Math.max(...plans.map(maxCharsOf));
-    return this.#replies.compose(combineSteps(done, plans.length, lastIndex), maxChars, done.at(-1)?.surface);
+    return this.#replies.compose(combineSteps(done, plans.length), maxChars, done.at(-1)?.surface);
   }
 
   #plan(name: string, raw: unknown): Plan {

@@ -3,7 +3,7 @@ import { joinPassages, type Line, type Passage } from "../core/content.ts";
 import type { ToolError } from "../core/errors.ts";
 import { delivered, NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
 import { defineTool, type Result } from "../core/tool.ts";
-import { indexesOn, mergeChanges } from "../view/diff.ts";
+import { mergeChanges } from "../view/merge.ts";
 import { outcomeLine, type Report } from "./report.ts";
 
 export const stepsSchema = z.strictObject({
@@ -32,8 +32,8 @@ export interface Step {
   outcome?: Outcome;
 }
 
-/** One report for a batch. Steps after a failed one were not run and are not in `steps`. `lastIndex` is from before it. */
-export function combineSteps(steps: Step[], planned: number, lastIndex: number): Report {
+/** One report for a batch. Steps after a failed one were not run and are not in `steps`. */
+export function combineSteps(steps: Step[], planned: number): Report {
   const failure = steps.at(-1)?.error;
   const outcomes = steps.flatMap((step) => step.outcome ?? []);
   const head = [
@@ -42,7 +42,7 @@ export function combineSteps(steps: Step[], planned: number, lastIndex: number):
     ...stepLines(steps),
     ...(failure && planned > steps.length ? [`not run: ${range(steps.length + 1, planned)}`] : []),
   ];
-  const passages = [{ lines: failure?.details ?? [] }, ...passagesOf(steps, lastIndex)];
+  const passages = [{ lines: failure?.details ?? [] }, ...passagesOf(steps)];
   const images = steps.flatMap((step) => step.result?.image ?? []);
   // Clients cap the size of a reply, and two full images can pass that cap.
   if (images.length > 1) head.push("only the last screenshot is attached");
@@ -76,7 +76,7 @@ function range(from: number, to: number): string {
   return from === to ? `step ${from}` : `steps ${from}-${to}`;
 }
 
-function passagesOf(steps: Step[], lastIndex: number): Passage[] {
+function passagesOf(steps: Step[]): Passage[] {
   let parts: { surface: string; kind: "kept" | "view" | "changes"; passage: Passage }[] = [];
   for (const { surface, result: { events, changes, view, content } = {} } of steps) {
     if (events?.length) parts.push({ surface, kind: "kept", passage: { lines: events } });
@@ -98,15 +98,6 @@ function passagesOf(steps: Step[], lastIndex: number): Passage[] {
       }
       parts.push({ surface, kind: "kept", passage: content });
     }
-  }
-  // An element that came and went was never shown, unless a step between read or viewed it.
-  const [first] = parts.filter((part) =>
-    part.kind !== "kept" || part.passage.lines.some((line) => indexesOn(line).length)
-  );
-  const isUnseen = (line: Line) =>
-    line.mark === "-" && indexesOn(line).length > 0 && indexesOn(line).every((index) => index > lastIndex);
-  if (first?.kind === "changes") {
-    first.passage = { lines: first.passage.lines.filter((line) => !isUnseen(line)) };
   }
   return parts.map((part) => part.passage);
 }

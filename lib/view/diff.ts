@@ -66,34 +66,3 @@ export function isReordered(
 export function isTick({ line, was }: Change<Line<Omit<Item, "index">>>): boolean {
   return was !== undefined && withoutTimes(lineKey(was)) === withoutTimes(lineKey(line));
 }
-
-/** Joins the change reports of consecutive actions, leaving out what a later one undid or overtook. */
-export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
-  const merged = [...earlier];
-  const gone = new Set(later.filter(({ mark }) => mark === "-").flatMap(indexesOn));
-  for (const line of later) {
-    const position = line.mark === "-" || line.mark === "~"
-      ? merged.findLastIndex((old) => overtakes(line, old, gone))
-      : -1;
-    const overtaken = merged[position];
-    if (!overtaken) merged.push(line);
-    else if (line.mark === "~") merged[position] = { ...line, mark: overtaken.mark };
-    else merged.splice(position, 1, ...(overtaken.mark === "+" ? [] : [line]));
-  }
-  return merged;
-}
-
-function overtakes(line: Line, old: Line, gone: Set<number>): boolean {
-  if (old.mark !== "+" && old.mark !== "~") return false;
-  if (lineKey(old) === (line.mark === "-" ? lineKey(line) : line.replaces)) return true;
-  const [was, is] = [indexesOn(old), indexesOn(line)];
-  if (is.length && was[0] === is[0] && old.parts.length <= line.parts.length) return true;
-  // A row's field has gone, and the rest of the row is told again.
-  const kept = was.filter((index) => !gone.has(index));
-  return line.mark === "~" && kept.length > 0 && kept.length < was.length &&
-    kept.every((index) => is.includes(index));
-}
-
-export function indexesOn({ parts }: Line): number[] {
-  return parts.flatMap((part) => typeof part === "string" ? [] : part.index ?? []);
-}

@@ -4,11 +4,6 @@ import { ToolError } from "../core/errors.ts";
 export class IndexCounter {
   #last = 0;
 
-  /** The highest index that has been given out. */
-  get last(): number {
-    return this.#last;
-  }
-
   next(): number {
     return ++this.#last;
   }

@@ -124,18 +124,16 @@ browserSuite("the dispatcher", {
     await open(
       `<p><input type="checkbox" id="a" aria-label="Done"></p><p><input type="checkbox" id="b" aria-label="Done" checked></p>
       <p>${times(6, (n) => `<input type="checkbox" id="day${n}" aria-label="Day ${n}">`)}</p>
-      <p id="low">Stock 1</p><p id="high">Stock 2</p><p id="other">Idle</p><button id="busy" onclick="other.textContent = 'Busy'">Busy</button>
+      <p id="low">Stock 1</p><p id="high">Stock 2</p>
       ${
         ["low", "high"].map((id) =>
           `<button id="to-${id}" onclick="${id}.textContent = 'Stock ' + (+${id}.textContent.slice(6) + 1)">Add ${id}</button>`
         )
-      }
-      <button id="both" onclick="low.textContent = 'Stock 3'; high.textContent = 'Stock 4'">Both</button>`,
+      }`,
     );
     assert.equal((await batch("#a", "#b")).body.match(/"Done"/g).length, 2);
     (await batch("#day1", "#day3", "#day5")).has('"Day 1" checked', '"Day 3" checked', '"Day 5" checked');
     (await batch("#to-low", "#to-high")).has("Stock 2", "Stock 3");
-    (await batch("#busy", "#both")).has("Stock 3", "Stock 4");
 
     const url = site.page(
       `<p>Keep</p><p>Invoice 7 <button onclick="this.parentNode.remove()">Delete</button></p>`,

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { diffLines, lineKey, mergeChanges } from "../../lib/view/diff.ts";
+import { diffLines, lineKey } from "../../lib/view/diff.ts";
+import { mergeChanges } from "../../lib/view/merge.ts";
 import { rowContinues, withoutTimes } from "../../lib/view/identity.ts";
 import { holds } from "../support/seeded.js";
 

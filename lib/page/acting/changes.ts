@@ -36,16 +36,28 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
     mark === "-" ? [line] : was ? lostControls(was, line) : []
   );
   const present = changes.filter(({ mark }) => mark !== "-")
-    .map(({ mark, line, was }) => ({
-      ...line,
-      mark,
-      parts: was ? changedParts(was, line) : line.parts,
-      replaces: was && lineKey(was),
-    }))
+    .map(({ mark, line, was }) => {
+      const parts = was ? changedParts(was, line) : line.parts;
+      const gained = new Set(was ? controlsOnlyIn(line, was) : mark === "+" ? line.parts : []);
+      return {
+        ...line,
+        mark,
+        parts: parts.map((part) =>
+          typeof part !== "string" && gained.has(part) ? { ...part, isNew: true } : part
+        ),
+        replaces: was && parts === line.parts ? lineKey(was) : undefined,
+        block: blockOf(line),
+      };
+    })
     .filter((line) => line.parts.length);
   // Removed lines go first, while their nodes still have the handles that the model knows.
   const gone = publish(
-    removed.slice(0, MOST_REMOVED).map((line) => ({ ...line, mark: "-", parts: line.parts.map(asReminder) })),
+    removed.slice(0, MOST_REMOVED).map((line) => ({
+      ...line,
+      mark: "-",
+      parts: line.parts.map(asReminder),
+      block: blockOf(line),
+    })),
     ({ element }) => element && entryOf(element)?.handle,
   );
   if (removed.length > MOST_REMOVED) {
@@ -74,14 +86,26 @@ function asReminder(part: string | Control): string | Control {
   return end < 0 ? part : `${part.slice(0, end)}…`;
 }
 
-function lostControls(was: DomLine, line: DomLine): DomLine[] {
-  const now = controlsOf([line]);
-  const parts = controlsOf([was]).filter((old) =>
-    !now.some(({ element, role, name }) =>
-      element === old.element || (role === old.role && name === old.name)
+function controlsOnlyIn(line: DomLine, other: DomLine): Control[] {
+  const others = controlsOf([other]);
+  return controlsOf([line]).filter((own) =>
+    !others.some(({ element, role, name }) =>
+      element === own.element || (role === own.role && name === own.name)
     )
   );
+}
+
+function lostControls(was: DomLine, line: DomLine): DomLine[] {
+  const parts = controlsOnlyIn(was, line);
   return parts.length ? [{ parts, place: was.place }] : [];
+}
+
+const blocks = new WeakMap<Element, number>();
+
+/** Random, because the reports of several frames are merged. */
+function blockOf({ place }: DomLine): number {
+  if (!blocks.has(place)) blocks.set(place, Math.random());
+  return blocks.get(place)!;
 }
 
 function changedParts(was: DomLine, line: DomLine): DomLine["parts"] {

@@ -124,14 +124,15 @@ const byRowText = untilMutation((kind: string) => {
 
 /** Gives each element a handle, so that the lines can leave the page. */
 export function publish(lines: DomLine[], handleFor = currentHandle): PageLine[] {
-  return lines.map(({ mark, lead, parts, replaces }) => ({
+  return lines.map(({ mark, lead, parts, replaces, block }) => ({
     mark,
     lead,
     replaces,
+    block,
     parts: parts.map((part): string | PageItem => {
       if (typeof part === "string") return part;
-      const { role, name, value, states, hint } = part;
-      return { handle: handleFor(part), role, name: name || undefined, value, states, hint };
+      const { role, name, value, states, hint, isNew } = part;
+      return { handle: handleFor(part), role, name: name || undefined, value, states, hint, isNew };
     }),
   }));
 }
