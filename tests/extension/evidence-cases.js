@@ -81,7 +81,7 @@ export const EVIDENCE_CASES = {
           `cells.innerHTML = "<i>x</i>".repeat(2500) + "<i id=last>x</i>"; cells.hidden = false; [...cells.children].slice(0, -1).forEach((cell) => cell.hidden = true)`,
         );
       }
-      await site.run(`void (stray = () => { ${script}; clicks.push(1) })`);
+      await site.run(`document.activeElement.blur(); void (stray = () => { ${script}; clicks.push(1) })`);
       const { text } = await click(noracu, "Nothing");
       assert.match(text, /^delivered_unverified(?![^]*busy)/, `${name}:\n${text}`);
       assert.equal(await site.run("clicks.splice(0).length"), 1, name);

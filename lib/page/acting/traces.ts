@@ -9,6 +9,8 @@ type Subject = Element | "url" | "scroll" | "focus";
 const traced = new Set<Subject>();
 let isLate = false;
 let watched = { controls: [] as Element[], scrollers: [] as Element[] };
+/** Something else may move the focus on from where the action put it. */
+let leftFocusOn: Element | undefined;
 let before: Map<Subject, unknown[]> | undefined;
 
 export function isProbeLate(): boolean {
@@ -30,14 +32,16 @@ export function noteTraced(subject: Subject): void {
 }
 
 export function isTraced(subject: Subject): boolean {
-  return !isLate || traced.has(subject);
+  return !isLate || (traced.has(subject) && (subject !== "focus" || leftFocusOn === focusedElement()));
 }
 
 export function listenToTasks(): void {
   on(globalThis, SIGNALS.resumed, () => before = stateNow());
   on(globalThis, SIGNALS.paused, () => {
     for (const [subject, now] of before ? stateNow() : []) {
-      if (now.some((part, position) => part !== before!.get(subject)?.[position])) traced.add(subject);
+      if (now.every((part, position) => part === before!.get(subject)?.[position])) continue;
+      traced.add(subject);
+      if (subject === "focus") leftFocusOn = focusedElement();
     }
     before = undefined;
   });

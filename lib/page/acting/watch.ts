@@ -6,7 +6,7 @@ import { flushMutations } from "../dom/mutations.ts";
 import { focusedElement, syncWithProbe } from "../dom/tree.ts";
 import { prepareCarry } from "../identity/carry.ts";
 import { publish } from "../identity/handles.ts";
-import { on } from "../probe/signals.ts";
+import { on, signal, SIGNALS } from "../probe/signals.ts";
 import type { PageLine } from "../protocol.ts";
 import {
   ambientTest,
@@ -98,6 +98,7 @@ export function beginAction(gesture: Gesture, target?: Element): PageLine[] {
     startAttribution();
   }
   carryIndexes();
+  signal(SIGNALS.input);
   if (target) {
     action.carries = [prepareCarry(target, controlsOf(told!.lines).map((control) => control.element))];
   }

@@ -1,6 +1,6 @@
 // Moves the focus as a press or Tab would.
 import { childrenOf, closest, focusedElement, isElement, matches, queryAll, shadowOf } from "../dom/tree.ts";
-import { on, signal, SIGNALS } from "../probe/signals.ts";
+import { on } from "../probe/signals.ts";
 
 const FOCUSABLE =
   "a[href],area[href],button,input,select,textarea,summary,iframe,audio[controls],video[controls]," +
@@ -33,7 +33,6 @@ export function listenToFocus(): void {
 }
 
 function withFocusEvents(move: () => void): void {
-  signal(SIGNALS.input);
   const from = focusedElement();
   let wasTold = false;
   const notice = () => wasTold = true;
