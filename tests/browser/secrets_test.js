@@ -175,6 +175,14 @@ browserSuite("secrets", {
     await noracu.ok("browser_click", { text: "Ask" }).then((reply) => reply.lacks("UNUSED"));
   },
 
+  async "a field in a shadow root that is attached later is secret too"({ noracu, site, open }) {
+    await open(`<p>Copy: canary-later</p><div id="host"></div>`);
+    await site.run(
+      `void (host.attachShadow({ mode: "open" }).innerHTML = "<input hidden type=password value=canary-later>")`,
+    );
+    (await noracu.ok("browser_snapshot")).has("Copy: [redacted]");
+  },
+
   async "a redacted link can still be clicked"({ noracu, site, open }) {
     site.route(
       "/signed",

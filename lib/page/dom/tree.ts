@@ -130,6 +130,7 @@ export function syncWithProbe(): void {
 export function listenToProbe(): void {
   let carrier: EventTarget | null;
   on(globalThis, SIGNALS.listener, noteListener);
+  on(globalThis, SIGNALS.attached, forgetCached);
   on<FocusEvent>(globalThis, SIGNALS.carrier, (event) => carrier = event.relatedTarget);
   on(globalThis, SIGNALS.closedRoot, () => {
     const root = carrier instanceof Node && carrier.getRootNode();

@@ -9,6 +9,7 @@ const MOST_WAITING = 100_000;
 export function announceDiscoveries(): void {
   let listeners: WeakRef<Element>[] = [];
   let roots: WeakRef<ShadowRoot>[] = [];
+  let hasAttached = false;
   const noteListener = (target: unknown) => {
     if (target instanceof Element && listeners.length < MOST_WAITING) listeners.push(new WeakRef(target));
   };
@@ -26,11 +27,14 @@ export function announceDiscoveries(): void {
 
   wrap(Element.prototype, "attachShadow", (proceed) => {
     const root: ShadowRoot = proceed();
+    hasAttached = true;
     if (root.mode === "closed" && roots.length < MOST_WAITING) roots.push(new WeakRef(root));
     return root;
   });
 
   on(globalThis, SIGNALS.sync, () => {
+    if (hasAttached) signal(SIGNALS.attached);
+    hasAttached = false;
     roots = announce(roots, handOver);
     listeners = announce(listeners, (element) => signal(SIGNALS.listener, element));
   });

@@ -30,6 +30,8 @@ export const SIGNALS = {
   listener: "noracu:listener",
   carrier: "noracu:carrier",
   closedRoot: "noracu:root",
+  /** Some shadow root has been attached, which is no mutation. */
+  attached: "noracu:attached",
 } as const;
 
 // Taken now, before the page can replace them.

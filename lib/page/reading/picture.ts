@@ -2,7 +2,7 @@
 import { overlaps, viewportBox } from "../dom/boxes.ts";
 import { describe } from "../dom/describe.ts";
 import { secretRanges } from "../dom/fragments.ts";
-import { forgetCached, unobserved } from "../dom/mutations.ts";
+import { unobserved } from "../dom/mutations.ts";
 import { asShown, isSecretField, takeInSecrets } from "../dom/secrets.ts";
 import { allRoots, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
@@ -43,8 +43,6 @@ export function cornersOf(handle: number): Point[] {
 
 /** Greys out the secret fields. Returns the frames, whose own agents must do the same. */
 export function maskSecrets(): number[] {
-  // A shadow root may have been attached, which is no mutation.
-  forgetCached();
   const fields = queryAll<HTMLInputElement>(
     "input:not([type=checkbox],[type=radio],[type=hidden]),textarea,select",
   )
