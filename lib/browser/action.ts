@@ -93,7 +93,7 @@ export class Action {
       ),
     );
     await start(primary);
-    this.page.tab.input.aimKeys?.(primary.frame);
+    this.page.tab.input.aim?.(primary.frame);
     this.#primary = primary;
     this.#target = target;
   }

@@ -66,8 +66,8 @@ export interface Input {
   readonly doubt?: string;
   /** Throws if the driver cannot carry these files. */
   requireCarriable?(paths: string[]): void;
-  /** For a driver whose keys go to one document: names the frame whose guard will hold them to their field. */
-  aimKeys?(frame: Frame): void;
+  /** For a driver whose input goes to one document: names the frame that has just been readied, and guards it. */
+  aim?(frame: Frame): void;
   /** `drift` says how far the target has moved under the press, for a driver whose release has a place of its own. */
   click(point: Point, press: Press, drift?: () => Promise<Point>): Promise<void>;
   move(point: Point): Promise<void>;

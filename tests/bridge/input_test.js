@@ -28,7 +28,7 @@ Deno.test("input goes to the documents that were readied for it, whichever a wai
     );
 
   await askBoth("old");
-  input.aimKeys(inner);
+  input.aim(inner);
   await askBoth("new");
   await input.click({ x: 1, y: 1 }, {});
   await input.type("a");

@@ -124,6 +124,15 @@ const CASES = {
     assert.equal(result, "refused");
   },
 
+  async "a tab that the browser puts to sleep is handed back"(
+    { site, person, server, visit },
+  ) {
+    const { tab } = await visit(site.page("Sleepy"));
+    await server.call("open", {});
+    await person.popup.evaluate((tab) => chrome.tabs.discard(tab), tab);
+    await eventually(() => look(server, tab).then(() => false, (error) => /taken that tab back/.test(error)));
+  },
+
   async "requests do not push Stop out of the popup"({ site, person, server }) {
     for (let count = 0; count < 20; count++) {
       await assert.rejects(server.call("open", { toVisit: site.url("/", `wanted${count}.test`) }));

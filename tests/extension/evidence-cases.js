@@ -88,6 +88,14 @@ export const EVIDENCE_CASES = {
     }
   },
 
+  async "a feed is no answer, though the click wrote to it"({ noracu, site, late }) {
+    await late(`<button onclick="worker.postMessage(0)">Nothing</button><p id="out"></p><script>
+      const worker = new Worker(URL.createObjectURL(new Blob(["setInterval(() => postMessage(' news'), 40)"])));
+      let heard; worker.onmessage = ({ data }) => (out.append(data), heard?.())</script>`);
+    await site.run("new Promise((done) => heard = done)");
+    (await click(noracu, "Nothing")).has(/^delivered_unverified/);
+  },
+
   async "a React app's effects are verified, however it schedules them, and its feed is not"(
     { noracu, site, late },
   ) {

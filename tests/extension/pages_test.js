@@ -1,7 +1,7 @@
 // Where the extension must do by itself what a browser does for real input and for DevTools.
 import assert from "node:assert/strict";
 import { runCases } from "../support/browser.js";
-import { alterAgentsWorld, connectOwnBrowser, eventually } from "../support/own-browser.js";
+import { alterAgentsWorld, connectOwnBrowser, eventually, wish } from "../support/own-browser.js";
 import { html, startSite } from "../support/site.js";
 import { INPUT_CASES } from "./input-cases.js";
 
@@ -36,6 +36,8 @@ const CASES = {
       "Got true",
     );
     await noracu.ok("browser_dialog", { accept: true, text: "Ash" });
+    // What the person decides about another site changes nothing here.
+    for (const action of ["grant", "revoke"]) await wish(person, { action, site: "https://other.test" });
     (await noracu.ok("browser_click", { text: "Name" })).has("Got Ash");
     await leaveToPerson();
 

@@ -21,7 +21,7 @@ export class BridgeInput implements Input {
     this.#aimed = main;
   }
 
-  aimKeys(frame: BridgeFrame): void {
+  aim(frame: BridgeFrame): void {
     this.#aimed = frame;
     for (const one of [this.main, frame]) one.holdInput();
   }
