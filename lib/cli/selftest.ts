@@ -1,16 +1,16 @@
 import { messageOf, ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import { VERSION } from "../core/version.ts";
-import { type Check, Skipped } from "../mac/checks.ts";
+import { Skipped, type Trial } from "../mac/trials.ts";
 import { Desktop } from "../mac/desktop.ts";
-import { macChecks } from "../mac/selftest.ts";
+import { macTrials } from "../mac/selftest.ts";
 import type { Launchers } from "../native/processes.ts";
-import { phoneChecks } from "../phone/selftest.ts";
+import { phoneTrials } from "../phone/selftest.ts";
 import { requireAllowed, requireNotStopped } from "../policy/gate.ts";
 import { readSettings } from "../policy/settings.ts";
 import { UsageError } from "./usage.ts";
 
-/** Prints a line for each check. It names no window, file or clipboard content, so it can go into a bug report. */
+/** Prints a line for each trial. It names no window, file or clipboard content, so it can go into a bug report. */
 export async function selftest(words: string[], launchers?: Launchers): Promise<number> {
   if (words.length) throw new UsageError("selftest takes no arguments");
   if (!launchers && Deno.build.os !== "darwin") throw new UsageError("selftest needs macOS 14 or later");
@@ -30,8 +30,8 @@ export async function selftest(words: string[], launchers?: Launchers): Promise<
   );
   const counts = { pass: 0, FAIL: 0, skip: 0 };
   try {
-    for (const check of [...macChecks(desktop, call), ...phoneChecks(desktop, call)]) {
-      counts[await run(check)]++;
+    for (const trial of [...macTrials(desktop, call), ...phoneTrials(desktop, call)]) {
+      counts[await run(trial)]++;
     }
   } finally {
     await desktop.close();
@@ -40,9 +40,9 @@ export async function selftest(words: string[], launchers?: Launchers): Promise<
   return counts.FAIL ? 1 : 0;
 }
 
-async function run([name, check]: Check): Promise<"pass" | "FAIL" | "skip"> {
+async function run([name, trial]: Trial): Promise<"pass" | "FAIL" | "skip"> {
   const started = performance.now();
-  const [verdict, detail] = await check().then(
+  const [verdict, detail] = await trial().then(
     (detail) => ["pass", detail] as const,
     (error) => [error instanceof Skipped ? "skip" : "FAIL", explain(error)] as const,
   );

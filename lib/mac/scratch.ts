@@ -4,7 +4,7 @@ import type { AxStep } from "../native/engine-protocol.ts";
 import { centreOf, type Point } from "../native/geometry.ts";
 import type { App, InputStep } from "../native/helper-protocol.ts";
 import { privateFolder } from "../policy/home.ts";
-import { eventually, expect, Skipped } from "./checks.ts";
+import { eventually, expect, Skipped } from "./trials.ts";
 import type { Desktop } from "./desktop.ts";
 import { awaitIdlePerson, requireOpen } from "./guards.ts";
 import { sendInput } from "./input.ts";

@@ -4,7 +4,7 @@ import { sleep } from "../core/deadline.ts";
 import { parseChord } from "../core/keys.ts";
 import type { Call } from "../core/tool.ts";
 import { centreOf, sameFrame } from "../native/geometry.ts";
-import { type Check, eventually, expect, Skipped } from "./checks.ts";
+import { eventually, expect, Skipped, type Trial } from "./trials.ts";
 import { ClipboardLoan, CONCEALED } from "./clipboard.ts";
 import type { Desktop } from "./desktop.ts";
 import { activate, clickSteps, dragSteps, wait } from "./input.ts";
@@ -14,18 +14,18 @@ import { Scratch } from "./scratch.ts";
 import { menuItemsWith } from "./shortcuts.ts";
 import { Sight } from "./view/sight.ts";
 
-export function macChecks(desktop: Desktop, call: Call): Check[] {
+export function macTrials(desktop: Desktop, call: Call): Trial[] {
   const scratch = new Scratch(desktop, call);
   return [
-    ...systemChecks(desktop),
+    ...systemTrials(desktop),
     ["launch TextEdit with a scratch document", () => scratch.open()],
-    ...windowChecks(desktop, call, scratch),
-    ...inputChecks(desktop, scratch),
+    ...windowTrials(desktop, call, scratch),
+    ...inputTrials(desktop, scratch),
     ["close the document", () => scratch.close()],
   ];
 }
 
-function systemChecks(desktop: Desktop): Check[] {
+function systemTrials(desktop: Desktop): Trial[] {
   return [
     ["helper and permissions", async () => {
       const { advice, host, system } = await permissionsOf(desktop);
@@ -84,7 +84,7 @@ function systemChecks(desktop: Desktop): Check[] {
   ];
 }
 
-function windowChecks(desktop: Desktop, call: Call, scratch: Scratch): Check[] {
+function windowTrials(desktop: Desktop, call: Call, scratch: Scratch): Trial[] {
   const listed = async () =>
     (await desktop.helper("windows", { onScreenOnly: true })).windows.find(({ id }) =>
       id === scratch.windowId
@@ -134,7 +134,7 @@ function windowChecks(desktop: Desktop, call: Call, scratch: Scratch): Check[] {
   ];
 }
 
-function inputChecks(desktop: Desktop, scratch: Scratch): Check[] {
+function inputTrials(desktop: Desktop, scratch: Scratch): Trial[] {
   const chord = async (text: string) =>
     strokeSteps((await Keyboard.current(desktop)).stroke(parseChord(text)));
   const write = async (text: string) => {

@@ -16,7 +16,7 @@ export interface Baseline extends Screen {
 }
 
 /** `number`: only a number changed, away from the touch, and it is not known whether it does so by itself. */
-export type Effect = "text" | "number" | "picture" | undefined;
+export type Evidence = "text" | "number" | "picture" | undefined;
 
 /** Most counters move at least once in this time. */
 export const COUNTER_PERIOD_MS = 1_100;
@@ -45,7 +45,7 @@ export function leftAlone(earlier: Screen | undefined, now: Screen): Pick<Baseli
  * does another reading of the same pixels. Pixels alone count only once they have come to rest, and in the row that
  * was touched or over much of the screen.
  */
-export function effectOn(before: Baseline, after: Screen, isMoving: boolean, touched?: Spot): Effect {
+export function effectOn(before: Baseline, after: Screen, isMoving: boolean, touched?: Spot): Evidence {
   const ignored = before.restless.union(bannerCells(before, after, touched));
   const changes = textChanges(before.labels, after.labels);
   const isOwnMotion = (change: typeof changes[number]) =>

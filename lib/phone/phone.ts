@@ -9,7 +9,7 @@ import type { InputStep } from "../native/helper-protocol.ts";
 import type { Services } from "../view/services.ts";
 import type { Spot } from "./area.ts";
 import { Camera, type Picture } from "./capture.ts";
-import { type Baseline, COUNTER_PERIOD_MS, type Effect, effectOn, leftAlone } from "./evidence.ts";
+import { type Baseline, COUNTER_PERIOD_MS, effectOn, type Evidence, leftAlone } from "./evidence.ts";
 import { bringForward, focusedMirror, isReadable, openMirror } from "./guards.ts";
 import { labelsOf, type Screen } from "./labels.ts";
 import { isShown } from "./matching.ts";
@@ -29,7 +29,7 @@ export interface Turn {
 /** The screen after input. */
 export interface Aftermath {
   screen: Screen;
-  effect: Effect;
+  effect: Evidence;
   isMoving: boolean;
   touched?: Spot;
 }

@@ -1,7 +1,7 @@
 // What the phone layer assumes of iPhone Mirroring, checked by looking alone. Details hold none of the phone's text.
 import type { Call } from "../core/tool.ts";
 import type { Desktop } from "../mac/desktop.ts";
-import { type Check, expect, Skipped } from "../mac/checks.ts";
+import { expect, Skipped, type Trial } from "../mac/trials.ts";
 import { sameFrame } from "../native/geometry.ts";
 import { MIRRORING_ID } from "../policy/apps.ts";
 import { createServices } from "../view/services.ts";
@@ -9,7 +9,7 @@ import type { LiveMirror } from "./mirror.ts";
 import { menuItemFor, PLACES } from "./navigation.ts";
 import { Phone } from "./phone.ts";
 
-export function phoneChecks(desktop: Desktop, call: Call): Check[] {
+export function phoneTrials(desktop: Desktop, call: Call): Trial[] {
   const phone = new Phone(desktop, createServices(desktop.settings));
   const live = async (): Promise<LiveMirror> => {
     const mirror = await phone.mirror();

@@ -39,6 +39,11 @@ class Server {
     }
   }
 
+  async clickAndSee(ref, expected) {
+    await this.click(ref);
+    await this.see(expected);
+  }
+
   /** For servers whose answer to an action is a whole view again. */
   whole() {
     return this.look();
@@ -124,11 +129,6 @@ class PlaywrightMcp extends Server {
       fields: pairs.map(([target, value]) => ({ target, name: "field", type: "textbox", value })),
     });
 
-  async clickAndSee(ref, expected) {
-    await this.click(ref);
-    await this.see(expected);
-  }
-
   async fillVerified(pairs) {
     await this.fill(pairs);
     await this.see(pairs.at(-1)[1]);
@@ -195,11 +195,6 @@ class AgentBrowser extends Server {
   async enter(selector, text) {
     await this.fill([[selector, text]]);
     await this.use("press", { key: "Enter" });
-  }
-
-  async clickAndSee(ref, expected) {
-    await this.click(ref);
-    await this.see(expected);
   }
 
   async fillVerified(pairs) {

@@ -1,10 +1,10 @@
 // What `noracu selftest` is made of.
 import { poll } from "../core/deadline.ts";
 
-/** Its name, and the check, which throws to fail and may give a detail. */
-export type Check = [string, () => Promise<string | void>];
+/** Its name, and the trial, which throws to fail and may give a detail. */
+export type Trial = [string, () => Promise<string | void>];
 
-/** What a check throws when it cannot be tried. */
+/** What a trial throws when it cannot be tried. */
 export class Skipped extends Error {}
 
 const PATIENCE = { timeoutMs: 4_000, everyMs: 100 };
