@@ -96,7 +96,7 @@ export const Request = z.strictObject({
   args: z.unknown(),
 });
 
-export const FAILURES = [
+const FAILURES = [
   "site_not_granted",
   "tab_not_shared",
   "stopped",
