@@ -202,6 +202,9 @@ Deno.test("a DevTools port is attached to only as the settings say", async () =>
       await noracu.ok("browser_launch", { cdp_port: port });
       await noracu.fails("policy_denied", "browser_launch");
       (await noracu.ok("browser_snapshot")).has("In the app");
+      for (const key of ["cmd+v", "Control+Shift+V", "ctrl-V", "Shift+Insert"]) {
+        (await noracu.fails("policy_denied", "browser_press_key", { key })).has("clipboard");
+      }
       (await noracu.ok("browser_close")).has("stays open");
     }
     await using noracu = await start({ NORACU_ALLOW_CDP: "any" });

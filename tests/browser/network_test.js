@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { connectBrowser } from "../support/browser.js";
 import { rigged } from "../support/client.js";
-import { startSite } from "../support/site.js";
+import { html, startSite } from "../support/site.js";
 
 const redirect = (location) => () => new Response(null, { status: 302, headers: { location } });
 
@@ -85,6 +85,11 @@ Deno.test("a public page reaches a local address only once the agent has opened 
   });
   (await noracu.ok("browser_click", { text: "Sign in" })).has("Signed in");
   assert((await loadsThatArrive(noracu, outside, local)).includes("/fetch"));
+  // Chromium's own check is now lifted for that site, and only WebSockets rest on it.
+  assert.deepEqual(
+    (await loadsThatArrive(noracu, outside, otherLocal)).filter((path) => path !== "/socket"),
+    [],
+  );
 });
 
 Deno.test("a forbidden address is refused for the agent too, and a document that came from one is not shown", async () => {
@@ -96,18 +101,19 @@ Deno.test("a forbidden address is refused for the agent too, and a document that
   await using noracu = await connectWith({
     zones: { [forbidden.port]: "forbidden" },
     addressZones: { [disguised.port]: "forbidden", [outside.port]: "public" },
-  });
+  }, { NORACU_ALLOW_EVAL: "1" });
 
   await noracu.fails("policy_denied", "browser_navigate", { url: forbidden.url("/latest") });
   await tryNavigations(noracu, local, forbidden.url("/latest"));
   assert.deepEqual(forbidden.requests, []);
 
-  const url = disguised.page("<title>Role keys</title><p>Role keys</p>", "innocent.test");
+  const url = disguised.page(`<title>Role keys</title><p>Role keys</p>`, "innocent.test");
   (await noracu.fails("policy_denied", "browser_navigate", { url })).lacks("Role keys");
   for (const tool of ["browser_snapshot", "browser_read", "browser_screenshot"]) {
     await noracu.fails("policy_denied", tool);
   }
   (await noracu.ok("browser_tabs")).lacks("Role keys");
+  (await noracu.call("browser_evaluate", { js: "document.title" })).has(/^policy_denied/).lacks("Role keys");
   (await noracu.ok("browser_navigate", { url: local.page(`<iframe src="${url}"></iframe>`) })).has(
     "not shown: policy_denied",
   ).lacks("Role keys");
@@ -179,6 +185,12 @@ Deno.test("only web pages load, however a tab is sent elsewhere", async () => {
   });
   (await noracu.ok("browser_click", { text: "Disk" })).lacks("On disk");
   (await noracu.ok("browser_click", { text: "Blob" })).has("Made here");
+  const originless = html(
+    `<button onclick="location = URL.createObjectURL(new Blob(['From nowhere'], { type: 'text/html' }))">Go</button>`,
+    { headers: { "content-security-policy": "sandbox allow-scripts" } },
+  );
+  await noracu.ok("browser_navigate", { url: site.page(() => originless) });
+  (await noracu.fails("policy_denied", "browser_click", { text: "Go" })).lacks("From nowhere");
   await noracu.ok("browser_navigate", { url: "about:blank" });
 
   await using allowed = await connectBrowser({ env: { NORACU_ALLOW_FILE_URL: "yes" } });
@@ -198,11 +210,12 @@ Deno.test("pages get no camera, microphone, location or clipboard, and the brows
         const tries = await Promise.allSettled([
           navigator.mediaDevices.getUserMedia({ video: true }), navigator.mediaDevices.getUserMedia({ audio: true }),
           new Promise((...ends) => navigator.geolocation.getCurrentPosition(...ends)), navigator.clipboard.readText()]);
-        out.textContent = "Got " + tries.map(({ reason }) => reason?.name ?? reason?.code ?? "access").join(" ") }</script>`,
+        const { state } = await navigator.permissions.query({ name: "clipboard-write" });
+        out.textContent = "Got " + tries.map(({ reason }) => reason?.name ?? reason?.code ?? "access").join(" ") + " " + state }</script>`,
       ),
     });
     await noracu.ok("browser_click", { text: "Ask" });
-    await noracu.ok("browser_wait", { text: "Got NotAllowedError NotAllowedError 1 NotAllowedError" });
+    await noracu.ok("browser_wait", { text: "Got NotAllowedError NotAllowedError 1 NotAllowedError denied" });
     await noracu.ok("browser_wait", { timeout_ms: 2000 });
     await noracu.ok("browser_close");
   }

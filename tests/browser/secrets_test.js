@@ -13,7 +13,7 @@ const PLANTED = `<title>Account</title><form id="form" action="/signed-in">
   <label>Masked <input style="-webkit-text-security:disc" value="canary-dots"></label>
   <label>Passphrase <input value="canary-labelled"></label>
   <label><input type="checkbox"> Remember <input type="password" value="canary-in-label"></label>
-  <label>Credit card <input value="canary-card"></label><input name="otp_code" value="canary-named"><label>Password <textarea>canary-area</textarea></label>
+  <label>Credit card <input value="canary-card"></label><input name="otp_code" aria-label="Digits" value="canary-named"><label>Password <textarea>canary-area</textarea></label>
   <table><tr><td>Security code (3 digits on the back of your card)</td><td><input value="canary-cell"></td></tr></table>
   <input type="hidden" name="csrf" value="canary-hidden"><button>Send</button></form>
   <p id="echo"></p><p>Card on file: 4111 1111 1111 1881</p>

@@ -1,6 +1,7 @@
 // Pure functions only: nothing here opens a connection.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { switchesFor } from "../../lib/browser/chromium/switches.ts";
 import { FORBIDDEN_WILDCARDS, NON_PUBLIC_URL_WILDCARDS, zoneOfHost } from "../../lib/policy/addresses.ts";
 import { Reach } from "../../lib/policy/reach.ts";
 import { readSettings } from "../../lib/policy/settings.ts";
@@ -149,3 +150,12 @@ holds("whatever is typed, only a web page or a blank one results", [
   }
   assert.match(url.href, /^(https?:|about:blank)/);
 }, 1000);
+
+Deno.test("the browser's resolver refuses forbidden hosts, even when the allow list names one", () => {
+  const rules = switchesFor(readSettings({ NORACU_ALLOW_HOSTS: "169.254.169.254,a.example" }), true)
+    .find((one) => one.startsWith("--host-resolver-rules="));
+  for (const host of ["169.254.*", "metadata.google.internal."]) {
+    assert(rules.includes(`MAP ${host} ~NOTFOUND`));
+  }
+  assert.deepEqual(rules.match(/(?<=EXCLUDE )[^,]+/g), ["a.example", "a.example."]);
+});

@@ -155,6 +155,16 @@ browserSuite("the dispatcher", {
     (await noracu.fails("stopped", "browser_press_key", { key: "a" })).has("not_delivered retry=safe", stop);
     await noracu.ok("browser_snapshot");
     assert.deepEqual(await site.run("clicks"), [1]);
+
+    await open(
+      `<input id="first" oninput="const stop = new XMLHttpRequest(); stop.open('GET', '/stop', false); stop.send()"><input id="second">`,
+    );
+    const fields = ["#first", "#second"].map((selector) => ({ selector, value: "a" }));
+    await noracu.fails("stopped", "browser_fill", { fields });
+    assert.equal(await site.run("document.activeElement.id"), "", "not even the focus moved");
+    await Deno.remove(stop);
+    await noracu.fails("stopped", "browser_fill", { fields });
+    assert.deepEqual(await site.run("[first.value, second.value]"), ["a", ""]);
     await Deno.remove(stop);
     await noracu.ok("browser_press_key", { key: "a" });
   },

@@ -67,3 +67,10 @@ holds("pages stay in budget and yield everything exactly once", [
   const whole = chunks.flatMap(linesOf).map((line) => renderLine(line, same)).join("");
   assert.equal(joined.replace(/\s/g, ""), whole.replace(/\s/g, ""));
 });
+
+Deno.test("what a cursor reads on is redacted too", async () => {
+  const replies = new Replies(new Secrets());
+  const rest = { about: "more", pull: () => Promise.resolve({ lines: [{ parts: ["/?token=abc"] }] }) };
+  const { text } = replies.compose({ head: [], body: { lines: [], rest }, images: [] }, 500);
+  assert.match((await replies.follow(text.split("\n").at(-1), 500)).text, /token=\[redacted\]/);
+});
