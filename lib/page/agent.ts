@@ -39,7 +39,12 @@ export function installAgent(extras: Methods = {}): void {
       }
       // JSON has no undefined.
       result.value = await methods[method]!(...args.map((arg) => arg ?? undefined) as never[]);
-    } catch (error) {
+    } catch (thrown) {
+      // `document.open()` leaves no root until the page writes one.
+      const error = document.documentElement || thrown instanceof Refusal ? thrown : new Refusal(
+        "not_actionable",
+        "the page has emptied its document. Reload it, or navigate elsewhere.",
+      );
       if (!(error instanceof Refusal)) throw error;
       result.error = {
         code: error.code,

@@ -249,6 +249,12 @@ browserSuite("outcomes are evidence", {
     (await noracu.ok("browser_navigate", { action: "back" })).has(/page .*\/page-\d+/);
   },
 
+  async "a page that wipes its own document is said to be empty"({ noracu, open }) {
+    await open(`<button onclick="document.open()">Wipe</button>`);
+    (await noracu.fails("not_actionable", "browser_click", { text: "Wipe" })).has("emptied", "retry=unsafe");
+    await noracu.fails("not_actionable", "browser_snapshot");
+  },
+
   async "an uncaught error is reported with the action that caused it"({ noracu, open }) {
     await open(`<button onclick="missing()">Break</button>`);
     (await click(noracu, "Break")).has(
