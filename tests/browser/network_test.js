@@ -85,9 +85,10 @@ Deno.test("a public page reaches a local address only once the agent has opened 
   });
   (await noracu.ok("browser_click", { text: "Sign in" })).has("Signed in");
   assert((await loadsThatArrive(noracu, outside, local)).includes("/fetch"));
+  await using unopened = startSite();
   // Chromium's own check is now lifted for that site, and only WebSockets rest on it.
   assert.deepEqual(
-    (await loadsThatArrive(noracu, outside, otherLocal)).filter((path) => path !== "/socket"),
+    (await loadsThatArrive(noracu, outside, unopened)).filter((path) => path !== "/socket"),
     [],
   );
 });
@@ -117,6 +118,20 @@ Deno.test("a forbidden address is refused for the agent too, and a document that
   (await noracu.ok("browser_navigate", { url: local.page(`<iframe src="${url}"></iframe>`) })).has(
     "not shown: policy_denied",
   ).lacks("Role keys");
+
+  const talking = disguised.page(
+    `<script>console.log("Role keys"); alert("Role keys"); throw Error("Role keys")</script>`,
+    "innocent.test",
+  );
+  (await noracu.call("browser_navigate", { url: talking })).lacks("Role keys");
+  (await noracu.call("browser_dialog", { accept: true })).lacks("Role keys");
+  (await noracu.ok("browser_logs")).lacks("Role keys");
+  const file = disguised.page(
+    () => new Response("Role keys", { headers: { "content-disposition": "attachment" } }),
+    "files.test",
+  );
+  await noracu.ok("browser_navigate", { url: local.page(`<a href="${file}">Get</a>`) });
+  (await noracu.ok("browser_click", { text: "Get" })).has("download failed");
 
   const wiki = intranet.page("<p>Staff wiki</p>", "wiki.test");
   await noracu.ok("browser_navigate", { url: outside.page(`<a href="${wiki}">Go</a>`, "outside.test") });
@@ -186,7 +201,7 @@ Deno.test("only web pages load, however a tab is sent elsewhere", async () => {
   (await noracu.ok("browser_click", { text: "Disk" })).lacks("On disk");
   (await noracu.ok("browser_click", { text: "Blob" })).has("Made here");
   const originless = html(
-    `<button onclick="location = URL.createObjectURL(new Blob(['From nowhere'], { type: 'text/html' }))">Go</button>`,
+    `<button onclick="location = window.URL.createObjectURL(new Blob(['From nowhere'], { type: 'text/html' }))">Go</button>`,
     { headers: { "content-security-policy": "sandbox allow-scripts" } },
   );
   await noracu.ok("browser_navigate", { url: site.page(() => originless) });

@@ -1,8 +1,7 @@
-import type { Page, Response } from "playwright-core";
+import type { Response } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { Zone } from "../../policy/addresses.ts";
 import type { Reach } from "../../policy/reach.ts";
-import type { TabState } from "../tab-state.ts";
 
 /** Judges each document by the address that it really came from, which is known only once it has. */
 export class Arrivals {
@@ -25,6 +24,12 @@ export class Arrivals {
     if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
   }
 
+  /** For what documents say by other ways than their content. */
+  async areShowable(urls: () => string[]): Promise<boolean> {
+    await this.#judging;
+    return !this.#refused.size || !urls().some((url) => this.#refused.has(URL.parse(url)?.origin ?? ""));
+  }
+
   async #judge(response: Response): Promise<void> {
     const server = await response.serverAddr();
     if (server?.ipAddress) this.note(new URL(response.url()), server.ipAddress, server.port);
@@ -36,19 +41,4 @@ export class Arrivals {
     else this.#refused.delete(url.origin);
     if (!why) this.#lastZone = this.reach.zoneOfAddress(address, port);
   }
-}
-
-/** Notes the status of the tab's own documents. */
-export function followStatus(page: Page, state: TabState): void {
-  page.on("response", (response) => {
-    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) {
-      state.arrival = { status: response.status() };
-    }
-  });
-  page.on("requestfailed", (request) => {
-    const error = request.failure()?.errorText;
-    if (
-      request.isNavigationRequest() && request.frame() === page.mainFrame() && error !== "net::ERR_ABORTED"
-    ) state.arrival = { error };
-  });
 }

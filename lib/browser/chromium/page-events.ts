@@ -5,6 +5,7 @@ import type { Settings } from "../../policy/settings.ts";
 import { reserveDownload } from "../downloads.ts";
 import { type Level, RequestEntry } from "../logs.ts";
 import type { Dialog, TabState } from "../tab-state.ts";
+import type { Arrivals } from "./arrivals.ts";
 
 const LEVELS: Record<string, Level> = {
   error: "error",
@@ -16,21 +17,24 @@ const LEVELS: Record<string, Level> = {
 };
 const AWAITED_RESOURCES = new Set(["script", "stylesheet", "document"]);
 
-export function followPage(page: Page, state: TabState, settings: Settings): void {
+export function followPage(page: Page, state: TabState, settings: Settings, arrivals: Arrivals): void {
+  const mayBeHeard = () => arrivals.areShowable(() => page.frames().map((frame) => frame.url()));
   page.on("close", () => state.update({ ending: "closed", dialog: undefined, isNavigating: false }));
   page.on("crash", () => state.update({ ending: "crashed", dialog: undefined, isNavigating: false }));
-  page.on(
-    "pageerror",
-    (error) => state.reportError(error.name ? `${error.name}: ${error.message}` : error.message),
-  );
-  page.on("console", (message) => state.logs.console.add(LEVELS[message.type()] ?? "info", message.text()));
-  page.on("download", (download) => keep(download, state, settings));
+  page.on("pageerror", async ({ name, message }) => {
+    if (await mayBeHeard()) state.reportError(name ? `${name}: ${message}` : message);
+  });
+  page.on("console", async (message) => {
+    if (await mayBeHeard()) state.logs.console.add(LEVELS[message.type()] ?? "info", message.text());
+  });
+  page.on("download", (download) => keep(download, state, settings, arrivals));
 
-  page.on("dialog", (dialog) =>
+  page.on("dialog", async (dialog) =>
     state.openDialog({
       type: dialog.type() as Dialog["type"],
-      message: dialog.message(),
-      defaultText: dialog.defaultValue(),
+      ...await mayBeHeard()
+        ? { message: dialog.message(), defaultText: dialog.defaultValue() }
+        : { message: "", defaultText: "" },
       answer: ({ accept, text }) => accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss(),
     }));
 
@@ -44,7 +48,23 @@ export function followPage(page: Page, state: TabState, settings: Settings): voi
       },
     });
   });
+  followStatus(page, state);
   followRequests(page, state);
+}
+
+/** Notes the status of the tab's own documents. */
+function followStatus(page: Page, state: TabState): void {
+  page.on("response", (response) => {
+    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) {
+      state.arrival = { status: response.status() };
+    }
+  });
+  page.on("requestfailed", (request) => {
+    const error = request.failure()?.errorText;
+    if (
+      request.isNavigationRequest() && request.frame() === page.mainFrame() && error !== "net::ERR_ABORTED"
+    ) state.arrival = { error };
+  });
 }
 
 function followRequests(page: Page, state: TabState): void {
@@ -62,10 +82,16 @@ function followRequests(page: Page, state: TabState): void {
   page.on("requestfailed", end);
 }
 
-async function keep(download: Download, state: TabState, settings: Settings): Promise<void> {
+async function keep(
+  download: Download,
+  state: TabState,
+  settings: Settings,
+  arrivals: Arrivals,
+): Promise<void> {
   state.update({ awaited: state.awaited + 1, effects: state.effects + 1 });
   try {
     const finished = await download.path();
+    await arrivals.requireShowable(download.url());
     const path = reserveDownload(settings, download.suggestedFilename());
     await Deno.copyFile(finished, path);
     await Deno.chmod(path, 0o600);

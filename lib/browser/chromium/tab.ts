@@ -4,7 +4,7 @@ import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { HistoryAction, Tab } from "../driver.ts";
 import { TabState } from "../tab-state.ts";
-import { type Arrivals, followStatus } from "./arrivals.ts";
+import type { Arrivals } from "./arrivals.ts";
 import type { ChromiumOptions } from "./driver.ts";
 import { evaluateIn } from "./evaluate.ts";
 import { type ChromiumFrame, Frames } from "./frames.ts";
@@ -39,8 +39,7 @@ export class ChromiumTab implements Tab {
   static async on(page: Page, options: ChromiumOptions, arrivals: Arrivals): Promise<ChromiumTab> {
     // Before the first wait, or Playwright would dismiss a popup's early dialog.
     const state = new TabState();
-    followPage(page, state, options.reach.settings);
-    followStatus(page, state);
+    followPage(page, state, options.reach.settings, arrivals);
     const session = await page.context().newCDPSession(page);
     const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
     const tab = new ChromiumTab(page, session, targetId, state, options, arrivals);
