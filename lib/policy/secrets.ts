@@ -39,6 +39,7 @@ function patternFor(secret: string): string {
     return `(?<!\\d)${[...secret.replace(/\D/g, "")].join("(?:[+-]|\\s+)?")}(?!\\d)`;
   }
   const whole = secret.toWellFormed();
+  const asHtml = secret.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   const spellings = new Set([
     secret,
     secret.replace(/\s+/g, " "),
@@ -46,7 +47,8 @@ function patternFor(secret: string): string {
     encodeURIComponent(whole),
     new URLSearchParams({ v: whole }).toString().slice(2),
     JSON.stringify(secret).slice(1, -1),
-    secret.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
+    asHtml,
+    asHtml.replaceAll('"', "&quot;"),
   ]);
   const any = [...spellings].map(escapePattern).join("|");
   return secret.length < 6 && /^\w+$/.test(secret) ? `\\b(?:${any})\\b` : any;

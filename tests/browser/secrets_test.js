@@ -15,6 +15,8 @@ const PLANTED = `<title>Account</title><form id="form" action="/signed-in">
   <label><input type="checkbox"> Remember <input type="password" value="canary-in-label"></label>
   <label>Credit card <input value="canary-card"></label><input name="otp_code" aria-label="Digits" value="canary-named"><label>Password <textarea>canary-area</textarea></label>
   <table><tr><td>Security code (3 digits on the back of your card)</td><td><input value="canary-cell"></td></tr></table>
+  <div contenteditable aria-label="Password">canary-editable</div><input type="password" value='canary"&'><select><option>canary"&</select>
+  <p>/cb?to&#8203;ken=canary-joined</p>
   <input type="hidden" name="csrf" value="canary-hidden"><button>Send</button></form>
   <p id="echo"></p><p>Card on file: 4111 1111 1111 1881</p>
   <meta name="csrf-token" content="canary-meta"><div data-token="canary-data"><!-- canary-comment --></div>
@@ -103,7 +105,7 @@ browserSuite("secrets", {
 
   async "a secret cannot be guessed through a search, a wait or a pattern"({ noracu, open }) {
     await open(PLANTED);
-    for (const text of ["canary-attr", "canary-fragm", "code=c", "4111 1"]) {
+    for (const text of ["canary-attr", "canary-fragm", "canary-join", "code=c", "4111 1"]) {
       (await noracu.ok("browser_find", { text })).has("no matches");
       await noracu.fails("timeout", "browser_wait", { text, timeout_ms: 0 });
     }

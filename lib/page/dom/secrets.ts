@@ -1,4 +1,5 @@
 import { namesSecret, Secrets } from "../../policy/secrets.ts";
+import { visibleText } from "../../view/escape.ts";
 import { on } from "../probe/signals.ts";
 import { untilMutation } from "./mutations.ts";
 import { labelsOf } from "./names.ts";
@@ -17,12 +18,13 @@ let unreported: string[] = [];
 const secrets = new Secrets();
 
 /** Text as a reply would show it. Searches match only this, or they could be used to guess the rest. */
-export const asShown = secrets.redact;
+export const asShown = (text: string) => secrets.redact(visibleText(text));
 export const secretSpans = secrets.spansIn;
 
 export function isSecretField(element: Element): boolean {
   if (marked.has(element)) return true;
   const tag = element.localName;
+  if (element.hasAttribute("contenteditable") && isNamedSecret(element)) return true;
   if (tag !== "input" && tag !== "textarea" && tag !== "select") return false;
   const { type, value } = element as TextField;
   if (/^(hidden|checkbox|radio|submit|button|reset|image|file|range)$/.test(type)) return false;
@@ -77,12 +79,8 @@ export function isWorthHunting(field: Element): boolean {
 }
 
 const allFields = untilMutation<void, TextField[]>(() =>
-  queryAll("input:not([type=checkbox],[type=radio]),textarea,select")
+  queryAll("input:not([type=checkbox],[type=radio]),textarea,select,[contenteditable]")
 );
-
-function secretFields(): TextField[] {
-  return allFields().filter(isSecretField);
-}
 
 /** The values that secret fields hold or held, each once, so that the server can hide their copies. */
 export function takeNewSecrets(): string[] {
@@ -93,14 +91,15 @@ export function takeNewSecrets(): string[] {
 }
 
 export function takeInSecrets(): void {
-  for (const field of secretFields()) remember(field);
+  for (const field of allFields()) if (isSecretField(field)) remember(field);
 }
 
 function remember(field: TextField): void {
-  if (!field.value || known.has(field.value) || !isWorthHunting(field)) return;
-  known.add(field.value);
-  secrets.add(field.value);
-  unreported.push(field.value);
+  const value = field.value ?? field.textContent;
+  if (!value || known.has(value) || !isWorthHunting(field)) return;
+  known.add(value);
+  secrets.add(value);
+  unreported.push(value);
 }
 
 export function trackSecretFields(): void {

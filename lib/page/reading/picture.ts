@@ -3,7 +3,7 @@ import { overlaps, viewportBox } from "../dom/boxes.ts";
 import { describe } from "../dom/describe.ts";
 import { secretRanges } from "../dom/fragments.ts";
 import { unobserved } from "../dom/mutations.ts";
-import { asShown, isSecretField, takeInSecrets } from "../dom/secrets.ts";
+import { isSecretField, secretSpans, takeInSecrets } from "../dom/secrets.ts";
 import { allRoots, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type Area, type Point, Refusal } from "../protocol.ts";
@@ -50,7 +50,7 @@ export function maskSecrets(): number[] {
   // Describing a field is what finds those that only the text before them gives away.
   for (const field of fields) describe(field);
   takeInSecrets();
-  fields.filter((field) => isSecretField(field) || asShown(field.value) !== field.value).forEach(mask);
+  fields.filter((field) => isSecretField(field) || secretSpans(field.value).length).forEach(mask);
   maskCopies();
   const frames = queryAll("iframe,frame,object,embed").filter((frame) => frame.checkVisibility());
   return frames.map((frame) => handleOf(frame));
