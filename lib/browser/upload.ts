@@ -16,12 +16,11 @@ export function upload(page: Page, call: Call, target: Target, paths: string[]):
   return Action.on(page, call, async (action) => {
     const element = await resolveTarget(page, target);
     const { document } = element;
-    const site = (document.owners.map((owner) =>
-      owner.document
-    ).concat(document).map(({ url }) => new URL(url).host)).filter(Boolean);
+    const documents = [...document.owners.map((owner) => owner.document), document];
+    const hosts = new Set(documents.map(({ url }) => new URL(url).host).filter(Boolean));
     const files = await approveUploads(
       paths,
-      [...new Set(site)].join(" and ") || "this page",
+      [...hosts].join(" and ") || "this page",
       page.services,
       call.signal,
     );

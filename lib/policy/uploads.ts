@@ -1,4 +1,5 @@
 import { isAbsolute, join, relative, sep } from "node:path";
+import { attempt } from "../core/attempt.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Approver } from "./approval.ts";
 import { type Settings, toPath } from "./settings.ts";
@@ -76,9 +77,5 @@ function partsBelow(folder: string, file: string): string[] | undefined {
 }
 
 function realOrSelf(path: string): string {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    return path;
-  }
+  return attempt(() => Deno.realPathSync(path)) ?? path;
 }

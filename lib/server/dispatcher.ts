@@ -1,38 +1,23 @@
 import { REPLY_CHARS } from "../core/arguments.ts";
-import { CALL_DEADLINE_MS, MAX_WAIT_MS, within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import { NOT_DELIVERED, UNKNOWN } from "../core/outcome.ts";
-import { type Call, type Effect, type Layer, sendsInput, type Tool } from "../core/tool.ts";
-import { requireAllowed, requireNotStopped } from "../policy/gate.ts";
+import { NOT_DELIVERED } from "../core/outcome.ts";
+import { type Layer, sendsInput, type Tool } from "../core/tool.ts";
+import { requireAllowed } from "../policy/gate.ts";
 import { LAYER_NAMES } from "../policy/settings.ts";
 import { quote, visibleText } from "../view/escape.ts";
 import type { Services } from "../view/services.ts";
-import { SurfaceQueue } from "./queue.ts";
 import { Replies, type Reply } from "./replies.ts";
 import { asToolError, failureReport, type Report, reportOf } from "./report.ts";
+import { type Caller, maxCharsOf, type Plan, Runner } from "./runner.ts";
 import { inputSchema, parseArguments } from "./schema.ts";
 import { combineSteps, RUN_STEPS, type Step, stepsSchema } from "./steps.ts";
 import { openTrace, type Trace } from "./trace.ts";
-
-export interface Caller {
-  signal?: AbortSignal;
-  progress?(message: string): void;
-}
-
-/** A call that passed validation and policy. */
-interface Plan {
-  tool: Tool;
-  surface: string;
-  args: Record<string, unknown>;
-  effect: Effect;
-  waitMs?: number;
-}
 
 /** The one way to a tool, for MCP, `noracu call` and `run_steps` alike. */
 export class Dispatcher {
   readonly tools: Tool[];
   #entries = new Map<string, { tool: Tool; surface: string }>();
-  #queue = new SurfaceQueue();
+  #runner: Runner;
   #replies: Replies;
   #trace?: Trace;
 
@@ -41,6 +26,7 @@ export class Dispatcher {
       for (const tool of tools) this.#entries.set(tool.name, { tool, surface });
     }
     this.tools = [...layers.flatMap((layer) => layer.tools), RUN_STEPS];
+    this.#runner = new Runner(services.settings);
     this.#replies = new Replies(services.secrets);
     if (services.settings.trace) this.#trace = openTrace(services.settings.trace);
   }
@@ -73,11 +59,9 @@ export class Dispatcher {
     const { cursor } = plan.args;
     if (typeof cursor === "string") {
       const surface = this.#replies.surfaceOf(cursor) ?? plan.surface;
-      const follow = () =>
-        within(this.#replies.follow(cursor, maxCharsOf(plan)), CALL_DEADLINE_MS, throwTimeout);
-      return this.#queue.run([surface], follow);
+      return this.#runner.inTurn(surface, () => this.#replies.follow(cursor, maxCharsOf(plan)));
     }
-    const [{ result, error, outcome }] = await this.#execute([plan], caller) as [Step];
+    const [{ result, error, outcome }] = await this.#runner.run([plan], caller) as [Step];
     const report: Report = result ? reportOf(result) : failureReport(error!, outcome);
     return this.#replies.compose(report, maxCharsOf(plan), plan.surface);
   }
@@ -97,7 +81,11 @@ export class Dispatcher {
         throw new ToolError(code, `step ${position + 1}: ${message} No step was run.`);
       }
     });
-    const done = await this.#execute(plans, caller, true);
+    const done = await this.#runner.run(
+      plans,
+      caller,
+      ({ tool, args }, { error }, started) => this.#record(tool.name, args, started, error?.code),
+    );
     const maxChars = Math.max(...plans.map(maxCharsOf));
     return this.#replies.compose(combineSteps(done, plans.length), maxChars, done.at(-1)?.surface);
   }
@@ -128,99 +116,10 @@ export class Dispatcher {
     );
   }
 
-  /** Runs plans until one fails. No other call comes between two of them, except during a wait. */
-  async #execute(plans: Plan[], caller: Caller, traced = false): Promise<Step[]> {
-    const waits = Math.min(MAX_WAIT_MS, plans.reduce((sum, plan) => sum + (plan.waitMs ?? 0), 0));
-    const deadline = performance.now() +
-      Math.max(CALL_DEADLINE_MS, waits + (plans.length > 1 ? 20_000 : 2_000));
-    const steps: Step[] = [];
-    const isOver = () => steps.length === plans.length || steps.at(-1)?.error !== undefined;
-    const runNext = async () => {
-      const plan = plans[steps.length]!;
-      const started = performance.now();
-      const next = plans[steps.length + 1];
-      steps.push(
-        await this.#runPlan(plan, caller, deadline, next?.surface === plan.surface && next.tool.reads),
-      );
-      if (traced) this.#record(plan.tool.name, plan.args, started, steps.at(-1)!.error?.code);
-    };
-    const nextIsWait = () => plans[steps.length]!.waitMs !== undefined;
-
-    const surfaces = [...new Set(plans.map((plan) => plan.surface))];
-    while (!isOver()) {
-      if (nextIsWait()) await runNext();
-      else {
-        const place = steps.length;
-        let gaveUp = false;
-        let begun = false;
-        const turn = this.#queue.run(surfaces, async () => {
-          begun = true;
-          while (!gaveUp && !isOver() && !nextIsWait()) await runNext();
-        });
-        await within(turn, deadline - performance.now(), () => begun ? turn : gaveUp = true);
-        if (gaveUp) steps.push(failedStep(plans[place]!, timeoutError(), false));
-      }
-    }
-    return steps;
-  }
-
-  async #runPlan(plan: Plan, caller: Caller, deadline: number, skipsView?: boolean): Promise<Step> {
-    const { settings } = this.services;
-    const abort = new AbortController();
-    const cancel = () => abort.abort(new ToolError("cancelled", "the client cancelled the call."));
-    if (caller.signal?.aborted) cancel();
-    caller.signal?.addEventListener("abort", cancel);
-
-    let committed = false;
-    const call: Call = {
-      signal: abort.signal,
-      maxChars: maxCharsOf(plan),
-      skipsView,
-      progress: (message) => caller.progress?.(message),
-      commit() {
-        abort.signal.throwIfAborted();
-        requireNotStopped(settings);
-        committed = true;
-      },
-    };
-    try {
-      abort.signal.throwIfAborted();
-      if (sendsInput(plan.effect)) requireNotStopped(settings);
-      // A cancelled handler is awaited, so that it finishes its gesture before the next call has the surface.
-      const result = await within(plan.tool.run(plan.args, call), deadline - performance.now(), throwTimeout);
-      return { tool: plan.tool.name, surface: plan.surface, result, outcome: result.outcome };
-    } catch (error) {
-      abort.abort(error);
-      return failedStep(plan, asToolError(error), committed);
-    } finally {
-      caller.signal?.removeEventListener("abort", cancel);
-    }
-  }
-
   #record(name: string, args: unknown, started: number, code?: string): void {
     if (!this.#trace) return;
     const tool = this.tools.find((tool) => tool.name === name);
     const declared = tool ? Object.keys(inputSchema(tool).properties ?? {}) : [];
     this.#trace({ tool: tool?.name ?? "unknown", declared, args, ms: performance.now() - started, code });
   }
-}
-
-function failedStep({ tool, surface, effect }: Plan, error: ToolError, committed: boolean): Step {
-  const outcome = error.outcome ?? (committed ? UNKNOWN : sendsInput(effect) ? NOT_DELIVERED : undefined);
-  return { tool: tool.name, surface, error, outcome };
-}
-
-function maxCharsOf({ args }: Plan): number {
-  return typeof args.max_chars === "number" ? args.max_chars : REPLY_CHARS.usual;
-}
-
-function timeoutError(): ToolError {
-  return new ToolError(
-    "timeout",
-    "the call did not finish in time. Look at the current state before going on.",
-  );
-}
-
-function throwTimeout(): never {
-  throw timeoutError();
 }

@@ -1,7 +1,7 @@
-import type { Image } from "../core/content.ts";
+import type { Image, Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Secrets } from "../policy/secrets.ts";
-import { describeUnsent, takePage, type Unsent } from "../view/paging.ts";
+import { describeUnsent, lengthOf, takePage, type Unsent } from "../view/paging.ts";
 import { renderLine } from "../view/render.ts";
 import type { Report } from "./report.ts";
 
@@ -28,8 +28,7 @@ export class Replies {
   constructor(private readonly secrets: Secrets) {}
 
   compose({ head, body, images, code }: Report, maxChars: number, surface?: string): Reply {
-    const lines = body.lines.map((line) => renderLine(line, this.secrets.redact));
-    const text = this.#page(head, { lines, rest: body.rest, surface }, maxChars);
+    const text = this.#page(head, { lines: this.#render(body.lines), rest: body.rest, surface }, maxChars);
     return { text, images, isError: code !== undefined };
   }
 
@@ -43,21 +42,20 @@ export class Replies {
     if (!bookmark) {
       throw new ToolError("cursor_expired", "that cursor is unknown or too old. Read again without one.");
     }
-    let size = bookmark.lines.reduce((sum, line) => sum + line.length + 1, 0);
-    while (bookmark.rest && size < maxChars) {
-      const { lines, rest } = await bookmark.rest.pull(maxChars - size);
-      for (const line of lines) {
-        const rendered = renderLine(line, this.secrets.redact);
-        bookmark.lines.push(rendered);
-        size += rendered.length + 1;
-      }
+    while (bookmark.rest && lengthOf(bookmark.lines) < maxChars) {
+      const { lines, rest } = await bookmark.rest.pull(maxChars - lengthOf(bookmark.lines));
+      bookmark.lines = bookmark.lines.concat(this.#render(lines));
       bookmark.rest = rest && readOnce(rest);
     }
     return { text: this.#page([], bookmark, maxChars), images: [], isError: false };
   }
 
+  #render(lines: Line[]): string[] {
+    return lines.map((line) => renderLine(line, this.secrets.redact));
+  }
+
   #page(headLines: string[], unsent: Bookmark, maxChars: number): string {
-    const whole = unsent.lines.reduce((sum, line) => sum + line.length + 1, 0);
+    const whole = lengthOf(unsent.lines);
     const frame = FENCE_CHARS + CURSOR_CHARS + LONGEST_ABOUT;
     let head = headLines.join("\n").toWellFormed();
     if (!unsent.rest && head.length + (whole && whole + FENCE_CHARS) <= maxChars) {

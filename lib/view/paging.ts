@@ -37,5 +37,10 @@ function cutPoint(line: string, limit: number): number {
 }
 
 export function describeUnsent({ lines, rest }: Unsent): string {
-  return rest?.about ?? `${lines.reduce((sum, line) => sum + line.length + 1, 0)} more characters`;
+  return rest?.about ?? `${lengthOf(lines)} more characters`;
+}
+
+/** With a line break for each. */
+export function lengthOf(lines: string[]): number {
+  return lines.reduce((sum, line) => sum + line.length + 1, 0);
 }

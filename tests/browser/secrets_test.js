@@ -122,10 +122,12 @@ browserSuite("secrets", {
     await plant("canary", "-two");
     (await noracu.ok("browser_find", { text: "canary-t" })).has("no matches");
 
-    const url = site.page(`<p>Yours is canary-labelled</p>${times(3000, (n) => `<p>Line ${n}</p>`)}
-      <label>Password <input value="canary-labelled"></label>`);
+    const url = site.page(
+      `<p>Yours are canary-labelled canary-bare</p>${times(3000, (n) => `<p>Line ${n}</p>`)}
+      <label>Password <input value="canary-labelled"></label><p><input type="password" value="canary-bare">`,
+    );
     const steps = [{ tool: "browser_navigate", arguments: { url } }, { tool: "browser_read" }];
-    (await noracu.ok("run_steps", { steps })).has("Yours is [redacted]");
+    (await noracu.ok("run_steps", { steps })).has("Yours are [redacted] [redacted]");
   },
 
   async "text between two split secrets keeps its form, and a long address its secrets"({ noracu, open }) {

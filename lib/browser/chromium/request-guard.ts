@@ -62,10 +62,7 @@ export async function guardRequests(
         }
         if (isDocument && reach.zoneOf(url) !== "local") await watchLocal();
         if (isOwn && source && from === "public" && reach.zoneOf(url) === "local") {
-          await letThrough(
-            browser,
-            source.origin,
-          );
+          await letThrough(browser, source.origin);
         }
         await browser.send("Fetch.continueRequest", { requestId });
       } catch {

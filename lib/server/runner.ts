@@ -1,0 +1,129 @@
+import { REPLY_CHARS } from "../core/arguments.ts";
+import { CALL_DEADLINE_MS, MAX_WAIT_MS, within } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import { NOT_DELIVERED, UNKNOWN } from "../core/outcome.ts";
+import { type Call, type Effect, sendsInput, type Tool } from "../core/tool.ts";
+import { requireNotStopped } from "../policy/gate.ts";
+import type { Settings } from "../policy/settings.ts";
+import { SurfaceQueue } from "./queue.ts";
+import { asToolError } from "./report.ts";
+import type { Step } from "./steps.ts";
+
+export interface Caller {
+  signal?: AbortSignal;
+  progress?(message: string): void;
+}
+
+/** A call that passed validation and policy. */
+export interface Plan {
+  tool: Tool;
+  surface: string;
+  args: Record<string, unknown>;
+  effect: Effect;
+  waitMs?: number;
+}
+
+/** Runs plans in their turn, until the deadline, a cancellation or the stop file ends them. */
+export class Runner {
+  #queue = new SurfaceQueue();
+
+  constructor(private readonly settings: Settings) {}
+
+  /** For work that reads a surface but is no tool. */
+  inTurn<T>(surface: string, work: () => Promise<T>): Promise<T> {
+    return this.#queue.run([surface], () => within(work(), CALL_DEADLINE_MS, throwTimeout));
+  }
+
+  /** Runs plans until one fails. No other call comes between two of them, except during a wait. */
+  async run(
+    plans: Plan[],
+    caller: Caller,
+    onStep?: (plan: Plan, step: Step, started: number) => void,
+  ): Promise<Step[]> {
+    const waits = Math.min(MAX_WAIT_MS, plans.reduce((sum, plan) => sum + (plan.waitMs ?? 0), 0));
+    const deadline = performance.now() +
+      Math.max(CALL_DEADLINE_MS, waits + (plans.length > 1 ? 20_000 : 2_000));
+    const steps: Step[] = [];
+    const isOver = () => steps.length === plans.length || steps.at(-1)?.error !== undefined;
+    const runNext = async () => {
+      const plan = plans[steps.length]!;
+      const started = performance.now();
+      const next = plans[steps.length + 1];
+      steps.push(
+        await this.#runPlan(plan, caller, deadline, next?.surface === plan.surface && next.tool.reads),
+      );
+      onStep?.(plan, steps.at(-1)!, started);
+    };
+    const nextIsWait = () => plans[steps.length]!.waitMs !== undefined;
+
+    const surfaces = [...new Set(plans.map((plan) => plan.surface))];
+    while (!isOver()) {
+      if (nextIsWait()) await runNext();
+      else {
+        const place = steps.length;
+        let gaveUp = false;
+        let begun = false;
+        const turn = this.#queue.run(surfaces, async () => {
+          begun = true;
+          while (!gaveUp && !isOver() && !nextIsWait()) await runNext();
+        });
+        await within(turn, deadline - performance.now(), () => begun ? turn : gaveUp = true);
+        if (gaveUp) steps.push(failedStep(plans[place]!, timeoutError(), false));
+      }
+    }
+    return steps;
+  }
+
+  async #runPlan(plan: Plan, caller: Caller, deadline: number, skipsView?: boolean): Promise<Step> {
+    const { settings } = this;
+    const abort = new AbortController();
+    const cancel = () => abort.abort(new ToolError("cancelled", "the client cancelled the call."));
+    if (caller.signal?.aborted) cancel();
+    caller.signal?.addEventListener("abort", cancel);
+
+    let committed = false;
+    const call: Call = {
+      signal: abort.signal,
+      maxChars: maxCharsOf(plan),
+      skipsView,
+      progress: (message) => caller.progress?.(message),
+      commit() {
+        abort.signal.throwIfAborted();
+        requireNotStopped(settings);
+        committed = true;
+      },
+    };
+    try {
+      abort.signal.throwIfAborted();
+      if (sendsInput(plan.effect)) requireNotStopped(settings);
+      // A cancelled handler is awaited, so that it finishes its gesture before the next call has the surface.
+      const result = await within(plan.tool.run(plan.args, call), deadline - performance.now(), throwTimeout);
+      return { tool: plan.tool.name, surface: plan.surface, result, outcome: result.outcome };
+    } catch (error) {
+      abort.abort(error);
+      return failedStep(plan, asToolError(error), committed);
+    } finally {
+      caller.signal?.removeEventListener("abort", cancel);
+    }
+  }
+}
+
+function failedStep({ tool, surface, effect }: Plan, error: ToolError, committed: boolean): Step {
+  const outcome = error.outcome ?? (committed ? UNKNOWN : sendsInput(effect) ? NOT_DELIVERED : undefined);
+  return { tool: tool.name, surface, error, outcome };
+}
+
+export function maxCharsOf({ args }: Plan): number {
+  return typeof args.max_chars === "number" ? args.max_chars : REPLY_CHARS.usual;
+}
+
+function timeoutError(): ToolError {
+  return new ToolError(
+    "timeout",
+    "the call did not finish in time. Look at the current state before going on.",
+  );
+}
+
+function throwTimeout(): never {
+  throw timeoutError();
+}
