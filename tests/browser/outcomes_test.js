@@ -178,13 +178,15 @@ browserSuite("outcomes are evidence", {
 
   async "a countdown of short animations, or a slowed one, is not hurried"({ noracu, open }) {
     const starts = [
-      "const tick = (left) => left ? fade(400).onfinish = () => tick(left - 1) : send(); tick(25)",
-      "Object.assign(fade(400), { playbackRate: 0.04, onfinish: send })",
+      "const tick = (left) => left ? fade(400).onfinish = () => tick(left - 1) : send(); tick(3)",
+      "Object.assign(fade(400), { playbackRate: 0.5, onfinish: send })",
     ];
     for (const start of starts) {
-      await open(`<button onclick="${start}">Send</button><p id="out">Draft</p><script>
-        const fade = (ms) => out.animate({ opacity: [1, 0.5] }, ms), send = () => out.textContent = "Sent"</script>`);
-      (await noracu.ok("browser_click", { text: "Send" })).lacks("Sent");
+      await open(
+        `<button onclick="began = performance.now(); ${start}">Send</button><p id="out">Draft</p><script>
+        const fade = (ms) => out.animate({ opacity: [1, 0.5] }, ms), send = () => out.textContent = performance.now() - began > 700 ? "Sent" : "Hurried"</script>`,
+      );
+      (await noracu.ok("browser_click", { text: "Send" })).has("Sent");
     }
   },
 
