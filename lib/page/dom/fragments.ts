@@ -1,7 +1,7 @@
 // Highlighted code and grouped numbers spread a secret over several elements, and a selector can name any one.
 import { spansWithin } from "../../policy/redaction.ts";
 import { isControl } from "./roles.ts";
-import { secretSpans } from "./secrets.ts";
+import { mayHoldSecret, secretSpans } from "./secrets.ts";
 import { isElement } from "./tree.ts";
 
 const STYLING = new Set(
@@ -39,6 +39,7 @@ function beside(element: Element, step: "previousSibling" | "nextSibling"): stri
 
 /** Each stretch of text under the root that a reply would redact. Only for now: the range is reused. */
 export function* secretRanges(root: Node): Generator<Range> {
+  if (!mayHoldSecret((root === document ? document.documentElement : root).textContent!)) return;
   const nodes: Text[] = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) nodes.push(walker.currentNode as Text);

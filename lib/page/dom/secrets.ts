@@ -21,6 +21,11 @@ const secrets = new Secrets();
 export const asShown = (text: string) => secrets.redact(visibleText(text));
 export const secretSpans = secrets.spansIn;
 
+/** For texts that were run together. False only if none would be redacted, however they are parted. */
+export function mayHoldSecret(joined: string): boolean {
+  return known.size > 0 || /\/\\?\/[^\s/?#"<>]+@/.test(joined) || secretSpans(joined).length > 0;
+}
+
 export function isSecretField(element: Element): boolean {
   if (marked.has(element)) return true;
   const tag = element.localName;
