@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { manifestFor } from "../../lib/extension/manifest.ts";
 import { runCases } from "../support/browser.js";
+import { rigged } from "../support/client.js";
 import { eventually, installedHome, startOwnBrowser } from "../support/own-browser.js";
 import { startSite } from "../support/site.js";
 
@@ -115,6 +116,24 @@ const CASES = {
     assert.deepEqual(await visit(), new Set(["127.0.0.1"]));
     const linkLocal = ["http://169.254.1.1/", "http://[fe80::1]/"];
     assert.deepEqual(await verdicts(person, ...linkLocal, "http://b.test/"), ["block", "block", undefined]);
+  },
+
+  async "a document that came from a refused address says nothing, by any way"({ home, person, site }) {
+    await using disguised = startSite();
+    const surroundings = { addressZones: { [disguised.port]: "forbidden" } };
+    await using noracu = await home.serve(rigged("tests/rigs/browser/main.js", JSON.stringify(surroundings)));
+    await noracu.ok("browser_launch", { browser: "chrome" });
+    await person.grant(noracu, disguised.url("/", "a.test"));
+    const talk = `console.log("Role keys"); setTimeout(() => { throw Error("Role keys") })`;
+    const heardFrom = async (server) => {
+      const arrival = await noracu.call("browser_navigate", { url: server.remotePage("", "a.test") });
+      await server.run(talk);
+      await noracu.ok("browser_navigate", { url: site.page("<p>Next</p>", "a.test") });
+      return arrival.text + (await noracu.ok("browser_logs")).text;
+    };
+    const refused = await heardFrom(disguised);
+    assert(refused.startsWith("policy_denied") && !refused.includes("Role keys"), refused);
+    assert.match(await heardFrom(site), /Role keys/);
   },
 
   async "a suspended background script comes back with its tabs and their indexes"({ home, person, site }) {

@@ -8,7 +8,7 @@ import type { OwnBrowser } from "../../extension/identity.ts";
 import type { Greeting } from "../../extension/protocol.ts";
 import type { Reach } from "../../policy/reach.ts";
 import type { Services } from "../../view/services.ts";
-import { Arrivals } from "../chromium/arrivals.ts";
+import { Arrivals } from "../arrivals.ts";
 import type { Driver } from "../driver.ts";
 import { listen } from "./listener.ts";
 import { CONNECT_MS, type News, Profile, refusal } from "./profile.ts";

@@ -32,6 +32,8 @@ export class TabEvents {
   #status?: number;
   /** The page has begun to leave, and no action made it. */
   #leavesByItself = false;
+  /** Whether the tab holds a document that may not be shown, and whether its next one is such. */
+  #refused = { now: false, next: false };
 
   constructor(private readonly tab: BridgeTab) {}
 
@@ -44,6 +46,7 @@ export class TabEvents {
       case "committed":
         tab.hasFailed = this.#leavesByItself = false;
         this.fetching.clear();
+        this.#refused = { now: this.#refused.next, next: false };
         state.update({ dialog: undefined, arrival: { status: this.#takeStatus() } });
         return state.commitDocument();
       case "stayed":
@@ -64,7 +67,9 @@ export class TabEvents {
       case "arrival": {
         const url = new URL(event.origin);
         if (event.isMain) this.#status = event.status;
-        if (event.address) driver.arrivals.note(url, event.address, Number(url.port));
+        const isRefused = !!event.address && !driver.arrivals.note(url, event.address, Number(url.port));
+        if (event.isMain) this.#refused.next = isRefused;
+        this.#refused.now ||= isRefused;
         return;
       }
       case "request":
@@ -82,7 +87,9 @@ export class TabEvents {
         this.#requests.delete(event.id);
         return void ((state.loading.delete(event.id) || this.fetching.delete(event.id)) && state.update());
       case "page":
-        for (const one of event.events) this.#hearPage(one, new BridgeFrame(tab, event.frame));
+        for (const one of this.#refused.now ? event.events.flatMap(withoutWords) : event.events) {
+          this.#hearPage(one, new BridgeFrame(tab, event.frame));
+        }
     }
   }
 
@@ -162,4 +169,10 @@ export class TabEvents {
     }
     state.update({ awaited: state.awaited - 1 });
   }
+}
+
+/** A dialog still blocks the tab, so it is reported, but with nothing that the document said. */
+function withoutWords(event: PageEvent): PageEvent[] {
+  if (event.kind === "dialog") return [{ ...event, message: "", defaultText: "" }];
+  return "text" in event || event.kind === "link" ? [] : [event];
 }

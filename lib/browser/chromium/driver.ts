@@ -2,7 +2,7 @@ import type { BrowserContext, Page } from "playwright-core";
 import { assetPath } from "../../core/assets.ts";
 import type { Reach } from "../../policy/reach.ts";
 import type { Driver, Tab } from "../driver.ts";
-import { Arrivals } from "./arrivals.ts";
+import { Arrivals } from "../arrivals.ts";
 import { guardRequests } from "./request-guard.ts";
 import { ChromiumTab } from "./tab.ts";
 
@@ -26,7 +26,12 @@ export class ChromiumDriver implements Driver {
 
   private constructor(private readonly context: BrowserContext, private readonly options: ChromiumOptions) {
     this.#arrivals = new Arrivals(options.reach);
-    context.on("response", (response) => this.#arrivals.follow(response));
+    // On the context, since a popup's first response comes before the popup does.
+    context.on("response", (response) => {
+      if (response.request().isNavigationRequest()) {
+        this.#arrivals.expect(new URL(response.url()), response.serverAddr());
+      }
+    });
   }
 
   static async on(context: BrowserContext, options: ChromiumOptions): Promise<ChromiumDriver> {

@@ -5,7 +5,7 @@ import type { Settings } from "../../policy/settings.ts";
 import { reserveDownload } from "../downloads.ts";
 import { type Level, RequestEntry } from "../logs.ts";
 import type { Dialog, TabState } from "../tab-state.ts";
-import type { Arrivals } from "./arrivals.ts";
+import type { Arrivals } from "../arrivals.ts";
 
 const LEVELS: Record<string, Level> = {
   error: "error",

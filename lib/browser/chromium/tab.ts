@@ -4,7 +4,7 @@ import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { HistoryAction, Tab } from "../driver.ts";
 import { TabState } from "../tab-state.ts";
-import type { Arrivals } from "./arrivals.ts";
+import type { Arrivals } from "../arrivals.ts";
 import type { ChromiumOptions } from "./driver.ts";
 import { evaluateIn } from "./evaluate.ts";
 import { type ChromiumFrame, Frames } from "./frames.ts";

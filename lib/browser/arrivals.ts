@@ -1,7 +1,6 @@
-import type { Response } from "playwright-core";
-import { ToolError } from "../../core/errors.ts";
-import type { Zone } from "../../policy/addresses.ts";
-import type { Reach } from "../../policy/reach.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Zone } from "../policy/addresses.ts";
+import type { Reach } from "../policy/reach.ts";
 
 /** Judges each document by the address that it really came from, which is known only once it has. */
 export class Arrivals {
@@ -11,11 +10,10 @@ export class Arrivals {
 
   constructor(private readonly reach: Reach) {}
 
-  /** Listens on the context, since a popup's first response comes before the popup does. */
-  follow(response: Response): void {
-    if (response.request().isNavigationRequest()) {
-      this.#judging = Promise.allSettled([this.#judging, this.#judge(response)]).then(() => {});
-    }
+  /** For a driver that learns the address a moment after the response. Until then, nothing is shown. */
+  expect(url: URL, server: Promise<{ ipAddress: string; port: number } | null>): void {
+    const judged = server.then((found) => found?.ipAddress && this.note(url, found.ipAddress, found.port));
+    this.#judging = Promise.allSettled([this.#judging, judged]).then(() => {});
   }
 
   async requireShowable(url: string): Promise<void> {
@@ -30,15 +28,12 @@ export class Arrivals {
     return !this.#refused.size || !urls().some((url) => this.#refused.has(URL.parse(url)?.origin ?? ""));
   }
 
-  async #judge(response: Response): Promise<void> {
-    const server = await response.serverAddr();
-    if (server?.ipAddress) this.note(new URL(response.url()), server.ipAddress, server.port);
-  }
-
-  note(url: URL, address: string, port: number): void {
+  /** Returns whether the document may be shown. */
+  note(url: URL, address: string, port: number): boolean {
     const why = this.reach.whyNotArrival(url, address, port, this.#lastZone);
     if (why) this.#refused.set(url.origin, why);
     else this.#refused.delete(url.origin);
     if (!why) this.#lastZone = this.reach.zoneOfAddress(address, port);
+    return !why;
   }
 }
