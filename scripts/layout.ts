@@ -14,7 +14,7 @@ export const RUN_FLAGS = [
   "--no-prompt",
   "--permission-set",
   // Left alone, V8 lets the heap of a long session grow to several times what it holds.
-  "--v8-flags=--heap-growing-percent=30,--max-semi-space-size=8",
+  "--v8-flags=--heap-growing-percent=20,--max-semi-space-size=8",
 ];
 
 export const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : Deno.build.arch}`;

@@ -12,6 +12,8 @@ export interface LogEntry {
 }
 
 const MOST_ENTRIES = 1_000;
+/** Some requests never report their end. */
+export const MOST_OPEN_REQUESTS = 2_000;
 const LONGEST_URL = 1_000;
 
 /** A request's line in the network log, which follows it to its end. */

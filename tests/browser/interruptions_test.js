@@ -177,6 +177,16 @@ browserSuite("interruptions", {
     assert.deepEqual(await site.run("[clicks.length, held]"), [1, 0]);
   },
 
+  async "each of many requests at once is logged with its end"({ noracu, open }) {
+    await open(
+      `<script>Promise.all(Array.from({ length: 650 }, (_, n) => fetch("/slow?ms=0&n=" + n).then((answer) => answer.text())))
+      .then(() => document.body.append("All in"))</script><body>`,
+    );
+    await noracu.ok("browser_wait", { text: "All in", timeout_ms: 30_000 });
+    await noracu.ok("browser_wait", { timeout_ms: 300 });
+    (await noracu.ok("browser_logs", { kind: "network", pattern: "&n=\\d+ 200 \\d+ms" })).has(/^650 entries/);
+  },
+
   async "logs are filtered, bounded, and tell how requests ended"({ noracu, open }) {
     await open(
       `<button onclick="Promise.allSettled([fetch('/missing'), fetch('/slow?ms=30'), fetch('http://127.0.0.1:1/')]).then((all) => all[0].value.text())">Go</button>

@@ -3,13 +3,13 @@ import { ToolError } from "../../core/errors.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
 import type { TabEvent } from "../../extension/protocol.ts";
 import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
-import { RequestEntry } from "../logs.ts";
+import { MOST_OPEN_REQUESTS, RequestEntry } from "../logs.ts";
 import type { Dialog } from "../tab-state.ts";
 import { BridgeFrame } from "./frames.ts";
 import type { BridgeTab } from "./tab.ts";
 
 const AWAITED_RESOURCES = ["script", "stylesheet", "sub_frame"];
-const MOST_OPEN_REQUESTS = 2_000;
+
 const ONLY_THE_PERSON =
   "only the person can answer it, unless you close the tab. Next time, call browser_dialog before the action";
 

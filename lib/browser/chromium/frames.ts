@@ -45,7 +45,8 @@ export class Frames {
   async remoteSession(id: string): Promise<CDPSession | undefined> {
     if (!this.#remote.has(id)) {
       const untried = this.page.frames().filter((frame) => frame.parentFrame() && !this.#tried.has(frame));
-      this.#attaching = Promise.allSettled([this.#attaching, ...untried.map((frame) => this.#attach(frame))]);
+      const attempts = untried.map((frame) => this.#attach(frame));
+      this.#attaching = Promise.allSettled([this.#attaching, ...attempts]).then(() => {});
       await this.#attaching;
     }
     return this.#remote.get(id);

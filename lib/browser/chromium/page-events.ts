@@ -3,7 +3,7 @@ import type { Download, Page, Request } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { reserveDownload } from "../downloads.ts";
-import { type Level, RequestEntry } from "../logs.ts";
+import { type Level, MOST_OPEN_REQUESTS, RequestEntry } from "../logs.ts";
 import type { Dialog, TabState } from "../tab-state.ts";
 import type { Arrivals } from "../arrivals.ts";
 
@@ -69,14 +69,26 @@ function followStatus(page: Page, state: TabState): void {
 
 function followRequests(page: Page, state: TabState): void {
   const entries = new WeakMap<Request, RequestEntry>();
+  // Playwright gives a request a new object once it has dropped the old one. It is then known by what it asks.
+  const open = new Map<string, RequestEntry[]>();
+  const keyOf = (request: Request) => `${request.method()} ${request.url()}`;
+
   page.on("request", (request) => {
-    entries.set(request, new RequestEntry(state.logs.network, request.method(), request.url()));
-    if (AWAITED_RESOURCES.has(request.resourceType())) state.loading.set(request, performance.now());
+    const entry = new RequestEntry(state.logs.network, request.method(), request.url());
+    open.set(keyOf(request), [...open.get(keyOf(request)) ?? [], entry]);
+    if (open.size > MOST_OPEN_REQUESTS) open.delete(open.keys().next().value!);
+    entries.set(request, entry);
+    if (AWAITED_RESOURCES.has(request.resourceType())) state.loading.set(entry, performance.now());
   });
-  page.on("response", (response) => entries.get(response.request())?.answered(response.status()));
+  const entryOf = (request: Request) => entries.get(request) ?? open.get(keyOf(request))?.[0];
+  page.on("response", (response) => entryOf(response.request())?.answered(response.status()));
   const end = (request: Request) => {
-    entries.get(request)?.ended(request.failure()?.errorText);
-    if (state.loading.delete(request)) state.update();
+    const entry = entryOf(request);
+    const others = open.get(keyOf(request))?.filter((other) => other !== entry) ?? [];
+    if (others.length) open.set(keyOf(request), others);
+    else open.delete(keyOf(request));
+    entry?.ended(request.failure()?.errorText);
+    if (state.loading.delete(entry)) state.update();
   };
   page.on("requestfinished", end);
   page.on("requestfailed", end);
