@@ -21,6 +21,7 @@ export interface Picture {
 
 /** Longer than any wait of the agent's own, and short enough to answer within 5 s. */
 const HUNG_AFTER_MS = 4_400;
+const LOOKS = 3;
 export const NAVIGATION_TIMEOUT_MS = 25_000;
 const MOST_DOCUMENTS = 500;
 
@@ -130,17 +131,21 @@ export class Page {
     const finished = work.then((value) => ({ value }), (error) => {
       if (!state.ending) throw error;
     });
+    // One look could fall on a script between two long layouts, so the page is looked at several times.
+    let looks = 0;
     while (!state.ending) {
       const isExcused = () => state.ending || state.dialog || state.isNavigating;
-      const result = await within(state.unless(isExcused, finished), limitMs, () => "late" as const);
+      const result = await within(state.unless(isExcused, finished), limitMs / LOOKS, () => "late" as const);
       if (result === "late") {
-        if (isMain && await this.tab.isLayingOut()) continue;
+        looks = isMain && await this.tab.isLayingOut() ? 0 : looks + 1;
+        if (looks < LOOKS) continue;
         this.isHung ||= isMain;
         throw new ToolError(
           "page_unresponsive",
           "the page does not answer. Try again, or navigate to replace it.",
         );
       }
+      looks = 0;
       const resumed = result ?? await state.unless(() => !state.dialog || state.ending, finished) ??
         await within(
           state.unless(() => !state.isNavigating || state.ending || state.dialog, finished),

@@ -43,7 +43,8 @@ async function untilDrawn(): Promise<void> {
   speck.setAttribute("elementtiming", "noracu");
   speck.style.cssText =
     "all:initial;position:fixed;inset:0 auto auto 0;font-size:8px;color:#8881;pointer-events:none";
-  speck.textContent = ".";
+  // It leaves no ink, since it may still be on screen when the picture is taken.
+  speck.textContent = "\u00a0";
   const { promise: drawn, resolve } = Promise.withResolvers<void>();
   const observer = new PerformanceObserver((list) =>
     list.getEntries().some((entry) => "element" in entry && entry.element === speck) && resolve()
