@@ -15,6 +15,8 @@ const suites = await sharedSuites(
     "a load that fails",
     "logs are filtered",
     "controls that only act like",
+    // Word of the request can come after the page has answered.
+    "a script that the click imports",
     // These two would take a third of the whole run.
     "huge and deep pages",
     "no picture passes the limits",

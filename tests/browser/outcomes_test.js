@@ -146,16 +146,11 @@ browserSuite("outcomes are evidence", {
     ]);
   },
 
-  async "work that the click starts is waited for"({ noracu, site, open }) {
-    site.route("/chunk.js", async () => {
-      await new Promise((done) => setTimeout(done, 500));
-      return new Response(`export default "late answer"`, { headers: { "content-type": "text/javascript" } });
-    });
+  async "work that the click starts is waited for"({ noracu, open }) {
     const starts = [
       `fetch("/slow?ms=800").then((response) => response.text()).then(show)`,
       `const request = new XMLHttpRequest(); request.onload = () => show(request.responseText); request.open("GET", "/slow?ms=600"); request.send()`,
       `setTimeout(() => fetch("/slow?ms=100").then(() => setTimeout(show, 200, "late answer")), 450)`,
-      `import("/chunk.js").then((chunk) => show(chunk.default))`,
       `out.animate({ opacity: [0, 1] }, 500).onfinish = () => show("late answer")`,
     ];
     for (const start of starts) {
@@ -164,6 +159,17 @@ browserSuite("outcomes are evidence", {
         document.querySelector("button").onclick = () => { show("Loading"); ${start} }</script>`);
       (await click(noracu, "Load")).has(/^delivered_verified/, "late answer").lacks("Loading", "busy");
     }
+  },
+
+  async "a script that the click imports is waited for"({ noracu, site, open }) {
+    site.route("/chunk.js", async () => {
+      await new Promise((done) => setTimeout(done, 500));
+      return new Response(`export default "late answer"`, { headers: { "content-type": "text/javascript" } });
+    });
+    await open(
+      `<button onclick="out.textContent = 'Loading'; import('/chunk.js').then((chunk) => out.textContent = chunk.default)">Load</button><p id="out"></p>`,
+    );
+    (await click(noracu, "Load")).has(/^delivered_verified/, "late answer").lacks("Loading", "busy");
   },
 
   async "what follows an animation is in the reply, and a long one is not hurried"({ noracu, site, open }) {

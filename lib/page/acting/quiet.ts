@@ -1,5 +1,6 @@
 // Waits for the work that an action started, and for nothing else.
-import { nextFrame, nextTask } from "../dom/timing.ts";
+import { within } from "../../core/deadline.ts";
+import { nextTask } from "../dom/timing.ts";
 import { allRoots } from "../dom/tree.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
 import { marks, onCausedMutation } from "./attribution.ts";
@@ -87,9 +88,11 @@ function lengthOf({ effect, playbackRate }: Animation): number {
 }
 
 /** With nothing else under way, the page comes to the same state as by waiting. It hears of it with its next frame. */
-function skipToEnd(animations: Animation[]): Promise<void> {
+async function skipToEnd(animations: Animation[]): Promise<void> {
   for (const animation of animations) animation.finish();
-  return nextFrame();
+  // On a busy machine that frame can be late, and a hidden tab draws none.
+  await within(new Promise(requestAnimationFrame), FLOURISH_MS, () => {});
+  await nextTask();
 }
 
 function newAnimations(): Animation[] {
