@@ -8,13 +8,12 @@ import { deno } from "./shell.ts";
 import { fill } from "./template.ts";
 
 await rm("build", { recursive: true, force: true });
-await Promise.all(
-  Object.entries(ASSETS).map(async ([name, produce]) => {
-    const destination = `build/app/assets/${name}`;
-    await mkdir(dirname(destination), { recursive: true });
-    await produce(destination);
-  }),
-);
+// One at a time: on a cold cache each `deno bundle` fetches esbuild, and they would write the same file.
+for (const [name, produce] of Object.entries(ASSETS)) {
+  const destination = `build/app/assets/${name}`;
+  await mkdir(dirname(destination), { recursive: true });
+  await produce(destination);
+}
 await writeFile(
   "build/app/deno.json",
   JSON.stringify({ imports: { "#assets/": "./assets/" }, permissions: config.permissions }),
