@@ -1,4 +1,5 @@
 import { HELP, UsageError } from "./lib/cli/usage.ts";
+import { ToolError } from "./lib/core/errors.ts";
 import { VERSION } from "./lib/core/version.ts";
 import { SettingsError } from "./lib/policy/settings.ts";
 
@@ -36,6 +37,10 @@ async function run([command, ...rest]: string[]): Promise<number> {
 try {
   Deno.exit(await run(Deno.args));
 } catch (error) {
+  if (error instanceof ToolError) {
+    console.error("noracu: %s: %s", error.code, error.message);
+    Deno.exit(1);
+  }
   if (!(error instanceof UsageError || error instanceof SettingsError)) throw error;
   console.error("noracu: %s", error.message);
   Deno.exit(2);

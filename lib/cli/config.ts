@@ -73,13 +73,14 @@ export function config(words: string[]): number {
 
 /** A client starts noracu without this shell's variables, and in another folder. */
 function settingsToPass(): Record<string, string> | undefined {
-  const { home, chromium, ocrModel, stopFile, trace, uploadDirs } = readSettings();
+  const { home, chromium, ocrModel, stopFile, trace, log, uploadDirs } = readSettings();
   const absolute: Record<string, string | undefined> = {
     NORACU_HOME: home,
     NORACU_CHROMIUM: chromium,
     NORACU_OCR_MODEL: ocrModel,
     NORACU_STOP_FILE: stopFile,
     NORACU_TRACE: trace,
+    NORACU_LOG: log,
     NORACU_UPLOAD_DIRS: uploadDirs.join(delimiter),
   };
   const given = Object.entries(settingsGiven()).map(([name, value]) => [name, absolute[name] ?? value]);

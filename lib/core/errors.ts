@@ -11,6 +11,7 @@ export const ERROR_CODES = [
   "unsupported_platform",
   "layer_disabled",
   "permission_missing",
+  "home_unusable",
   "timeout",
   "cancelled",
   "cursor_expired",

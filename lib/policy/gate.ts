@@ -1,5 +1,6 @@
 import { ToolError } from "../core/errors.ts";
 import type { Effect } from "../core/tool.ts";
+import { explainHomeFault } from "./home.ts";
 import type { Settings } from "./settings.ts";
 
 const READ_ONLY_EFFECTS: Effect[] = ["observe", "navigate"];
@@ -13,12 +14,14 @@ export function requireAllowed(effect: Effect, settings: Settings): void {
   }
 }
 
-export function requireNotStopped({ stopFile }: Settings): void {
+export function requireNotStopped({ stopFile, home }: Settings): void {
   try {
     Deno.lstatSync(stopFile);
   } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return;
     // Any other failure leaves it unknown whether the person said stop.
-    if (error instanceof Deno.errors.NotFound) return;
+    const fault = explainHomeFault(error, { home });
+    if (fault !== error) throw fault;
   }
   throw new ToolError("stopped", `the person stopped all input. It resumes when they remove ${stopFile}.`);
 }

@@ -20,6 +20,7 @@ export interface Settings {
   userIdleSeconds: number;
   unattended: boolean;
   trace?: string;
+  log?: string;
   layers: LayerName[];
   home: string;
   chromium?: string;
@@ -62,6 +63,7 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
     userIdleSeconds: read("USER_IDLE_S", toSeconds) ?? 2,
     unattended: read("UNATTENDED", toSwitch) ?? false,
     trace: read("TRACE", toPath),
+    log: read("LOG", toPath),
     layers: read("LAYERS", toLayers) ?? (Deno.build.os === "darwin" ? ["mac", "browser"] : ["browser"]),
     home,
     chromium: read("CHROMIUM", toPath),

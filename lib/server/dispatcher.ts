@@ -1,5 +1,6 @@
 import { REPLY_CHARS } from "../core/arguments.ts";
 import { ToolError } from "../core/errors.ts";
+import { log } from "../core/log.ts";
 import { NOT_DELIVERED } from "../core/outcome.ts";
 import { type Layer, sendsInput, type Tool } from "../core/tool.ts";
 import { requireAllowed } from "../policy/gate.ts";
@@ -43,6 +44,7 @@ export class Dispatcher {
       const effect = this.tools.find((tool) => tool.name === name)?.effect;
       const isInput = typeof effect === "string" && sendsInput(effect);
       const failure = asToolError(error);
+      logFailure(failure);
       const report = failureReport(failure, failure.outcome ?? (isInput ? NOT_DELIVERED : undefined));
       reply = this.#replies.compose(report, REPLY_CHARS.usual);
     }
@@ -62,6 +64,7 @@ export class Dispatcher {
       return this.#runner.inTurn(surface, () => this.#replies.follow(cursor, maxCharsOf(plan)));
     }
     const [{ result, error, outcome }] = await this.#runner.run([plan], caller) as [Step];
+    if (error) logFailure(error, name);
     const report: Report = result ? reportOf(result) : failureReport(error!, outcome);
     return this.#replies.compose(report, maxCharsOf(plan), plan.surface);
   }
@@ -86,8 +89,10 @@ export class Dispatcher {
       caller,
       ({ tool, args }, { error }, started) => this.#record(tool.name, args, started, error?.code),
     );
+    const last = done.at(-1);
+    if (last?.error) logFailure(last.error, last.tool);
     const maxChars = Math.max(...plans.map(maxCharsOf));
-    return this.#replies.compose(combineSteps(done, plans.length), maxChars, done.at(-1)?.surface);
+    return this.#replies.compose(combineSteps(done, plans.length), maxChars, last?.surface);
   }
 
   #plan(name: string, raw: unknown): Plan {
@@ -122,4 +127,8 @@ export class Dispatcher {
     const declared = tool ? Object.keys(inputSchema(tool).properties ?? {}) : [];
     this.#trace({ tool: tool?.name ?? "unknown", declared, args, ms: performance.now() - started, code });
   }
+}
+
+function logFailure(error: ToolError, tool = "a call"): void {
+  log(`${tool} failed with ${error.code}`, error);
 }

@@ -4,6 +4,7 @@ import { ToolError } from "../core/errors.ts";
 import { NOT_DELIVERED, UNKNOWN } from "../core/outcome.ts";
 import { type Call, type Effect, sendsInput, type Tool } from "../core/tool.ts";
 import { requireNotStopped } from "../policy/gate.ts";
+import { explainHomeFault } from "../policy/home.ts";
 import type { Settings } from "../policy/settings.ts";
 import { SurfaceQueue } from "./queue.ts";
 import { asToolError } from "./report.ts";
@@ -101,7 +102,7 @@ export class Runner {
       return { tool: plan.tool.name, surface: plan.surface, result, outcome: result.outcome };
     } catch (error) {
       abort.abort(error);
-      return failedStep(plan, asToolError(error), committed);
+      return failedStep(plan, asToolError(explainHomeFault(error, settings)), committed);
     } finally {
       caller.signal?.removeEventListener("abort", cancel);
     }

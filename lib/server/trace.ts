@@ -1,6 +1,4 @@
-import { lstatSync } from "node:fs";
-import { messageOf } from "../core/errors.ts";
-import { SettingsError } from "../policy/settings.ts";
+import { appendPrivately } from "../policy/private-file.ts";
 
 export interface TracedCall {
   tool: string;
@@ -15,7 +13,7 @@ export type Trace = (call: TracedCall) => void;
 
 /** Appends one JSON line a call. It holds the names and sizes of arguments, never their text. */
 export function openTrace(path: string): Trace {
-  const file = openPrivately(path);
+  const append = appendPrivately("NORACU_TRACE", path);
   return ({ tool, declared, args, ms, code }) => {
     const sizes = Object.entries(args ?? {}).filter(([name]) => declared.includes(name))
       .map(([name, value]) => [name, (typeof value === "string" ? value : JSON.stringify(value)).length]);
@@ -27,27 +25,6 @@ export function openTrace(path: string): Trace {
       error: code !== undefined,
       code: code ?? null,
     };
-    try {
-      file.writeSync(new TextEncoder().encode(`${JSON.stringify(entry)}\n`));
-    } catch (error) {
-      // The call has already acted, so its reply must still go out.
-      console.error(`noracu: cannot write the trace: ${messageOf(error)}`);
-    }
+    append(JSON.stringify(entry));
   };
-}
-
-/** Deno ignores `O_NOFOLLOW`, so the file that was opened is compared with the directory entry. */
-function openPrivately(path: string): Deno.FsFile {
-  try {
-    const entry = lstatSync(path, { throwIfNoEntry: false });
-    if (entry && !entry.isFile()) {
-      throw new Error(entry.isSymbolicLink() ? "it is a symlink" : "it is not a regular file");
-    }
-    const file = Deno.openSync(path, { append: true, createNew: !entry, mode: 0o600 });
-    if (entry && file.statSync().ino !== entry.ino) throw new Error("it was replaced while being opened");
-    Deno.chmodSync(path, 0o600);
-    return file;
-  } catch (error) {
-    throw new SettingsError(`NORACU_TRACE: cannot use ${path}: ${messageOf(error)}`);
-  }
 }

@@ -2,6 +2,7 @@ import type { Approver } from "../policy/approval.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { Settings } from "../policy/settings.ts";
 import { IndexCounter } from "./indexes.ts";
+import { openLog } from "./log-file.ts";
 
 /** What the layers of one server share. */
 export interface Services {
@@ -15,5 +16,7 @@ export interface Services {
 }
 
 export function createServices(settings: Settings): Services {
-  return { settings, indexes: new IndexCounter(), secrets: new Secrets(), debugPorts: new Map() };
+  const secrets = new Secrets();
+  if (settings.log) openLog(settings.log, secrets);
+  return { settings, indexes: new IndexCounter(), secrets, debugPorts: new Map() };
 }
