@@ -6,34 +6,24 @@ import type { Reach } from "../policy/reach.ts";
 export class Arrivals {
   #refused = new Map<string, string>();
   #lastZone: Zone = "public";
-  #judging: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly reach: Reach) {}
 
-  /** For a driver that learns the address a moment after the response. Until then, nothing is shown. */
-  expect(url: URL, server: Promise<{ ipAddress: string; port: number } | null>): void {
-    const judged = server.then((found) => found?.ipAddress && this.note(url, found.ipAddress, found.port));
-    this.#judging = Promise.allSettled([this.#judging, judged]).then(() => {});
+  whyRefused(url: string): string | undefined {
+    return this.#refused.size ? this.#refused.get(URL.parse(url)?.origin ?? "") : undefined;
   }
 
-  async requireShowable(url: string): Promise<void> {
-    await this.#judging;
-    const why = this.#refused.get(new URL(url).origin);
+  requireShowable(url: string): void {
+    const why = this.whyRefused(url);
     if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
   }
 
-  /** For what documents say by other ways than their content. */
-  async areShowable(urls: () => string[]): Promise<boolean> {
-    await this.#judging;
-    return !this.#refused.size || !urls().some((url) => this.#refused.has(URL.parse(url)?.origin ?? ""));
-  }
-
-  /** Returns whether the document may be shown. */
-  note(url: URL, address: string, port: number): boolean {
+  /** A document from a cache or a service worker has no address, and the last verdict on its origin stands. */
+  note(url: URL, address: string | undefined, port: number): void {
+    if (!address) return;
     const why = this.reach.whyNotArrival(url, address, port, this.#lastZone);
     if (why) this.#refused.set(url.origin, why);
     else this.#refused.delete(url.origin);
     if (!why) this.#lastZone = this.reach.zoneOfAddress(address, port);
-    return !why;
   }
 }

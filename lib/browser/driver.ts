@@ -57,7 +57,7 @@ export interface Frame {
   /** Shows the agent the closed shadow roots that no script attached, which the probe cannot know of. */
   revealDeclaredRoots?(): Promise<void>;
   /** Throws if the frame's document may not be shown, for a reason that its URL does not give. */
-  requireShowable(url: string): Promise<void>;
+  requireShowable(url: string): void;
 }
 
 /** Points are in the tab's viewport. Each method leaves no button or key held, however it ends. */

@@ -1,8 +1,6 @@
 import { capped } from "../core/capped.ts";
 import { redactUrls } from "../policy/redaction.ts";
 
-export type LogKind = "console" | "network";
-
 export const LEVELS = ["debug", "info", "warning", "error"] as const;
 export type Level = typeof LEVELS[number];
 
@@ -13,11 +11,34 @@ export interface LogEntry {
 
 const MOST_ENTRIES = 1_000;
 /** Some requests never report their end. */
-export const MOST_OPEN_REQUESTS = 2_000;
+const MOST_OPEN_REQUESTS = 2_000;
 const LONGEST_URL = 1_000;
 
+/** The latest entries of one kind. */
+export class Log {
+  #entries: LogEntry[] = [];
+  #total = 0;
+
+  /** The entry may be changed later, as a request's is when it ends. */
+  add(level: Level, text: string): LogEntry {
+    const entry = { level, text: capped(text) };
+    this.#entries[this.#total++ % MOST_ENTRIES] = entry;
+    return entry;
+  }
+
+  get dropped(): number {
+    return Math.max(0, this.#total - MOST_ENTRIES);
+  }
+
+  /** Oldest first. */
+  entries(): LogEntry[] {
+    const oldest = this.dropped && this.#total % MOST_ENTRIES;
+    return [...this.#entries.slice(oldest), ...this.#entries.slice(0, oldest)];
+  }
+}
+
 /** A request's line in the network log, which follows it to its end. */
-export class RequestEntry {
+export class LoggedRequest {
   #entry: LogEntry;
   #started = performance.now();
   #request: string;
@@ -46,25 +67,21 @@ export class RequestEntry {
   }
 }
 
-/** The latest entries of one kind. */
-export class Log {
-  #entries: LogEntry[] = [];
-  #total = 0;
+/** Knows the requests under way by the driver's ids. */
+export class NetworkLog extends Log {
+  #open = new Map<string, LoggedRequest>();
 
-  /** The entry may be changed later, as a request's is when it ends. */
-  add(level: Level, text: string): LogEntry {
-    const entry = { level, text: capped(text) };
-    this.#entries[this.#total++ % MOST_ENTRIES] = entry;
-    return entry;
+  begin(id: string, method: string, url: string): void {
+    this.#open.set(id, new LoggedRequest(this, method, url));
+    if (this.#open.size > MOST_OPEN_REQUESTS) this.#open.delete(this.#open.keys().next().value!);
   }
 
-  get dropped(): number {
-    return Math.max(0, this.#total - MOST_ENTRIES);
+  underWay(id: string): LoggedRequest | undefined {
+    return this.#open.get(id);
   }
 
-  /** Oldest first. */
-  entries(): LogEntry[] {
-    const oldest = this.dropped && this.#total % MOST_ENTRIES;
-    return [...this.#entries.slice(oldest), ...this.#entries.slice(0, oldest)];
+  end(id: string, failure?: string): void {
+    this.#open.get(id)?.ended(failure);
+    this.#open.delete(id);
   }
 }

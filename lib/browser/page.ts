@@ -116,7 +116,7 @@ export class Page {
     const isMain = frame === this.tab.main;
     const answer: AgentAnswer = JSON.parse(await this.watch(frame.ask(request), isMain));
     for (const secret of answer.secrets) this.services.secrets.add(secret);
-    await frame.requireShowable(answer.url);
+    frame.requireShowable(answer.url);
     if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
     // Judging an address takes as long as a short request, and the verdict depends on nothing else.
     const why = answer.url !== this.#permittedUrl && this.reach.whyNotPage(new URL(answer.url), !isMain);

@@ -1,7 +1,7 @@
 import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
-import { Log, type LogKind } from "./logs.ts";
+import { type Level, Log, NetworkLog } from "./logs.ts";
 
 export interface DialogAnswer {
   accept: boolean;
@@ -27,7 +27,7 @@ const MOST_ERRORS = 3;
 
 /** What is going on in a tab. A driver reports into it, and the tools read it and wait on it. */
 export class TabState {
-  readonly logs: Record<LogKind, Log> = { console: new Log(), network: new Log() };
+  readonly logs = { console: new Log(), network: new NetworkLog() };
   ending?: "closed" | "crashed";
   dialog?: Dialog;
   /** Set by an upload that is about to open the chooser. */
@@ -44,7 +44,7 @@ export class TabState {
   /** How the last navigation ended: an HTTP status, the browser's error, or the policy's reason. */
   arrival: { status?: number; error?: string; refusal?: string } = {};
   /** Scripts, styles and frames on their way, with when each was asked for. The page's probe cannot see these. */
-  readonly loading = new Map<unknown, number>();
+  readonly loading = new Map<string, number>();
   /** Downloads and new tabs that have begun and are not yet reported. */
   awaited = 0;
   /** Counts what happens outside the document, which shows that an action had an effect. */
@@ -52,6 +52,8 @@ export class TabState {
   /** What the driver has to say about the input under way. noracu's own words. */
   readonly remarks = new Set<string>();
 
+  /** Whether the tab holds a document that may not be shown, and whether its next main document is one. */
+  #refused = { now: false, next: false };
   #armed?: DialogAnswer & { until: number };
   #events: Line[] = [];
   #errors: Line[] = [];
@@ -99,7 +101,37 @@ export class TabState {
     this.update({ effects: this.effects + 1 });
   }
 
+  /** While this holds, nothing that the tab's documents say is kept: no log entry, error or dialog text. */
+  get holdsRefused(): boolean {
+    return this.#refused.now || this.#refused.next;
+  }
+
+  /** Takes the verdict on a document, before its scripts run. */
+  expectDocument(isMain: boolean, isRefused: boolean): void {
+    if (isMain) this.#refused.next = isRefused;
+    else this.#refused.now ||= isRefused;
+  }
+
+  log(kind: keyof TabState["logs"], level: Level, text: string): void {
+    if (!this.holdsRefused) this.logs[kind].add(level, text);
+  }
+
+  /** `isAwaited` marks a script, a style or a frame. */
+  beginRequest(
+    id: string,
+    { method, url, isAwaited }: { method: string; url: string; isAwaited: boolean },
+  ): void {
+    if (!this.holdsRefused) this.logs.network.begin(id, method, url);
+    if (isAwaited) this.loading.set(id, performance.now());
+  }
+
+  endRequest(id: string, failure?: string): void {
+    this.logs.network.end(id, failure);
+    if (this.loading.delete(id)) this.update();
+  }
+
   reportError(message: string): void {
+    if (this.holdsRefused) return;
     this.logs.console.add("error", `Uncaught ${message}`);
     if (this.#errors.length < MOST_ERRORS) {
       this.#errors.push({ lead: "uncaught error: ", parts: [capped(message, 300)] });
@@ -121,6 +153,7 @@ export class TabState {
 
   commitDocument(): void {
     this.#armed = undefined;
+    this.#refused = { now: this.#refused.next, next: false };
     this.loading.clear();
     this.update({ documents: this.documents + 1, isNavigating: false });
   }
@@ -129,7 +162,13 @@ export class TabState {
     this.#armed = { ...answer, until: performance.now() + ARMED_FOR_MS };
   }
 
-  openDialog(dialog: Dialog): void {
+  /** A refused document's dialog still blocks the tab, so it is reported, but with nothing that it says. */
+  showable(dialog: Dialog): Dialog {
+    return this.holdsRefused ? { ...dialog, message: "", defaultText: "" } : dialog;
+  }
+
+  openDialog(opened: Dialog): void {
+    const dialog = this.showable(opened);
     const armed = this.#armed;
     this.#armed = undefined;
     if (!armed || performance.now() > armed.until) return this.update({ dialog });
@@ -139,7 +178,7 @@ export class TabState {
   }
 
   reportAnswer({ type, message }: Pick<Dialog, "type" | "message">, accepted: boolean): void {
-    this.report(`dialog: ${type} ${accepted ? "accepted" : "dismissed"}: `, message);
+    this.report(`dialog: ${type} ${accepted ? "accepted" : "dismissed"}: `, this.holdsRefused ? "" : message);
   }
 }
 

@@ -79,8 +79,8 @@ export class BridgeFrame implements Frame {
     await this.run("setFiles", await readFiles(paths), handle);
   }
 
-  requireShowable(url: string): Promise<void> {
-    return this.tab.driver.arrivals.requireShowable(url);
+  requireShowable(url: string): void {
+    this.tab.driver.arrivals.requireShowable(url);
   }
 
   async #answerTo(request: AgentRequest, purpose: Purpose): Promise<AgentAnswer> {

@@ -3,7 +3,6 @@ import { ToolError } from "../../core/errors.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
 import type { TabEvent } from "../../extension/protocol.ts";
 import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
-import { MOST_OPEN_REQUESTS, RequestEntry } from "../logs.ts";
 import type { Dialog } from "../tab-state.ts";
 import { BridgeFrame } from "./frames.ts";
 import type { BridgeTab } from "./tab.ts";
@@ -27,13 +26,10 @@ const NEEDS: Record<RealInputNeed, string> = {
 export class TabEvents {
   /** The requests that scripts have under way. */
   readonly fetching = new Set<string>();
-  #requests = new Map<string, RequestEntry>();
   /** The status of a response that has not become the tab's document yet. */
   #status?: number;
   /** The page has begun to leave, and no action made it. */
   #leavesByItself = false;
-  /** Whether the tab holds a document that may not be shown, and whether its next one is such. */
-  #refused = { now: false, next: false };
 
   constructor(private readonly tab: BridgeTab) {}
 
@@ -46,11 +42,11 @@ export class TabEvents {
       case "committed":
         tab.hasFailed = this.#leavesByItself = false;
         this.fetching.clear();
-        this.#refused = { now: this.#refused.next, next: false };
         state.update({ dialog: undefined, arrival: { status: this.#takeStatus() } });
         return state.commitDocument();
       case "stayed":
         this.#leavesByItself = false;
+        state.expectDocument(true, false);
         if (this.#takeStatus() === 200) {
           state.report("(a download began; the browser keeps it in its own folder)");
         }
@@ -67,29 +63,22 @@ export class TabEvents {
       case "arrival": {
         const url = new URL(event.origin);
         if (event.isMain) this.#status = event.status;
-        const isRefused = !!event.address && !driver.arrivals.note(url, event.address, Number(url.port));
-        if (event.isMain) this.#refused.next = isRefused;
-        this.#refused.now ||= isRefused;
-        return;
+        driver.arrivals.note(url, event.address, Number(url.port));
+        return state.expectDocument(event.isMain, !!driver.arrivals.whyRefused(event.origin));
       }
       case "request":
-        this.#requests.set(event.id, new RequestEntry(state.logs.network, event.method, event.url));
-        if (this.#requests.size > MOST_OPEN_REQUESTS) {
-          this.#requests.delete(this.#requests.keys().next().value!);
-        }
         if (event.resource === "xmlhttprequest") this.fetching.add(event.id);
-        if (AWAITED_RESOURCES.includes(event.resource)) state.loading.set(event.id, performance.now());
-        return;
+        return state.beginRequest(event.id, {
+          ...event,
+          isAwaited: AWAITED_RESOURCES.includes(event.resource),
+        });
       case "response":
-        return this.#requests.get(event.id)?.answered(event.status);
+        return state.logs.network.underWay(event.id)?.answered(event.status);
       case "finished":
-        this.#requests.get(event.id)?.ended(event.error);
-        this.#requests.delete(event.id);
-        return void ((state.loading.delete(event.id) || this.fetching.delete(event.id)) && state.update());
+        if (this.fetching.delete(event.id)) state.update();
+        return state.endRequest(event.id, event.error);
       case "page":
-        for (const one of this.#refused.now ? event.events.flatMap(withoutWords) : event.events) {
-          this.#hearPage(one, new BridgeFrame(tab, event.frame));
-        }
+        for (const one of event.events) this.#hearPage(one, new BridgeFrame(tab, event.frame));
     }
   }
 
@@ -103,9 +92,9 @@ export class TabEvents {
     const { state, profile } = this.tab;
     switch (event.kind) {
       case "console":
-        return state.logs.console.add(event.level, event.text);
+        return state.log("console", event.level, event.text);
       case "network":
-        return profile.greeting.guardsNetwork || state.logs.network.add(event.level, event.text);
+        return profile.greeting.guardsNetwork || state.log("network", event.level, event.text);
       case "error":
         return state.reportError(event.text);
       case "needsRealInput":
@@ -115,7 +104,7 @@ export class TabEvents {
       case "reached":
         return this.tab.tellFrames("noteReach").catch(() => {});
       case "link":
-        return this.#follow(event.url);
+        return state.holdsRefused || this.#follow(event.url);
       case "chooser":
         return state.onChooser
           ? state.onChooser({ choose: (paths) => frame.setFiles(undefined, paths) })
@@ -132,7 +121,7 @@ export class TabEvents {
   /** The dialog is over when its frame answers again. So a page that only claims to have one holds nothing up. */
   async #waitOut({ type, message, defaultText }: Omit<Dialog, "answer">, frame: BridgeFrame): Promise<void> {
     const { state } = this.tab;
-    const dialog: Dialog = {
+    const dialog: Dialog = state.showable({
       type,
       message,
       defaultText,
@@ -143,7 +132,7 @@ export class TabEvents {
           outcome: NOT_DELIVERED,
         });
       },
-    };
+    });
     state.update({ dialog });
     await frame.run("ownPosition").catch(() => {});
     if (state.dialog === dialog) state.update({ dialog: undefined });
@@ -169,10 +158,4 @@ export class TabEvents {
     }
     state.update({ awaited: state.awaited - 1 });
   }
-}
-
-/** A dialog still blocks the tab, so it is reported, but with nothing that the document said. */
-function withoutWords(event: PageEvent): PageEvent[] {
-  if (event.kind === "dialog") return [{ ...event, message: "", defaultText: "" }];
-  return "text" in event || event.kind === "link" ? [] : [event];
 }

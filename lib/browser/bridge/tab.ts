@@ -61,10 +61,8 @@ export class BridgeTab implements Tab {
   async summary(): Promise<{ url: string; title: string }> {
     const summary = await this.profile.call("summary", { tab: this.id }).catch(() => null);
     if (!summary) return HIDDEN;
-    const isShowable = await this.main.requireShowable(summary.url).then(
-      () => !this.driver.reach.whyNotPage(new URL(summary.url)),
-      () => false,
-    );
+    const { arrivals, reach } = this.driver;
+    const isShowable = !arrivals.whyRefused(summary.url) && !reach.whyNotPage(new URL(summary.url));
     return isShowable ? summary : { ...summary, title: "" };
   }
 

@@ -1,10 +1,15 @@
+import type { ConnectOverCDPTransport } from "playwright-core";
+import { within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { isAlive } from "../../core/processes.ts";
 import type { Reach } from "../../policy/reach.ts";
 import type { Services } from "../../view/services.ts";
 import type { Driver } from "../driver.ts";
+import { Connection } from "./connection.ts";
 import { ChromiumDriver } from "./driver.ts";
 import { loadPlaywright } from "./playwright.ts";
+
+const CONNECT_MS = 15_000;
 
 /** Attaches to a running Chromium or Electron app through its DevTools port on this machine. */
 export async function attach(
@@ -34,14 +39,12 @@ export async function attach(
   }
 
   // Only the path is taken from the answer, so that it cannot point noracu elsewhere.
-  const browser = await loadPlaywright().chromium.connectOverCDP(
-    `ws://127.0.0.1:${port}${new URL(endpoint).pathname}`,
-    {
-      timeout: 15_000,
-      noDefaults: true,
-    },
-  );
-  return ChromiumDriver.on(browser.contexts()[0]!, {
+  const connection = new Connection(await openSocket(`ws://127.0.0.1:${port}${new URL(endpoint).pathname}`));
+  const browser = await loadPlaywright().chromium.connectOverCDP(connection, {
+    timeout: CONNECT_MS,
+    noDefaults: true,
+  });
+  return ChromiumDriver.on(browser.contexts()[0]!, connection, {
     reach,
     notes: [],
     sharesClipboard: true,
@@ -61,4 +64,22 @@ async function endpointOf(port: number): Promise<string> {
   } catch (cause) {
     throw new ToolError("browser_not_found", `no DevTools endpoint answers on port ${port}.`, { cause });
   }
+}
+
+async function openSocket(url: string): Promise<ConnectOverCDPTransport> {
+  const socket = new WebSocket(url);
+  const transport: ConnectOverCDPTransport = {
+    send: (message) => socket.send(JSON.stringify(message)),
+    close: () => socket.close(),
+  };
+  // Playwright expects the reactions to one message to run before the next arrives.
+  socket.onmessage = ({ data }) => setImmediate(() => transport.onmessage?.(JSON.parse(data)));
+  socket.onclose = () => setImmediate(() => transport.onclose?.());
+  const opened = new Promise<boolean>((resolve) => {
+    socket.onopen = () => resolve(true);
+    socket.onerror = () => resolve(false);
+  });
+  if (await within(opened, CONNECT_MS, () => false)) return transport;
+  socket.close();
+  throw new ToolError("browser_not_found", "the DevTools endpoint on that port took no connection.");
 }

@@ -3,6 +3,9 @@ import { assetPath } from "../../core/assets.ts";
 import type { Reach } from "../../policy/reach.ts";
 import type { Driver, Tab } from "../driver.ts";
 import { Arrivals } from "../arrivals.ts";
+import type { Connection, Session } from "./connection.ts";
+import { Frames } from "./frames.ts";
+import { PageEvents } from "./page-events.ts";
 import { guardRequests } from "./request-guard.ts";
 import { ChromiumTab } from "./tab.ts";
 
@@ -23,25 +26,45 @@ export class ChromiumDriver implements Driver {
   #closing?: Promise<void>;
 
   #arrivals: Arrivals;
+  /** For each session, the events of the tab that it belongs to. */
+  #events = new WeakMap<Session, PageEvents>();
 
-  private constructor(private readonly context: BrowserContext, private readonly options: ChromiumOptions) {
+  private constructor(
+    private readonly context: BrowserContext,
+    private readonly connection: Connection,
+    private readonly options: ChromiumOptions,
+  ) {
     this.#arrivals = new Arrivals(options.reach);
-    // On the context, since a popup's first response comes before the popup does.
-    context.on("response", (response) => {
-      if (response.request().isNavigationRequest()) {
-        this.#arrivals.expect(new URL(response.url()), response.serverAddr());
-      }
+    // A popup's first response comes before Playwright has a page for it.
+    connection.watchSessions((session) => {
+      const { type } = session.target;
+      const events = type === "page"
+        ? new PageEvents(session, this.#arrivals)
+        : this.#events.get(session.parent!);
+      if (!events) return;
+      this.#events.set(session, events);
+      events.follow(session);
+      if (type === "page" || type === "iframe") Frames.equip(session).catch(() => {});
     });
   }
 
-  static async on(context: BrowserContext, options: ChromiumOptions): Promise<ChromiumDriver> {
-    const driver = new ChromiumDriver(context, options);
-    context.on("close", () => driver.isOpen = false);
+  static async on(
+    context: BrowserContext,
+    connection: Connection,
+    options: ChromiumOptions,
+  ): Promise<ChromiumDriver> {
+    const driver = new ChromiumDriver(context, connection, options);
+    connection.browser.on("close", () => driver.isOpen = false);
     try {
-      const browser = await context.browser()!.newBrowserCDPSession();
       await Promise.all([
-        context.addInitScript({ path: assetPath("page-probe.js") }),
-        guardRequests(browser, context, options, (frameId, url, why) => driver.#refused(frameId, url, why)),
+        // Given a path, Playwright would name the script by it, for any page to read in a stack trace.
+        context.addInitScript({ content: Deno.readTextFileSync(assetPath("page-probe.js")) }),
+        guardRequests(
+          connection.browser,
+          context,
+          options,
+          (frameId, url, why) => driver.#refused(frameId, url, why),
+        ),
         ...context.pages().map((page) => driver.#tabFor(page)),
       ]);
     } catch (error) {
@@ -77,7 +100,13 @@ export class ChromiumDriver implements Driver {
     let tab = this.#tabs.get(page);
     if (!tab) {
       // A popup can close before it is ready.
-      this.#tabs.set(page, tab = ChromiumTab.on(page, this.options, this.#arrivals).catch(() => undefined));
+      tab = ChromiumTab.on(page, {
+        connection: this.connection,
+        options: this.options,
+        arrivals: this.#arrivals,
+        eventsOf: (session) => this.#events.get(session),
+      }).catch(() => undefined);
+      this.#tabs.set(page, tab);
       page.once("close", () => this.#tabs.delete(page));
     }
     return tab;

@@ -1,6 +1,6 @@
-import type { CDPSession } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
 import type { Tab } from "../driver.ts";
+import type { Session } from "./connection.ts";
 
 const LONGEST_VALUE = 1_000_000;
 
@@ -16,7 +16,7 @@ export const TO_TEXT = `async function () {
 }`;
 
 /** Takes an expression, statements, a function, or a function's body with `return`. `await` works in each. */
-export async function evaluateIn(session: CDPSession, js: string): ReturnType<Tab["evaluate"]> {
+export async function evaluateIn(session: Session, js: string): ReturnType<Tab["evaluate"]> {
   const objectGroup = "evaluate";
   const run = (expression: string) =>
     session.send("Runtime.evaluate", {

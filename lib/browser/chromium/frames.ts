@@ -1,8 +1,8 @@
-import type { CDPSession, Frame as PlaywrightFrame, Page } from "playwright-core";
 import { assetPath } from "../../core/assets.ts";
 import { messageOf } from "../../core/errors.ts";
 import { AGENT_GLOBAL, type AgentRequest } from "../../page/protocol.ts";
 import { DocumentGone, type Frame } from "../driver.ts";
+import type { Connection, Session } from "./connection.ts";
 
 const WORLD = "noracu";
 /** The agent that was addressed no longer exists, and so did nothing. */
@@ -15,16 +15,11 @@ let agentSource: string | undefined;
 /** The frames of one tab. Frames from other sites live in other processes, each behind a session of its own. */
 export class Frames {
   #frames = new Map<string, ChromiumFrame>();
-  #remote = new Map<string, CDPSession>();
-  #tried = new WeakSet<PlaywrightFrame>();
-  #attaching?: Promise<unknown>;
 
-  constructor(private readonly page: Page, readonly requireShowable: (url: string) => Promise<void>) {
-    page.on("framenavigated", (frame) => this.#tried.delete(frame));
-  }
+  constructor(readonly connection: Connection, readonly requireShowable: (url: string) => void) {}
 
   /** Puts the agent into each new document before the page's own scripts, so that its listeners come first. */
-  static async equip(session: CDPSession): Promise<void> {
+  static async equip(session: Session): Promise<void> {
     agentSource ??= Deno.readTextFileSync(assetPath("page-agent.js"));
     await Promise.all([
       session.send("Page.enable"),
@@ -32,7 +27,7 @@ export class Frames {
     ]);
   }
 
-  frame(id: string, parentSession: CDPSession): ChromiumFrame {
+  frame(id: string, parentSession: Session): ChromiumFrame {
     let frame = this.#frames.get(id);
     if (!frame) this.#frames.set(id, frame = new ChromiumFrame(id, parentSession, this));
     return frame;
@@ -41,31 +36,10 @@ export class Frames {
   keepOnly(id: string): void {
     for (const other of this.#frames.keys()) if (other !== id) this.#frames.delete(other);
   }
-
-  async remoteSession(id: string): Promise<CDPSession | undefined> {
-    if (!this.#remote.has(id)) {
-      const untried = this.page.frames().filter((frame) => frame.parentFrame() && !this.#tried.has(frame));
-      const attempts = untried.map((frame) => this.#attach(frame));
-      this.#attaching = Promise.allSettled([this.#attaching, ...attempts]).then(() => {});
-      await this.#attaching;
-    }
-    return this.#remote.get(id);
-  }
-
-  /** Fails for a frame that shares its parent's process. */
-  async #attach(frame: PlaywrightFrame): Promise<void> {
-    this.#tried.add(frame);
-    const session = await this.page.context().newCDPSession(frame);
-    const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
-    if (this.#remote.has(targetId)) return session.detach();
-    this.#remote.set(targetId, session);
-    session.on("close", () => this.#remote.delete(targetId));
-    Frames.equip(session).catch(() => {});
-  }
 }
 
 interface Binding {
-  session: CDPSession;
+  session: Session;
   contextId: number;
   /** The agent. Unlike a context's number, this id is never reused by a later document. */
   objectId: string;
@@ -76,7 +50,7 @@ export class ChromiumFrame implements Frame {
 
   constructor(
     private readonly id: string,
-    private readonly parentSession: CDPSession,
+    private readonly parentSession: Session,
     private readonly frames: Frames,
   ) {}
 
@@ -93,8 +67,8 @@ export class ChromiumFrame implements Frame {
     return result.value;
   }
 
-  requireShowable(url: string): Promise<void> {
-    return this.frames.requireShowable(url);
+  requireShowable(url: string): void {
+    this.frames.requireShowable(url);
   }
 
   child(handle: number): Promise<Frame | undefined> {
@@ -142,7 +116,7 @@ export class ChromiumFrame implements Frame {
 
   async #withElement<T>(
     handle: number,
-    work: (session: CDPSession, objectId: string) => Promise<T>,
+    work: (session: Session, objectId: string) => Promise<T>,
   ): Promise<T> {
     const { session, result } = await this.#call(
       "function (handle) { return this.elementOf(handle); }",
@@ -178,15 +152,15 @@ export class ChromiumFrame implements Frame {
   }
 
   async #bind(): Promise<Binding> {
-    const enter = async (session: CDPSession) => {
+    const enter = async (session: Session) => {
       const { executionContextId } = await session.send("Page.createIsolatedWorld", {
         frameId: this.id,
         worldName: WORLD,
       });
       return { session, contextId: executionContextId };
     };
-    const { session, contextId } = await enter(this.parentSession).catch(async (error) => {
-      const remote = await this.frames.remoteSession(this.id);
+    const { session, contextId } = await enter(this.parentSession).catch((error) => {
+      const remote = this.frames.connection.sessionOf(this.id);
       if (!remote) throw error;
       return enter(remote);
     });

@@ -1,10 +1,11 @@
-import type { CDPSession, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Chord, type Modifier, NAMED_KEYS } from "../../core/keys.ts";
 import { NOT_DELIVERED } from "../../core/outcome.ts";
 import type { Point, Press } from "../../page/protocol.ts";
 import type { Input } from "../driver.ts";
+import type { Session } from "./connection.ts";
 
 /** What Command chords do on a Mac. Elsewhere Chromium has to be told. */
 const EDITING_COMMANDS: Record<string, string> = {
@@ -14,7 +15,8 @@ const EDITING_COMMANDS: Record<string, string> = {
   v: "paste",
   z: "undo",
 };
-const [META_BIT, SHIFT_BIT] = [4, 8];
+const MODIFIER_BITS: Record<Modifier, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const DRAG_STEPS = 8;
 const DRAG_PAUSE_MS = 60;
 
@@ -22,7 +24,7 @@ const DRAG_PAUSE_MS = 60;
 export class ChromiumInput implements Input {
   constructor(
     private readonly page: Page,
-    private readonly session: CDPSession,
+    private readonly session: Session,
     private readonly sharesClipboard: boolean,
   ) {}
 
@@ -30,7 +32,17 @@ export class ChromiumInput implements Input {
     if (drift && button === "left" && count === 1 && !modifiers.length) {
       return this.#followPress({ x, y }, drift);
     }
-    return this.#holding(modifiers, () => this.page.mouse.click(x, y, { button, clickCount: count }));
+    const bits = modifiers.reduce((all, modifier) => all | MODIFIER_BITS[modifier], 0);
+    return this.#holding(modifiers, async () => {
+      const sent = [
+        this.session.send("Input.dispatchMouseEvent", { type: "mouseMoved", x, y, modifiers: bits }),
+      ];
+      for (let clickCount = 1; clickCount <= count; clickCount++) {
+        const press = { x, y, button, clickCount, modifiers: bits };
+        sent.push(this.#sendButton("mousePressed", press), this.#sendButton("mouseReleased", press));
+      }
+      await Promise.all(sent);
+    });
   }
 
   move({ x, y }: Point): Promise<void> {
@@ -109,18 +121,23 @@ export class ChromiumInput implements Input {
   /** Playwright releases only where the pointer has moved to, and a move with the button down can start a drag. */
   async #followPress({ x, y }: Point, drift: () => Promise<Point>): Promise<void> {
     const send = (type: "mousePressed" | "mouseReleased", by = { x: 0, y: 0 }) =>
-      this.session.send("Input.dispatchMouseEvent", {
-        type,
-        x: x + by.x,
-        y: y + by.y,
-        button: "left",
-        clickCount: 1,
-        buttons: type === "mousePressed" ? 1 : 0,
-        force: type === "mousePressed" ? 0.5 : 0,
-      });
+      this.#sendButton(type, { x: x + by.x, y: y + by.y, button: "left", clickCount: 1 });
     await this.move({ x, y });
     await send("mousePressed");
     await send("mouseReleased", await drift().catch(() => undefined));
+  }
+
+  #sendButton(
+    type: "mousePressed" | "mouseReleased",
+    press: Point & { button: Press["button"]; clickCount: number; modifiers?: number },
+  ) {
+    const isDown = type === "mousePressed";
+    return this.session.send("Input.dispatchMouseEvent", {
+      ...press,
+      type,
+      buttons: isDown ? BUTTON_BITS[press.button] : 0,
+      force: isDown ? 0.5 : 0,
+    });
   }
 
   async #holding(modifiers: Modifier[], work: () => Promise<void>): Promise<void> {
@@ -139,7 +156,7 @@ export class ChromiumInput implements Input {
       key,
       code: `Key${letter}`,
       windowsVirtualKeyCode: letter.charCodeAt(0),
-      modifiers: META_BIT | (isShifted ? SHIFT_BIT : 0),
+      modifiers: MODIFIER_BITS.Meta | (isShifted ? MODIFIER_BITS.Shift : 0),
     };
     await this.session.send("Input.dispatchKeyEvent", { ...event, type: "rawKeyDown", commands: [command] });
     await this.session.send("Input.dispatchKeyEvent", { ...event, type: "keyUp" });

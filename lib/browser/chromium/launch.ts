@@ -5,6 +5,7 @@ import type { Call } from "../../core/tool.ts";
 import type { Reach } from "../../policy/reach.ts";
 import type { Driver } from "../driver.ts";
 import type { LaunchOptions } from "../session.ts";
+import { Connection } from "./connection.ts";
 import { browserNotFound, downloadBrowser } from "./download.ts";
 import { ChromiumDriver } from "./driver.ts";
 import { findBrowser } from "./locate.ts";
@@ -34,13 +35,14 @@ export async function launch(
   let closing: Promise<void> | undefined;
   const close = () => closing ??= chromium.close().finally(profile.release);
   try {
-    const browser = await loadPlaywright().chromium.connectOverCDP(chromium, {
+    const connection = new Connection(chromium);
+    const browser = await loadPlaywright().chromium.connectOverCDP(connection, {
       artifactsDir: profile.scratch,
       timeout: START_MS,
     });
     const context = browser.contexts()[0]!;
     if (!context.pages().length) await context.waitForEvent("page", { timeout: START_MS });
-    return await ChromiumDriver.on(context, {
+    return await ChromiumDriver.on(context, connection, {
       reach,
       notes: profile.isStandIn
         ? ["another noracu holds the profile, so this browser has a temporary one and is signed in nowhere"]

@@ -14,12 +14,6 @@ export interface Installer {
 }
 
 export function loadPlaywright(): typeof Playwright {
-  // Playwright records several deep stack traces for each command, at a third of a short command's time.
-  Object.defineProperty(Error, "stackTraceLimit", { get: () => 0, set() {} });
-  // Playwright would keep 10,000 finished requests, at some 20 KB each. It offers no other way to bound that.
-  // The same number bounds open frames, so it cannot be much lower.
-  load<{ server: { setMaxDispatchersForTest(most: number): void } }>("lib/coreBundle.js").server
-    .setMaxDispatchersForTest(500);
   return load("index.js");
 }
 

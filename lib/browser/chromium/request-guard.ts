@@ -1,5 +1,6 @@
-import type { BrowserContext, CDPSession } from "playwright-core";
+import type { BrowserContext } from "playwright-core";
 import { NON_PUBLIC_URL_WILDCARDS, type Zone } from "../../policy/addresses.ts";
+import type { Session } from "./connection.ts";
 import type { ChromiumOptions } from "./driver.ts";
 
 const MOST_REMEMBERED = 500;
@@ -10,7 +11,7 @@ const MOST_REMEMBERED = 500;
  * covers what cannot be paused: WebSockets, and public names that resolve to local addresses.
  */
 export async function guardRequests(
-  browser: CDPSession,
+  browser: Session,
   context: BrowserContext,
   { reach, isOwn }: ChromiumOptions,
   onRefusal: (frameId: string, url: string, why: string) => Promise<void>,
@@ -78,7 +79,7 @@ export async function guardRequests(
 }
 
 /** Lifts Chromium's own refusal for a site whose request noracu has just allowed. The names vary by version. */
-async function letThrough(browser: CDPSession, origin: string): Promise<void> {
+async function letThrough(browser: Session, origin: string): Promise<void> {
   const grant = (name: string) =>
     browser.send("Browser.setPermission", { origin, permission: { name }, setting: "granted" });
   await Promise.allSettled(["local-network-access", "local-network", "loopback-network"].map(grant));

@@ -1,18 +1,27 @@
-import type { CDPSession, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import type { Image } from "../../core/content.ts";
 import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { HistoryAction, Tab } from "../driver.ts";
-import { TabState } from "../tab-state.ts";
+import type { TabState } from "../tab-state.ts";
 import type { Arrivals } from "../arrivals.ts";
+import type { Connection, Session } from "./connection.ts";
 import type { ChromiumOptions } from "./driver.ts";
 import { evaluateIn } from "./evaluate.ts";
 import { type ChromiumFrame, Frames } from "./frames.ts";
 import { ChromiumInput } from "./input.ts";
-import { followPage } from "./page-events.ts";
+import { followPage, type PageEvents } from "./page-events.ts";
 
 const POPUP_PATIENCE_MS = 2_000;
 const LONGEST_LAYOUT_MS = 25_000;
+
+/** What the tabs of one browser share. */
+interface Surroundings {
+  connection: Connection;
+  options: ChromiumOptions;
+  arrivals: Arrivals;
+  eventsOf(session: Session): PageEvents | undefined;
+}
 
 export class ChromiumTab implements Tab {
   readonly main: ChromiumFrame;
@@ -20,35 +29,40 @@ export class ChromiumTab implements Tab {
   #popups = 0;
   #committedAt = 0;
 
+  private readonly session: Session;
+  /** The id of the tab, and of its main frame. */
+  readonly frameId: string;
+  readonly state: TabState;
+
   private constructor(
     private readonly page: Page,
-    private readonly session: CDPSession,
-    /** The id of the tab, and of its main frame. */
-    readonly frameId: string,
-    readonly state: TabState,
+    events: PageEvents,
+    connection: Connection,
     private readonly options: ChromiumOptions,
     private readonly arrivals: Arrivals,
   ) {
-    const frames = new Frames(page, (url) => arrivals.requireShowable(url));
-    this.main = frames.frame(frameId, session);
-    this.input = new ChromiumInput(page, session, options.sharesClipboard);
+    this.session = events.session;
+    this.frameId = events.session.target.targetId;
+    this.state = events.state;
+    const frames = new Frames(connection, (url) => arrivals.requireShowable(url));
+    this.main = frames.frame(this.frameId, this.session);
+    this.input = new ChromiumInput(page, this.session, options.sharesClipboard);
     this.#followNavigation(frames);
     this.#followPopups();
   }
 
-  static async on(page: Page, options: ChromiumOptions, arrivals: Arrivals): Promise<ChromiumTab> {
+  static async on(
+    page: Page,
+    { connection, options, arrivals, eventsOf }: Surroundings,
+  ): Promise<ChromiumTab> {
+    const finding = targetIdOf(page).then((id) => eventsOf(connection.sessionOf(id)!)!);
     // Before the first wait, or Playwright would dismiss a popup's early dialog.
-    const state = new TabState();
-    followPage(page, state, options.reach.settings, arrivals);
-    const session = await page.context().newCDPSession(page);
-    const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
-    const tab = new ChromiumTab(page, session, targetId, state, options, arrivals);
+    followPage(page, finding, options.reach.settings, arrivals);
+    const tab = new ChromiumTab(page, await finding, connection, options, arrivals);
     // A popup may be hung or behind a dialog already, and must still be listed.
-    const ready = Promise.all([
-      Frames.equip(session),
-      options.viewport && tab.resize(options.viewport.width, options.viewport.height),
-    ]);
-    await within(ready, 500, () => {});
+    if (options.viewport) {
+      await within(tab.resize(options.viewport.width, options.viewport.height), 500, () => {});
+    }
     return tab;
   }
 
@@ -62,10 +76,7 @@ export class ChromiumTab implements Tab {
       () => undefined,
     );
     const url = info?.url || this.page.url();
-    const isShowable = await this.arrivals.requireShowable(url).then(
-      () => !this.options.reach.whyNotPage(new URL(url)),
-      () => false,
-    );
+    const isShowable = !this.arrivals.whyRefused(url) && !this.options.reach.whyNotPage(new URL(url));
     return { url: url.startsWith("data:") ? "data:" : url, title: isShowable ? info?.title ?? "" : "" };
   }
 
@@ -210,4 +221,11 @@ export class ChromiumTab implements Tab {
       ({ disposition }) => /^new/.test(disposition) && expect(),
     );
   }
+}
+
+async function targetIdOf(page: Page): Promise<string> {
+  const session = await page.context().newCDPSession(page);
+  const { targetInfo } = await session.send("Target.getTargetInfo");
+  session.detach().catch(() => {});
+  return targetInfo.targetId;
 }
