@@ -5,8 +5,14 @@ import { createOCREngine } from "tesseract-wasm";
 import { assetPath } from "../../lib/core/assets.ts";
 import { quantile } from "../../lib/ocr/raster.ts";
 import { ScreenReader } from "../../lib/ocr/reader.ts";
+import { lacksData, skipNotice } from "../conformance/data.js";
 import { DEVELOPMENT, publicScreens, render } from "../ocr/screens.js";
 import { launchChromium } from "../rigs/phone/chromium.js";
+
+if (lacksData("phone-screens")) {
+  console.log(skipNotice("phone-screens"));
+  Deno.exit();
+}
 
 const ROUNDS = 5;
 const asset = (name: string) => Deno.readFileSync(assetPath(`ocr/${name}`));

@@ -4,9 +4,8 @@ import JSON5 from "json5";
 import { Printed } from "../rigs/bridge.js";
 import { Element } from "../rigs/element.js";
 import { macTest } from "../rigs/session.js";
-import { ROOT } from "../support/client.js";
+import { dataFolder, lacksData } from "./data.js";
 
-const DATA = `${ROOT}../shared/data/`;
 const NAMES = {
   subrole: "AXSubrole",
   id: "AXIdentifier",
@@ -17,11 +16,11 @@ const NAMES = {
 const PRESSED = ["AXButton", "AXCheckBox", "AXRadioButton", "AXPopUpButton", "AXDisclosureTriangle"];
 
 function recordings(folder, extension) {
-  const names = [...Deno.readDirSync(DATA + folder)].map(({ name }) => name).filter((name) =>
+  const names = [...Deno.readDirSync(dataFolder(folder))].map(({ name }) => name).filter((name) =>
     name.endsWith(extension)
   );
   assert(names.length, `no recordings in ${folder}`);
-  return names.sort().map((name) => [name, Deno.readTextFileSync(`${DATA}${folder}/${name}`)]);
+  return names.sort().map((name) => [name, Deno.readTextFileSync(dataFolder(folder) + name)]);
 }
 
 /** One element a line, indented by depth. It has no frames, and of each value only the kind. */
@@ -51,7 +50,8 @@ function parseTree(text, onPress) {
   return path[0];
 }
 
-for (const [name, text] of recordings("mac-trees", ".txt")) {
+if (lacksData("mac-trees")) Deno.test.ignore("recorded trees", () => {});
+for (const [name, text] of lacksData("mac-trees") ? [] : recordings("mac-trees", ".txt")) {
   macTest(`${name}: all is shown, and every index presses its own element`, async (mac, scene) => {
     const pressed = [];
     const app = scene.addApp({ name: "Recorded" });
@@ -95,7 +95,8 @@ for (const [name, text] of recordings("mac-trees", ".txt")) {
   });
 }
 
-macTest(
+const windowsTest = lacksData("mac-windows") ? Deno.test.ignore : macTest;
+windowsTest(
   "recorded windows keep their ids and frames, and System Settings gets no input",
   async (mac, scene) => {
     for (const [name, text] of recordings("mac-windows", ".json5")) {

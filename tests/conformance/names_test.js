@@ -6,8 +6,9 @@ import { script } from "../../scripts/assets.ts";
 import { CLOSED_BROWSER } from "../support/browser.js";
 import { ROOT } from "../support/client.js";
 import { startSite } from "../support/site.js";
+import { dataFolder, lacksData } from "./data.js";
 
-const DATA = `${ROOT}../shared/data/wpt-accname/`;
+const DATA = dataFolder("wpt-accname");
 
 /** Every miss must have its reason here. */
 const REASONS = [
@@ -20,7 +21,7 @@ const REASONS = [
   [/in turn references itself/, "an element that a reference has spoken for is not visited again"],
 ];
 
-Deno.test("accessible names match web-platform-tests", async () => {
+Deno.test("accessible names match web-platform-tests", { ignore: lacksData("wpt-accname") }, async () => {
   await using site = startSite();
   site.folder("/wpt/", DATA);
   const bundle = await Deno.makeTempFile({ suffix: ".js" });

@@ -3,6 +3,9 @@ import { test } from "node:test";
 import { ScreenReader } from "../../lib/ocr/reader.ts";
 import { DEVELOPMENT, HELD_OUT, missed, publicScreens, render } from "../ocr/screens.js";
 import { launchChromium } from "../rigs/phone/chromium.js";
+import { lacksData } from "./data.js";
+
+const skip = lacksData("phone-screens");
 
 async function score(name, screens, { labelsAreComplete }) {
   const reader = new ScreenReader();
@@ -27,7 +30,11 @@ async function* rendered(screens) {
   for (const screen of screens) yield await render(browser, screen);
 }
 
-test("OCR on real iPhone screens", () => score("public", publicScreens(), { labelsAreComplete: false }));
+test(
+  "OCR on real iPhone screens",
+  { skip },
+  () => score("public", publicScreens(), { labelsAreComplete: false }),
+);
 test("OCR on the screens it was developed on", () =>
   score("development", rendered(DEVELOPMENT), { labelsAreComplete: true }));
 test("OCR on other fonts, colours and layouts", () =>
@@ -48,6 +55,9 @@ for (
     quality: 70,
   }]]
 ) {
-  test(`OCR on the real screens at ${name}`, () =>
-    score(name, redrawn(...form), { labelsAreComplete: false }));
+  test(
+    `OCR on the real screens at ${name}`,
+    { skip },
+    () => score(name, redrawn(...form), { labelsAreComplete: false }),
+  );
 }

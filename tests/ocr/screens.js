@@ -1,6 +1,6 @@
 // Interfaces drawn from a seed. Every <t> is a label that the reader must give whole, alone and in its place.
 import { fontFaces } from "../rigs/phone/chromium.js";
-import { ROOT } from "../support/client.js";
+import { dataFolder } from "../conformance/data.js";
 
 const NAMES =
   ("Wi-Fi,Bluetooth,Personal Hotspot,Notifications,Sounds & Haptics,Screen Time,General,Control Centre," +
@@ -305,7 +305,7 @@ export function missed(labels, readings) {
 
 /** Real iPhone screens with a sample of their labels, from the public test data beside the project. */
 export function publicScreens() {
-  const folder = `${ROOT}../shared/data/phone-screens/`;
+  const folder = dataFolder("phone-screens");
   return Object.entries(JSON.parse(Deno.readTextFileSync(`${folder}labels.json`)))
     .map(([name, labels]) => ({ name, labels, image: Deno.readFileSync(folder + name) }));
 }

@@ -7,9 +7,11 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
-/** One line of the table: noracu's figure against the best of the others. `figures` is by server name. */
+/** One line of the table: noracu's figure against the best of the others. A peer that passed no round has none. */
 export function compare(measure, unit, { noracu, ...others }, target) {
-  const [peer, best] = Object.entries(others).sort((a, b) => a[1] - b[1])[0] ?? ["none", NaN];
+  const [peer, best] =
+    Object.entries(others).filter(([, figure]) => figure !== undefined).sort((a, b) => a[1] - b[1])[0] ??
+      ["none", NaN];
   const row = { measure, unit, noracu, peer, best, ratio: noracu / best, target };
   console.log(lineOf(row), Deno.env.get("VERBOSE") ? JSON.stringify(others) : "");
   return row;
@@ -38,11 +40,13 @@ export function publishTable(name, lines) {
   );
 }
 
-export function publish(rows) {
+export function publish(rows, failures) {
   publishTable("peers", [
     "| Measure | Unit | noracu | Best peer | Which | Ratio | Target |",
     "|---|---|--:|--:|---|--:|---|",
     ...rows.map(lineOf),
+    "",
+    failures,
   ]);
   Deno.writeTextFileSync(`${ROOT}docs/performance.svg`, chartOf(rows.filter((row) => row.unit !== "calls")));
 }

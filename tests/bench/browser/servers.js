@@ -1,5 +1,6 @@
 // Each server behind one set of verbs, using the cheapest calls that it offers short of running code.
 import assert from "node:assert/strict";
+import { rm } from "node:fs/promises";
 import { CLOSED_BROWSER } from "../../support/browser.js";
 import { connect, ROOT } from "../../support/client.js";
 
@@ -49,9 +50,11 @@ class Server {
     return this.look();
   }
 
+  /** Also after a start that failed. */
   async stop() {
-    await this.connection[Symbol.asyncDispose]();
-    await Deno.remove(this.folder, { recursive: true });
+    await this.connection?.[Symbol.asyncDispose]();
+    this.connection = undefined;
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
@@ -204,7 +207,7 @@ class AgentBrowser extends Server {
 
   /** Its daemon outlives the client. */
   async stop() {
-    await this.connection.call("agent_browser_close");
+    await this.connection?.call("agent_browser_close").catch(() => {});
     await super.stop();
   }
 }
