@@ -8,7 +8,7 @@ export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
 .PHONY: app browser demo check test conformance bench run simulate jsc webkit binary package install clean
-.PHONY: docs smoke artifacts sign notarize safari-app archive tap
+.PHONY: docs smoke artifacts sign notarize safari-app archive mcpb tap
 
 app: build/app/main.js
 
@@ -58,7 +58,8 @@ test: check browser jsc webkit
 	@touch $@
 
 conformance: browser tests/apps/node_modules/.installed
-	$(DENO) test --allow-all --no-check tests/conformance
+	$(DENO) test --allow-all --no-check tests/conformance; status=$$?; \
+	  $(SCRIPT) tests/conformance/data.js; exit $$status
 
 # ONLY=browser runs one benchmark of tests/bench.
 bench: browser tests/apps/node_modules/.installed tests/bench/peers/node_modules/.installed
@@ -84,7 +85,7 @@ smoke: browser $(if $(ARTIFACT),,package)
 	tests/packaging/loopback.sh $(DENO) test --allow-all --no-check tests/packaging/smoke.js -- "$(ARTIFACT)"
 
 # The slow checks of what is shipped.
-artifacts: smoke
+artifacts: smoke package tests/packaging/artifacts/mcpb/node_modules/.installed
 	@scripts/apt-install.sh git ruby libdigest-sha-perl >&2
 	scripts/actionlint.sh
 	$(DENO) test --allow-all --no-check tests/packaging/artifacts
@@ -101,6 +102,10 @@ safari-app: app
 
 archive: node_modules/.installed
 	@$(SCRIPT) scripts/distribute.ts archive
+
+# ARCHIVES names a release's tarballs. Without it, the bundle holds this machine's package.
+mcpb: node_modules/.installed $(if $(ARCHIVES),,package)
+	@$(SCRIPT) scripts/mcpb.ts mcpb dist/release "$(REPOSITORY)" $(ARCHIVES)
 
 tap: node_modules/.installed
 	@$(SCRIPT) scripts/homebrew.ts tap "$(REPOSITORY)"

@@ -21,6 +21,7 @@ export const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm
 export const PACKAGE_NAME = `noracu-${VERSION}-${PLATFORM}`;
 export const SAFARI_APP = "noracu.app";
 export const SAFARI_ARCHIVE = `noracu-${VERSION}-safari.zip`;
+export const BUNDLE = `noracu-${VERSION}.mcpb`;
 
 export function binaryArchive(platform: string): string {
   return `noracu-${VERSION}-${platform}-binary.tar.gz`;

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-14, macos-15, macos-latest]
+        os: [macos-15, macos-15-intel, macos-26]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
@@ -23,6 +23,8 @@ jobs:
           persist-credentials: false
       - name: Compile the Swift helper and stage the app
         run: make app
+      - name: Drive a browser
+        run: make demo
       - name: Ask both workers for their status
         # Needs no permission, so it tells a broken worker from a missing grant.
         shell: bash

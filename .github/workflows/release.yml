@@ -36,7 +36,7 @@ jobs:
     # Debian has Chromium for both processors. The smoke test makes namespaces, which takes privilege.
     container:
       image: node:22-bookworm
-      options: --privileged
+      options: --privileged --init
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
@@ -105,9 +105,9 @@ jobs:
         with:
           path: dist/release
           merge-multiple: true
-      - name: Write the checksums, the formula and the cask
+      - name: Write the bundle, the registry's entry, the checksums, the formula and the cask
         run: |
-          make tap REPOSITORY="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+          make mcpb tap REPOSITORY="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" ARCHIVES="$(echo dist/release/*.tar.gz)"
           for file in dist/release/*.rb; do ruby -c "$file"; done
       - uses: actions/attest-build-provenance@a2bbfa25375fe432b6a289bc6b6cd05ecd0c4c32 # v4.1.0
         with:
@@ -115,6 +115,26 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" dist/release/* --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
+
+  # After the release, because the registry checks that the bundle can be downloaded.
+  registry:
+    needs: publish
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - name: Fetch the entry, and the newest publisher, since the registry refuses old ones
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release download "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --pattern server.json
+          gh release download --repo modelcontextprotocol/registry --pattern mcp-publisher_linux_amd64.tar.gz
+          tar -xzf mcp-publisher_linux_amd64.tar.gz mcp-publisher
+      - run: ./mcp-publisher validate server.json
+      - run: ./mcp-publisher login github-oidc
+      - run: ./mcp-publisher publish server.json
 
   tap:
     needs: publish

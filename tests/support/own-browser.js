@@ -44,8 +44,11 @@ export async function startOwnBrowser({ user, home, env }, profile = "chromium",
     env,
     viewport: null,
     ignoreDefaultArgs: UNLIKE_LIFE,
-    args: [`--load-extension=${home}/extension/chrome`, "--screen-info={1600x1200}", ...switches],
+    args: ["--enable-unsafe-extension-debugging", "--screen-info={1600x1200}", ...switches],
   });
+  // Branded Chrome ignores --load-extension.
+  const session = await context.browser().newBrowserCDPSession();
+  await session.send("Extensions.loadUnpacked", { path: `${home}/extension/chrome` });
   const dialogs = [];
   // With a listener, Playwright leaves a dialog open for the person.
   context.on("dialog", (dialog) => dialogs.push(dialog));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { binaryArchive, SAFARI_APP, SAFARI_ARCHIVE, VERSION } from "../../../scripts/layout.ts";
+import { binaryArchive, BUNDLE, SAFARI_APP, SAFARI_ARCHIVE, VERSION } from "../../../scripts/layout.ts";
 import { capture, scratchFolder } from "../../cli/command.js";
 
 const HOMEPAGE = "https://git.example.com/Owner/noracu";
@@ -29,12 +29,12 @@ async function declarations(file, platform) {
 Deno.test("the formula and the cask give each platform its own file, with that file's checksum", async () => {
   using release = scratchFolder();
   const at = (name) => join(release.path, name);
-  for (const name of [...PLATFORMS.map(binaryArchive), SAFARI_ARCHIVE]) {
+  for (const name of [...PLATFORMS.map(binaryArchive), SAFARI_ARCHIVE, BUNDLE]) {
     Deno.writeTextFileSync(at(name), name);
   }
   assert.equal((await generate(HOMEPAGE, release.path)).code, 0);
   const shasum = (...args) => capture("shasum", ["-a", "256", ...args], { cwd: release.path });
-  assert.equal((await shasum("--check", "SHA256SUMS")).stdout.match(/: OK$/gm).length, 5);
+  assert.equal((await shasum("--check", "SHA256SUMS")).stdout.match(/: OK$/gm).length, 6);
 
   async function assertFetches({ url, sha256, version }, name) {
     assert.deepEqual({ url, sha256, version }, {
@@ -48,7 +48,9 @@ Deno.test("the formula and the cask give each platform its own file, with that f
   }
   const cask = await declarations(at("noracu-safari.rb"), "darwin-arm64");
   await assertFetches(cask, SAFARI_ARCHIVE);
-  assert.deepEqual([cask.app, cask.depends_on[0]], [[SAFARI_APP], { formula: "owner/noracu/noracu" }]);
+  // Homebrew refuses a dependency from a tap that is not trusted.
+  assert.deepEqual([cask.app, cask.depends_on], [[SAFARI_APP], [{ macos: "sonoma" }]]);
+  assert.match(cask.caveats[0], /brew install owner\/noracu\/noracu$/m);
 });
 
 Deno.test("no formula is written for a release that lacks a file, or for an address that is not one", async () => {
