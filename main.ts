@@ -14,6 +14,10 @@ async function run([command, ...rest]: string[]): Promise<number> {
       return (await import("./lib/cli/config.ts")).config(rest);
     case "call":
       return (await import("./lib/cli/call.ts")).call(rest);
+    case "session":
+      return (await import("./lib/cli/session.ts")).session(rest);
+    case "skill":
+      return (await import("./lib/cli/skill.ts")).skill(rest);
     case "extension":
       return (await import("./lib/cli/extension.ts")).extension(rest);
     case "ocr":

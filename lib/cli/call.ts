@@ -1,28 +1,31 @@
-import { Buffer } from "node:buffer";
-import { join } from "node:path";
-import type { Image } from "../core/content.ts";
-import { privateFolder } from "../policy/home.ts";
-import { readSettings } from "../policy/settings.ts";
-import { withDispatcher } from "./session.ts";
+import type { ToolCall } from "./run-calls.ts";
 import { UsageError } from "./usage.ts";
 
-export function call(words: string[]): Promise<number> {
-  const calls = parseCalls(words);
-  return withDispatcher(async (dispatcher) => {
-    for (const { tool, args } of calls) {
-      const { text, images, isError } = await dispatcher.call(tool, args);
-      console.log("%s", [text, ...images.map((image) => `image: ${save(image)}`)].join("\n"));
-      if (isError) return 1;
-    }
-    return 0;
-  });
+/** A command that joins a session loads no tool, so that it starts fast. */
+export async function call(words: string[]): Promise<number> {
+  const { session, rest } = takeSession(words);
+  const calls = parseCalls(rest);
+  if (session !== undefined) return (await import("./session/client.ts")).callInSession(session, calls);
+  const [{ withDispatcher }, { runCalls }] = await Promise.all([
+    import("./layers.ts"),
+    import("./run-calls.ts"),
+  ]);
+  const print = (text: string) => console.log("%s", text);
+  return withDispatcher((dispatcher, settings) => runCalls(calls, { dispatcher, settings, print }));
 }
 
-function parseCalls(words: string[]): { tool: string; args?: unknown }[] {
-  const calls: { tool: string; args?: unknown }[] = [];
+function takeSession(words: string[]): { session?: string; rest: string[] } {
+  const rest = words.flatMap((word) => word.startsWith("--session=") ? word.split(/=(.*)/s, 2) : word);
+  const at = rest.indexOf("--session");
+  return { session: at < 0 ? undefined : rest.splice(at, 2)[1] ?? "", rest };
+}
+
+function parseCalls(words: string[]): ToolCall[] {
+  const calls: ToolCall[] = [];
   for (const word of words) {
     const last = calls.at(-1);
     if (/^[a-z][\w-]*$/i.test(word)) calls.push({ tool: word });
+    else if (word.startsWith("-")) throw new UsageError("the only option of call is one --session <name>");
     else if (!last || "args" in last) {
       throw new UsageError("each JSON object must follow the name of its tool");
     } else {
@@ -35,14 +38,6 @@ function parseCalls(words: string[]): { tool: string; args?: unknown }[] {
       }
     }
   }
-  if (!calls.length) throw new UsageError("call needs the name of a tool");
+  if (!calls.length) throw new UsageError("write noracu call [--session <name>] <tool> [json]…");
   return calls;
-}
-
-/** A terminal cannot show an image, so it becomes a private file. */
-function save({ base64, mimeType }: Image): string {
-  const name = `${Date.now()}-${crypto.randomUUID().slice(0, 4)}.${mimeType.slice("image/".length)}`;
-  const path = join(privateFolder(readSettings(), "screenshots"), name);
-  Deno.writeFileSync(path, Buffer.from(base64, "base64"), { mode: 0o600 });
-  return path;
 }

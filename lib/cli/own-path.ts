@@ -4,8 +4,12 @@ import { attempt } from "../core/attempt.ts";
 
 /** The absolute path that starts this noracu, fit for another program's settings: an upgrade keeps it valid. */
 export function ownCommand(): string {
-  const program = Deno.build.standalone ? Deno.execPath() : join(assetPath(""), "../../bin/noracu");
-  return stableLinkTo(program, Deno.env.get("PATH"));
+  return stableLinkTo(ownProgram(), Deno.env.get("PATH"));
+}
+
+/** The compiled binary, or the launcher. */
+export function ownProgram(): string {
+  return Deno.build.standalone ? Deno.execPath() : join(assetPath(""), "../../bin/noracu");
 }
 
 /**

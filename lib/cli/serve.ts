@@ -1,5 +1,5 @@
 import { serveMcp } from "../server/mcp.ts";
-import { type LayerFactories, withDispatcher } from "./session.ts";
+import { type LayerFactories, withDispatcher } from "./layers.ts";
 
 export function serve(overrides?: LayerFactories): Promise<number> {
   return withDispatcher(async (dispatcher) => {

@@ -1,42 +1,33 @@
-import { browserLayer } from "../browser/layer.ts";
-import { within } from "../core/deadline.ts";
-import type { Layer } from "../core/tool.ts";
-import { type LayerName, readSettings } from "../policy/settings.ts";
-import { Dispatcher } from "../server/dispatcher.ts";
-import { createServices, type Services } from "../view/services.ts";
+import { readSettings } from "../policy/settings.ts";
+import { stopSession } from "./session/client.ts";
+import { SessionFolder } from "./session/folder.ts";
+import { asAssignments } from "./session/protocol.ts";
+import { UsageError } from "./usage.ts";
 
-export type LayerFactories = Partial<Record<LayerName, (services: Services) => Layer | Promise<Layer>>>;
+export async function session(words: string[]): Promise<number> {
+  const [verb, name = ""] = words;
+  if (verb === "list" && words.length === 1) return list();
+  if (verb === "stop" && words.length === 2) return stop(name);
+  // `call --session` starts its server with this.
+  if (verb === "serve" && words.length === 2) return (await import("./session/server.ts")).serveSession(name);
+  throw new UsageError("write noracu session list, or noracu session stop <name>");
+}
 
-const LAYERS: LayerFactories = {
-  mac: async (services) => (await import("../mac/layer.ts")).macLayer(services),
-  browser: browserLayer,
-  phone: async (services) => (await import("../phone/layer.ts")).phoneLayer(services),
-};
-
-const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
-const CLOSE_TIMEOUT_MS = 4_000;
-
-/** Runs `work` with the enabled layers, and closes them however it ends. `overrides` is how a rig gets in. */
-export async function withDispatcher<T>(
-  work: (dispatcher: Dispatcher) => Promise<T>,
-  overrides: LayerFactories = {},
-): Promise<T> {
-  const services = createServices(readSettings());
-  const factories = { ...LAYERS, ...overrides };
-  const layers = await Promise.all(
-    services.settings.layers.flatMap((name) => factories[name]?.(services) ?? []),
-  );
-  const dispatcher = new Dispatcher(layers, services);
-  const close = () => within(dispatcher.close(), CLOSE_TIMEOUT_MS, () => {});
-
-  for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
-    Deno.addSignalListener(signal as Deno.Signal, () => close().then(() => Deno.exit(code)));
+function list(): number {
+  const running = SessionFolder.running(readSettings());
+  for (const folder of running) {
+    const { pid, started, given = {} } = folder.info() ?? {};
+    const columns = [folder.name, `pid ${pid}`, `since ${started}`, asAssignments(Object.entries(given))];
+    console.log("%s", columns.join("\t").trimEnd());
   }
-  // Work that a deadline abandoned can still fail later, and that must not end the session.
-  addEventListener("unhandledrejection", (event) => event.preventDefault());
-  try {
-    return await work(dispatcher);
-  } finally {
-    await close();
-  }
+  if (!running.length) console.error("noracu: no session is running");
+  return 0;
+}
+
+/** A session that has already ended is no failure, so that a script can always clean up. */
+async function stop(name: string): Promise<number> {
+  const folder = new SessionFolder(readSettings(), name);
+  if (folder.isRunning()) await stopSession(folder);
+  else console.error("noracu: session %s is not running", name);
+  return 0;
 }

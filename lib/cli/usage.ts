@@ -8,6 +8,11 @@ Usage:
   noracu doctor [--json]        Check this machine, and say how to fix each problem
   noracu config <client>        Print the entry for claude-code, claude-desktop, cursor, vscode or codex
   noracu call <tool> [json]…    Run tools in order, stopping at the first failure
+  noracu call --session <name> <tool> [json]…
+                                The same, in a server that keeps its browser and indexes between commands
+  noracu session list           Show those servers
+  noracu session stop <name>    End one; it also ends after 30 idle minutes
+  noracu skill                  Print a SKILL.md that teaches a coding agent these commands
   noracu ocr <image> [--json]   Read the labels in a PNG or JPEG; --json gives their places
   noracu extension install <chrome|safari>
                                 Set up the extension that lets an agent use your own browser

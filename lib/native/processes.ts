@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { assetPath } from "../core/assets.ts";
 import { ToolError } from "../core/errors.ts";
+import { linesOf } from "../core/lines.ts";
 import { privateFolder } from "../policy/home.ts";
 import type { Settings } from "../policy/settings.ts";
 import type { Launcher, WorkerProcess } from "./worker.ts";
@@ -73,15 +74,4 @@ export function spawnWorker(program: string, args: string[]): WorkerProcess {
     end: () => void child.stdin.end(),
     kill: () => void child.kill("SIGKILL"),
   };
-}
-
-/** Not `node:readline`, which also breaks at U+2028, and Swift's JSON leaves that unescaped. */
-export async function* linesOf(chunks: AsyncIterable<string>): AsyncIterable<string> {
-  let start = "";
-  for await (const chunk of chunks) {
-    const lines = chunk.split("\n");
-    lines[0] = start + lines[0];
-    start = lines.pop()!;
-    yield* lines;
-  }
 }

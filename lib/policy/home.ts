@@ -36,10 +36,14 @@ function faultOf(error: unknown): string | undefined {
   return FILE_FAULTS[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
 }
 
-function homeUnusable(home: string, cause: unknown): ToolError {
+export function homeUnusable(
+  home: string,
+  cause: unknown,
+  otherwise = "it cannot be made or written",
+): ToolError {
   return new ToolError(
     "home_unusable",
-    `noracu cannot keep its files in ${home}: ${faultOf(cause) ?? "it cannot be made or written"}. ` +
+    `noracu cannot keep its files in ${home}: ${faultOf(cause) ?? otherwise}. ` +
       "The person can mend that, or set NORACU_HOME to another folder.",
     { cause },
   );

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { workingFolder } from "../core/working-folder.ts";
 import { type HostPattern, parseHostPattern } from "./hosts.ts";
 
 export const LAYER_NAMES = ["mac", "browser", "phone"] as const;
@@ -14,7 +15,8 @@ export interface Settings {
   /** Undefined allows every host. */
   allowHosts?: HostPattern[];
   denyHosts: HostPattern[];
-  uploadDirs: string[];
+  /** By default this follows the working folder. */
+  readonly uploadDirs: string[];
   denyApps: string[];
   stopFile: string;
   userIdleSeconds: number;
@@ -50,6 +52,7 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
 
   const home = read("HOME", toPath) ?? join(homedir(), ".noracu");
   const evalDisabled = read("DISABLE_EVAL", toSwitch);
+  const uploadDirs = read("UPLOAD_DIRS", (value) => toList(value, delimiter).map(toPath));
   const settings: Settings = {
     readOnly: read("READ_ONLY", toSwitch) ?? false,
     allowEval: Boolean(read("ALLOW_EVAL", toSwitch)) && !evalDisabled,
@@ -57,7 +60,9 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
     allowCdp: read("ALLOW_CDP", toCdpMode) ?? "no",
     allowHosts: read("ALLOW_HOSTS", toHosts),
     denyHosts: read("DENY_HOSTS", toHosts) ?? [],
-    uploadDirs: read("UPLOAD_DIRS", (value) => toList(value, delimiter).map(toPath)) ?? usualUploadDirs(home),
+    get uploadDirs() {
+      return uploadDirs ?? usualUploadDirs(home);
+    },
     denyApps: read("DENY_APPS", toList) ?? [],
     stopFile: read("STOP_FILE", toPath) ?? join(home, "stop"),
     userIdleSeconds: read("USER_IDLE_S", toSeconds) ?? 2,
@@ -106,7 +111,8 @@ function toCdpMode(value: string): Settings["allowCdp"] {
 
 /** Client configurations are JSON, where no shell expands `~`. */
 export function toPath(value: string): string {
-  return resolve(value.replace(/^~(?=$|\/)/, () => homedir()));
+  const path = value.replace(/^~(?=$|\/)/, () => homedir());
+  return isAbsolute(path) ? resolve(path) : resolve(workingFolder(), path);
 }
 
 function toList(value: string, separator = ","): string[] {
@@ -133,7 +139,7 @@ function toLayers(value: string): LayerName[] {
 
 /** Clients often start servers in home or at the root, which would open every file to upload. */
 function usualUploadDirs(home: string): string[] {
-  const working = Deno.cwd();
+  const working = workingFolder();
   // A service account may have no home at all.
   const userHome = existsSync(homedir()) ? Deno.realPathSync(homedir()) : homedir();
   const holdsHome = working === "/" || `${userHome}/`.startsWith(`${working}/`);

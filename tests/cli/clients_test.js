@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { linesOf } from "../../lib/native/processes.ts";
+import { linesOf } from "../../lib/core/lines.ts";
 import { CLOSED_BROWSER } from "../support/browser.js";
 import { connect, NORACU, Reply, serverEnv } from "../support/client.js";
 import { startSite } from "../support/site.js";

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { serve } from "../../lib/cli/serve.ts";
 import { macLayer } from "../../lib/mac/layer.ts";
 import { phoneLayer } from "../../lib/phone/layer.ts";
-import { linesOf } from "../../lib/native/processes.ts";
+import { linesOf } from "../../lib/core/lines.ts";
 
 function remote(kind) {
   const socket = connect({ port: Number(Deno.args[0]), host: "127.0.0.1", noDelay: true }).setEncoding(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:net";
-import { linesOf } from "../../lib/native/processes.ts";
+import { linesOf } from "../../lib/core/lines.ts";
 import { connect, rigged } from "../support/client.js";
 import { standardScene } from "./apps.js";
 import { startWorker } from "./launchers.js";

@@ -4,6 +4,7 @@ import type { WebSocket } from "ws";
 import { sleep, within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { VERSION } from "../../core/version.ts";
+import { workingFolder } from "../../core/working-folder.ts";
 import type { OwnBrowser } from "../../extension/identity.ts";
 import type { Greeting } from "../../extension/protocol.ts";
 import type { Reach } from "../../policy/reach.ts";
@@ -159,7 +160,7 @@ export class BridgeDriver implements Driver {
     const rules = profile.greeting.guardsNetwork
       ? rulesFor(this.reach.settings, [...this.#opened.values()])
       : [];
-    const folder = basename(Deno.cwd());
+    const folder = basename(workingFolder());
     return profile.call("configure", { label: `${folder ? `${folder} · ` : ""}process ${Deno.pid}`, rules });
   }
 

@@ -1,0 +1,42 @@
+import { browserLayer } from "../browser/layer.ts";
+import { within } from "../core/deadline.ts";
+import type { Layer } from "../core/tool.ts";
+import { type LayerName, readSettings, type Settings } from "../policy/settings.ts";
+import { Dispatcher } from "../server/dispatcher.ts";
+import { createServices, type Services } from "../view/services.ts";
+
+export type LayerFactories = Partial<Record<LayerName, (services: Services) => Layer | Promise<Layer>>>;
+
+const LAYERS: LayerFactories = {
+  mac: async (services) => (await import("../mac/layer.ts")).macLayer(services),
+  browser: browserLayer,
+  phone: async (services) => (await import("../phone/layer.ts")).phoneLayer(services),
+};
+
+const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+const CLOSE_TIMEOUT_MS = 4_000;
+
+/** Runs `work` with the enabled layers, and closes them however it ends. `overrides` is how a rig gets in. */
+export async function withDispatcher<T>(
+  work: (dispatcher: Dispatcher, settings: Settings) => Promise<T>,
+  overrides: LayerFactories = {},
+): Promise<T> {
+  const services = createServices(readSettings());
+  const factories = { ...LAYERS, ...overrides };
+  const layers = await Promise.all(
+    services.settings.layers.flatMap((name) => factories[name]?.(services) ?? []),
+  );
+  const dispatcher = new Dispatcher(layers, services);
+  const close = () => within(dispatcher.close(), CLOSE_TIMEOUT_MS, () => {});
+
+  for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
+    Deno.addSignalListener(signal as Deno.Signal, () => close().then(() => Deno.exit(code)));
+  }
+  // Work that a deadline abandoned can still fail later, and that must not end the session.
+  addEventListener("unhandledrejection", (event) => event.preventDefault());
+  try {
+    return await work(dispatcher, services.settings);
+  } finally {
+    await close();
+  }
+}
