@@ -1,8 +1,8 @@
 // The Accessibility C API, as JXA reaches it. Every CF type is bound as `id`, so that results are objects that
 // need no cast. Enum values and unsigned longs cross the bridge as strings, hence `Number()` throughout.
-import type { AxStep } from "../lib/native/engine-protocol.ts";
-import type { Point, Rect, Size } from "../lib/native/geometry.ts";
-import type { FailureCode } from "../lib/native/wire.ts";
+import type { AxStep } from "../lib/desktop/native/engine-protocol.ts";
+import type { Point, Rect, Size } from "../lib/desktop/native/geometry.ts";
+import type { FailureCode } from "../lib/desktop/native/wire.ts";
 
 // deno-lint-ignore no-explicit-any
 type Bridged = any;

@@ -4,7 +4,7 @@ import {
   type Look,
   type LookRequest,
   spinnersIn,
-} from "../lib/native/engine-protocol.ts";
+} from "../lib/desktop/native/engine-protocol.ts";
 import {
   application,
   attributes,

@@ -1,5 +1,5 @@
 // The accessibility engine: a static script for osascript. Requests are data on stdin, never source.
-import { encodeLine, type WireReply, type WireRequest } from "../lib/native/wire.ts";
+import { encodeLine, type WireReply, type WireRequest } from "../lib/desktop/native/wire.ts";
 import { Failure, readInput, writeOutput } from "./bridge.ts";
 import { OPERATIONS } from "./operations.ts";
 

@@ -1,4 +1,4 @@
-import type { ActResult, AxNode, AxStep, EngineProtocol } from "../lib/native/engine-protocol.ts";
+import type { ActResult, AxNode, AxStep, EngineProtocol } from "../lib/desktop/native/engine-protocol.ts";
 import * as ax from "./bridge.ts";
 import { alone, look } from "./look.ts";
 import { elementOf } from "./references.ts";

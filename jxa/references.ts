@@ -1,4 +1,4 @@
-import type { ElementRef } from "../lib/native/engine-protocol.ts";
+import type { ElementRef } from "../lib/desktop/native/engine-protocol.ts";
 import { type Element, Failure, hashOf, isEqual } from "./bridge.ts";
 
 const generation = Math.random().toString(36).slice(2, 10);

@@ -1,5 +1,5 @@
-import type { AxNode, Limits } from "../lib/native/engine-protocol.ts";
-import type { Rect } from "../lib/native/geometry.ts";
+import type { AxNode, Limits } from "../lib/desktop/native/engine-protocol.ts";
+import type { Rect } from "../lib/desktop/native/geometry.ts";
 import {
   attributes,
   countOf,

@@ -7,7 +7,7 @@ import { phoneLayer } from "../lib/phone/layer.ts";
 import { readSettings } from "../lib/policy/settings.ts";
 import type { JsonSchema } from "../lib/server/schema.ts";
 import { RUN_STEPS } from "../lib/server/steps.ts";
-import { createServices } from "../lib/view/services.ts";
+import { createServices } from "../lib/loop/services.ts";
 
 export const TOOLS_DOC = new URL("../docs/tools.md", import.meta.url);
 

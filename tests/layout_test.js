@@ -4,10 +4,11 @@ import { dirname, join } from "node:path";
 import { ROOT } from "./support/client.js";
 
 /** Imports point down this list. */
-const FOLDERS = "cli server browser phone mac extension page native ocr view policy core".split(" ");
+const FOLDERS = "cli server browser phone mac desktop extension page loop ocr view policy core".split(" ");
 const SURFACES = {
-  browser: ["mac", "phone"],
-  server: ["browser", "mac", "phone", "page", "extension", "native", "ocr"],
+  browser: ["mac", "phone", "desktop"],
+  phone: ["mac"],
+  server: ["browser", "mac", "phone", "page", "desktop", "extension", "ocr"],
 };
 
 const imports = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) => file.endsWith(".ts")).flatMap(

@@ -1,14 +1,14 @@
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import type { PointerRole } from "../page/acting/pointer.ts";
+import { judge } from "../loop/evidence.ts";
 import type { Gesture } from "../page/acting/evidence.ts";
+import type { PointerRole } from "../page/acting/pointer.ts";
 import type { Begun, PageLine } from "../page/protocol.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
-import type { Page } from "./page.ts";
 import { type Findings, hasNewFrame, settle, settleAfterLoading } from "./findings.ts";
+import type { Page } from "./page.ts";
 import { arrivalView, viewAfter } from "./views.ts";
 
 export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
@@ -22,7 +22,7 @@ export class Action {
   #target?: ElementRef;
   #before: { documents: number; effects: number; at: number };
 
-  constructor(private readonly page: Page, private readonly call: Call) {
+  constructor(private readonly page: Page, readonly call: Call) {
     const { documents, effects } = page.state;
     this.#before = { documents, effects, at: performance.now() };
     page.state.takeErrors();
@@ -100,12 +100,11 @@ export class Action {
 
   /** Sends input, unless the call was cancelled or the person said stop. */
   async send(input: () => Promise<void>, limitMs?: number): Promise<void> {
-    this.call.commit();
     try {
-      await this.page.watch(input(), true, limitMs);
+      await this.call.delivery.send(() => this.page.watch(input(), true, limitMs));
     } catch (error) {
       // The input itself may have closed the tab.
-      if (this.page.state.ending !== "closed") throw error;
+      if (this.page.state.ending !== "closed" || !this.call.delivery.hasBegun) throw error;
     }
   }
 
@@ -136,31 +135,26 @@ export class Action {
     }
     await state.until(() => !state.awaited, Math.max(left(), 500));
 
-    if (state.ending === "closed") return { outcome: delivered(true) };
+    if (state.ending === "closed") return { outcome: judge({ isGoalMet: true }) };
     if (hasLeft()) {
       // The page's last word, if it had one, came before the new document did.
       const last = findings ?? await within(settling.catch(() => undefined), 0, () => undefined);
       return this.#arrived(!last?.leavesByItself && !state.isRefreshing);
     }
     if (state.isNavigating) {
-      const outcome = delivered(!findings?.leavesByItself && !state.isRefreshing);
+      const outcome = judge({ isGoalMet: !findings?.leavesByItself && !state.isRefreshing });
       return { outcome, notes: [`a navigation began; ${STILL_BUSY}`] };
     }
     return this.#stayed(findings ?? await settling);
   }
 
   async #arrived(isExplained: boolean): Promise<Result> {
-    const outcome = delivered(isExplained);
-    try {
-      const { view, isBusy } = await arrivalView(this.page, this.call);
-      const { status = 200 } = this.page.state.arrival;
-      const notes = [...(status >= 400 ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])];
-      return { outcome, notes, view };
-    } catch (error) {
-      throw error instanceof ToolError
-        ? new ToolError(error.code, error.message, { details: error.details, outcome })
-        : error;
-    }
+    const outcome = judge({ isGoalMet: isExplained });
+    this.call.delivery.outcome = outcome;
+    const { view, isBusy } = await arrivalView(this.page, this.call);
+    const { status = 200 } = this.page.state.arrival;
+    const notes = [...(status >= 400 ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])];
+    return { outcome, notes, view };
   }
 
   async #stayed(
@@ -173,7 +167,9 @@ export class Action {
       ...(slipped ? ["the element moved between press and release, so it got no click"] : []),
       ...(isBusy || state.awaited ? [STILL_BUSY] : []),
     ];
-    const outcome = delivered(!slipped && !stopped && (isVerified || state.effects !== this.#before.effects));
+    const outcome = judge({
+      isGoalMet: !slipped && !stopped && (isVerified || state.effects !== this.#before.effects),
+    });
     const { doubt } = this.page.tab.input;
     if (state.remarks.size) notes.push(...state.remarks);
     else if (doubt && passed && outcome.delivery === "delivered_unverified") notes.push(doubt);
@@ -189,11 +185,11 @@ export class Action {
       () => undefined,
       (error) => error,
     );
-    const { code, message, details } = stale instanceof ToolError ? stale : new ToolError(
+    this.call.delivery.reset();
+    return stale instanceof ToolError ? stale : new ToolError(
       "occluded",
       "something took the element's place or focus at the last moment, so the input was held back.",
     );
-    return new ToolError(code, message, { details, outcome: NOT_DELIVERED });
   }
 }
 

@@ -3,7 +3,7 @@ import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { AgentMethods } from "../page/methods.ts";
 import type { AgentAnswer, Chunk, PageLine } from "../page/protocol.ts";
-import { IndexTable } from "../view/indexes.ts";
+import { IndexTable } from "../loop/indexes.ts";
 import { DocumentGone, type Frame } from "./driver.ts";
 import type { Page } from "./page.ts";
 

@@ -1,13 +1,12 @@
 import { ToolError } from "../core/errors.ts";
 import { parseChord } from "../core/keys.ts";
-import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { isVerified, judge } from "../loop/evidence.ts";
+import { mergeChanges } from "../loop/merge.ts";
 import type { FillPlan, ReadBack } from "../page/acting/fields.ts";
-import { mergeChanges } from "../view/merge.ts";
 import { Action } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
-
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
 import { resolveTarget, type Target } from "./targets.ts";
@@ -22,7 +21,7 @@ interface Filled extends ElementRef {
 }
 
 /** `left`: the page had moved on. */
-type Reading = ReadBack | "left";
+type FieldCheck = ReadBack | "left";
 
 const SELECT_ALL = parseChord("cmd+a");
 
@@ -43,8 +42,13 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     for (const field of fields) {
       try {
         filled.push(await enter(page, call, action, field));
+        // Setting a value again does no harm.
+        if (call.delivery.hasBegun) call.delivery.confirm("safe");
       } catch (error) {
-        throw fields.length > 1 ? atField(error, filled.length) : error;
+        if (fields.length > 1 && error instanceof ToolError) {
+          error.message = atField(error.message, filled.length);
+        }
+        throw error;
       }
     }
     const last = filled.at(-1)!;
@@ -60,18 +64,20 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     ? "unsafe"
     : "safe";
   const notes = [...entered.notes ?? [], ...readingNotes(readings)];
-  if (!submit || readings.includes("left")) return { ...entered, notes, outcome: delivered(isEqual, retry) };
+  if (!submit || readings.includes("left")) {
+    return { ...entered, notes, outcome: judge({ isGoalMet: isEqual, isRepeatable: retry === "safe" }) };
+  }
   if (readings.includes("different")) {
+    call.delivery.confirm(retry);
     throw new ToolError("type_not_confirmed", `${readingNotes(readings)[0]}, so nothing was submitted.`, {
       details: entered.changes,
-      outcome: delivered(false, retry),
     });
   }
 
   const submitted = await submitFrom(page, call, filled);
   return {
     ...submitted,
-    outcome: delivered(isEqual && submitted.outcome?.delivery === "delivered_verified"),
+    outcome: judge({ isGoalMet: isEqual && isVerified(submitted.outcome) }),
     notes: [...new Set([...notes, ...submitted.notes ?? []])],
     events: [...entered.events ?? [], ...submitted.events ?? []],
     view: submitted.view ?? entered.view,
@@ -91,17 +97,20 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
   if (isSecret) page.services.secrets.add(value);
 
   if (method === "direct") {
-    await action.prepareKeys(element, () => (call.commit(), document.ask("setDirectly", handle, value)));
+    await action.prepareKeys(
+      element,
+      () => (call.delivery.commit(), document.ask("setDirectly", handle, value)),
+    );
   } else if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") {
     await clickOn(page, action, element);
     await document.ask("pause");
     const option = await resolveTarget(page, { text: value, role: "option" }).catch((error) => {
-      if (!(error instanceof ToolError)) throw error;
-      throw new ToolError(error.code, "the list was opened, but no single option has that text.", {
-        details: error.details,
-        outcome: delivered(false),
-      });
+      call.delivery.confirm();
+      if (error instanceof ToolError) {
+        error.message = "the list was opened, but no single option has that text.";
+      }
+      throw error;
     });
     await clickOn(page, action, option);
   } else if (method !== "ready") {
@@ -113,23 +122,13 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
   return { ...element, value, method };
 }
 
-/** Says which field failed. Those before it hold their values, and setting them again does no harm. */
-function atField(error: unknown, position: number): unknown {
-  if (!(error instanceof ToolError)) return error;
-  const isRefusal = !["page_unresponsive", "page_crashed", "timeout"].includes(error.code);
-  const outcome = error.outcome ??
-    (!isRefusal ? undefined : position ? delivered(false, "safe") : NOT_DELIVERED);
-  const progress = position
-    ? ` The ${position === 1 ? "field before it was" : `${position} fields before it were`} entered.`
-    : "";
-  return new ToolError(error.code, `fields[${position}]: ${error.message}${progress}`, {
-    details: error.details,
-    outcome,
-  });
+function atField(message: string, position: number): string {
+  const earlier = position === 1 ? "field before it was" : `${position} fields before it were`;
+  return `fields[${position}]: ${message}${position ? ` The ${earlier} entered.` : ""}`;
 }
 
-async function readBack(filled: Filled[]): Promise<Reading[]> {
-  const readings = new Map<Filled, Reading>();
+async function readBack(filled: Filled[]): Promise<FieldCheck[]> {
+  const readings = new Map<Filled, FieldCheck>();
   await Promise.all(
     Map.groupBy(filled, (field) => field.document).entries().map(async ([document, fields]) => {
       const values = await document.ask("readBack", fields.map(({ handle, value }) => [handle, value])).catch(
@@ -145,8 +144,8 @@ function ignoreIfGone(error: unknown): undefined {
   if (!(error instanceof DocumentGone)) throw error;
 }
 
-function readingNotes(readings: Reading[]): string[] {
-  const which = (kind: Reading) =>
+function readingNotes(readings: FieldCheck[]): string[] {
+  const which = (kind: FieldCheck) =>
     readings.length === 1
       ? "the field"
       : readings.flatMap((reading, position) => reading === kind ? `fields[${position}]` : []).join(", ");
@@ -157,18 +156,12 @@ function readingNotes(readings: Reading[]): string[] {
   ];
 }
 
-/** Enter submits from a line of text. On a select, or in a text area, it would do something else. */
+/** Presses Enter in the last text field, since on a select it would not submit. */
 function submitFrom(page: Page, call: Call, filled: Filled[]): Promise<Result> {
   return Action.on(page, call, async (action) => {
     const { document, handle } = filled.findLast(({ method }) => method === "text") ?? filled.at(-1)!;
-    await document.frame.takeFocus?.();
-    const { button } = await action.prepareKeys(
-      { document, handle },
-      () => document.ask("focusToSubmit", handle),
-    );
-    await (button === undefined
-      ? action.send(() => page.tab.input.press(parseChord("Enter")))
-      : clickOn(page, action, { document, handle: button }));
+    await action.prepareKeys({ document, handle }, () => document.ask("focusToSubmit", handle));
+    await action.send(() => page.tab.input.press(parseChord("Enter")));
     return action.finish();
   });
 }

@@ -1,13 +1,13 @@
 // Collects what the documents of a page saw of an action, once each is quiet.
 import type { Line } from "../core/content.ts";
-import type { Verdict } from "../page/acting/guard.ts";
+import type { GuardResult } from "../page/acting/guard.ts";
 import type { Settled } from "../page/acting/watch.ts";
-import { mergeChanges } from "../view/merge.ts";
+import { mergeChanges } from "../loop/merge.ts";
 import { leniently, type PageDocument } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
 import { frameViewer } from "./views.ts";
 
-export interface Findings extends Verdict, Omit<Settled, "changes"> {
+export interface Findings extends GuardResult, Omit<Settled, "changes"> {
   changes: Line[];
 }
 

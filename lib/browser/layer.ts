@@ -1,6 +1,6 @@
 import type { Layer } from "../core/tool.ts";
 import { type Geography, Reach } from "../policy/reach.ts";
-import type { Services } from "../view/services.ts";
+import type { Services } from "../loop/services.ts";
 import { BrowserSession, type Launcher } from "./session.ts";
 import { actingTools } from "./tools/acting.ts";
 import { lookingTools } from "./tools/looking.ts";

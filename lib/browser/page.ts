@@ -6,7 +6,7 @@ import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
 import type { Reach } from "../policy/reach.ts";
 import { namesSecret } from "../policy/secrets.ts";
-import type { Services } from "../view/services.ts";
+import type { Services } from "../loop/services.ts";
 import { type ElementRef, leniently, PageDocument } from "./document.ts";
 import { DocumentGone, type Frame, type Tab } from "./driver.ts";
 import { type Dialog, dialogLines } from "./tab-state.ts";

@@ -6,11 +6,11 @@ import type { Page } from "./page.ts";
 import { aimAt, outOfFrames, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
-export type Spot = Target & Partial<Point>;
+export type PointerTarget = Target & Partial<Point>;
 
 const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
 
-export function click(page: Page, call: Call, spot: Spot, press: Press): Promise<Result> {
+export function click(page: Page, call: Call, spot: PointerTarget, press: Press): Promise<Result> {
   return Action.on(page, call, async (action) => {
     if (spot.x === undefined) {
       const element = await resolveTarget(page, spot);
@@ -36,9 +36,9 @@ export async function clickOn(
   await action.send(() => page.tab.input.click(point, press, drift));
 }
 
-export function hover(page: Page, call: Call, spot: Spot): Promise<Result> {
+export function hover(page: Page, call: Call, spot: PointerTarget): Promise<Result> {
   return Action.on(page, call, async (action) => {
-    const { element, point } = await locateSpot(page, spot);
+    const { element, point } = await locate(page, spot);
     await action.beginPointer("hover", element);
     await action.send(() => page.tab.input.move(point));
     const result = await action.finish();
@@ -46,11 +46,11 @@ export function hover(page: Page, call: Call, spot: Spot): Promise<Result> {
   });
 }
 
-export function drag(page: Page, call: Call, from: Spot, to: Spot): Promise<Result> {
+export function drag(page: Page, call: Call, from: PointerTarget, to: PointerTarget): Promise<Result> {
   return Action.on(page, call, async (action) => {
     // The far end is checked first, so that the button never goes down for a drop that cannot happen.
-    const end = await locateSpot(page, to);
-    const start = await locateSpot(page, from);
+    const end = await locate(page, to);
+    const start = await locate(page, from);
     await action.beginPointer("drag", start.element);
     const destination = async () => {
       if (!end.element) return end.point;
@@ -63,7 +63,7 @@ export function drag(page: Page, call: Call, from: Spot, to: Spot): Promise<Resu
   });
 }
 
-async function locateSpot(page: Page, spot: Spot): Promise<{ element?: ElementRef; point: Point }> {
+async function locate(page: Page, spot: PointerTarget): Promise<{ element?: ElementRef; point: Point }> {
   if (spot.x !== undefined) return { point: await pointFromPicture(page, spot as Point) };
   const element = await resolveTarget(page, spot);
   return { element, point: (await aimAt(element)).point };

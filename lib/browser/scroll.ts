@@ -1,5 +1,5 @@
-import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { isVerified, judge } from "../loop/evidence.ts";
 import type { Direction } from "../page/acting/scroll.ts";
 import { Action } from "./action.ts";
 import type { PageDocument } from "./document.ts";
@@ -21,19 +21,23 @@ export function scroll(
     await element?.document.ask("check", [element.handle]);
     const main = await page.document();
     await action.beginKeys(element);
-    call.commit();
+    call.delivery.commit();
     const position = await scrollIn(element?.document ?? main, element?.handle);
     const result = await action.finish(!position);
-    const moved = position?.moved ?? result.outcome?.delivery === "delivered_verified";
+    const moved = position?.moved ?? isVerified(result.outcome);
     if (!moved) {
       const why = position ? `already at the ${ENDS[direction]}` : "nothing here scrolls that way";
-      return { ...result, outcome: delivered(false, "safe"), notes: [why, ...result.notes ?? []] };
+      return {
+        ...result,
+        outcome: judge({ isGoalMet: false, isRepeatable: true }),
+        notes: [why, ...result.notes ?? []],
+      };
     }
     const view = await page.read((document) =>
       snapshotOf(document, { scope: "screen", chars: roomIn(call.maxChars) })
     );
     const notes = [...(position ? [`at ${position.percent}%`] : []), ...result.notes ?? []];
-    return { outcome: delivered(true), notes, events: result.events, view };
+    return { outcome: judge({ isGoalMet: true }), notes, events: result.events, view };
 
     /** Undefined when the wheel had to be used, which tells nothing of the position. */
     async function scrollIn(

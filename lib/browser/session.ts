@@ -1,9 +1,9 @@
 import type { Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { judge } from "../loop/evidence.ts";
+import type { Services } from "../loop/services.ts";
 import type { Reach } from "../policy/reach.ts";
-import type { Services } from "../view/services.ts";
 import type { Driver, Tab } from "./driver.ts";
 import { dialogOpen, Page } from "./page.ts";
 import { dialogLines } from "./tab-state.ts";
@@ -115,18 +115,17 @@ export class BrowserSession {
     if (page.state.dialog) throw dialogOpen(page.state.dialog);
     page.suspended = undefined;
     const { documents } = page.state;
-    let isSent = false;
-    const commit = () => {
-      call.commit();
-      isSent = true;
-    };
-    const working = work(page, { ...call, commit });
+    const working = work(page, call);
     const result = await page.state.unless(() => page.state.dialog, working);
     if (result) return this.withNews(result, call);
+    const isSent = call.delivery.hasBegun;
     const hasBegun = isSent || page.state.isNavigating || page.state.documents !== documents ||
       page.state.dialog!.type === "beforeunload";
     if (!hasBegun) throw dialogOpen(page.state.dialog!);
-    return this.withNews({ ...suspend(page, working), outcome: isSent ? delivered(true) : undefined }, call);
+    return this.withNews({
+      ...suspend(page, working),
+      outcome: isSent ? judge({ isGoalMet: true }) : undefined,
+    }, call);
   }
 
   /** Adds what has happened in the browser since the last reply. */

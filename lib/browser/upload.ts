@@ -1,6 +1,5 @@
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { approveUploads } from "../policy/uploads.ts";
 import { Action } from "./action.ts";
@@ -62,12 +61,11 @@ async function chooseThrough(
   } finally {
     page.state.onChooser = undefined;
   }
+  const { changes } = await action.finish(false);
+  action.call.delivery.confirm();
   throw new ToolError(
     "not_actionable",
     "the element was clicked, but opened no file chooser and takes no drop.",
-    {
-      details: (await action.finish(false)).changes,
-      outcome: delivered(false),
-    },
+    { details: changes },
   );
 }

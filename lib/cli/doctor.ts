@@ -1,7 +1,7 @@
 import { checkExtension } from "../browser/bridge/checks.ts";
 import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
-import type { Launchers } from "../native/processes.ts";
+import type { Launchers } from "../desktop/native/processes.ts";
 import { type LayerName, readSettings, type Settings, SettingsError } from "../policy/settings.ts";
 import { checkBrowser } from "./checks/browser.ts";
 import { type Check, problem } from "../core/checks.ts";

@@ -3,7 +3,7 @@ import { within } from "../core/deadline.ts";
 import type { Layer } from "../core/tool.ts";
 import { type LayerName, readSettings, type Settings } from "../policy/settings.ts";
 import { Dispatcher } from "../server/dispatcher.ts";
-import { createServices, type Services } from "../view/services.ts";
+import { createServices, type Services } from "../loop/services.ts";
 
 export type LayerFactories = Partial<Record<LayerName, (services: Services) => Layer | Promise<Layer>>>;
 

@@ -1,10 +1,11 @@
+import { Delivery } from "../core/delivery.ts";
 import { messageOf, ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import { VERSION } from "../core/version.ts";
-import { Skipped, type Trial } from "../mac/trials.ts";
-import { Desktop } from "../mac/desktop.ts";
+import { Desktop } from "../desktop/desktop.ts";
+import type { Launchers } from "../desktop/native/processes.ts";
+import { Skipped, type Trial } from "../desktop/trials.ts";
 import { macTrials } from "../mac/selftest.ts";
-import type { Launchers } from "../native/processes.ts";
 import { phoneTrials } from "../phone/selftest.ts";
 import { requireAllowed, requireNotStopped } from "../policy/gate.ts";
 import { readSettings } from "../policy/settings.ts";
@@ -20,10 +21,10 @@ export async function selftest(words: string[], launchers?: Launchers): Promise<
     signal: new AbortController().signal,
     maxChars: 0,
     progress() {},
-    commit() {
+    delivery: new Delivery(() => {
       requireAllowed("input", settings);
       requireNotStopped(settings);
-    },
+    }),
   };
   console.log(
     `noracu ${VERSION} on ${Deno.build.target}. Leave the keyboard and pointer alone until it ends.`,

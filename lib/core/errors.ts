@@ -1,5 +1,4 @@
 import type { Line } from "./content.ts";
-import type { Outcome } from "./outcome.ts";
 
 export const ERROR_CODES = [
   "invalid_arguments",
@@ -49,22 +48,21 @@ export type ErrorCode = typeof ERROR_CODES[number];
 export interface ErrorExtras {
   /** Anything that came from a page, app or phone. It is shown inside the fence. */
   details?: Line[];
-  /** Overrides the dispatcher's own judgement, which follows `Call.commit`. */
-  outcome?: Outcome;
   cause?: unknown;
 }
 
 /** A failure for the model to read. The message is noracu's own words: what happened, and what to do next. */
 export class ToolError extends Error {
   readonly details: Line[];
-  readonly outcome?: Outcome;
 
   constructor(readonly code: ErrorCode, message: string, extras: ErrorExtras = {}) {
     super(message, { cause: extras.cause });
     this.details = extras.details ?? [];
-    this.outcome = extras.outcome;
   }
 }
+
+/** A refusal from inside a piece of input, before any of that piece went out. */
+export class NotSent extends ToolError {}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Image, Line, Passage } from "./content.ts";
-import type { Outcome } from "./outcome.ts";
+import { Delivery, type Outcome } from "./delivery.ts";
 
 /**
  * - `observe`: reads the screen or a page.
@@ -19,6 +19,8 @@ export function sendsInput(effect: Effect): boolean {
 export interface Result {
   /** Required of input tools. */
   outcome?: Outcome;
+  /** The work that the call started has not ended. A batch sends no more input until it has waited. */
+  isBusy?: boolean;
   /** noracu's own words. They stand outside the fence, so they never hold text from a surface. */
   notes?: string[];
   /** Things that happened beside the action: dialogs, downloads, new windows. */
@@ -40,12 +42,9 @@ export interface Call {
   maxChars: number;
   /** The next step of a batch reads, so of this one's view only the title line will be shown. */
   skipsView?: boolean;
-
-  /**
-   * Call right before each piece of input. It throws if the call was cancelled or the stop file exists;
-   * once it has returned, a failure is reported as `unknown retry=unsafe`.
-   */
-  commit(): void;
+  /** A later step of a batch sends input, so this one also waits for the longer timers that it sets. */
+  isFollowedByInput?: boolean;
+  delivery: Delivery;
   progress(message: string): void;
 }
 

@@ -1,6 +1,6 @@
 // The names by which the browser, the extension and noracu know each other.
 export const BROWSERS = ["chrome", "safari"] as const;
-export type OwnBrowser = typeof BROWSERS[number];
+export type UserBrowser = typeof BROWSERS[number];
 
 /** Chrome derives an extension's id from this public key, which keeps the id the same in any folder. */
 export const CHROME_KEY =

@@ -1,10 +1,10 @@
 import { VERSION } from "../core/version.ts";
-import { CHROME_KEY, type OwnBrowser } from "./identity.ts";
+import { CHROME_KEY, type UserBrowser } from "./identity.ts";
 
 export const ICON_SIZES = [16, 32, 48, 128, 512];
 
 /** It declares no content script: a page gets one only once its tab is under control. */
-export function manifestFor(browser: OwnBrowser): object {
+export function manifestFor(browser: UserBrowser): object {
   const icons = Object.fromEntries(ICON_SIZES.map((size) => [size, `icon-${size}.png`]));
   const permissions = ["alarms", "nativeMessaging", "scripting", "storage", "tabs", "webNavigation"];
   const common = {

@@ -1,26 +1,26 @@
 // Finds where physical input would land, before any is sent.
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
-import { centreOf, contains, overlap, type Point, type Rect } from "../native/geometry.ts";
-import type { App, DesktopState, Preconditions, ScreenWindow } from "../native/helper-protocol.ts";
+import { centreOf, contains, overlap, type Point, type Rect } from "../desktop/native/geometry.ts";
+import type { App, DesktopState, Preconditions, ScreenWindow } from "../desktop/native/helper-protocol.ts";
 import { type AppFacts, isBrowser } from "../policy/apps.ts";
-import type { Risk } from "./approver.ts";
+import type { Risk } from "../desktop/approver.ts";
 import { isCard, NOTIFICATION_CENTER } from "./cards.ts";
-import { appLine, DOCK, LAYER, ownerOf, requireOpen } from "./guards.ts";
-import type { Mac, Target } from "./mac.ts";
+import { appLine, DOCK, LAYER, ownerOf, requireOpen } from "../desktop/guards.ts";
+import type { FoundElement, Mac } from "./mac.ts";
 import { requireReachable } from "./reach.ts";
 import { choiceRisk } from "./risks.ts";
 import { Node } from "./view/nodes.ts";
-import { type Extent, Sight } from "./view/sight.ts";
+import { type Extent, Snapshot } from "./view/snapshot.ts";
 
 /** A point, with the window that the helper must find there at the last moment. */
-export interface Spot extends Point {
+export interface ScreenPoint extends Point {
   windowId: number;
   /** On the menu bar, which is one window whichever app it serves. */
   frontmostPid?: number;
 }
 
-export function conditionsFor(...spots: Spot[]): Preconditions {
+export function conditionsFor(...spots: ScreenPoint[]): Preconditions {
   return {
     windows: spots.map(({ x, y, windowId }) => ({ x, y, windowId })),
     frontmostPid: spots.find(({ frontmostPid }) => frontmostPid)?.frontmostPid,
@@ -28,7 +28,7 @@ export function conditionsFor(...spots: Spot[]): Preconditions {
 }
 
 interface Landing {
-  spot: Spot;
+  spot: ScreenPoint;
   /** The window that takes the click, past any overlay. */
   window: ScreenWindow;
   owner: AppFacts & Partial<App>;
@@ -54,7 +54,7 @@ function visiblePart(node: Node): Rect | undefined {
 /** Scrolls an element into its scroll area's sight. That delivers nothing of the call. */
 export async function reveal(mac: Mac, call: Call, node: Node): Promise<void> {
   if (visiblePart(node)) return;
-  call.commit();
+  call.delivery.check();
   await mac.desktop.engine("act", { ref: node.ax.ref, step: { perform: ["AXScrollToVisible"] } });
 }
 
@@ -62,11 +62,11 @@ export async function reveal(mac: Mac, call: Call, node: Node): Promise<void> {
 export async function aimAt(
   mac: Mac,
   state: DesktopState,
-  { sight, node }: Target,
+  { snapshot, node }: FoundElement,
   within = false,
-): Promise<Spot> {
+): Promise<ScreenPoint> {
   // What a semantic step may reach in a shielded app, the pointer may not.
-  await requireOpen(mac.desktop, state, sight.app);
+  await requireOpen(mac.desktop, state, snapshot.app);
   const part = visiblePart(node);
   if (!part) {
     throw new ToolError(
@@ -82,7 +82,7 @@ export async function aimAt(
     if (!landing) continue;
     const isOwnWindow = landing.window.id === ownId && !node.closest("AXMenu", "AXPopover");
     cover ??= landing.owner;
-    if (!isOwnWindow && landing.owner.pid !== sight.app.pid) continue;
+    if (!isOwnWindow && landing.owner.pid !== snapshot.app.pid) continue;
 
     const hit = await elementAt(mac, point);
     const depth = hit?.chain.findIndex(({ ax }) => ax.ref === node.ax.ref) ?? -1;
@@ -96,7 +96,7 @@ export async function aimAt(
     const mayBeElsewhere = ownId === undefined || node.closest("AXMenu", "AXPopover") !== undefined;
     if (!(depth >= 0 ? isOwnWindow || mayBeElsewhere : isInconclusive && isOwnWindow)) continue;
     // What lies inside the element may stand for an app that takes no input.
-    for (const one of depth >= 0 ? [hit] : inner) await requireReachable(mac, state, sight, one);
+    for (const one of depth >= 0 ? [hit] : inner) await requireReachable(mac, state, snapshot, one);
     return landing.spot;
   }
   throw new ToolError(
@@ -108,10 +108,10 @@ export async function aimAt(
   );
 }
 
-export interface Shot {
-  spot: Spot;
+export interface Hit {
+  spot: ScreenPoint;
   /** The window that takes the click, and the element there if the system can name one. */
-  sight?: Sight;
+  snapshot?: Snapshot;
   node?: Node;
   risk?: Risk;
 }
@@ -122,7 +122,7 @@ export async function aimAtPoint(
   state: DesktopState,
   point: Point,
   wanted?: { pid?: number; windowId?: number },
-): Promise<Shot> {
+): Promise<Hit> {
   const landing = await landingAt(mac, state, point);
   if (!landing) throw new ToolError("occluded", "no window takes a click at that point.");
   const { spot, window, owner } = landing;
@@ -146,14 +146,14 @@ export async function aimAtPoint(
     ? { scope: "app" }
     : { scope: "window", windowId: struck?.closest("AXWindow")?.ax.windowId ?? window.id };
   // An app that draws its own interface may answer no accessibility message at all.
-  const sight = await mac.see(app, extent)
+  const snapshot = await mac.see(app, extent)
     .catch((error: ToolError) => error.code === "permission_missing" ? Promise.reject(error) : undefined);
   // An item of a Dock menu is known by its place, which a hit test does not tell.
-  const hit = struck && app.bundleId === DOCK && sight?.node(struck.ax.ref) || struck;
-  const known = sight ??
-    new Sight(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false, cost: 0 });
+  const hit = struck && app.bundleId === DOCK && snapshot?.node(struck.ax.ref) || struck;
+  const known = snapshot ??
+    new Snapshot(app, { scope: "none" }, { appRef: "", windows: [], roots: [], cut: false, cost: 0 });
   await requireReachable(mac, state, known, hit);
-  if (isBrowser(app) && !(sight && (hit || sight.window))) {
+  if (isBrowser(app) && !(snapshot && (hit || snapshot.window))) {
     throw new ToolError(
       "policy_denied",
       "noracu cannot read that browser window, which may be its own popup.",
@@ -172,7 +172,7 @@ export async function aimAtPoint(
     ? { does: "quit, restart or log out", action: `click a menu of ${app.name} that noracu cannot read` }
     : await choiceRisk(mac, known, hit);
   mac.lastApp = app;
-  return { spot, sight, node: hit && sight?.node(hit.ax.ref), risk };
+  return { spot, snapshot, node: hit && snapshot?.node(hit.ax.ref), risk };
 }
 
 async function elementAt({ desktop }: Mac, point: Point): Promise<Node | undefined> {

@@ -1,7 +1,7 @@
 // The notifications that Notification Center shows.
 import type { Line } from "../core/content.ts";
-import type { DesktopState } from "../native/helper-protocol.ts";
-import type { Mac, Target } from "./mac.ts";
+import type { DesktopState } from "../desktop/native/helper-protocol.ts";
+import type { FoundElement, Mac } from "./mac.ts";
 import type { Node } from "./view/nodes.ts";
 
 export const NOTIFICATION_CENTER = "com.apple.notificationcenterui";
@@ -16,12 +16,12 @@ export function senderOf(card: Node): string {
 }
 
 /** Desktop widgets share the process, and a stack holds its cards. */
-export async function cardsOf(mac: Mac, { apps }: DesktopState): Promise<Target[]> {
+export async function cardsOf(mac: Mac, { apps }: DesktopState): Promise<FoundElement[]> {
   const center = apps.find(({ bundleId }) => bundleId === NOTIFICATION_CENTER);
   if (!center) return [];
-  const sight = await mac.see(center, { scope: "app", depth: 16 });
-  return sight.nodes.filter((node) => isCard(node) && !node.all().slice(1).some(isCard)).map((node) => ({
-    sight,
+  const snapshot = await mac.see(center, { scope: "app", depth: 16 });
+  return snapshot.nodes.filter((node) => isCard(node) && !node.all().slice(1).some(isCard)).map((node) => ({
+    snapshot,
     node,
   }));
 }
@@ -31,12 +31,12 @@ export function titleOf(card: Node): string {
 }
 
 /** Of each card. */
-export async function buttonsOf(mac: Mac, cards: Target[]): Promise<string[][]> {
+export async function buttonsOf(mac: Mac, cards: FoundElement[]): Promise<string[][]> {
   const { actions } = await mac.desktop.engine("actions", { refs: cards.map(({ node }) => node.ax.ref) });
   return actions.map((names) => names.filter((name) => name.startsWith("Name:")));
 }
 
-export async function cardLines(mac: Mac, cards: Target[]): Promise<Line[]> {
+export async function cardLines(mac: Mac, cards: FoundElement[]): Promise<Line[]> {
   const buttonsOfEach = await buttonsOf(mac, cards);
   return cards.map(({ node }, position) => {
     const title = titleOf(node);

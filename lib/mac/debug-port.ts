@@ -1,10 +1,10 @@
 // Launching a Chromium or Electron app with its DevTools port open. Any local process can then control it.
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import type { InstalledApp } from "../native/helper-protocol.ts";
+import type { InstalledApp } from "../desktop/native/helper-protocol.ts";
 import { isChromeFamily } from "../policy/apps.ts";
 import { privateFolder } from "../policy/home.ts";
-import type { Services } from "../view/services.ts";
+import type { Services } from "../loop/services.ts";
 
 const LOOPBACK = "127.0.0.1";
 const OPENS_WITHIN_MS = 15_000;

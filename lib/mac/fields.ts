@@ -1,5 +1,5 @@
 // What a text field shows.
-import { withLineFeeds } from "./keyboard.ts";
+import { withLineFeeds } from "../desktop/keyboard.ts";
 import type { Mac } from "./mac.ts";
 import type { Node } from "./view/nodes.ts";
 

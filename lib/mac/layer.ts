@@ -1,10 +1,9 @@
 import type { Layer } from "../core/tool.ts";
-import type { Launchers } from "../native/processes.ts";
-import type { Services } from "../view/services.ts";
-import { nativeApprover } from "./approver.ts";
-import { Desktop } from "./desktop.ts";
+import { nativeApprover } from "../desktop/approver.ts";
+import { Desktop } from "../desktop/desktop.ts";
+import type { Launchers } from "../desktop/native/processes.ts";
+import type { Services } from "../loop/services.ts";
 import { Mac } from "./mac.ts";
-import { withExactOutcome } from "./outcomes.ts";
 import { appTool } from "./tools/apps.ts";
 import { clipboardTool } from "./tools/clipboard.ts";
 import { findTool } from "./tools/find.ts";
@@ -33,7 +32,7 @@ export function macLayer(services: Services, launchers?: Launchers): Layer {
   const desktop = Desktop.of(services, launchers);
   const mac = new Mac(desktop, services, services.approver = nativeApprover(desktop));
   return {
-    tools: TOOLS.flatMap((make) => make(mac)).map((tool) => withExactOutcome(desktop, tool)),
+    tools: TOOLS.flatMap((make) => make(mac)),
     surface: "desktop",
     close: () => desktop.close(),
   };

@@ -1,26 +1,26 @@
 import type { Passage } from "../core/content.ts";
 import { sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import type { App, DesktopState } from "../native/helper-protocol.ts";
+import type { App, DesktopState } from "../desktop/native/helper-protocol.ts";
 import type { Approver } from "../policy/approval.ts";
 import { isNamed } from "../policy/apps.ts";
-import { bestFits } from "../view/match.ts";
-import type { Services } from "../view/services.ts";
-import type { Desktop } from "./desktop.ts";
-import { shieldFor } from "./guards.ts";
+import { bestFits } from "../loop/match.ts";
+import type { Services } from "../loop/services.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { shieldFor } from "../desktop/guards.ts";
 import { Screenshots } from "./screenshots.ts";
 import { Elements } from "./view/elements.ts";
 import type { Node } from "./view/nodes.ts";
 import type { NodeLine } from "./view/outline.ts";
-import { type Extent, MOST_NODES, Sight } from "./view/sight.ts";
+import { type Extent, MOST_NODES, Snapshot } from "./view/snapshot.ts";
 
 /** Electron takes this long to build its tree. */
 const WEB_TREE_MS = 600;
 const MOST_BASELINES = 24;
 
 /** An element that has just been found to be what the model saw. */
-export interface Target {
-  sight: Sight;
+export interface FoundElement {
+  snapshot: Snapshot;
   node: Node;
 }
 
@@ -31,7 +31,7 @@ export class Mac {
   /** The app last read or acted on. Keystrokes that name no app go only there. */
   lastApp?: App;
   /** What the model last learned of each window, so that later changes reach it. */
-  #baselines = new Map<string, Sight>();
+  #baselines = new Map<string, Snapshot>();
   #askedForWebTree = new Set<number>();
 
   constructor(readonly desktop: Desktop, readonly services: Services, readonly approver: Approver) {
@@ -87,30 +87,30 @@ export class Mac {
     );
   }
 
-  see(app: App, extent: Extent = { scope: "window" }): Promise<Sight> {
-    return Sight.take(this.desktop, app, extent);
+  see(app: App, extent: Extent = { scope: "window" }): Promise<Snapshot> {
+    return Snapshot.take(this.desktop, app, extent);
   }
 
   /** `see` for a tool that reads. Electron apps show their pages only when asked, which read-only mode forbids. */
-  async read(state: DesktopState, app: App, extent: Extent): Promise<Sight> {
-    const sight = await this.see(app, extent);
+  async read(state: DesktopState, app: App, extent: Extent): Promise<Snapshot> {
+    const snapshot = await this.see(app, extent);
     if (
       this.services.settings.readOnly || this.#askedForWebTree.has(app.pid) ||
       await shieldFor(this.desktop, state, app)
     ) {
-      return sight;
+      return snapshot;
     }
     const step = { set: "AXManualAccessibility", to: true };
-    const { status } = await this.desktop.engine("act", { ref: sight.look.appRef, step });
+    const { status } = await this.desktop.engine("act", { ref: snapshot.look.appRef, step });
     // An app that is still starting may not answer, and is asked again next time.
     if (status !== "no_answer") this.#askedForWebTree.add(app.pid);
-    if (status !== "done") return sight;
+    if (status !== "done") return snapshot;
     await sleep(WEB_TREE_MS);
     return this.see(app, extent);
   }
 
   /** Reads the element's window afresh, and finds it there. Call `state` first, which drops apps that have quit. */
-  async locate(index: number): Promise<Target> {
+  async locate(index: number): Promise<FoundElement> {
     const entry = this.elements.entry(index);
     // An item of the menu bar does its work in the window, which is where its effect is then sought.
     const home = {
@@ -118,27 +118,26 @@ export class Mac {
       withWindow: entry.home.scope === "menubar" && entry.print.role === "menuitem",
     };
     const seeking = home.maxNodes === MOST_NODES ? undefined : { ref: entry.ref, maxNodes: MOST_NODES };
-    let sight = await this.see(entry.app, { ...home, seeking });
-    let node = this.elements.find(entry, sight);
+    let snapshot = await this.see(entry.app, { ...home, seeking });
+    let node = this.elements.find(entry, snapshot);
     // The element now says something else, and what it said may have moved beyond the cut.
-    if (!node && sight.look.cut && sight.extent.maxNodes !== MOST_NODES) {
-      sight = await this.see(entry.app, { ...home, maxNodes: MOST_NODES });
-      node = this.elements.find(entry, sight);
+    if (!node && snapshot.look.cut && snapshot.extent.maxNodes !== MOST_NODES) {
+      snapshot = await this.see(entry.app, { ...home, maxNodes: MOST_NODES });
+      node = this.elements.find(entry, snapshot);
     }
-    if (!node) throw this.elements.stale(index, sight);
-    this.lastApp = entry.app;
-    return { sight, node };
+    if (!node) throw this.elements.stale(index, snapshot);
+    return { snapshot, node };
   }
 
   /** The lines of a reading, and for one that was cut, a way to read on. `choose` picks from each reading. */
-  passage(sight: Sight, choose = (one: Sight) => one.lines, sent = new Set<string>()): Passage {
+  passage(snapshot: Snapshot, choose = (one: Snapshot) => one.lines, sent = new Set<string>()): Passage {
     const keyOf = ({ nodes: [node], lead }: NodeLine) => `${node!.ax.ref} ${lead}`;
-    const lines = choose(sight).filter((line) => !sent.has(keyOf(line)));
-    const budget = sight.extent.maxNodes ?? sight.nodes.length;
-    if (!sight.look.cut) return { lines: this.elements.publish(sight, lines) };
+    const lines = choose(snapshot).filter((line) => !sent.has(keyOf(line)));
+    const budget = snapshot.extent.maxNodes ?? snapshot.nodes.length;
+    if (!snapshot.look.cut) return { lines: this.elements.publish(snapshot, lines) };
     if (budget >= MOST_NODES || (sent.size && lines.length <= 1)) {
       return {
-        lines: [...this.elements.publish(sight, lines), {
+        lines: [...this.elements.publish(snapshot, lines), {
           lead: "(the rest is too large to read)",
           parts: [],
         }],
@@ -147,36 +146,36 @@ export class Mac {
     // The last line may have been cut in the middle.
     const whole = lines.slice(0, -1);
     const pull = async () => {
-      const larger = await this.see(sight.app, {
-        ...sight.again,
+      const larger = await this.see(snapshot.app, {
+        ...snapshot.again,
         knownWindows: undefined,
         maxNodes: Math.min(MOST_NODES, budget * 4),
       });
-      if (larger.look.appRef !== sight.look.appRef) {
+      if (larger.look.appRef !== snapshot.look.appRef) {
         throw new ToolError("cursor_expired", "that reading is too old. Read again.");
       }
       return this.passage(larger, choose, new Set([...sent, ...whole.map(keyOf)]));
     };
     return {
-      lines: this.elements.publish(sight, whole),
+      lines: this.elements.publish(snapshot, whole),
       rest: { about: "more elements, not read yet", pull },
     };
   }
 
   /** Shows a whole reading, which later changes are then told against. */
-  view(sight: Sight): Passage {
-    this.remember(sight);
-    return this.passage(sight);
+  view(snapshot: Snapshot): Passage {
+    this.remember(snapshot);
+    return this.passage(snapshot);
   }
 
-  baselineOf(sight: Sight): Sight | undefined {
-    return this.#baselines.get(baselineKey(sight));
+  baselineOf(snapshot: Snapshot): Snapshot | undefined {
+    return this.#baselines.get(baselineKey(snapshot));
   }
 
-  remember(sight: Sight): void {
-    this.lastApp = sight.app;
-    this.#baselines.delete(baselineKey(sight));
-    this.#baselines.set(baselineKey(sight), sight);
+  remember(snapshot: Snapshot): void {
+    this.lastApp = snapshot.app;
+    this.#baselines.delete(baselineKey(snapshot));
+    this.#baselines.set(baselineKey(snapshot), snapshot);
     if (this.#baselines.size > MOST_BASELINES) this.#baselines.delete(this.#baselines.keys().next().value!);
   }
 }
@@ -187,6 +186,6 @@ export function asLocation(query: string): string {
   return plain.startsWith("/") ? plain : plain.replace(/\.app$/i, "");
 }
 
-function baselineKey({ app, extent, window }: Sight): string {
+function baselineKey({ app, extent, window }: Snapshot): string {
   return `${app.pid} ${extent.scope} ${window?.id ?? window?.ref}`;
 }

@@ -1,6 +1,6 @@
 // Which elements input may reach, by any route.
 import { ToolError } from "../core/errors.ts";
-import type { DesktopState } from "../native/helper-protocol.ts";
+import type { DesktopState } from "../desktop/native/helper-protocol.ts";
 import {
   isBrowser,
   isNamed,
@@ -10,23 +10,23 @@ import {
   type Shield,
 } from "../policy/apps.ts";
 import { isCard, senderOf } from "./cards.ts";
-import { requireFrontmost, requireOpen } from "./guards.ts";
-import type { Mac, Target } from "./mac.ts";
+import { requireFrontmost, requireOpen } from "../desktop/guards.ts";
+import type { FoundElement, Mac } from "./mac.ts";
 import { isMenuSearch, menuSearchError } from "./menus.ts";
 import { mayQuitFromDock, neverQuit } from "./risks.ts";
 import type { Node } from "./view/nodes.ts";
 import { shown } from "./view/outline.ts";
-import type { Sight } from "./view/sight.ts";
+import type { Snapshot } from "./view/snapshot.ts";
 
 /** Refuses an app that takes no input, and an element that stands for one. `node` is where the input lands. */
 export async function requireReachable(
   mac: Mac,
   state: DesktopState,
-  sight: Sight,
+  snapshot: Snapshot,
   node?: Node,
   lifted: Shield[] = [],
 ): Promise<void> {
-  const { app } = sight;
+  const { app } = snapshot;
   await requireOpen(mac.desktop, state, app, lifted);
   for (const one of node?.chain ?? []) {
     const drawer = state.apps.find(({ pid }) => pid === one.ax.pid && pid !== app.pid);
@@ -38,14 +38,24 @@ export async function requireReachable(
     if (behind) await requireOpen(mac.desktop, state, behind, ["phone"]);
     if (behind && isSessionProcess(behind) && mayQuitFromDock(node!)) throw neverQuit(behind);
   }
-  if (isBrowser(app) && showsOwnPopup(sight, node)) {
+  if (isBrowser(app) && showsOwnPopup(snapshot, node)) {
     throw new ToolError("policy_denied", "noracu's extension popup may be open. Only the person may use it.");
   }
 }
 
 /** Also refuses a window without a CGWindowID, where no later check could tell it from another. */
-export async function requireUsable(mac: Mac, state: DesktopState, { sight, node }: Target): Promise<void> {
-  await requireReachable(mac, state, sight, node, isOpenSetting(state, { sight, node }) ? ["settings"] : []);
+export async function requireUsable(
+  mac: Mac,
+  state: DesktopState,
+  { snapshot, node }: FoundElement,
+): Promise<void> {
+  await requireReachable(
+    mac,
+    state,
+    snapshot,
+    node,
+    isOpenSetting(state, { snapshot, node }) ? ["settings"] : [],
+  );
   const window = node.closest("AXWindow");
   if (window && window.ax.windowId === undefined) {
     throw new ToolError(
@@ -56,13 +66,13 @@ export async function requireUsable(mac: Mac, state: DesktopState, { sight, node
   const sheet = window?.all().findLast(({ ax }) => ax.role === "AXSheet");
   if (sheet && !node.chain.includes(sheet)) {
     throw new ToolError("dialog_open", "a sheet covers this window. Answer it first.", {
-      details: mac.elements.publish(sight, sight.linesOf([sheet])),
+      details: mac.elements.publish(snapshot, snapshot.linesOf([sheet])),
     });
   }
   if (isMenuSearch(node)) throw menuSearchError();
   if (node.ax.enabled === false && node.isControl) {
     throw new ToolError("not_actionable", "the element is disabled.", {
-      details: mac.elements.publish(sight, [{ parts: [shown(node)], nodes: [node] }]),
+      details: mac.elements.publish(snapshot, [{ parts: [shown(node)], nodes: [node] }]),
     });
   }
 }
@@ -71,40 +81,41 @@ export async function requireUsable(mac: Mac, state: DesktopState, { sight, node
  * Each pane of System Settings is drawn by a process of its own, whose bundle id is the same in every language.
  * An element that cannot be traced to a listed pane stays closed, unless it only chooses a pane in the sidebar.
  */
-function isOpenSetting({ apps }: DesktopState, { sight, node }: Target): boolean {
-  if (!isSettings(sight.app)) return false;
-  const isOwn = ({ ax }: Node) => ax.pid === sight.app.pid;
+function isOpenSetting({ apps }: DesktopState, { snapshot, node }: FoundElement): boolean {
+  if (!isSettings(snapshot.app)) return false;
+  const isOwn = ({ ax }: Node) => ax.pid === snapshot.app.pid;
   const isInPane = ({ ax }: Node) => apps.some((app) => app.pid === ax.pid && isOrdinaryPane(app));
   if (!isOwn(node)) return isInPane(node) && node.chain.every((one) => isOwn(one) || isInPane(one));
-  const sidebar = sight.nodes.find(({ ax }) => ax.role === "AXOutline")?.closest("AXScrollArea");
+  const sidebar = snapshot.nodes.find(({ ax }) => ax.role === "AXOutline")?.closest("AXScrollArea");
   return node.chain.includes(sidebar!) &&
     node.chain.every((one) => isOwn(one) && !one.isControl && !one.isDialog);
 }
 
 /** The element behind an index, once it has passed every guard. */
-export async function usable(mac: Mac, state: DesktopState, index: number): Promise<Target> {
+export async function usable(mac: Mac, state: DesktopState, index: number): Promise<FoundElement> {
   if (mac.screenshots.label(index)) {
     throw new ToolError("not_actionable", "text from OCR can only be clicked.");
   }
   mac.elements.forgetAllBut(state.apps);
   const target = await mac.locate(index);
+  mac.lastApp = target.snapshot.app;
   await requireUsable(mac, state, target);
   return target;
 }
 
 /** Every guard that keystrokes pass. Gives the window that they will reach. */
-export async function keyTarget(mac: Mac, state: DesktopState, query?: string): Promise<Sight> {
+export async function keyTarget(mac: Mac, state: DesktopState, query?: string): Promise<Snapshot> {
   const app = await mac.keyApp(state, query);
   await requireOpen(mac.desktop, state, app);
   await requireFrontmost(mac.desktop, state, app);
-  const sight = await mac.see(app);
-  await requireReachable(mac, state, sight, sight.focus);
+  const snapshot = await mac.see(app);
+  await requireReachable(mac, state, snapshot, snapshot.focus);
   mac.lastApp = app;
-  return sight;
+  return snapshot;
 }
 
 /** The popup grants tabs to noracu. A browser may show nothing of its content, so a blank panel counts as one. */
-function showsOwnPopup({ nodes, look, window }: Sight, node?: Node): boolean {
+function showsOwnPopup({ nodes, look, window }: Snapshot, node?: Node): boolean {
   const isOwnPage = ({ ax }: Node) =>
     /^(chrome|safari-web)-extension:/.test(ax.url ?? "") && ax.role === "AXWebArea" &&
     /^(noracu|$)/i.test(ax.title ?? ax.description ?? "");

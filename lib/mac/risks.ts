@@ -2,17 +2,17 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { Call } from "../core/tool.ts";
-import type { App } from "../native/helper-protocol.ts";
+import type { App } from "../desktop/native/helper-protocol.ts";
 import { isSessionProcess } from "../policy/apps.ts";
 import { type Danger, dangerOf } from "../policy/chords.ts";
-import { requireApproval, type Risk } from "./approver.ts";
-import { CONCEALED } from "./clipboard.ts";
-import { appLine } from "./guards.ts";
+import { requireApproval, type Risk } from "../desktop/approver.ts";
+import { CONCEALED } from "../desktop/clipboard.ts";
+import { appLine } from "../desktop/guards.ts";
 import type { Mac } from "./mac.ts";
-import { shortcutOf, spell } from "./shortcuts.ts";
+import { shortcutOf, spell } from "../desktop/shortcuts.ts";
 import type { Node } from "./view/nodes.ts";
 import { isAppleMenu } from "./view/outline.ts";
-import type { Sight } from "./view/sight.ts";
+import type { Snapshot } from "./view/snapshot.ts";
 
 /** For items with no shortcut. AppKit identifies an item by its selector, which no language changes. */
 const DANGEROUS_ITEMS: { does: Danger; selector: RegExp; title?: RegExp }[] = [
@@ -78,7 +78,7 @@ export function isPaste(chord?: Chord): boolean {
 }
 
 /** Pasted anywhere but into a secure field, a concealed item could be read back. */
-export async function pasteRisk(mac: Mac, { app, focus }: Sight): Promise<Risk | undefined> {
+export async function pasteRisk(mac: Mac, { app, focus }: Snapshot): Promise<Risk | undefined> {
   if (focus?.isSecure) return undefined;
   const { items } = await mac.desktop.helper("pasteboardTypes", {});
   if (!items.flat().includes(CONCEALED)) return undefined;
@@ -86,13 +86,13 @@ export async function pasteRisk(mac: Mac, { app, focus }: Sight): Promise<Risk |
 }
 
 /** The risk of pressing an element: its own, or that of the paste that it stands for. */
-export async function choiceRisk(mac: Mac, sight: Sight, target?: Node): Promise<Risk | undefined> {
+export async function choiceRisk(mac: Mac, snapshot: Snapshot, target?: Node): Promise<Risk | undefined> {
   const control = target?.chain.find((one) => one.isControl && !one.isTextInput);
   // A context menu shows no shortcuts, but AppKit identifies its items by their selectors.
   const pastes = control &&
     (isPaste(shortcutOf(control.ax)) || /^(cmd)?paste\w*:$/i.test(control.ax.identifier ?? "") ||
       /^(paste|show clipboard)\b/i.test(control.name));
-  return riskOf(sight.app, target) ?? (pastes ? await pasteRisk(mac, sight) : undefined);
+  return riskOf(snapshot.app, target) ?? (pastes ? await pasteRisk(mac, snapshot) : undefined);
 }
 
 /** Prepares an action, and asks if it is a risk. The person may take a while, so it is then prepared anew. */

@@ -1,15 +1,15 @@
 import { basename, join } from "node:path";
 import type { Call } from "../core/tool.ts";
-import type { AxStep } from "../native/engine-protocol.ts";
-import { centreOf, type Point } from "../native/geometry.ts";
-import type { App, InputStep } from "../native/helper-protocol.ts";
+import type { AxStep } from "../desktop/native/engine-protocol.ts";
+import { centreOf, type Point } from "../desktop/native/geometry.ts";
+import type { App, InputStep } from "../desktop/native/helper-protocol.ts";
 import { privateFolder } from "../policy/home.ts";
-import { eventually, expect, Skipped } from "./trials.ts";
-import type { Desktop } from "./desktop.ts";
-import { awaitIdlePerson, requireOpen } from "./guards.ts";
-import { sendInput } from "./input.ts";
+import { eventually, expect, Skipped } from "../desktop/trials.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { awaitIdlePerson, requireOpen } from "../desktop/guards.ts";
+import { sendInput } from "../desktop/input.ts";
 import type { Node } from "./view/nodes.ts";
-import { Sight } from "./view/sight.ts";
+import { Snapshot } from "./view/snapshot.ts";
 
 /** The selftest's own document in TextEdit. All input goes to it, and none is sent unless it has the keys. */
 export class Scratch {
@@ -26,7 +26,7 @@ export class Scratch {
     expect(installed, "TextEdit was not found");
     const state = await desktop.state();
     await requireOpen(desktop, state, installed);
-    this.call.commit();
+    this.call.delivery.check();
     this.wasRunning = state.apps.some(({ bundleId }) => bundleId === installed.bundleId);
     const path = this.path = join(privateFolder(desktop.settings, "selftest"), `noracu-${Date.now()}.txt`);
     await Deno.writeTextFile(path, "1\n".repeat(200));
@@ -39,9 +39,9 @@ export class Scratch {
     await eventually(
       async () => {
         this.app = (await desktop.state()).apps.find((app) => app.pid === pid);
-        const sight = this.app &&
-          await Sight.take(desktop, this.app, { scope: "none" }).catch(() => undefined);
-        return this.windowId = sight?.look.windows.find(({ title }) =>
+        const snapshot = this.app &&
+          await Snapshot.take(desktop, this.app, { scope: "none" }).catch(() => undefined);
+        return this.windowId = snapshot?.look.windows.find(({ title }) =>
           title?.includes(basename(path, ".txt"))
         )?.id;
       },
@@ -50,12 +50,15 @@ export class Scratch {
     );
   }
 
-  async see(): Promise<{ sight: Sight; app: App; window: Node; body: Node }> {
+  async see(): Promise<{ snapshot: Snapshot; app: App; window: Node; body: Node }> {
     if (!this.app || !this.windowId) throw new Skipped("the document did not open");
-    const sight = await Sight.take(this.desktop, this.app, { scope: "window", windowId: this.windowId });
-    const body = sight.nodes.find(({ ax }) => ax.role === "AXTextArea");
-    expect(sight.window && body, "the document's text area was not found");
-    return { sight, app: this.app, window: sight.roots[0]!, body };
+    const snapshot = await Snapshot.take(this.desktop, this.app, {
+      scope: "window",
+      windowId: this.windowId,
+    });
+    const body = snapshot.nodes.find(({ ax }) => ax.role === "AXTextArea");
+    expect(snapshot.window && body, "the document's text area was not found");
+    return { snapshot, app: this.app, window: snapshot.roots[0]!, body };
   }
 
   async act(node: Node, step: AxStep): Promise<void> {
@@ -66,8 +69,8 @@ export class Scratch {
   /** `make` gets a point in the text. */
   async send(make: (point: Point) => InputStep[], changeCount?: number): Promise<void> {
     await awaitIdlePerson(this.desktop, this.call);
-    const { sight, app, window } = await this.see();
-    expect(sight.window!.focused, "another window has the focus");
+    const { snapshot, app, window } = await this.see();
+    expect(snapshot.window!.focused, "another window has the focus");
     const point = centreOf(window.ax.frame!);
     const windows = [{ ...point, windowId: this.windowId! }];
     await sendInput(this.desktop, this.call, make(point), { frontmostPid: app.pid, windows, changeCount });
@@ -82,8 +85,8 @@ export class Scratch {
   }
 
   async close(): Promise<void> {
-    const { sight, app } = await this.see();
-    const button = sight.nodes.find(({ ax }) => ax.subrole === "AXCloseButton");
+    const { snapshot, app } = await this.see();
+    const button = snapshot.nodes.find(({ ax }) => ax.subrole === "AXCloseButton");
     expect(button, "the window has no close button");
     await this.desktop.act(this.call, { ref: button.ax.ref, step: { perform: ["AXPress"] } });
     const look = () => this.desktop.look({ pid: app.pid, scope: "none" });

@@ -3,18 +3,18 @@ import { Buffer } from "node:buffer";
 import { IMAGE_LIMITS, type Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
-import { centreOf, contains, type Point, type Rect, sameFrame } from "../native/geometry.ts";
-import type { Encoding, HelperProtocol } from "../native/helper-protocol.ts";
-import { diffLines, isTick } from "../view/diff.ts";
-import { rowKey } from "../view/identity.ts";
-import { IndexTable } from "../view/indexes.ts";
-import type { Services } from "../view/services.ts";
-import type { Desktop } from "./desktop.ts";
+import { centreOf, contains, type Point, type Rect, sameFrame } from "../desktop/native/geometry.ts";
+import type { Encoding, HelperProtocol } from "../desktop/native/helper-protocol.ts";
+import { diffLines, isTick } from "../loop/diff.ts";
+import { rowKey } from "../loop/identity.ts";
+import { IndexTable } from "../loop/indexes.ts";
+import type { Services } from "../loop/services.ts";
+import type { Desktop } from "../desktop/desktop.ts";
 
 export type Source = Omit<HelperProtocol["capture"]["args"], "encodings">;
 
 /** Text that OCR found, and the window that showed it. */
-export interface Label {
+export interface OcrLabel {
   source: Source;
   text: string;
   /** In points from the corner of the source, so that it follows a window that moves. */
@@ -32,9 +32,9 @@ export const JPEG_FOR_MODEL: Encoding = {
 
 export class Screenshots {
   #latest?: { source: Source; frame: Rect; scale: number };
-  #labels: IndexTable<Label>;
+  #labels: IndexTable<OcrLabel>;
   /** The latest labels of each source. One that is found again keeps its index. */
-  #known = new Map<string, Label[]>();
+  #known = new Map<string, OcrLabel[]>();
 
   constructor(private readonly desktop: Desktop, services: Services) {
     this.#labels = new IndexTable(services.indexes);
@@ -80,12 +80,12 @@ export class Screenshots {
     return { point, scale, windowId };
   }
 
-  label(index: number): Label | undefined {
+  label(index: number): OcrLabel | undefined {
     return this.#labels.handleOf(index);
   }
 
   /** Reads the screen again, and gives the label's place if it still says the same there. */
-  async confirm(label: Label): Promise<Point> {
+  async confirm(label: OcrLabel): Promise<Point> {
     const { frame, labels } = await this.#reread(label.source);
     if (!labels.includes(label)) {
       throw new ToolError("element_no_longer_valid", "that text is no longer there. Use a current index.", {
@@ -97,8 +97,8 @@ export class Screenshots {
   }
 
   /** The text that came and went since the last reading of the label's source. */
-  async changesAround({ source }: Label): Promise<Line[]> {
-    const lineOf = (label: Label) => ({ parts: [label.text], label });
+  async changesAround({ source }: OcrLabel): Promise<Line[]> {
+    const lineOf = (label: OcrLabel) => ({ parts: [label.text], label });
     const before = this.#known.get(JSON.stringify(source)) ?? [];
     const { labels } = await this.#reread(source).catch(() => ({ labels: [] }));
     return diffLines(
@@ -126,14 +126,14 @@ export class Screenshots {
     }
   }
 
-  async #reread(source: Source): Promise<{ frame: Rect; labels: Label[] }> {
+  async #reread(source: Source): Promise<{ frame: Rect; labels: OcrLabel[] }> {
     const { frame, images: [image] } = await this.#capture(source, [FULL_SIZE]);
     return { frame, labels: await this.#read(source, frame, image!.base64) };
   }
 
-  async #read(source: Source, frame: Rect, base64: string): Promise<Label[]> {
+  async #read(source: Source, frame: Rect, base64: string): Promise<OcrLabel[]> {
     const readings = await this.desktop.readText(Buffer.from(base64, "base64"));
-    const labels: Label[] = [];
+    const labels: OcrLabel[] = [];
     for (const { text, x, y, ...size } of readings) {
       const [width, height] = [size.width * frame.width, size.height * frame.height];
       const centre = { x: x * frame.width, y: y * frame.height };
@@ -159,7 +159,7 @@ export class Screenshots {
   }
 
   /** Labels that stand side by side share a line. */
-  #linesOf(labels: Label[]): Line[] {
+  #linesOf(labels: OcrLabel[]): Line[] {
     const lines: Line[] = [];
     for (const [position, label] of labels.entries()) {
       const last = labels[position - 1];
@@ -169,16 +169,16 @@ export class Screenshots {
     return lines;
   }
 
-  #itemOf(label: Label) {
+  #itemOf(label: OcrLabel) {
     return { index: this.#labels.indexOf(label), role: "text", name: label.text };
   }
 }
 
-function areLevel(a: Label, b: Label): boolean {
+function areLevel(a: OcrLabel, b: OcrLabel): boolean {
   return a.windowId === b.windowId && Math.abs(centreOf(a.box).y - centreOf(b.box).y) < a.box.height / 2;
 }
 
 /** A "Delete" in the same place may now stand beside something else. */
-function rowOf(label: Label, all: Label[]): string {
+function rowOf(label: OcrLabel, all: OcrLabel[]): string {
   return rowKey(all.filter((other) => areLevel(label, other)).map(({ text }) => text));
 }

@@ -3,16 +3,16 @@ import { Buffer } from "node:buffer";
 import { sleep } from "../core/deadline.ts";
 import { parseChord } from "../core/keys.ts";
 import type { Call } from "../core/tool.ts";
-import { centreOf, sameFrame } from "../native/geometry.ts";
-import { eventually, expect, Skipped, type Trial } from "./trials.ts";
-import { ClipboardLoan, CONCEALED } from "./clipboard.ts";
-import type { Desktop } from "./desktop.ts";
-import { activate, clickSteps, dragSteps, wait } from "./input.ts";
-import { Keyboard, strokeSteps, textPieces } from "./keyboard.ts";
-import { permissionsOf } from "./permissions.ts";
+import { centreOf, sameFrame } from "../desktop/native/geometry.ts";
+import { eventually, expect, Skipped, type Trial } from "../desktop/trials.ts";
+import { ClipboardLoan, CONCEALED } from "../desktop/clipboard.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { activate, clickSteps, dragSteps, wait } from "../desktop/input.ts";
+import { Keyboard, strokeSteps, textPieces } from "../desktop/keyboard.ts";
+import { permissionsOf } from "../desktop/permissions.ts";
 import { Scratch } from "./scratch.ts";
-import { menuItemsWith } from "./shortcuts.ts";
-import { Sight } from "./view/sight.ts";
+import { menuItemsWith } from "../desktop/shortcuts.ts";
+import { Snapshot } from "./view/snapshot.ts";
 
 export function macTrials(desktop: Desktop, call: Call): Trial[] {
   const scratch = new Scratch(desktop, call);
@@ -53,7 +53,7 @@ function systemTrials(desktop: Desktop): Trial[] {
     ["read Finder", async () => {
       const finder = (await desktop.state()).apps.find(({ bundleId }) => bundleId === "com.apple.finder");
       if (!finder) throw new Skipped("Finder is not running");
-      const { nodes } = await Sight.take(desktop, finder, { scope: "app" });
+      const { nodes } = await Snapshot.take(desktop, finder, { scope: "app" });
       expect(nodes.some(({ ax }) => ax.frame?.width), "no element has a frame");
       const tables = nodes.filter(({ ax }) => ax.role === "AXOutline" || ax.role === "AXTable");
       expect(tables.every(({ ax }) => ax.rowCount !== undefined), "a table's rows were not counted");

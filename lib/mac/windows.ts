@@ -1,12 +1,12 @@
 // Finding the window that a call names.
 import type { Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
-import { overlap, type Rect } from "../native/geometry.ts";
-import type { App, DesktopState, Display, ScreenWindow } from "../native/helper-protocol.ts";
-import { bestFits } from "../view/match.ts";
+import { overlap, type Rect } from "../desktop/native/geometry.ts";
+import type { App, DesktopState, Display, ScreenWindow } from "../desktop/native/helper-protocol.ts";
+import { bestFits } from "../loop/match.ts";
 import type { Mac } from "./mac.ts";
 import { windowItem } from "./view/outline.ts";
-import type { Sight } from "./view/sight.ts";
+import type { Snapshot } from "./view/snapshot.ts";
 
 export function frameText({ x, y, width, height }: Rect): string {
   return `${Math.round(x)},${Math.round(y)} ${Math.round(width)}x${Math.round(height)}`;
@@ -41,13 +41,13 @@ export async function appOfWindow(
   throw new ToolError("invalid_arguments", "that window_id belongs to another app.");
 }
 
-export function noWindow({ look }: Sight): ToolError {
+export function noWindow({ look }: Snapshot): ToolError {
   return new ToolError("element_not_found", "the app shows no such window on this Space.", {
     details: windowLines(look.windows),
   });
 }
 
-export function windowLines(windows: Sight["look"]["windows"], lead?: string): Line[] {
+export function windowLines(windows: Snapshot["look"]["windows"], lead?: string): Line[] {
   return windows.filter(({ role }) => role === "AXWindow")
     .map(({ title, id, minimized }) => ({
       lead,
@@ -56,13 +56,13 @@ export function windowLines(windows: Sight["look"]["windows"], lead?: string): L
 }
 
 export async function windowTitled(mac: Mac, app: App, title: string): Promise<number | undefined> {
-  const sight = await mac.see(app, { scope: "none" });
+  const snapshot = await mac.see(app, { scope: "none" });
   const matches = bestFits(
     title,
-    sight.look.windows.filter(({ id }) => id !== undefined),
+    snapshot.look.windows.filter(({ id }) => id !== undefined),
     (window) => window.title ?? "",
   );
-  if (!matches.length) throw noWindow(sight);
+  if (!matches.length) throw noWindow(snapshot);
   if (matches.length === 1) return matches[0]!.id;
   throw new ToolError("ambiguous_target", "several windows fit. Pass window_id.", {
     details: windowLines(matches),

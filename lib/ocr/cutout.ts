@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Label, lettersOf, partedAt, regularity, WORD_GAP } from "./labels.ts";
+import { lettersOf, partedAt, regularity, type TextLine, WORD_GAP } from "./labels.ts";
 import { type Box, type Gray, heightOf, quantile, union, widthOf } from "./raster.ts";
 
 /** One label's ink, 0 to 255, lifted off its background. */
@@ -11,11 +11,11 @@ export interface Cutout extends Gray {
   /** The row of the cutout on which the letters stand, and their height above it. */
   baseline: number;
   size: number;
-  shape: Shape;
+  shape: Blot;
 }
 
 /** What the marks say about a label before it is read, to check the reading against. */
-export interface Shape {
+export interface Blot {
   /** About how many characters it has, and how many it has at least. */
   letters: number;
   columns: number;
@@ -38,7 +38,7 @@ export interface Shape {
 /** In label sizes. */
 export const CERTAIN_SPACE = 0.36;
 
-export function cutoutOf(image: Gray, label: Label): Cutout {
+export function cutoutOf(image: Gray, label: TextLine): Cutout {
   const fringe = Math.ceil(label.size / 16);
   const left = Math.max(0, label.left - fringe);
   const top = Math.max(0, label.top - fringe);
@@ -76,7 +76,7 @@ export function cutoutOf(image: Gray, label: Label): Cutout {
   };
 }
 
-function shapeOf(label: Label): Shape {
+function shapeOf(label: TextLine): Blot {
   const columns = partedAt(label.marks, -1).map(union);
   const isSmall = (box: Box) => heightOf(box) < label.size * 0.62;
   const words = partedAt(label.marks, label.size * WORD_GAP).map(union);

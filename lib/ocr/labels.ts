@@ -2,7 +2,7 @@
 import { type Mark, possibleLetters, SMALLEST_LETTER } from "./marks.ts";
 import { type Box, heightOf, overlapX, overlapY, quantile, shareInside, union, widthOf } from "./raster.ts";
 
-export interface Label extends Box {
+export interface TextLine extends Box {
   marks: Mark[];
   light: boolean;
   baseline: number;
@@ -15,7 +15,7 @@ export const WORD_GAP = 0.3;
 const LABEL_GAP = 0.88;
 const MONOSPACED_LABEL_GAP = 1.7;
 
-export function findLabels(marks: Mark[]): Label[] {
+export function findLabels(marks: Mark[]): TextLine[] {
   const rows = chain(possibleLetters(marks)).filter((row) => row.length > 2 || couldBeText(labelOf(row)));
   // Small words beside a large icon are not its punctuation. No dot, dash or quote has two strokes abreast.
   const inWords = new Set(
@@ -31,8 +31,8 @@ export function findLabels(marks: Mark[]): Label[] {
 }
 
 /** Joins lines that claim the same punctuation, as both sides of "a = b" do. */
-function bridged(lines: Label[]): Label[] {
-  const joined: Label[] = [];
+function bridged(lines: TextLine[]): TextLine[] {
+  const joined: TextLine[] = [];
   const owners = new Map<Mark, number>();
   for (const line of lines) {
     let place = line.marks.map((mark) => owners.get(mark)).find((place) => {
@@ -134,7 +134,7 @@ function firstFrom(byTop: Mark[], top: number): number {
   return low;
 }
 
-function labelOf(marks: Mark[]): Label {
+function labelOf(marks: Mark[]): TextLine {
   const letters = lettersOf(marks);
   const baseline = quantile(letters.map((mark) => mark.bottom), 0.35);
   const size = Math.max(SMALLEST_LETTER, baseline - quantile(letters.map((mark) => mark.top), 0.12));
@@ -158,13 +158,13 @@ export function partedAt(marks: Mark[], gap: number): Mark[][] {
   return groups;
 }
 
-function split(label: Label): Label[] {
+function split(label: TextLine): TextLine[] {
   const groups = partedAt(label.marks, label.size * (isMonospaced(label) ? MONOSPACED_LABEL_GAP : LABEL_GAP));
   // Each part has its own size, by which it may part again.
   return groups.length > 1 ? groups.map(labelOf).flatMap(split) : [label];
 }
 
-function isMonospaced({ marks }: Label): boolean {
+function isMonospaced({ marks }: TextLine): boolean {
   const centres = partedAt(lettersOf(marks), -1).map(union).map((box) => (box.left + box.right) / 2);
   if (centres.length < 7) return false;
   const advances = centres.slice(1).map((centre, position) => centre - centres[position]!);
@@ -174,7 +174,7 @@ function isMonospaced({ marks }: Label): boolean {
 }
 
 /** A symbol before or after the words, such as a row's icon, neither sits on their baseline nor fits their size. */
-function withoutEndIcons(label: Label): Label[] {
+function withoutEndIcons(label: TextLine): TextLine[] {
   const words = partedAt(label.marks, label.size * WORD_GAP);
   if (words.length < 2) return [label];
   for (const [end, others] of [[words[0]!, words.slice(1)], [words.at(-1)!, words.slice(0, -1)]] as const) {
@@ -187,7 +187,7 @@ function withoutEndIcons(label: Label): Label[] {
 }
 
 /** A text field's caret is a bar at one end that reaches from above the letters to below them. */
-function withoutCaret(label: Label): Label {
+function withoutCaret(label: TextLine): TextLine {
   const { marks } = label;
   const isCaret = (mark: Mark) => {
     if (marks.length < 2 || mark.fill <= 0.8 || widthOf(mark) >= heightOf(mark) * 0.2) return false;
@@ -199,7 +199,7 @@ function withoutCaret(label: Label): Label {
   return kept.length && kept.length < marks.length ? labelOf(kept) : label;
 }
 
-function isIconBeside(marks: Mark[], words: Label): boolean {
+function isIconBeside(marks: Mark[], words: TextLine): boolean {
   const box = union(marks);
   const [height, aspect] = [heightOf(box), widthOf(box) / heightOf(box)];
   if (marks.every((mark) => mark.isChevron)) return true;
@@ -217,7 +217,7 @@ function isIconBeside(marks: Mark[], words: Label): boolean {
     offBaseline && isApart;
 }
 
-function couldBeText(label: Label): boolean {
+function couldBeText(label: TextLine): boolean {
   const letters = lettersOf(label.marks);
   if (heightOf(label) < SMALLEST_LETTER + 1 || heightOf(label) > label.size * 2.2) return false;
   if (letters.every((mark) => mark.isChevron)) return false;
@@ -229,9 +229,9 @@ function couldBeText(label: Label): boolean {
 }
 
 /** Drops what lies within a longer label: the gaps between its letters, its accents, its second outline. */
-function withoutEchoes(labels: Label[]): Label[] {
-  const kept: Label[] = [];
-  const weight = (label: Label) => lettersOf(label.marks).reduce((sum, mark) => sum + heightOf(mark), 0);
+function withoutEchoes(labels: TextLine[]): TextLine[] {
+  const kept: TextLine[] = [];
+  const weight = (label: TextLine) => lettersOf(label.marks).reduce((sum, mark) => sum + heightOf(mark), 0);
   const weighed = labels.map((label) => ({ label, weight: weight(label) })).sort((a, b) =>
     b.weight - a.weight
   );
@@ -249,7 +249,7 @@ function withoutEchoes(labels: Label[]): Label[] {
 }
 
 /** The share of a label's letters that stand on its baseline, one beside the other. 0 for a single mark. */
-export function regularity({ marks, baseline, size }: Label): number {
+export function regularity({ marks, baseline, size }: TextLine): number {
   const letters = lettersOf(marks);
   const standing = letters.filter((mark) => Math.abs(mark.bottom - baseline) <= Math.max(1, size * 0.08));
   return letters.length > 1 ? partedAt(standing, -size * 0.2).length / letters.length : 0;

@@ -1,5 +1,5 @@
 import { type Cutout, cutoutOf } from "./cutout.ts";
-import { findLabels, type Label, regularity } from "./labels.ts";
+import { findLabels, regularity, type TextLine } from "./labels.ts";
 import { findMarks } from "./marks.ts";
 import { type Gray, heightOf, quantile, shrink, widthOf } from "./raster.ts";
 import { stepsOf } from "./regions.ts";
@@ -30,7 +30,7 @@ export function locate(original: Gray): Located {
 }
 
 /** Spares the recognizer what is neither a word nor one character: specks, and wide shapes larger than the text. */
-function withoutPictures(labels: Label[]): Label[] {
+function withoutPictures(labels: TextLine[]): TextLine[] {
   const sizes = labels.filter((label) => regularity(label) >= 0.6).map((label) => label.size);
   if (!sizes.length) return labels;
   const usual = quantile(sizes, 0.5);

@@ -1,4 +1,4 @@
-import type { Shape } from "./cutout.ts";
+import type { Blot } from "./cutout.ts";
 
 export interface Word {
   text: string;
@@ -17,7 +17,7 @@ const LEADING_ICON = /^(?:Q|[©®@«<>»*|=]{1,2}) (?=\S)/;
 const TRAILING_ICON = /(?<=\S) [©®@«<>»]$/;
 
 /** Joins Tesseract's words, and undoes its known slips where the label's shape contradicts them. */
-export function transcriptOf(all: Word[], shape: Shape): Transcript {
+export function transcriptOf(all: Word[], shape: Blot): Transcript {
   const words = all.filter(({ text }) => text.trim());
   let text = words.map((word) => word.text.trim()).join(" ");
   if (!shape.opensSmall) text = text.replace(/^[‘'"“_.,-]+ ?/, "");

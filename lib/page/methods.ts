@@ -12,7 +12,7 @@ import { Patience, untilQuiet } from "./acting/quiet.ts";
 import { scroll } from "./acting/scroll.ts";
 import { abandonAction, beginAction, forgetChanges, lateChanges, settle } from "./acting/watch.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
-import { backdropOf } from "./dom/sight.ts";
+import { backdropOf } from "./dom/visibility.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";

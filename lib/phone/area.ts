@@ -1,5 +1,5 @@
 // Where the phone is within its window. Spots and boxes are shares of the window, which is what a capture shows.
-import type { Point, Rect, Size } from "../native/geometry.ts";
+import type { Point, Rect, Size } from "../desktop/native/geometry.ts";
 import { type Box, heightOf, widthOf } from "../ocr/raster.ts";
 
 export type Spot = Point;

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import { sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import type { Desktop } from "../mac/desktop.ts";
-import type { Rect } from "../native/geometry.ts";
-import type { EncodedImage, Encoding } from "../native/helper-protocol.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import type { Rect } from "../desktop/native/geometry.ts";
+import type { EncodedImage, Encoding } from "../desktop/native/helper-protocol.ts";
 import type { Sketch } from "../ocr/reader.ts";
 import { Area } from "./area.ts";
 import { type Cells, differences } from "./motion.ts";

@@ -1,6 +1,6 @@
 // Whether what changed on the screen can be put down to the input.
 import type { Box } from "../ocr/raster.ts";
-import { diffLines, isTick } from "../view/diff.ts";
+import { diffLines, isTick } from "../loop/diff.ts";
 import type { Spot } from "./area.ts";
 import { boxOf, freshLabels, isAtSameSpot, type Label, type Screen } from "./labels.ts";
 import { type Cells, cellsOf, differences, isRedrawn, shareOfWindow } from "./motion.ts";

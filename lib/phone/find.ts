@@ -1,6 +1,7 @@
-import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
+import { NOT_DELIVERED } from "../core/delivery.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { Fit } from "../view/match.ts";
+import { judge } from "../loop/evidence.ts";
+import { Fit } from "../loop/match.ts";
 import { scrollOnce } from "./gestures.ts";
 import type { Screen } from "./labels.ts";
 import { fitOf } from "./matching.ts";
@@ -36,7 +37,9 @@ export async function find(phone: Phone, call: Call, text: string, scrolling: bo
     ...reason ? [reason] : [],
   ];
   return {
-    outcome: scrolling ? turn ? delivered(moves > 0, "safe") : NOT_DELIVERED : undefined,
+    outcome: scrolling
+      ? turn ? judge({ isGoalMet: moves > 0, isRepeatable: true }) : NOT_DELIVERED
+      : undefined,
     notes: notes.length ? [notes.join("; ")] : [],
     content: { lines: phone.view.rowsWith(matches, screen.labels, { scrolled: moves > 0 }) },
   };

@@ -1,13 +1,13 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { dragSteps, wait } from "../mac/input.ts";
-import type { Point } from "../native/geometry.ts";
-import { type InputStep, SCROLL_PHASE } from "../native/helper-protocol.ts";
+import { dragSteps, wait } from "../desktop/input.ts";
+import type { Point } from "../desktop/native/geometry.ts";
+import { type InputStep, SCROLL_PHASE } from "../desktop/native/helper-protocol.ts";
 import { heightOf, widthOf } from "../ocr/raster.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { Screen } from "./labels.ts";
-import type { Aftermath, Phone, Turn } from "./phone.ts";
+import type { Phone, Settled, Turn } from "./phone.ts";
 
 /** Where the content goes when the view goes that way. */
 const CONTENT_MOVES = { up: [0, 1], down: [0, -1], left: [1, 0], right: [-1, 0] } as const;
@@ -27,7 +27,7 @@ export async function swipe(phone: Phone, call: Call, ends: [Spot, Spot], expect
   if (isSideways) await phone.send(turn, dragSteps(from, to), before, [from, to]);
   else await phone.send(turn, wheelSteps(from, 0, to.y - from.y), before, [from]);
 
-  const after = await phone.aftermath(turn, before, ends[0]);
+  const after = await phone.settle(turn, before, ends[0]);
   const result = phone.report(after, { scrolled: true });
   if (!after.effect && isSideways && ends[0].x <= before.area.safe.left + 0.03) {
     result.notes!.push("swipes from the edge do nothing through Mirroring; tap the back button");
@@ -53,7 +53,7 @@ export async function scrollOnce(
   before: Baseline,
   direction: Direction,
   distance: number,
-): Promise<Aftermath> {
+): Promise<Settled> {
   const { area: { screen, centre }, frame } = before;
   const [x, y] = CONTENT_MOVES[direction];
   const point = pointAt(centre, frame);
@@ -63,7 +63,7 @@ export async function scrollOnce(
     y * distance * heightOf(screen) * frame.height,
   );
   await phone.send(turn, steps, before, [point]);
-  return phone.aftermath(turn, before);
+  return phone.settle(turn, before);
 }
 
 /** The ends in points, drawn in from the margin, where Mirroring cancels a drag. */

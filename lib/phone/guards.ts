@@ -2,11 +2,11 @@
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
-import type { Desktop } from "../mac/desktop.ts";
-import { awaitIdlePerson, requireFrontmost, requireOpen } from "../mac/guards.ts";
-import { activate } from "../mac/input.ts";
-import { sameFrame } from "../native/geometry.ts";
-import type { DesktopState } from "../native/helper-protocol.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { awaitIdlePerson, requireFrontmost, requireOpen } from "../desktop/guards.ts";
+import { activate } from "../desktop/input.ts";
+import { sameFrame } from "../desktop/native/geometry.ts";
+import type { DesktopState } from "../desktop/native/helper-protocol.ts";
 import { NARROWEST } from "./capture.ts";
 import { inspectMirror, type LiveMirror, requireLive } from "./mirror.ts";
 

@@ -1,5 +1,5 @@
 // When a label is still the one that the model saw. The phone gives no handles, so words and places must tell.
-import { isSame, movedLikeClock, rowContinues, soleMatch, withoutCounts } from "../view/identity.ts";
+import { isSame, movedLikeClock, rowContinues, soleMatch, withoutCounts } from "../loop/identity.ts";
 import { isAtSameSpot, type Label } from "./labels.ts";
 import { skeleton } from "./matching.ts";
 

@@ -1,9 +1,9 @@
 import { ToolError } from "../core/errors.ts";
 import { type Chord, parseChord } from "../core/keys.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { Keyboard, strokeSteps } from "../mac/keyboard.ts";
-import { spell } from "../mac/shortcuts.ts";
-import type { InputStep } from "../native/helper-protocol.ts";
+import { Keyboard, strokeSteps } from "../desktop/keyboard.ts";
+import { spell } from "../desktop/shortcuts.ts";
+import type { InputStep } from "../desktop/native/helper-protocol.ts";
 import type { Phone } from "./phone.ts";
 
 /** Mirroring loses or reorders a modifier that changes faster. */
@@ -44,7 +44,7 @@ export async function pressKey(phone: Phone, call: Call, key: string, expect?: s
   requireForPhone(stroke);
   const before = await phone.baseline(turn, expect);
   await phone.send(turn, strokeSteps(stroke, KEY_GAP_MS));
-  return phone.report(await phone.aftermath(turn, before));
+  return phone.report(await phone.settle(turn, before));
 }
 
 function requireForPhone(chord: Chord): void {

@@ -1,7 +1,7 @@
 import { type Box, heightOf, widthOf } from "../ocr/raster.ts";
 import type { Reading } from "../ocr/reader.ts";
 import { inRows } from "../ocr/readings.ts";
-import { type Fingerprint, rowKey } from "../view/identity.ts";
+import { type Fingerprint, rowKey } from "../loop/identity.ts";
 import type { Spot } from "./area.ts";
 import type { Picture } from "./capture.ts";
 import { iconsOf } from "./icons.ts";

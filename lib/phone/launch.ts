@@ -1,9 +1,10 @@
 import { poll } from "../core/deadline.ts";
+import { NOT_DELIVERED } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered, NOT_DELIVERED } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { awaitIdlePerson, requireOpen } from "../mac/guards.ts";
-import { activate } from "../mac/input.ts";
+import { awaitIdlePerson, requireOpen } from "../desktop/guards.ts";
+import { activate } from "../desktop/input.ts";
+import { judge } from "../loop/evidence.ts";
 import { MIRRORING_ID } from "../policy/apps.ts";
 import { type Mirror, NOT_LIVE, saidBy } from "./mirror.ts";
 import type { Phone } from "./phone.ts";
@@ -29,13 +30,13 @@ export async function launch(phone: Phone, call: Call): Promise<Result> {
     const message = tried.has(mirror.state)
       ? `iPhone Mirroring is still ${mirror.state}. Ask the person to look.`
       : NOT_LIVE[mirror.state];
-    const outcome = desktop.outcomeSoFar(call) ?? delivered(false, "safe");
-    throw new ToolError("mirror_not_live", message, { details: saidBy(mirror), outcome });
+    if (call.delivery.hasBegun) call.delivery.confirm("safe");
+    throw new ToolError("mirror_not_live", message, { details: saidBy(mirror) });
   }
   const wasInFront = (await desktop.state()).frontmostPid === mirror.app.pid;
   const screen = await phone.look(await phone.begin(call));
   return {
-    outcome: tried.size || !wasInFront ? delivered(true, "safe") : NOT_DELIVERED,
+    outcome: tried.size || !wasInFront ? judge({ isGoalMet: true, isRepeatable: true }) : NOT_DELIVERED,
     notes: [tried.size ? "live" : "already live"],
     view: { lines: phone.view.whole(screen.labels) },
   };
@@ -56,8 +57,7 @@ async function mend(phone: Phone, call: Call, state: Mirror["state"]): Promise<v
   else if (mirror.window) {
     await desktop.act(call, { ref: mirror.window.ref, step: { set: "AXMinimized", to: false } });
   } else {
-    call.commit();
-    desktop.touch(call);
+    call.delivery.commit();
     await desktop.helper(
       "launch",
       { path: installed.path, arguments: [], documents: [], activate: true },

@@ -2,10 +2,9 @@ import * as z from "zod";
 import { arg, exactlyOne } from "../core/arguments.ts";
 import { IMAGE_LIMITS } from "../core/content.ts";
 import { defineTool, type Layer, type Tool } from "../core/tool.ts";
-import { Desktop } from "../mac/desktop.ts";
-import { withExactOutcome } from "../mac/outcomes.ts";
-import type { Launchers } from "../native/processes.ts";
-import type { Services } from "../view/services.ts";
+import { Desktop } from "../desktop/desktop.ts";
+import type { Launchers } from "../desktop/native/processes.ts";
+import type { Services } from "../loop/services.ts";
 import { find } from "./find.ts";
 import { scroll, swipe } from "./gestures.ts";
 import { pressKey } from "./keys.ts";
@@ -37,7 +36,7 @@ export function phoneLayer(services: Services, launchers?: Launchers): Layer {
   const desktop = Desktop.of(services, launchers);
   const phone = new Phone(desktop, services);
   return {
-    tools: toolsOf(phone).map((tool) => withExactOutcome(desktop, tool)),
+    tools: toolsOf(phone),
     surface: "desktop",
     close: () => desktop.close(),
   };

@@ -1,6 +1,6 @@
 // Finding the model's words among what OCR read.
 import { inRows } from "../ocr/readings.ts";
-import { bestFits, comparable, Fit, fitter } from "../view/match.ts";
+import { bestFits, comparable, Fit, fitter } from "../loop/match.ts";
 import { isAtSameSpot, type Label } from "./labels.ts";
 
 /** The labels that fit best. Failing any, those that fit once I and l, one shape in the system font, are one. */

@@ -1,9 +1,9 @@
 // The iPhone Mirroring app, as accessibility shows it. The phone itself is a video with no tree.
 import { ToolError } from "../core/errors.ts";
-import type { Desktop } from "../mac/desktop.ts";
-import type { AxNode, AxWindow, Look } from "../native/engine-protocol.ts";
-import type { Rect } from "../native/geometry.ts";
-import type { App, DesktopState } from "../native/helper-protocol.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import type { AxNode, AxWindow, Look } from "../desktop/native/engine-protocol.ts";
+import type { Rect } from "../desktop/native/geometry.ts";
+import type { App, DesktopState } from "../desktop/native/helper-protocol.ts";
 import { MIRRORING_ID } from "../policy/apps.ts";
 
 /** Each state that takes no input, with what to do about it. */

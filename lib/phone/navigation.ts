@@ -1,20 +1,20 @@
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered, UNKNOWN } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import type { Desktop } from "../mac/desktop.ts";
-import { Keyboard } from "../mac/keyboard.ts";
-import { menuItemsWith } from "../mac/shortcuts.ts";
-import type { AxNode } from "../native/engine-protocol.ts";
-import type { App } from "../native/helper-protocol.ts";
-import { Fit } from "../view/match.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { Keyboard } from "../desktop/keyboard.ts";
+import type { AxNode } from "../desktop/native/engine-protocol.ts";
+import type { App } from "../desktop/native/helper-protocol.ts";
+import { menuItemsWith } from "../desktop/shortcuts.ts";
+import { judge } from "../loop/evidence.ts";
+import { Fit } from "../loop/match.ts";
 import type { Baseline } from "./evidence.ts";
 import { focusedMirror } from "./guards.ts";
 import { isAtSameSpot, type Screen } from "./labels.ts";
 import { fitOf } from "./matching.ts";
 import { NOT_LIVE } from "./mirror.ts";
 import { differences, shareOfWindow } from "./motion.ts";
-import type { Aftermath, Phone, Turn } from "./phone.ts";
+import type { Phone, Settled, Turn } from "./phone.ts";
 import { aimAtLabel, HOLD_MS, press } from "./touch.ts";
 import { enter } from "./typing.ts";
 
@@ -39,10 +39,7 @@ export async function openApp(phone: Phone, call: Call, name: string): Promise<R
   const { before: home, after: spotlight } = await choose(phone, turn, "spotlight");
   const notes: string[] = [];
   const failure = (code: ToolError["code"], message: string, { labels }: Screen) =>
-    new ToolError(code, [message, ...notes].join("; ") + ".", {
-      details: phone.view.whole(labels),
-      outcome: delivered(false),
-    });
+    new ToolError(code, [message, ...notes].join("; ") + ".", { details: phone.view.whole(labels) });
   if (!isAnother(home, spotlight.screen)) {
     throw failure("open_not_confirmed", "Spotlight did not open, so nothing was typed", spotlight.screen);
   }
@@ -71,7 +68,11 @@ export async function openApp(phone: Phone, call: Call, name: string): Promise<R
   if (isStillListed || !isAnother(results, after.screen) || !isAnother(home, after.screen)) {
     throw failure("open_not_confirmed", "the app was tapped, but was not seen to open", after.screen);
   }
-  return { outcome: delivered(true), notes, view: { lines: phone.view.whole(after.screen.labels) } };
+  return {
+    outcome: judge({ isGoalMet: true }),
+    notes,
+    view: { lines: phone.view.whole(after.screen.labels) },
+  };
 }
 
 /** Presses the menu item once. Whatever comes of that, no key or gesture is tried in its place. */
@@ -79,7 +80,7 @@ async function choose(
   phone: Phone,
   turn: Turn,
   place: Place,
-): Promise<{ before: Baseline; after: Aftermath }> {
+): Promise<{ before: Baseline; after: Settled }> {
   const { desktop } = phone;
   const before = await phone.baseline(turn);
   const { app } = await focusedMirror(desktop);
@@ -88,20 +89,17 @@ async function choose(
     throw new ToolError("mirror_not_live", `the command is disabled: ${NOT_LIVE.waiting}`);
   }
 
-  const attempt = { ...turn.call };
-  const { status } = await desktop.act(attempt, { ref: item.ref, step: { perform: ["AXPress"] } }).catch(
-    (error) => {
-      if (desktop.outcomeSoFar(attempt)) throw new ToolError(error.code, error.message, { cause: error });
-      return { status: "no_answer" };
-    },
+  const { delivery } = turn.call;
+  const earlier = delivery.outcome;
+  const { status } = await desktop.act(turn.call, { ref: item.ref, step: { perform: ["AXPress"] } }).catch(
+    (error) => delivery.outcome === earlier ? Promise.reject(error) : { status: "no_answer" },
   );
   if (status === "unsupported") throw new ToolError("not_actionable", "the menu item cannot be pressed.");
-  desktop.touch(turn.call);
   if (status !== "done") {
     const message = "iPhone Mirroring did not say whether it took the command. Look before going on.";
-    throw new ToolError("menu_unknown", message, { outcome: UNKNOWN });
+    throw new ToolError("menu_unknown", message);
   }
-  return { before, after: await phone.aftermath(turn, before) };
+  return { before, after: await phone.settle(turn, before) };
 }
 
 export async function menuItemFor(desktop: Desktop, app: App, place: Place): Promise<AxNode> {

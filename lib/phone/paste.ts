@@ -1,10 +1,11 @@
 // The phone fetches a paste late, from whatever the Mac's clipboard holds by then. Putting the person's clipboard
 // back too early would paste that into the phone, so it goes back only when the paste was seen to be over.
 import { sleep } from "../core/deadline.ts";
+import { Delivery } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { ClipboardLoan, CONCEALED, TRANSIENT } from "../mac/clipboard.ts";
-import { sendInput } from "../mac/input.ts";
-import type { Keyboard } from "../mac/keyboard.ts";
+import { ClipboardLoan, CONCEALED, TRANSIENT } from "../desktop/clipboard.ts";
+import { sendInput } from "../desktop/input.ts";
+import type { Keyboard } from "../desktop/keyboard.ts";
 import { isEntered, LONGEST_INCONCLUSIVE } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
 import { focusedMirror } from "./guards.ts";
@@ -50,10 +51,8 @@ export async function paste(
   const { desktop } = phone;
   const { call } = turn;
   const steps = chordSteps(keyboard, ...replace ? ["cmd+a"] : [], "cmd+v");
-  // A call of its own, to tell whether this keystroke went out from whether anything did.
-  const keystroke = { ...call };
-  const mayBeOnItsWay = () => desktop.outcomeSoFar(keystroke) === undefined;
-  call.commit();
+  let mayBeOnItsWay = false;
+  call.delivery.check();
   const loan = await ClipboardLoan.take(desktop, text, {
     thisMacOnly: false,
     secretTypes: [CONCEALED, TRANSIENT],
@@ -64,11 +63,15 @@ export async function paste(
     const before = await phone.baseline({ call, mirror: await focusedMirror(desktop) }, expect);
     const mirror = await focusedMirror(desktop);
     phone.view.withheld.watchFor({ text, before: before.labels, isPaste: true, mayShow: isAppName });
-    await sendInput(desktop, keystroke, steps, {
+    // Its own delivery tells whether this keystroke went out, whatever the call sent before.
+    const delivery = new Delivery(call.delivery.check);
+    await sendInput(desktop, { ...call, delivery }, steps, {
       frontmostPid: mirror.app.pid,
       changeCount: loan.changeCount,
+    }).finally(() => {
+      mayBeOnItsWay = delivery.hasBegun;
+      if (mayBeOnItsWay) call.delivery.outcome = delivery.outcome;
     });
-    desktop.touch(call);
     // The text on screen could come from an earlier keystroke, with this one still to fetch.
     const isAlone = performance.now() - phone.unseenPasteAt > UNSEEN_MS;
     const seen = await watch(phone, turn, text, before, replace);
@@ -80,14 +83,12 @@ export async function paste(
     return { before, clipboard: LEFT };
   } catch (error) {
     let fate = LEFT;
-    if (mayBeOnItsWay()) {
-      desktop.touch(call);
+    if (mayBeOnItsWay) {
       phone.unseenPasteAt = performance.now();
       await loan.abandon();
     } else fate = await loan.giveBack().then((status) => FATES[status], () => LEFT);
-    if (!(error instanceof ToolError)) throw error;
-    const message = `${fate}, and ${error.message}`;
-    throw new ToolError(error.code, message, { ...error, outcome: desktop.outcomeSoFar(call) });
+    if (error instanceof ToolError) error.message = `${fate}, and ${error.message}`;
+    throw error;
   }
 }
 

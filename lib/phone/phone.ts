@@ -1,12 +1,12 @@
 import { sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import type { Desktop } from "../mac/desktop.ts";
-import { sendInput } from "../mac/input.ts";
-import { type Point, sameFrame } from "../native/geometry.ts";
-import type { InputStep } from "../native/helper-protocol.ts";
-import type { Services } from "../view/services.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { sendInput } from "../desktop/input.ts";
+import { type Point, sameFrame } from "../desktop/native/geometry.ts";
+import type { InputStep } from "../desktop/native/helper-protocol.ts";
+import { judge } from "../loop/evidence.ts";
+import type { Services } from "../loop/services.ts";
 import type { Spot } from "./area.ts";
 import { Camera, type Picture } from "./capture.ts";
 import { type Baseline, COUNTER_PERIOD_MS, effectOn, type Evidence, leftAlone } from "./evidence.ts";
@@ -27,7 +27,7 @@ export interface Turn {
 }
 
 /** The screen after input. */
-export interface Aftermath {
+export interface Settled {
   screen: Screen;
   effect: Evidence;
   isMoving: boolean;
@@ -124,38 +124,38 @@ export class Phone {
   }
 
   /** Waits for the screen to settle after input. Throws when the mirror is no longer live by then. */
-  async aftermath({ call, mirror }: Turn, before: Baseline, touched?: Spot): Promise<Aftermath> {
-    try {
-      const { picture, isMoving } = await this.camera.settle(
-        mirror.window.id,
-        call.signal,
-        before,
-        before.restless,
-      );
-      const [screen, now] = await Promise.all([this.#read(picture), this.mirror()]);
-      if (now.state !== "live") {
-        throw new ToolError("mirror_not_live", `the input went out, and then ${NOT_LIVE[now.state]}`);
-      }
-      this.#undisturbed = screen;
-      let effect = effectOn(before, screen, isMoving, touched);
-      if (effect === "number") {
-        await sleep(COUNTER_PERIOD_MS, call.signal);
-        const { running } = leftAlone(screen, await this.look({ call, mirror }));
-        effect = effectOn({ ...before, running: [...before.running, ...running] }, screen, isMoving, touched);
-      }
-      return { screen, isMoving, effect, touched };
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      throw new ToolError(error.code, error.message, { ...error, outcome: delivered(false) });
+  async settle({ call, mirror }: Turn, before: Baseline, touched?: Spot): Promise<Settled> {
+    call.delivery.confirm();
+    const { picture, isMoving } = await this.camera.settle(
+      mirror.window.id,
+      call.signal,
+      before,
+      before.restless,
+    );
+    const [screen, now] = await Promise.all([this.#read(picture), this.mirror()]);
+    if (now.state !== "live") {
+      throw new ToolError("mirror_not_live", `the input went out, and then ${NOT_LIVE[now.state]}`);
     }
+    this.#undisturbed = screen;
+    let effect = effectOn(before, screen, isMoving, touched);
+    if (effect === "number") {
+      await sleep(COUNTER_PERIOD_MS, call.signal);
+      const { running } = leftAlone(screen, await this.look({ call, mirror }));
+      effect = effectOn({ ...before, running: [...before.running, ...running] }, screen, isMoving, touched);
+    }
+    return { screen, isMoving, effect, touched };
   }
 
-  report({ screen, effect, isMoving, touched }: Aftermath, cause: Cause = { touched }): Result {
+  report({ screen, effect, isMoving, touched }: Settled, cause: Cause = { touched }): Result {
     const notes = [
       ...effect === "picture" && !cause.scrolled ? ["the picture changed, but no text did"] : [],
       ...isMoving ? ["the screen is still moving"] : [],
     ];
-    return { outcome: delivered(effect !== undefined), notes, ...this.view.report(screen.labels, cause) };
+    return {
+      outcome: judge({ isGoalMet: effect !== undefined }),
+      notes,
+      ...this.view.report(screen.labels, cause),
+    };
   }
 
   async #read(picture: Picture): Promise<Screen> {

@@ -1,10 +1,10 @@
 // What the phone layer assumes of iPhone Mirroring, checked by looking alone. Details hold none of the phone's text.
 import type { Call } from "../core/tool.ts";
-import type { Desktop } from "../mac/desktop.ts";
-import { expect, Skipped, type Trial } from "../mac/trials.ts";
-import { sameFrame } from "../native/geometry.ts";
+import type { Desktop } from "../desktop/desktop.ts";
+import { expect, Skipped, type Trial } from "../desktop/trials.ts";
+import { sameFrame } from "../desktop/native/geometry.ts";
 import { MIRRORING_ID } from "../policy/apps.ts";
-import { createServices } from "../view/services.ts";
+import { createServices } from "../loop/services.ts";
 import type { LiveMirror } from "./mirror.ts";
 import { menuItemFor, PLACES } from "./navigation.ts";
 import { Phone } from "./phone.ts";

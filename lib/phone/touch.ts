@@ -1,19 +1,19 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { clickSteps } from "../mac/input.ts";
-import { asWholeWords, comparable, Fit } from "../view/match.ts";
+import { clickSteps } from "../desktop/input.ts";
+import { asWholeWords, comparable, Fit } from "../loop/match.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { Label, Screen } from "./labels.ts";
 import { fitOf, labelsFitting } from "./matching.ts";
 import { cellsOf } from "./motion.ts";
-import type { Aftermath, Phone, Turn } from "./phone.ts";
+import type { Phone, Settled, Turn } from "./phone.ts";
 
 export const HOLD_MS = { tap: 50, long: 800 };
 /** How often a target is looked for anew because the screen moved under it. */
 const MOST_AIMS = 4;
 
-export interface Target {
+export interface TapTarget {
   element_index?: number;
   text?: string;
   x?: number;
@@ -22,12 +22,12 @@ export interface Target {
 }
 
 /** Where to press, and the label that put it there. */
-export interface Aim {
+export interface TapPoint {
   spot: Spot;
   label?: Label;
 }
 
-export async function touch(phone: Phone, call: Call, target: Target, holdMs: number): Promise<Result> {
+export async function touch(phone: Phone, call: Call, target: TapTarget, holdMs: number): Promise<Result> {
   if (target.element_index !== undefined) phone.view.seenAs(target.element_index);
   const aimAt = (screen: Screen) => aimOf(phone, screen, target);
   const { after } = await press(
@@ -44,11 +44,11 @@ export async function touch(phone: Phone, call: Call, target: Target, holdMs: nu
 export async function press(
   phone: Phone,
   turn: Turn,
-  aimAt: (screen: Screen) => Aim,
+  aimAt: (screen: Screen) => TapPoint,
   holdMs: number,
   expect?: string,
-): Promise<{ before: Baseline; after: Aftermath }> {
-  let previous: Aim | undefined;
+): Promise<{ before: Baseline; after: Settled }> {
+  let previous: TapPoint | undefined;
   for (let aims = 0; aims < MOST_AIMS; aims++) {
     const before = await phone.baseline(turn, expect);
     const aim = aimAt(before);
@@ -59,7 +59,7 @@ export async function press(
     if (!isSteady) continue;
     const point = pointAt(aim.spot, before.frame);
     await phone.send(turn, clickSteps(point, "left", 1, holdMs), before, [point]);
-    return { before, after: await phone.aftermath(turn, before, aim.spot) };
+    return { before, after: await phone.settle(turn, before, aim.spot) };
   }
   throw new ToolError(
     "not_actionable",
@@ -68,12 +68,12 @@ export async function press(
 }
 
 /** The whole width, because the rest of a row says which row it is. */
-function isQuietAround({ spot, label }: Aim, { restless }: Baseline): boolean {
+function isQuietAround({ spot, label }: TapPoint, { restless }: Baseline): boolean {
   const [top, bottom] = [Math.min(spot.y, label!.y - label!.height), label!.y + label!.height];
   return restless.isDisjointFrom(cellsOf({ left: 0, top, right: 1, bottom }));
 }
 
-function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Target): Aim {
+function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: TapTarget): TapPoint {
   const { labels } = screen;
   if (element_index !== undefined) return aimAtLabel(screen, phone.view.resolve(element_index, labels));
   if (text === undefined) return { spot: reachable(screen, { x: x!, y: y! }, 0) };
@@ -102,7 +102,7 @@ function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: Targ
 }
 
 /** At a name's icon, if it has one. */
-export function aimAtLabel(screen: Screen, label: Label): Aim {
+export function aimAtLabel(screen: Screen, label: Label): TapPoint {
   const spot = label.icon ?? { x: label.x, y: label.y };
   return { label, spot: reachable(screen, spot, label.height * screen.frame.height / 2) };
 }

@@ -1,14 +1,14 @@
 import { ToolError } from "../core/errors.ts";
-import { delivered } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { Keyboard, withLineFeeds } from "../mac/keyboard.ts";
+import { Keyboard, withLineFeeds } from "../desktop/keyboard.ts";
+import { judge } from "../loop/evidence.ts";
 import { doubtAbout, isEntered, isSecretField } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
 import { chordSteps, typingSteps } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
 import { skeleton } from "./matching.ts";
 import { paste, type Terms } from "./paste.ts";
-import type { Aftermath, Phone, Turn } from "./phone.ts";
+import type { Phone, Settled, Turn } from "./phone.ts";
 
 /** At about 25 characters a second, more would not leave the call time to confirm them. */
 const MOST_KEYS = 400;
@@ -21,15 +21,14 @@ export async function enter(
   turn: Turn,
   text: string,
   terms: Terms,
-): Promise<{ before: Baseline; after: Aftermath; clipboard?: string }> {
+): Promise<{ before: Baseline; after: Settled; clipboard?: string }> {
   const keyboard = await Keyboard.current(phone.desktop);
   const keys = text.length <= MOST_KEYS ? typingSteps(keyboard, text) : undefined;
   if (!keys) {
     const { before, clipboard } = await paste(phone, turn, keyboard, text, terms);
-    const after = await phone.aftermath(turn, before).catch((error) => {
-      throw error instanceof ToolError
-        ? new ToolError(error.code, `${clipboard}, and ${error.message}`, error)
-        : error;
+    const after = await phone.settle(turn, before).catch((error) => {
+      if (error instanceof ToolError) error.message = `${clipboard}, and ${error.message}`;
+      throw error;
     });
     return { before, after, clipboard };
   }
@@ -37,7 +36,7 @@ export async function enter(
   const before = await phone.baseline(turn, terms.expect);
   phone.view.withheld.watchFor({ text, before: before.labels, isPaste: false, mayShow: terms.isAppName });
   while (keys.length) await phone.send(turn, keys.splice(0, KEYS_AT_ONCE).flat());
-  return { before, after: await phone.aftermath(turn, before) };
+  return { before, after: await phone.settle(turn, before) };
 }
 
 export async function type(
@@ -59,10 +58,12 @@ export async function type(
   }
   const { changes, view } = phone.view.report(screen.labels, { typed: true });
   const notes = clipboard ? [`pasted; ${clipboard}`] : [];
-  if (isEntered(text, before, screen, replace)) return { outcome: delivered(true), notes, changes, view };
+  if (isEntered(text, before, screen, replace)) {
+    return { outcome: judge({ isGoalMet: true }), notes, changes, view };
+  }
 
   const doubt = doubtAbout(text, before, screen);
-  if (doubt) return { outcome: delivered(false), notes: [doubt, ...notes], changes, view };
+  if (doubt) return { outcome: judge({ isGoalMet: false }), notes: [doubt, ...notes], changes, view };
   const message = !freshLabels(before.labels, screen.labels).length
     ? `nothing appeared. ${
       clipboard ? "The paste may still arrive, or no" : "Perhaps no"
@@ -73,6 +74,5 @@ export async function type(
   const advice = ["Look before typing again", ...notes].join("; ");
   throw new ToolError("type_not_confirmed", `${message} ${advice}.`, {
     details: changes ?? view?.lines,
-    outcome: delivered(false),
   });
 }

@@ -3,7 +3,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import { inRows } from "../ocr/readings.ts";
 import { REDACTED } from "../policy/redaction.ts";
-import { type IndexCounter, IndexTable } from "../view/indexes.ts";
+import { type IndexCounter, IndexTable } from "../loop/indexes.ts";
 import type { Spot } from "./area.ts";
 import { isInRow } from "./evidence.ts";
 import { continues, hasScrolled, isUnchanged, replacedHeadings } from "./identity.ts";

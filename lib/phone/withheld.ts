@@ -2,7 +2,7 @@
 import { freshLabels, isAtSameSpot, type Label } from "./labels.ts";
 import { hasAppeared, resembles, reveals, skeleton } from "./matching.ts";
 
-export interface Entry {
+export interface TypedText {
   text: string;
   /** The screen right before the first key. */
   before: Label[];
@@ -20,9 +20,9 @@ export class Withheld {
   #secrets: string[] = [];
   #hidden: Hidden[] = [];
   /** Text can land after its call has answered or failed, so it is looked for until the next input. */
-  #pending?: Entry & { hidden: Hidden[] };
+  #pending?: TypedText & { hidden: Hidden[] };
 
-  watchFor(entry: Entry): void {
+  watchFor(entry: TypedText): void {
     this.stopWatching();
     this.#pending = { ...entry, hidden: [] };
   }

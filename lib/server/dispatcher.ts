@@ -1,12 +1,13 @@
 import { REPLY_CHARS } from "../core/arguments.ts";
+import { attempt } from "../core/attempt.ts";
+import { NOT_DELIVERED } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
 import { log } from "../core/log.ts";
-import { NOT_DELIVERED } from "../core/outcome.ts";
-import { type Layer, sendsInput, type Tool } from "../core/tool.ts";
+import { type Effect, type Layer, sendsInput, type Tool } from "../core/tool.ts";
+import type { Services } from "../loop/services.ts";
 import { requireAllowed } from "../policy/gate.ts";
 import { LAYER_NAMES } from "../policy/settings.ts";
 import { quote, visibleText } from "../view/escape.ts";
-import type { Services } from "../view/services.ts";
 import { Replies, type Reply } from "./replies.ts";
 import { asToolError, failureReport, type Report, reportOf } from "./report.ts";
 import { type Caller, maxCharsOf, type Plan, Runner } from "./runner.ts";
@@ -41,11 +42,10 @@ export class Dispatcher {
         ? await this.#runSteps(raw, caller)
         : await this.#runOne(name, raw, caller);
     } catch (error) {
-      const effect = this.tools.find((tool) => tool.name === name)?.effect;
-      const isInput = typeof effect === "string" && sendsInput(effect);
+      const isInput = this.#isInput(name, raw);
       const failure = asToolError(error);
       logFailure(failure);
-      const report = failureReport(failure, failure.outcome ?? (isInput ? NOT_DELIVERED : undefined));
+      const report = failureReport(failure, isInput ? NOT_DELIVERED : undefined);
       reply = this.#replies.compose(report, REPLY_CHARS.usual);
     }
     this.#record(name, raw, started, reply.isError ? reply.text.split(":", 1)[0] : undefined);
@@ -100,14 +100,18 @@ export class Dispatcher {
     if (!entry) throw this.#unknownTool(name);
     const { tool } = entry;
     const args = parseArguments(tool, raw);
-    const effect = typeof tool.effect === "string" ? tool.effect : tool.effect(args);
-    try {
-      requireAllowed(effect, this.services.settings);
-    } catch (error) {
-      const { code, message } = asToolError(error);
-      throw new ToolError(code, message, { outcome: sendsInput(effect) ? NOT_DELIVERED : undefined });
-    }
+    const effect = effectOf(tool, args);
+    requireAllowed(effect, this.services.settings);
     return { ...entry, args, effect, waitMs: tool.waitMs?.(args) };
+  }
+
+  #isInput(name: string, raw: unknown): boolean {
+    const tool = this.tools.find((tool) => tool.name === name);
+    if (!tool) return false;
+    const effect = typeof tool.effect === "string"
+      ? tool.effect
+      : attempt(() => effectOf(tool, parseArguments(tool, raw)));
+    return effect !== undefined && sendsInput(effect);
   }
 
   #unknownTool(name: string): ToolError {
@@ -131,4 +135,8 @@ export class Dispatcher {
 
 function logFailure(error: ToolError, tool = "a call"): void {
   log(`${tool} failed with ${error.code}`, error);
+}
+
+function effectOf({ effect }: Tool, args: Record<string, unknown>): Effect {
+  return typeof effect === "string" ? effect : effect(args);
 }

@@ -1,6 +1,6 @@
 import { type Image, joinPassages, type Passage, textLines } from "../core/content.ts";
 import { type ErrorCode, messageOf, ToolError } from "../core/errors.ts";
-import type { Outcome } from "../core/outcome.ts";
+import type { Outcome } from "../core/delivery.ts";
 import type { Result } from "../core/tool.ts";
 
 /** A reply before it is rendered and bounded. */
@@ -21,13 +21,13 @@ export function reportOf(
   { outcome, notes = [], events = [], changes = [], view, content, image }: Result,
 ): Report {
   return {
-    head: outcome ? [outcomeLine(outcome), ...notes] : notes,
+    head: outcome ? [outcomeLine(outcome), ...outcome.note ? [outcome.note] : [], ...notes] : notes,
     body: joinPassages([{ lines: events }, { lines: changes }, view, content]),
     images: image ? [image] : [],
   };
 }
 
-export function failureReport(error: ToolError, outcome = error.outcome): Report {
+export function failureReport(error: ToolError, outcome?: Outcome): Report {
   return {
     head: [`${error.code}: ${error.message}`, ...(outcome ? [outcomeLine(outcome)] : [])],
     body: { lines: error.details },

@@ -1,7 +1,7 @@
 import { REPLY_CHARS } from "../core/arguments.ts";
 import { CALL_DEADLINE_MS, MAX_WAIT_MS, within } from "../core/deadline.ts";
+import { Delivery } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { NOT_DELIVERED, UNKNOWN } from "../core/outcome.ts";
 import { type Call, type Effect, sendsInput, type Tool } from "../core/tool.ts";
 import { requireNotStopped } from "../policy/gate.ts";
 import { explainHomeFault } from "../policy/home.ts";
@@ -24,6 +24,8 @@ export interface Plan {
   waitMs?: number;
 }
 
+type PlaceInBatch = Pick<Call, "skipsView" | "isFollowedByInput">;
+
 /** Runs plans in their turn, until the deadline, a cancellation or the stop file ends them. */
 export class Runner {
   #queue = new SurfaceQueue();
@@ -45,14 +47,18 @@ export class Runner {
     const deadline = performance.now() +
       Math.max(CALL_DEADLINE_MS, waits + (plans.length > 1 ? 20_000 : 2_000));
     const steps: Step[] = [];
+    const busy = new Set<string>();
     const isOver = () => steps.length === plans.length || steps.at(-1)?.error !== undefined;
     const runNext = async () => {
       const plan = plans[steps.length]!;
       const started = performance.now();
-      const next = plans[steps.length + 1];
       steps.push(
-        await this.#runPlan(plan, caller, deadline, next?.surface === plan.surface && next.tool.reads),
+        sendsInput(plan.effect) && busy.has(plan.surface)
+          ? failedStep(plan, stillBusyError())
+          : await this.#runPlan(plan, caller, deadline, placeInBatch(plan, plans.slice(steps.length + 1))),
       );
+      if (steps.at(-1)!.result?.isBusy) busy.add(plan.surface);
+      else if (plan.waitMs !== undefined || plan.effect === "navigate") busy.delete(plan.surface);
       onStep?.(plan, steps.at(-1)!, started);
     };
     const nextIsWait = () => plans[steps.length]!.waitMs !== undefined;
@@ -69,30 +75,29 @@ export class Runner {
           while (!gaveUp && !isOver() && !nextIsWait()) await runNext();
         });
         await within(turn, deadline - performance.now(), () => begun ? turn : gaveUp = true);
-        if (gaveUp) steps.push(failedStep(plans[place]!, timeoutError(), false));
+        if (gaveUp) steps.push(failedStep(plans[place]!, timeoutError()));
       }
     }
     return steps;
   }
 
-  async #runPlan(plan: Plan, caller: Caller, deadline: number, skipsView?: boolean): Promise<Step> {
+  async #runPlan(plan: Plan, caller: Caller, deadline: number, place: PlaceInBatch): Promise<Step> {
     const { settings } = this;
     const abort = new AbortController();
     const cancel = () => abort.abort(new ToolError("cancelled", "the client cancelled the call."));
     if (caller.signal?.aborted) cancel();
     caller.signal?.addEventListener("abort", cancel);
 
-    let committed = false;
+    const delivery = new Delivery(() => {
+      abort.signal.throwIfAborted();
+      requireNotStopped(settings);
+    });
     const call: Call = {
+      ...place,
       signal: abort.signal,
       maxChars: maxCharsOf(plan),
-      skipsView,
+      delivery,
       progress: (message) => caller.progress?.(message),
-      commit() {
-        abort.signal.throwIfAborted();
-        requireNotStopped(settings);
-        committed = true;
-      },
     };
     try {
       abort.signal.throwIfAborted();
@@ -102,16 +107,33 @@ export class Runner {
       return { tool: plan.tool.name, surface: plan.surface, result, outcome: result.outcome };
     } catch (error) {
       abort.abort(error);
-      return failedStep(plan, asToolError(explainHomeFault(error, settings)), committed);
+      return failedStep(plan, asToolError(explainHomeFault(error, settings)), delivery);
     } finally {
       caller.signal?.removeEventListener("abort", cancel);
     }
   }
 }
 
-function failedStep({ tool, surface, effect }: Plan, error: ToolError, committed: boolean): Step {
-  const outcome = error.outcome ?? (committed ? UNKNOWN : sendsInput(effect) ? NOT_DELIVERED : undefined);
+function placeInBatch({ surface }: Plan, later: Plan[]): PlaceInBatch {
+  const next = later.find((plan) =>
+    plan.surface === surface && (sendsInput(plan.effect) || plan.waitMs !== undefined)
+  );
+  return {
+    skipsView: later[0]?.surface === surface && later[0].tool.reads,
+    isFollowedByInput: next !== undefined && sendsInput(next.effect),
+  };
+}
+
+function failedStep({ tool, surface, effect }: Plan, error: ToolError, delivery = new Delivery()): Step {
+  const outcome = delivery.hasBegun || sendsInput(effect) ? delivery.outcome : undefined;
   return { tool: tool.name, surface, error, outcome };
+}
+
+function stillBusyError(): ToolError {
+  return new ToolError(
+    "timeout",
+    "not run, because the work of an earlier step is still busy. Wait for its result, then go on.",
+  );
 }
 
 export function maxCharsOf({ args }: Plan): number {

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { joinPassages, type Line, type Passage } from "../core/content.ts";
+import { NOT_DELIVERED, type Outcome } from "../core/delivery.ts";
 import type { ToolError } from "../core/errors.ts";
-import { delivered, NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
 import { defineTool, type Result } from "../core/tool.ts";
-import { mergeChanges } from "../view/merge.ts";
+import { isVerified, judge } from "../loop/evidence.ts";
+import { mergeChanges } from "../loop/merge.ts";
 import { outcomeLine, type Report } from "./report.ts";
 
 export const stepsSchema = z.strictObject({
@@ -55,15 +56,17 @@ function overall(outcomes: Outcome[], hasFailed: boolean): Outcome {
   const retry = sent.some((outcome) => outcome.retry === "unsafe") ? "unsafe" : "safe";
   if (!sent.length) return NOT_DELIVERED;
   if (sent.some((outcome) => outcome.delivery === "unknown")) return { delivery: "unknown", retry };
-  return delivered(!hasFailed && sent.every((outcome) => outcome.delivery === "delivered_verified"), retry);
+  return judge({ isGoalMet: !hasFailed && sent.every(isVerified), isRepeatable: retry === "safe" });
 }
 
 /** A run of steps that ended alike shares one line. If all did, and have nothing to add, the outcome says it. */
 function stepLines(steps: Step[]): string[] {
   const runs: { from: number; to: number; said: string }[] = [];
   for (const [position, { outcome, error, result }] of steps.entries()) {
-    const said = [outcome?.delivery ?? (error ? "failed" : []), result?.notes ?? []].flat().join("; ") ||
-      "done";
+    const said =
+      [outcome?.delivery ?? (error ? "failed" : []), outcome?.note ?? [], result?.notes ?? []].flat().join(
+        "; ",
+      ) || "done";
     const last = runs.at(-1);
     if (last?.said === said) last.to++;
     else runs.push({ from: position + 1, to: position + 1, said });

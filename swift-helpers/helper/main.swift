@@ -1,5 +1,5 @@
 // noracu's helper: what JXA does badly. It offers primitives and decides nothing.
-// Its protocol is lib/native/helper-protocol.ts.
+// Its protocol is lib/desktop/native/helper-protocol.ts.
 import AppKit
 
 // Ctrl-C and a client's stop signal reach the whole process group.

@@ -48,8 +48,6 @@ browserSuite("filling and typing", {
       "Sent",
     );
     assert.equal(await site.run("form.elements.name.value"), "");
-    await open(FORM);
-    (await noracu.ok("browser_fill", { selector: "textarea", value: "x", submit: true })).has("Sent");
   },
 
   async "a value that does not stay is unverified, and is not submitted"({ noracu, open }) {
@@ -146,9 +144,9 @@ browserSuite("filling and typing", {
     assert.deepEqual(await site.run("clicks"), []);
   },
 
-  async "submit takes the form's submit button, and never a changed sign"({ noracu, site, open }) {
+  async "submit presses Enter and no button, and never after a changed sign"({ noracu, site, open }) {
     await open(
-      `<form onsubmit="clicks.push(event.submitter.textContent); return false"><button>Discard</button><textarea></textarea>
+      `<form onsubmit="clicks.push(event.submitter.textContent); return false"><button>Discard</button><textarea onkeydown="clicks.push(event.key)"></textarea>
       <input oninput="this.value = this.value.replace('-', '')"><button type="submit">Send</button></form>`,
     );
     await noracu.ok("browser_fill", { selector: "textarea", value: "hi", submit: true });
@@ -157,7 +155,7 @@ browserSuite("filling and typing", {
       value: "-50",
       submit: true,
     });
-    assert.deepEqual(await site.run("clicks"), ["Send"]);
+    assert.deepEqual(await site.run("clicks"), ["Enter"]);
   },
 
   async "a fill fires keyup, and change exactly once"({ noracu, site, open }) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { encode } from "fast-png";
-import { centreOf } from "../../lib/native/geometry.ts";
+import { centreOf } from "../../lib/desktop/native/geometry.ts";
 import { menuItem, popUp } from "../rigs/menus.js";
 import { macTest } from "../rigs/session.js";
 

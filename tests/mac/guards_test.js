@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { centreOf } from "../../lib/native/geometry.ts";
+import { centreOf } from "../../lib/desktop/native/geometry.ts";
 import { Element } from "../rigs/element.js";
 import { standardMenus } from "../rigs/menus.js";
 import { macTest } from "../rigs/session.js";

@@ -1,6 +1,6 @@
 // Guards that must hold on a Mac that does not speak English.
 import assert from "node:assert/strict";
-import { centreOf } from "../../lib/native/geometry.ts";
+import { centreOf } from "../../lib/desktop/native/geometry.ts";
 import { closeMenus, menuBarItem, menuItem, popUp } from "../rigs/menus.js";
 import { macTest } from "../rigs/session.js";
 import { addSettings } from "../rigs/system-apps.js";

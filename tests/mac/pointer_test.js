@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import jpeg from "jpeg-js";
-import { centreOf } from "../../lib/native/geometry.ts";
+import { centreOf } from "../../lib/desktop/native/geometry.ts";
 import { Element } from "../rigs/element.js";
 import { macTest } from "../rigs/session.js";
 import * as ui from "../rigs/widgets.js";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { MODIFIERS, parseChord } from "../../lib/core/keys.ts";
-import { Keyboard, strokeSteps, textPieces } from "../../lib/mac/keyboard.ts";
-import { shortcutOf } from "../../lib/mac/shortcuts.ts";
+import { Keyboard, strokeSteps, textPieces } from "../../lib/desktop/keyboard.ts";
+import { shortcutOf } from "../../lib/desktop/shortcuts.ts";
 import { shieldOf } from "../../lib/policy/apps.ts";
 import { dangerOf } from "../../lib/policy/chords.ts";
 import { keysOf, LAYOUT_NAMES } from "../rigs/layouts.js";

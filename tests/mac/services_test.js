@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { poll } from "../../lib/core/deadline.ts";
-import { nativeApprover } from "../../lib/mac/approver.ts";
-import { Desktop } from "../../lib/mac/desktop.ts";
+import { nativeApprover } from "../../lib/desktop/approver.ts";
+import { Desktop } from "../../lib/desktop/desktop.ts";
 import { macLayer } from "../../lib/mac/layer.ts";
-import { checkPermissions } from "../../lib/mac/permissions.ts";
+import { checkPermissions } from "../../lib/desktop/permissions.ts";
 import { readSettings } from "../../lib/policy/settings.ts";
 import { Dispatcher } from "../../lib/server/dispatcher.ts";
-import { createServices } from "../../lib/view/services.ts";
+import { createServices } from "../../lib/loop/services.ts";
 import { standardScene } from "../rigs/apps.js";
 import { sceneLaunchers } from "../rigs/launchers.js";
 import { connect, NORACU, rigged, ROOT, serverEnv } from "../support/client.js";

@@ -19,7 +19,7 @@ const swiftFiles = [...Deno.readDirSync(`${ROOT}swift-helpers/helper`)].map(({ n
 const swift = await parseAll("swift", swiftFiles);
 const typescript = await parseAll(
   "typescript",
-  ["helper-protocol", "geometry", "wire"].map((name) => `lib/native/${name}.ts`),
+  ["helper-protocol", "geometry", "wire"].map((name) => `lib/desktop/native/${name}.ts`),
 );
 
 function declared(roots, ...types) {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { poll, sleep } from "../../lib/core/deadline.ts";
-import { install, spawnWorker, systemLaunchers } from "../../lib/native/processes.ts";
-import { encodeLine } from "../../lib/native/wire.ts";
-import { NativeWorker } from "../../lib/native/worker.ts";
+import { install, spawnWorker, systemLaunchers } from "../../lib/desktop/native/processes.ts";
+import { encodeLine } from "../../lib/desktop/native/wire.ts";
+import { NativeWorker } from "../../lib/desktop/native/worker.ts";
 import { ROOT } from "../support/client.js";
 
 function test(name, body) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CONCEALED, REMOTE, TRANSIENT } from "../../lib/mac/clipboard.ts";
+import { CONCEALED, REMOTE, TRANSIENT } from "../../lib/desktop/clipboard.ts";
 import { OWN_CLIPBOARD, phoneTest } from "../rigs/phone/session.js";
 import { FIELD, PLAIN, ready, typed } from "./field.js";
 

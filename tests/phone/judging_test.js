@@ -4,7 +4,7 @@ import { effectOn, leftAlone } from "../../lib/phone/evidence.ts";
 import { placesOf } from "../../lib/phone/matching.ts";
 import { cellsOf } from "../../lib/phone/motion.ts";
 import { PhoneView } from "../../lib/phone/view.ts";
-import { IndexCounter } from "../../lib/view/indexes.ts";
+import { IndexCounter } from "../../lib/loop/indexes.ts";
 import { screenOf } from "./screens.js";
 
 const [LARGE, CENTRED, RIGHT] = [{ size: 24 }, { x: 0.5 }, { x: 0.85 }];

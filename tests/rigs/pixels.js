@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import jpeg from "jpeg-js";
-import { overlap } from "../../lib/native/geometry.ts";
+import { overlap } from "../../lib/desktop/native/geometry.ts";
 
 const packageFile = (path) => Deno.readFile(new URL(`../../node_modules/${path}`, import.meta.url));
 await initWasm(await packageFile("@resvg/resvg-wasm/index_bg.wasm"));

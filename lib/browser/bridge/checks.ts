@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { attempt } from "../../core/attempt.ts";
 import { type Check, ok } from "../../core/checks.ts";
 import { shellWord } from "../../core/shell-word.ts";
-import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
+import { CHROME_ORIGIN, type UserBrowser } from "../../extension/identity.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { safariRecord } from "./safari-app.ts";
 import { extensionFiles, extensionFolder, hostCommand, hostManifests, hostScript } from "./set-up.ts";
@@ -30,11 +30,11 @@ export function checkExtension(settings: Settings): Check[] {
   ];
 }
 
-function reinstall(browser: OwnBrowser): string {
+function reinstall(browser: UserBrowser): string {
   return `Run \`noracu extension install ${browser}\`, then restart the browser.`;
 }
 
-function checkFiles(browser: OwnBrowser, folder: string): Check {
+function checkFiles(browser: UserBrowser, folder: string): Check {
   const name = `${browser}_extension`;
   const isCurrent = extensionFiles(browser).entries()
     .every(([file, bytes]) =>

@@ -5,10 +5,10 @@ import { sleep, within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { VERSION } from "../../core/version.ts";
 import { workingFolder } from "../../core/working-folder.ts";
-import type { OwnBrowser } from "../../extension/identity.ts";
+import type { UserBrowser } from "../../extension/identity.ts";
 import type { Greeting } from "../../extension/protocol.ts";
 import type { Reach } from "../../policy/reach.ts";
-import type { Services } from "../../view/services.ts";
+import type { Services } from "../../loop/services.ts";
 import { Arrivals } from "../arrivals.ts";
 import type { Driver } from "../driver.ts";
 import { listen } from "./listener.ts";
@@ -41,7 +41,7 @@ export class BridgeDriver implements Driver {
   #stopListening?: () => void;
 
   private constructor(
-    private readonly browser: OwnBrowser,
+    private readonly browser: UserBrowser,
     readonly services: Services,
     readonly reach: Reach,
   ) {
@@ -49,7 +49,7 @@ export class BridgeDriver implements Driver {
   }
 
   static async connect(
-    browser: OwnBrowser,
+    browser: UserBrowser,
     services: Services,
     reach: Reach,
     signal: AbortSignal,

@@ -1,6 +1,5 @@
-import { ToolError } from "../../core/errors.ts";
+import { NotSent, ToolError } from "../../core/errors.ts";
 import type { Chord } from "../../core/keys.ts";
-import { NOT_DELIVERED } from "../../core/outcome.ts";
 import type { Point, Press } from "../../page/protocol.ts";
 import type { Detour } from "../../page/synthetic/frames.ts";
 import { refusePaste } from "../chromium/input.ts";
@@ -92,12 +91,10 @@ export class BridgeInput implements Input {
         found,
       ) => (await found?.run("ownPosition"), found))
         .catch((error) => {
-          throw error instanceof ToolError
-            ? new ToolError(error.code, error.message, { outcome: NOT_DELIVERED })
-            : error;
+          throw error instanceof ToolError ? new NotSent(error.code, error.message) : error;
         });
       if (!inner) {
-        throw new ToolError("not_actionable", "the frame there has not loaded.", { outcome: NOT_DELIVERED });
+        throw new NotSent("not_actionable", "the frame there has not loaded.");
       }
       if (takesFocus) await inner.takeFocus();
       path.push({ frame, handle: detour.frame });

@@ -4,7 +4,7 @@ import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 // @ts-types="@types/ws"
 import { type WebSocket, WebSocketServer } from "ws";
-import { CHROME_ORIGIN, type OwnBrowser } from "../../extension/identity.ts";
+import { CHROME_ORIGIN, type UserBrowser } from "../../extension/identity.ts";
 import { type Challenge, isProof, prove, randomHex } from "../../extension/proof.ts";
 import { ExtensionProof, type Greeting, LONGEST_MESSAGE, Opening } from "../../extension/protocol.ts";
 import { type Home, publishToken } from "./tokens.ts";
@@ -18,7 +18,7 @@ const SAFARI_ORIGIN = /^safari-web-extension:\/\/[\da-f-]{36}$/i;
 /** Calls back with each extension that proves the token. Returns the way to stop listening. */
 export async function listen(
   settings: Home,
-  browser: OwnBrowser,
+  browser: UserBrowser,
   onExtension: (socket: WebSocket, greeting: Greeting) => void,
 ): Promise<() => void> {
   const token = randomHex();
@@ -71,7 +71,7 @@ export async function listen(
 /** A web page can set neither header. A foreign `Host` is a name that was pointed at this machine. */
 function isFromExtension(
   { headers: { host, origin = "" } }: IncomingMessage,
-  browser: OwnBrowser,
+  browser: UserBrowser,
   port: number,
 ) {
   return host === `127.0.0.1:${port}` &&

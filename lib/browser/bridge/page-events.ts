@@ -1,6 +1,5 @@
 // Carries what the extension sees in a tab into the tab's state.
-import { ToolError } from "../../core/errors.ts";
-import { NOT_DELIVERED } from "../../core/outcome.ts";
+import { NotSent, ToolError } from "../../core/errors.ts";
 import type { TabEvent } from "../../extension/protocol.ts";
 import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
 import type { Dialog } from "../tab-state.ts";
@@ -128,9 +127,7 @@ export class TabEvents {
       caveat: ONLY_THE_PERSON,
       answer() {
         state.update({ dialog });
-        throw new ToolError("dialog_open", `the browser's own dialog is open, and ${ONLY_THE_PERSON}.`, {
-          outcome: NOT_DELIVERED,
-        });
+        throw new NotSent("dialog_open", `the browser's own dialog is open, and ${ONLY_THE_PERSON}.`);
       },
     });
     state.update({ dialog });

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { assetPath } from "../../core/assets.ts";
 import { shellWord } from "../../core/shell-word.ts";
-import { CHROME_ORIGIN, HOST_NAME, type OwnBrowser } from "../../extension/identity.ts";
+import { CHROME_ORIGIN, HOST_NAME, type UserBrowser } from "../../extension/identity.ts";
 import { manifestFor } from "../../extension/manifest.ts";
 import { privateFolder } from "../../policy/home.ts";
 import type { Home } from "./tokens.ts";
@@ -14,7 +14,7 @@ const BROWSER_FOLDERS = Deno.build.os === "darwin"
   ? ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"]
   : ["google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"];
 
-export function extensionFolder({ home }: Home, browser: OwnBrowser): string {
+export function extensionFolder({ home }: Home, browser: UserBrowser): string {
   return join(home, "extension", browser);
 }
 
@@ -31,7 +31,7 @@ export function hostManifests(): string[] {
     .map((name) => join(root, name, "NativeMessagingHosts", `${HOST_NAME}.json`));
 }
 
-export function setUpSteps(browser: OwnBrowser, settings: Home): string {
+export function setUpSteps(browser: UserBrowser, settings: Home): string {
   const last = browser === "chrome" ? chromeStep(settings) : SAFARI_STEP;
   return `run \`noracu extension install ${browser}\`; ${last}; and keep the browser open. \`noracu doctor\` checks each part.`;
 }
@@ -46,14 +46,14 @@ export const SAFARI_STEP =
   "(an unsigned build also needs Settings > Developer > Allow unsigned extensions, after each start of Safari)";
 
 /** Every file of the extension, by name. */
-export function extensionFiles(browser: OwnBrowser): Map<string, Uint8Array> {
+export function extensionFiles(browser: UserBrowser): Map<string, Uint8Array> {
   const source = assetPath("extension");
   const files = new Map<string, Uint8Array>();
   for (const { name } of Deno.readDirSync(source)) files.set(name, Deno.readFileSync(join(source, name)));
   return files.set("manifest.json", new TextEncoder().encode(JSON.stringify(manifestFor(browser), null, 2)));
 }
 
-export function writeExtension(settings: Home, browser: OwnBrowser): string {
+export function writeExtension(settings: Home, browser: UserBrowser): string {
   const folder = privateFolder(settings, "extension", browser);
   for (const [name, bytes] of extensionFiles(browser)) Deno.writeFileSync(join(folder, name), bytes);
   return folder;

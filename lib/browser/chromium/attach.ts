@@ -3,7 +3,7 @@ import { within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { isAlive } from "../../core/processes.ts";
 import type { Reach } from "../../policy/reach.ts";
-import type { Services } from "../../view/services.ts";
+import type { Services } from "../../loop/services.ts";
 import type { Driver } from "../driver.ts";
 import { Connection } from "./connection.ts";
 import { ChromiumDriver } from "./driver.ts";

@@ -1,8 +1,7 @@
 import type { Page } from "playwright-core";
 import { sleep } from "../../core/deadline.ts";
-import { ToolError } from "../../core/errors.ts";
+import { NotSent } from "../../core/errors.ts";
 import { type Chord, type Modifier, NAMED_KEYS } from "../../core/keys.ts";
-import { NOT_DELIVERED } from "../../core/outcome.ts";
 import type { Point, Press } from "../../page/protocol.ts";
 import type { Input } from "../driver.ts";
 import type { Session } from "./connection.ts";
@@ -166,11 +165,8 @@ export class ChromiumInput implements Input {
 export function refusePaste({ modifiers, key }: Chord): void {
   const has = (modifier: Modifier) => modifiers.includes(modifier);
   if (!(key === "v" ? has("Meta") || has("Control") : key === "Insert" && has("Shift"))) return;
-  throw new ToolError(
+  throw new NotSent(
     "policy_denied",
     "pasting would give the page the person's clipboard. Use browser_fill or browser_type.",
-    {
-      outcome: NOT_DELIVERED,
-    },
   );
 }

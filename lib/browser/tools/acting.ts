@@ -2,16 +2,17 @@
 import * as z from "zod";
 import { arg, exactlyOne } from "../../core/arguments.ts";
 import { textLines } from "../../core/content.ts";
+import { NOT_DELIVERED } from "../../core/delivery.ts";
 import { ToolError } from "../../core/errors.ts";
 import { parseChord, parseModifier } from "../../core/keys.ts";
-import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { judge } from "../../loop/evidence.ts";
 import { MOST_UPLOADS } from "../../policy/uploads.ts";
 import { Action } from "../action.ts";
 import { fill } from "../fill.ts";
 import { pressKey, typeText } from "../keyboard.ts";
 import type { Page } from "../page.ts";
-import { click, drag, hover, type Spot } from "../pointer.ts";
+import { click, drag, hover, type PointerTarget } from "../pointer.ts";
 import { scroll } from "../scroll.ts";
 import { type BrowserSession, suspend } from "../session.ts";
 import { ARMED_FOR_MS, type DialogAnswer } from "../tab-state.ts";
@@ -65,7 +66,11 @@ export function actingTools(session: BrowserSession): Tool[] {
       effect: "input",
       check: (args) => exactlyOne(args, "from_index", "from") ?? exactlyOne(args, "to_index", "to"),
       run({ from_index, to_index, from, to }, call) {
-        const spot = (element_index?: number, [x, y]: number[] = []): Spot => ({ element_index, x, y });
+        const spot = (element_index?: number, [x, y]: number[] = []): PointerTarget => ({
+          element_index,
+          x,
+          y,
+        });
         return session.run(
           call,
           (page, call) => drag(page, call, spot(from_index, from), spot(to_index, to)),
@@ -174,18 +179,21 @@ export function actingTools(session: BrowserSession): Tool[] {
 async function answerDialog(page: Page, call: Call, answer: DialogAnswer): Promise<Result> {
   const { state } = page;
   const { dialog } = state;
-  call.commit();
+  call.delivery.check();
   if (!dialog) {
     await (page.tab.armDialog ? page.watch(page.tab.armDialog(answer)) : state.arm(answer));
     const notes = [`no dialog is open; the next one within ${ARMED_FOR_MS / 1000} s gets this answer`];
-    return { outcome: { delivery: "not_delivered", retry: "safe" }, notes };
+    return { outcome: NOT_DELIVERED, notes };
   }
   state.onAnswer(dialog, answer);
   state.update({ dialog: undefined });
-  await dialog.answer(answer);
+  await call.delivery.send(() => dialog.answer(answer));
   const work = page.suspended ?? lateChanges(page).then((changes): Result => ({ changes }));
   page.suspended = undefined;
-  return { ...await state.unless(() => state.dialog, work) ?? suspend(page, work), outcome: delivered(true) };
+  return {
+    ...await state.unless(() => state.dialog, work) ?? suspend(page, work),
+    outcome: judge({ isGoalMet: true }),
+  };
 }
 
 function evaluate(page: Page, call: Call, js: string): Promise<Result> {
@@ -196,11 +204,11 @@ function evaluate(page: Page, call: Call, js: string): Promise<Result> {
     await action.send(async () => void (ended = await page.tab.evaluate(js)), 30_000);
     const result = await action.finish(false);
     if ("value" in ended) {
-      return { ...result, outcome: delivered(true), content: { lines: textLines(ended.value) } };
+      return { ...result, outcome: judge({ isGoalMet: true }), content: { lines: textLines(ended.value) } };
     }
+    call.delivery.confirm();
     throw new ToolError("script_failed", "the script threw.", {
       details: textLines((ended as { thrown: string }).thrown),
-      outcome: delivered(false),
     });
   });
 }

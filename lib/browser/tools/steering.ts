@@ -26,12 +26,12 @@ export function steeringTools(session: BrowserSession): Tool[] {
         profile: z.enum(["persistent", "temporary"]).optional(),
         cdp_port: z.int().min(1).max(65_535).optional(),
       }),
-      effect: (options) => isOwnBrowser(options) ? "navigate" : "private",
+      effect: (options) => isBuiltIn(options) ? "navigate" : "private",
       worstEffect: "navigate",
       idempotent: true,
       check: (options) =>
         (options.cdp_port !== undefined && (options.browser ?? "chromium") !== "chromium") ||
-          (!isOwnBrowser(options) && (options.headless || options.profile === "temporary"))
+          (!isBuiltIn(options) && (options.headless || options.profile === "temporary"))
           ? "headless and profile apply only to noracu's own Chromium, and cdp_port only to chromium"
           : undefined,
       run: (options, call) => launch(session, options, call),
@@ -105,7 +105,7 @@ export function steeringTools(session: BrowserSession): Tool[] {
           notes: [
             !running
               ? "no browser was open"
-              : isOwnBrowser(running)
+              : isBuiltIn(running)
               ? "closed"
               : "disconnected; the browser stays open",
           ],
@@ -115,7 +115,7 @@ export function steeringTools(session: BrowserSession): Tool[] {
   ];
 }
 
-function isOwnBrowser({ browser = "chromium", cdp_port }: LaunchOptions): boolean {
+function isBuiltIn({ browser = "chromium", cdp_port }: LaunchOptions): boolean {
   return browser === "chromium" && cdp_port === undefined;
 }
 
@@ -123,7 +123,7 @@ async function launch(session: BrowserSession, options: LaunchOptions, call: Cal
   const { running } = session;
   if (!running) {
     await session.launch(options, call);
-    return session.withNews({ notes: [isOwnBrowser(options) ? "launched" : "connected"] }, call);
+    return session.withNews({ notes: [isBuiltIn(options) ? "launched" : "connected"] }, call);
   }
   const defaults: LaunchOptions = {
     browser: "chromium",

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
-import { Desktop } from "../../mac/desktop.ts";
-import { checkPermissions, type Permissions } from "../../mac/permissions.ts";
-import type { Launchers } from "../../native/processes.ts";
+import { Desktop } from "../../desktop/desktop.ts";
+import { checkPermissions, type Permissions } from "../../desktop/permissions.ts";
+import type { Launchers } from "../../desktop/native/processes.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { type Check, ok, problem, warning } from "../../core/checks.ts";
 

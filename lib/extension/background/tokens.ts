@@ -1,9 +1,9 @@
 // Learns of servers by native messaging, the one way to a file that no web page has.
 import { api } from "../api.ts";
-import { HOST_NAME, type OwnBrowser } from "../identity.ts";
+import { HOST_NAME, type UserBrowser } from "../identity.ts";
 import { Token } from "../protocol.ts";
 
-const BROWSER: OwnBrowser = api.runtime.getURL("").startsWith("safari-") ? "safari" : "chrome";
+const BROWSER: UserBrowser = api.runtime.getURL("").startsWith("safari-") ? "safari" : "chrome";
 const ASK_EVERY_MS = 2_000;
 
 export function keyOf({ pid, port }: Token): string {

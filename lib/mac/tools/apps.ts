@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
-import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import type { App, HelperProtocol } from "../../native/helper-protocol.ts";
+import { appLine, requireOpen } from "../../desktop/guards.ts";
+import { activate } from "../../desktop/input.ts";
+import type { App, HelperProtocol } from "../../desktop/native/helper-protocol.ts";
+import { judge } from "../../loop/evidence.ts";
 import { isSessionProcess, type Shield } from "../../policy/apps.ts";
-import { Aftermath } from "../aftermath.ts";
+import { Action } from "../action.ts";
 import { debugArguments, recordDebugPort, requireDebugPortsAllowed } from "../debug-port.ts";
-import { appLine, requireOpen } from "../guards.ts";
-import { activate } from "../input.ts";
 import { asLocation, type Mac } from "../mac.ts";
 import { approved, neverQuit } from "../risks.ts";
 import { macArg } from "./arguments.ts";
@@ -40,7 +40,7 @@ export function appTool(mac: Mac): Tool {
       mac.lastApp = app;
       if (action === "activate") {
         await activate(mac.desktop, call, app);
-        return { outcome: delivered(true, "safe") };
+        return { outcome: judge({ isGoalMet: true, isRepeatable: true }) };
       }
       await ask(mac, call, { pid: app.pid, action });
       const done = await poll(
@@ -51,7 +51,7 @@ export function appTool(mac: Mac): Tool {
           signal: call.signal,
         },
       );
-      return { outcome: delivered(done === true, "safe") };
+      return { outcome: judge({ isGoalMet: done === true, isRepeatable: true }) };
     },
   });
 }
@@ -61,8 +61,7 @@ async function ask(
   call: Call,
   request: HelperProtocol["appAction"]["args"],
 ): Promise<void> {
-  call.commit();
-  desktop.touch(call);
+  call.delivery.commit();
   await desktop.helper("appAction", request);
 }
 
@@ -95,8 +94,7 @@ async function launch(mac: Mac, call: Call, query: string, port?: number): Promi
     activate: true,
   };
 
-  call.commit();
-  desktop.touch(call);
+  call.delivery.commit();
   const { pid } = await desktop.helper("launch", request).catch(
     ({ details }: ToolError) => {
       throw new ToolError(
@@ -107,28 +105,28 @@ async function launch(mac: Mac, call: Call, query: string, port?: number): Promi
     },
   );
   if (port && !await recordDebugPort(services, port, pid, call.signal)) {
+    call.delivery.confirm();
     throw new ToolError(
       "launch_failed",
       "the app started but opened no DevTools port. Some apps forbid it.",
-      { outcome: delivered(false) },
     );
   }
   let app: App | undefined;
   // An app answers no accessibility message until it has started.
-  const sight = await poll(async () => {
+  const snapshot = await poll(async () => {
     app = await now(mac, { pid });
-    const sight = app && await mac.read(state, app, { scope: "window" }).catch(() => undefined);
-    return sight && (sight.window || !app!.regular) ? sight : undefined;
+    const snapshot = app && await mac.read(state, app, { scope: "window" }).catch(() => undefined);
+    return snapshot && (snapshot.window || !app!.regular) ? snapshot : undefined;
   }, { timeoutMs: WITHIN_MS.window, everyMs: 100, signal: call.signal });
   mac.lastApp = app ?? mac.lastApp;
   return {
-    outcome: delivered(app !== undefined, "safe"),
+    outcome: judge({ isGoalMet: app !== undefined, isRepeatable: true }),
     notes: [
       `pid:${pid}`,
       ...(port ? [`DevTools is on port ${port} until the app quits`] : []),
-      ...(sight ? [] : ["it shows no window yet"]),
+      ...(snapshot ? [] : ["it shows no window yet"]),
     ],
-    view: sight && mac.view(sight),
+    view: snapshot && mac.view(snapshot),
   };
 }
 
@@ -156,12 +154,12 @@ async function quit(mac: Mac, call: Call, query: string, force = false): Promise
     for (const [port, { pid }] of mac.services.debugPorts) {
       if (pid === app.pid) mac.services.debugPorts.delete(port);
     }
-    return { outcome: delivered(true, "safe"), events: [appLine(app, "quit: ")] };
+    return { outcome: judge({ isGoalMet: true, isRepeatable: true }), events: [appLine(app, "quit: ")] };
   }
-  const report = end && await new Aftermath(mac, call, before!).report();
+  const report = end && await new Action(mac, call, before!).report();
   return {
     ...report,
-    outcome: delivered(false),
+    outcome: judge({ isGoalMet: false }),
     notes: [end ? "the app has not quit: it is asking something" : "the app is still running"],
   };
 }

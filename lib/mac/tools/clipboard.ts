@@ -2,7 +2,7 @@ import * as z from "zod";
 import { pagingArgs } from "../../core/arguments.ts";
 import { textLines } from "../../core/content.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { changedError, CONCEALED, REMOTE } from "../clipboard.ts";
+import { changedError, CONCEALED, REMOTE } from "../../desktop/clipboard.ts";
 import type { Mac } from "../mac.ts";
 import { JPEG_FOR_MODEL } from "../screenshots.ts";
 

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { Fit, fitter } from "../../view/match.ts";
+import { Fit, fitter } from "../../loop/match.ts";
 import type { Mac } from "../mac.ts";
 import { MENU_BAR } from "../menus.ts";
 import { linesAround } from "../view/elements.ts";
 import type { Node } from "../view/nodes.ts";
 import type { NodeLine } from "../view/outline.ts";
-import { MOST_NODES } from "../view/sight.ts";
+import { MOST_NODES } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
 
 export function findTool(mac: Mac): Tool {
@@ -29,14 +29,18 @@ export function findTool(mac: Mac): Tool {
       const app = mac.lastApp = await mac.app(desktop, query);
       const kind = role?.toLowerCase().replace(/^ax|[\s_-]/g, "");
       const inMenus = kind === "menuitem" || kind === "menubaritem";
-      const sight = await mac.read(desktop, app, inMenus ? MENU_BAR : { scope: "app", maxNodes: MOST_NODES });
+      const snapshot = await mac.read(
+        desktop,
+        app,
+        inMenus ? MENU_BAR : { scope: "app", maxNodes: MOST_NODES },
+      );
       const fit = text === undefined ? () => Fit.Exact : textFit(text);
       const kindsOf = (node: Node) =>
         [node.item().role, node.ax.role, node.ax.subrole].map((one) => one?.toLowerCase().replace(/^ax/, ""));
       // What a row says, its cells say.
       const fitOf = (node: Node): Fit => kind === "row" ? Math.max(...node.all().map(fit)) : fit(node);
-      const labelled = new Set(sight.nodes.map((node) => node.label));
-      const matches = sight.nodes
+      const labelled = new Set(snapshot.nodes.map((node) => node.label));
+      const matches = snapshot.nodes
         .filter((node) =>
           (!kind || kindsOf(node).includes(kind)) && (id === undefined || node.ax.identifier === id)
         )
@@ -47,10 +51,10 @@ export function findTool(mac: Mac): Tool {
       const lines = [...Map.groupBy(matches.slice(0, limit), (node) => node.chain.at(-1)!)].flatMap((
         [root, nodes],
       ) => [
-        ...sight.linesOf([root]).slice(0, root.ax.role === "AXWindow" && !nodes.includes(root) ? 1 : 0),
-        ...inMenus ? nodes.map(menuPathLine) : linesAround(sight, nodes, Boolean(kind || id)),
+        ...snapshot.linesOf([root]).slice(0, root.ax.role === "AXWindow" && !nodes.includes(root) ? 1 : 0),
+        ...inMenus ? nodes.map(menuPathLine) : linesAround(snapshot, nodes, Boolean(kind || id)),
       ]);
-      const hasHiddenRows = sight.nodes.some(({ ax, children }) => (ax.rowCount ?? 0) > children.length);
+      const hasHiddenRows = snapshot.nodes.some(({ ax, children }) => (ax.rowCount ?? 0) > children.length);
       return {
         notes: [
           matches.length > limit
@@ -58,10 +62,10 @@ export function findTool(mac: Mac): Tool {
             : matches.length
             ? ""
             : "no match",
-          sight.look.cut ? "the app is too large to search whole" : "",
+          snapshot.look.cut ? "the app is too large to search whole" : "",
           hasHiddenRows && !matches.length ? "table rows that are out of sight were not searched" : "",
         ].filter(Boolean),
-        content: { lines: mac.elements.publish(sight, lines) },
+        content: { lines: mac.elements.publish(snapshot, lines) },
       };
     },
   });

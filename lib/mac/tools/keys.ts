@@ -2,18 +2,18 @@ import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import { parseChord } from "../../core/keys.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { Aftermath } from "../aftermath.ts";
-import type { Risk } from "../approver.ts";
-import { awaitIdlePerson } from "../guards.ts";
-import { sendInput } from "../input.ts";
-import { Keyboard, NAMED_CODES, strokeSteps } from "../keyboard.ts";
+import { Action } from "../action.ts";
+import type { Risk } from "../../desktop/approver.ts";
+import { awaitIdlePerson } from "../../desktop/guards.ts";
+import { sendInput } from "../../desktop/input.ts";
+import { Keyboard, NAMED_CODES, strokeSteps } from "../../desktop/keyboard.ts";
 import type { Mac } from "../mac.ts";
 import { isMenuSearch, menuSearchError, nativeMenus } from "../menus.ts";
 import { keyTarget } from "../reach.ts";
 import { approved, choiceRisk, chordRisk, isPaste, pasteRisk } from "../risks.ts";
-import { spell } from "../shortcuts.ts";
+import { spell } from "../../desktop/shortcuts.ts";
 import type { Node } from "../view/nodes.ts";
-import type { Sight } from "../view/sight.ts";
+import type { Snapshot } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
 
 /** These type the same characters as Return and the keypad's Enter. */
@@ -28,31 +28,31 @@ export function keyTool(mac: Mac): Tool {
     effect: "input",
     async run({ key, app, force }, call) {
       const chord = parseChord(key);
-      const { sight, stroke } = await approved(mac, call, force, async () => {
-        const sight = await keyTarget(mac, await awaitIdlePerson(mac.desktop, call), app);
+      const { snapshot, stroke } = await approved(mac, call, force, async () => {
+        const snapshot = await keyTarget(mac, await awaitIdlePerson(mac.desktop, call), app);
         const stroke = (await Keyboard.current(mac.desktop)).stroke(chord);
         const choosesItem = chord.key === "Enter" || chord.key === "Space" || RETURNS.includes(spell(stroke));
         const types = !NAMED_CODES.has(chord.key) && (!chord.modifiers.includes("Meta") || isPaste(stroke));
         const inMenus = choosesItem || types
-          ? (await nativeMenus(mac, sight)).roots.flatMap((menu) => menu.all())
+          ? (await nativeMenus(mac, snapshot)).roots.flatMap((menu) => menu.all())
           : [];
         if (types && inMenus.some(isMenuSearch)) throw menuSearchError();
         return {
-          sight,
+          snapshot,
           stroke,
-          risk: chordRisk(sight.app, chord, stroke) ??
-            ([chord, stroke].some(isPaste) ? await pasteRisk(mac, sight) : undefined) ??
-            (choosesItem ? await highlightedRisk(mac, sight, inMenus) : undefined),
+          risk: chordRisk(snapshot.app, chord, stroke) ??
+            ([chord, stroke].some(isPaste) ? await pasteRisk(mac, snapshot) : undefined) ??
+            (choosesItem ? await highlightedRisk(mac, snapshot, inMenus) : undefined),
         };
       });
-      await sendInput(mac.desktop, call, strokeSteps(stroke), { frontmostPid: sight.app.pid });
-      return new Aftermath(mac, call, sight).report();
+      await sendInput(mac.desktop, call, strokeSteps(stroke), { frontmostPid: snapshot.app.pid });
+      return new Action(mac, call, snapshot).report();
     },
   });
 }
 
 /** Return in an open menu chooses its highlighted item. */
-async function highlightedRisk(mac: Mac, sight: Sight, inMenus: Node[]): Promise<Risk | undefined> {
+async function highlightedRisk(mac: Mac, snapshot: Snapshot, inMenus: Node[]): Promise<Risk | undefined> {
   const items = inMenus.filter(({ ax }) => ax.selected);
-  return (await Promise.all(items.reverse().map((item) => choiceRisk(mac, sight, item)))).find(Boolean);
+  return (await Promise.all(items.reverse().map((item) => choiceRisk(mac, snapshot, item)))).find(Boolean);
 }

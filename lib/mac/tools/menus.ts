@@ -2,12 +2,11 @@ import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
-import { NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Tool } from "../../core/tool.ts";
-import type { App } from "../../native/helper-protocol.ts";
-import { comparable } from "../../view/match.ts";
-import { Aftermath, notOffered } from "../aftermath.ts";
-import { requireOpen } from "../guards.ts";
+import { requireOpen } from "../../desktop/guards.ts";
+import type { App } from "../../desktop/native/helper-protocol.ts";
+import { comparable } from "../../loop/match.ts";
+import { Action, notOffered } from "../action.ts";
 import type { Mac } from "../mac.ts";
 import { requireReachable } from "../reach.ts";
 import { approved, choiceRisk } from "../risks.ts";
@@ -28,31 +27,30 @@ export function menuTool(mac: Mac): Tool {
     effect: "input",
     async run({ app: query, command, force }, call) {
       let pinned = query;
-      const { item, sight, isFrontmost } = await approved(mac, call, force, async () => {
+      const { item, snapshot, isFrontmost } = await approved(mac, call, force, async () => {
         const state = await mac.state();
         const app = mac.lastApp = pinned === undefined && mac.lastApp
           ? await mac.keyApp(state)
           : await mac.app(state, pinned);
         pinned = `pid:${app.pid}`;
         await requireOpen(mac.desktop, state, app);
-        const sight = await mac.see(app);
-        await requireReachable(mac, state, sight, sight.focus);
+        const snapshot = await mac.see(app);
+        await requireReachable(mac, state, snapshot, snapshot.focus);
         const item = await findItem(mac, app, command);
         return {
           item,
-          sight,
+          snapshot,
           isFrontmost: state.frontmostPid === app.pid,
-          risk: await choiceRisk(mac, sight, item),
+          risk: await choiceRisk(mac, snapshot, item),
         };
       });
       if (item.ax.enabled === false && !(isFrontmost && await isEnabledOnceOpen(mac, call, item))) {
         const advice = isFrontmost ? "" : " Many are until their app is frontmost.";
-        throw new ToolError("not_actionable", `that menu item is disabled.${advice}`, {
-          outcome: NOT_DELIVERED,
-        });
+        call.delivery.reset();
+        throw new ToolError("not_actionable", `that menu item is disabled.${advice}`);
       }
-      const aftermath = new Aftermath(mac, call, sight);
-      if (!await aftermath.act(item.ax.ref, { perform: ["AXPress", "AXPick"] })) {
+      const action = new Action(mac, call, snapshot);
+      if (!await action.act(item.ax.ref, { perform: ["AXPress", "AXPick"] })) {
         throw notOffered("offer a press");
       }
       const flipped = () =>
@@ -60,7 +58,7 @@ export function menuTool(mac: Mac): Tool {
           ({ mark, title }) => mark !== item.ax.mark || title !== item.ax.title,
           () => false,
         );
-      return aftermath.report({ alsoShows: flipped });
+      return action.report({ alsoShows: flipped });
     },
   });
 }

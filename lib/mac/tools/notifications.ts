@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { poll, sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
-import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import type { DesktopState } from "../../native/helper-protocol.ts";
-import { comparable } from "../../view/match.ts";
+import { requireOpen } from "../../desktop/guards.ts";
+import type { DesktopState } from "../../desktop/native/helper-protocol.ts";
+import { judge } from "../../loop/evidence.ts";
+import { comparable } from "../../loop/match.ts";
 import { actionName, buttonsOf, cardLines, cardsOf, senderOf, titleOf } from "../cards.ts";
-import { requireOpen } from "../guards.ts";
-import type { Mac, Target } from "../mac.ts";
+import type { FoundElement, Mac } from "../mac.ts";
 import { requireReachable } from "../reach.ts";
 
 const SLIDE_MS = 500;
@@ -47,7 +47,7 @@ export function notificationsTool(mac: Mac): Tool {
         if (args.action && args.action !== "list") return await act(mac, call, state, args);
         const lines = await cardLines(mac, await cardsOf(mac, state));
         return {
-          outcome: center && delivered(center.wasSeen, "safe"),
+          outcome: center && judge({ isGoalMet: center.wasSeen, isRepeatable: true }),
           notes: lines.length ? [] : ["no notification is showing"],
           content: { lines },
         };
@@ -77,8 +77,8 @@ async function act(mac: Mac, call: Call, state: DesktopState, args: Request): Pr
       },
     );
   }
-  const { sight, node } = card;
-  await requireReachable(mac, state, sight, node);
+  const { snapshot, node } = card;
+  await requireReachable(mac, state, snapshot, node);
   const [buttons = []] = await buttonsOf(mac, [card]);
   const action = args.action === "act" && args.name === undefined
     ? "AXPress"
@@ -93,14 +93,14 @@ async function act(mac: Mac, call: Call, state: DesktopState, args: Request): Pr
       details: buttons.map((button) => ({ parts: [actionName(button)] })),
     });
   }
-  const isIt = ({ node: { ax } }: Target) =>
+  const isIt = ({ node: { ax } }: FoundElement) =>
     ax.identifier ? ax.identifier === node.ax.identifier : ax.ref === node.ax.ref;
   const gone = await poll(async () => !(await cardsOf(mac, state)).some(isIt) || undefined, {
     timeoutMs: 1_500,
     everyMs: 100,
     signal: call.signal,
   });
-  return { outcome: delivered(gone === true) };
+  return { outcome: judge({ isGoalMet: gone === true }) };
 }
 
 /** The clock toggles the center, which shows only by the cards that come and go. `close` leaves it as it was. */
@@ -121,7 +121,7 @@ async function openCenter(
         "the menu bar shows no clock to open Notification Center with.",
       );
     }
-    call.commit();
+    call.delivery.check();
     await mac.desktop.engine("act", { ref: clock.ax.ref, step: { perform: ["AXPress"] } });
   };
   const before = (await cardsOf(mac, state)).length;

@@ -2,18 +2,18 @@ import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import { sleep } from "../../core/deadline.ts";
 import type { ToolError } from "../../core/errors.ts";
-import { UNKNOWN } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import { Aftermath } from "../aftermath.ts";
-import { ClipboardLoan, CONCEALED } from "../clipboard.ts";
+import { ClipboardLoan, CONCEALED } from "../../desktop/clipboard.ts";
+import { awaitIdlePerson } from "../../desktop/guards.ts";
+import { sendInput } from "../../desktop/input.ts";
+import { Keyboard, strokeSteps } from "../../desktop/keyboard.ts";
+import { isVerified } from "../../loop/evidence.ts";
+import { Action } from "../action.ts";
 import { gained, textIn } from "../fields.ts";
-import { awaitIdlePerson } from "../guards.ts";
-import { sendInput } from "../input.ts";
-import { Keyboard, strokeSteps } from "../keyboard.ts";
 import type { Mac } from "../mac.ts";
 import { requireNoMenu } from "../menus.ts";
 import { keyTarget } from "../reach.ts";
-import type { Sight } from "../view/sight.ts";
+import type { Snapshot } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
 
 /** An app reads the clipboard some time after the keystroke. */
@@ -49,14 +49,14 @@ async function pasteText(
   force: boolean,
 ): Promise<Result> {
   const { desktop } = mac;
-  const sight = await keyTarget(mac, await awaitIdlePerson(desktop, call), app);
-  await requireNoMenu(mac, sight);
-  const field = sight.focus;
+  const snapshot = await keyTarget(mac, await awaitIdlePerson(desktop, call), app);
+  await requireNoMenu(mac, snapshot);
+  const field = snapshot.focus;
   if (field?.isSecure) mac.services.secrets.add(text);
   const before = await textIn(mac, field);
   const stroke = (await Keyboard.current(desktop)).stroke({ modifiers: ["Meta"], key: "v" });
 
-  call.commit();
+  call.delivery.check();
   const loan = await ClipboardLoan.take(desktop, text, {
     thisMacOnly: true,
     secretTypes: [CONCEALED],
@@ -65,26 +65,25 @@ async function pasteText(
   let result: Result;
   try {
     await sendInput(desktop, call, strokeSteps(stroke), {
-      frontmostPid: sight.app.pid,
+      frontmostPid: snapshot.app.pid,
       changeCount: loan.changeCount,
     });
     const sentAt = performance.now();
     const held = (ms: number) => sleep(Math.max(0, sentAt + ms - performance.now()));
     // Cancelling must not cut the hold short, nor leave the clipboard as it is.
     const steady = { ...call, signal: new AbortController().signal };
-    const shows = async ({ focus }: Sight) =>
+    const shows = async ({ focus }: Snapshot) =>
       focus?.ax.ref === field?.ax.ref && gained(text, before, await textIn(mac, focus));
-    const aftermath = new Aftermath(mac, steady, sight, field);
+    const action = new Action(mac, steady, snapshot, field);
     // The app has to answer after the hold, or it may yet read the clipboard.
-    result = await aftermath.report({ shows, patienceMs: HOLD_MS.without });
-    await held(result.outcome?.delivery === "delivered_verified" ? HOLD_MS.withProof : HOLD_MS.without);
+    result = await action.report({ shows, patienceMs: HOLD_MS.without });
+    await held(isVerified(result.outcome) ? HOLD_MS.withProof : HOLD_MS.without);
   } catch (error) {
     // Once the keystroke may be on its way, the person's clipboard could be what gets pasted.
-    if (desktop.outcomeSoFar(call)) await loan.giveBack();
+    if (!call.delivery.hasBegun) await loan.giveBack();
     else {
       await loan.abandon();
-      Object.assign(error as ToolError, { outcome: UNKNOWN }).message +=
-        " The text is still on the clipboard.";
+      (error as ToolError).message += " The text is still on the clipboard.";
     }
     throw error;
   }

@@ -3,19 +3,19 @@ import * as z from "zod";
 import { arg, exactlyOne } from "../../core/arguments.ts";
 import { sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
-import { delivered } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import type { DesktopState } from "../../native/helper-protocol.ts";
-import { lineKey } from "../../view/diff.ts";
-import { Aftermath, notOffered } from "../aftermath.ts";
-import { aimAt, aimAtPoint, conditionsFor, reveal, type Shot } from "../aim.ts";
-import { awaitIdlePerson } from "../guards.ts";
-import { clickSteps, dragSteps, sendInput } from "../input.ts";
-import type { Mac, Target } from "../mac.ts";
+import { awaitIdlePerson } from "../../desktop/guards.ts";
+import { clickSteps, dragSteps, sendInput } from "../../desktop/input.ts";
+import type { DesktopState } from "../../desktop/native/helper-protocol.ts";
+import { lineKey } from "../../loop/diff.ts";
+import { isVerified, judge } from "../../loop/evidence.ts";
+import { Action, notOffered } from "../action.ts";
+import { aimAt, aimAtPoint, conditionsFor, type Hit, reveal } from "../aim.ts";
+import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { approved, choiceRisk } from "../risks.ts";
 import type { Node } from "../view/nodes.ts";
-import { Sight } from "../view/sight.ts";
+import { Snapshot } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
 
 const clickSchema = z.strictObject({
@@ -73,16 +73,16 @@ export function pointerTools(mac: Mac): Tool[] {
         conditionsFor(...ends),
       );
       const incidental = ["selected"];
-      const atDrop = await new Aftermath(mac, call, to.sight, to.node).report({ incidental });
-      if (from.sight.roots[0]?.ax.ref === to.sight.roots[0]?.ax.ref) return atDrop;
-      const atSource = await new Aftermath(mac, call, from.sight, from.node).report({ incidental });
+      const atDrop = await new Action(mac, call, to.snapshot, to.node).report({ incidental });
+      if (from.snapshot.roots[0]?.ax.ref === to.snapshot.roots[0]?.ax.ref) return atDrop;
+      const atSource = await new Action(mac, call, from.snapshot, from.node).report({ incidental });
       const told = [atSource.events, atSource.changes, atSource.view?.lines, atDrop.events].flatMap((lines) =>
         lines ?? []
       );
       return {
         ...atDrop,
         events: told,
-        outcome: delivered([atDrop, atSource].some((one) => one.outcome?.delivery === "delivered_verified")),
+        outcome: judge({ isGoalMet: [atDrop, atSource].some((one) => isVerified(one.outcome)) }),
       };
     },
   });
@@ -94,7 +94,7 @@ export function pointerTools(mac: Mac): Tool[] {
 function semanticStep(
   node: Node,
   { button = "left", count = 1 }: Click,
-): Parameters<Aftermath["act"]> | undefined {
+): Parameters<Action["act"]> | undefined {
   const { ref } = node.ax;
   const row = node.isControl ? undefined : node.closest("AXRow")?.ax.ref;
   const otherwise = row === ref ? undefined : row;
@@ -111,27 +111,27 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
   const { mechanism = "auto" } = args;
   const prepare = async (state: DesktopState) => {
     const target = await usable(mac, state, index);
-    if (args.app !== undefined && (await mac.app(state, args.app)).pid !== target.sight.app.pid) {
+    if (args.app !== undefined && (await mac.app(state, args.app)).pid !== target.snapshot.app.pid) {
       throw new ToolError("invalid_arguments", "that element belongs to another app.");
     }
-    return { ...target, state, risk: await choiceRisk(mac, target.sight, target.node) };
+    return { ...target, state, risk: await choiceRisk(mac, target.snapshot, target.node) };
   };
   const target = await approved(mac, call, args.force, async () => prepare(await mac.state()));
-  const watched = async ({ sight }: Target) =>
-    sight.look.ofWindow
-      ? await Sight.of(mac.desktop, sight.app, { scope: "window" }, sight.look.ofWindow)
-      : sight;
+  const watched = async ({ snapshot }: FoundElement) =>
+    snapshot.look.ofWindow
+      ? await Snapshot.of(mac.desktop, snapshot.app, { scope: "window" }, snapshot.look.ofWindow)
+      : snapshot;
 
   if (mechanism !== "physical") {
-    const aftermath = new Aftermath(mac, call, await watched(target), target.node);
+    const action = new Action(mac, call, await watched(target), target.node);
     const step = semanticStep(target.node, args);
-    if (step && await aftermath.act(...step)) return aftermath.report();
+    if (step && await action.act(...step)) return action.report();
     if (mechanism === "semantic") throw notOffered("offer that click");
   }
   await reveal(mac, call, target.node);
   const now = await prepare(await awaitIdlePerson(mac.desktop, call));
   const spot = await aimAt(mac, now.state, now);
-  return clickPhysically(mac, call, args, { spot, sight: await watched(now), node: now.node });
+  return clickPhysically(mac, call, args, { spot, snapshot: await watched(now), node: now.node });
 }
 
 async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
@@ -159,17 +159,17 @@ async function clickPhysically(
   mac: Mac,
   call: Call,
   { button, count }: Click,
-  { spot, sight, node }: Shot,
+  { spot, snapshot, node }: Hit,
 ): Promise<Result> {
   await sendInput(mac.desktop, call, clickSteps(spot, button, count), conditionsFor(spot));
-  if (!sight) {
+  if (!snapshot) {
     await sleep(300, call.signal);
-    return { outcome: delivered(false) };
+    return { outcome: judge({ isGoalMet: false }) };
   }
   // Anything else could have happened to the app meanwhile, so only the element's own change is proof.
   const stateOf = (one: Node) =>
     lineKey({ parts: [one, one.closest("AXRow") ?? one].map((each) => each.item()) });
-  return new Aftermath(mac, call, sight, node).report({
+  return new Action(mac, call, snapshot, node).report({
     async shows(after, explains) {
       const now = node && after.node(node.ax.ref);
       return explains && now !== undefined && stateOf(now) !== stateOf(node!) &&

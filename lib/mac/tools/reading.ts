@@ -7,7 +7,7 @@ import { actionName } from "../cards.ts";
 import type { Mac } from "../mac.ts";
 import { MENU_BAR, openMenus } from "../menus.ts";
 import type { Node } from "../view/nodes.ts";
-import type { Sight } from "../view/sight.ts";
+import type { Snapshot } from "../view/snapshot.ts";
 import { appOfWindow, frameText, noWindow, windowLines, windowTitled } from "../windows.ts";
 import { macArg } from "./arguments.ts";
 
@@ -41,7 +41,7 @@ export function getTool(mac: Mac): Tool {
     effect: "observe",
     async run({ element_index }) {
       await mac.state();
-      const { sight, node } = await mac.locate(element_index);
+      const { snapshot, node } = await mac.locate(element_index);
       const { node: ax, actions, settable } = await mac.desktop.engine("inspect", { ref: node.ax.ref });
       const isLong = typeof ax.value === "string" && (ax.value.length > 200 || ax.value.includes("\n"));
       const facts = {
@@ -55,7 +55,7 @@ export function getTool(mac: Mac): Tool {
         settable: settable.join(", "),
       };
       const lines: Line[] = [
-        ...mac.elements.publish(sight, [{
+        ...mac.elements.publish(snapshot, [{
           parts: [{ ...node.item(), ...isLong && { value: undefined }, node }],
           nodes: [node],
         }]),
@@ -77,18 +77,18 @@ export function getTool(mac: Mac): Tool {
 async function readState(mac: Mac, args: z.output<typeof stateSchema>): Promise<Result> {
   const { surface = "window", root, interactive } = args;
   const desktop = await mac.state();
-  const show = (sight: Sight, rootsOf: (one: Sight) => Node[]) =>
+  const show = (snapshot: Snapshot, rootsOf: (one: Snapshot) => Node[]) =>
     mac.passage(
-      sight,
+      snapshot,
       (one) =>
         one.linesOf(rootsOf(one)).filter(({ lead, parts }) =>
           !interactive || lead === "## " || parts.some((part) => typeof part !== "string")
         ),
     );
-  const within = (nodes: Node[]) => (one: Sight) => nodes.flatMap(({ ax }) => one.node(ax.ref) ?? []);
+  const within = (nodes: Node[]) => (one: Snapshot) => nodes.flatMap(({ ax }) => one.node(ax.ref) ?? []);
   if (root !== undefined) {
-    const { sight, node } = await mac.locate(root);
-    return { content: show(sight, within([node])) };
+    const { snapshot, node } = await mac.locate(root);
+    return { content: show(snapshot, within([node])) };
   }
 
   const app = mac.lastApp = await appOfWindow(mac, desktop, args.app, args.window_id);
@@ -98,38 +98,38 @@ async function readState(mac: Mac, args: z.output<typeof stateSchema>): Promise<
     : surface === "app"
     ? { scope: surface }
     : { scope: "window", windowId } as const;
-  let sight = await mac.read(desktop, app, extent);
-  if (windowId !== undefined && extent.scope === "window" && !sight.window) throw noWindow(sight);
+  let snapshot = await mac.read(desktop, app, extent);
+  if (windowId !== undefined && extent.scope === "window" && !snapshot.window) throw noWindow(snapshot);
   // The Dock has no window, only content.
-  if (surface === "window" && !sight.roots.length) sight = await mac.see(app, { scope: "app" });
+  if (surface === "window" && !snapshot.roots.length) snapshot = await mac.see(app, { scope: "app" });
 
   if (surface === "menu" || surface === "sheet" || surface === "focused") {
-    const found = surface === "menu" ? await openMenus(mac, sight) : {
-      sight,
+    const found = surface === "menu" ? await openMenus(mac, snapshot) : {
+      snapshot,
       roots: surface === "sheet"
-        ? sight.nodes.filter((node) => node.isDialog).slice(-1)
-        : within(sight.focus ? [sight.focus] : [])(sight),
+        ? snapshot.nodes.filter((node) => node.isDialog).slice(-1)
+        : within(snapshot.focus ? [snapshot.focus] : [])(snapshot),
     };
-    if (found.roots.length) return { content: show(found.sight, within(found.roots)) };
+    if (found.roots.length) return { content: show(found.snapshot, within(found.roots)) };
     return {
       notes: [surface === "focused" ? "nothing in this window has the focus" : `no ${surface} is open`],
     };
   }
 
-  mac.remember(sight);
-  const others = sight.look.windows.filter(({ ref, title }) =>
-    title && !sight.node(ref) && surface === "window"
+  mac.remember(snapshot);
+  const others = snapshot.look.windows.filter(({ ref, title }) =>
+    title && !snapshot.node(ref) && surface === "window"
   );
-  const isBare = !sight.nodes.some((node) =>
-    (node.isControl && !node.isWindowButton) || (node.isText && node.name !== sight.window?.title)
+  const isBare = !snapshot.nodes.some((node) =>
+    (node.isControl && !node.isWindowButton) || (node.isText && node.name !== snapshot.window?.title)
   );
   return {
-    notes: !sight.roots.length
+    notes: !snapshot.roots.length
       ? ["the app has no window on this Space"]
       : isBare
       ? ["the app shows no elements; try mac_screenshot with ocr"]
       : [],
     events: [{ parts: [{ role: "app", name: app.name }] }, ...windowLines(others, "also: ")],
-    content: show(sight, (one) => one.roots),
+    content: show(snapshot, (one) => one.roots),
   };
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { atMostOne } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { overlap, type Rect } from "../../native/geometry.ts";
+import { overlap, type Rect } from "../../desktop/native/geometry.ts";
 import type { Mac } from "../mac.ts";
 import { displayOf, windowWithId } from "../windows.ts";
 import { macArg } from "./arguments.ts";

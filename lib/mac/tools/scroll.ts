@@ -1,17 +1,17 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
-import { NOT_DELIVERED } from "../../core/outcome.ts";
+import { NOT_DELIVERED } from "../../core/delivery.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import type { DesktopState, InputStep } from "../../native/helper-protocol.ts";
-import { Aftermath } from "../aftermath.ts";
+import type { DesktopState, InputStep } from "../../desktop/native/helper-protocol.ts";
+import { Action } from "../action.ts";
 import { aimAt, conditionsFor } from "../aim.ts";
-import { awaitIdlePerson } from "../guards.ts";
-import { sendInput, wait } from "../input.ts";
-import type { Mac, Target } from "../mac.ts";
+import { awaitIdlePerson } from "../../desktop/guards.ts";
+import { sendInput, wait } from "../../desktop/input.ts";
+import type { FoundElement, Mac } from "../mac.ts";
 import { requireUsable } from "../reach.ts";
 import type { Node } from "../view/nodes.ts";
-import type { Sight } from "../view/sight.ts";
+import type { Snapshot } from "../view/snapshot.ts";
 
 /** A page leaves a little of the last one in sight. */
 const PAGE_SHARE = 0.85;
@@ -42,20 +42,20 @@ async function scrollArea(
   const isVertical = direction === "up" || direction === "down";
   const sign = direction === "down" || direction === "right" ? 1 : -1;
   const side = isVertical ? "height" : "width";
-  const choose = async (state: DesktopState): Promise<Target> => {
+  const choose = async (state: DesktopState): Promise<FoundElement> => {
     const target = index === undefined ? undefined : await mac.locate(index);
-    const sight = target?.sight ??
+    const snapshot = target?.snapshot ??
       await mac.see(mac.lastApp ? await mac.keyApp(state) : await mac.app(state));
-    const node = target ? target.node.closest("AXScrollArea") ?? target.node : mainArea(sight);
+    const node = target ? target.node.closest("AXScrollArea") ?? target.node : mainArea(snapshot);
     if (!node?.ax.frame) throw new ToolError("element_not_found", "the app shows nothing to scroll.");
-    await requireUsable(mac, state, { sight, node });
-    return { sight, node };
+    await requireUsable(mac, state, { snapshot, node });
+    return { snapshot, node };
   };
   // Where the content stands: by its scroll bars, else by the places of what it holds.
   const placeOf = (area?: Node) =>
     JSON.stringify(area?.all().map(({ ax }) => ax.role === "AXScrollBar" ? ax.value : ax.frame));
-  const moved = ({ node }: Target) => ({
-    shows: (after: Sight) =>
+  const moved = ({ node }: FoundElement) => ({
+    shows: (after: Snapshot) =>
       after.node(node.ax.ref) !== undefined && placeOf(after.node(node.ax.ref)) !== placeOf(node),
   });
 
@@ -69,8 +69,8 @@ async function scrollArea(
   if (bar && typeof bar.ax.value === "number" && content > view) {
     const to = Math.min(1, Math.max(0, bar.ax.value + distance / (content - view)));
     if (to === bar.ax.value) return { outcome: NOT_DELIVERED, notes: ["it is already at that end"] };
-    const aftermath = new Aftermath(mac, call, area.sight);
-    if (await aftermath.act(bar.ax.ref, { set: "AXValue", to })) return aftermath.report(moved(area));
+    const action = new Action(mac, call, area.snapshot);
+    if (await action.act(bar.ax.ref, { set: "AXValue", to })) return action.report(moved(area));
   }
   const state = await awaitIdlePerson(mac.desktop, call);
   const now = await choose(state);
@@ -81,11 +81,11 @@ async function scrollArea(
   const wheel = Array.from({ length: turns }, (): InputStep[] => [wait(12), { type: "wheel", x, y, dx, dy }])
     .flat();
   await sendInput(mac.desktop, call, [{ type: "move", x, y }, wait(30), ...wheel], conditionsFor(spot));
-  return new Aftermath(mac, call, now.sight).report(moved(now));
+  return new Action(mac, call, now.snapshot).report(moved(now));
 }
 
 /** The largest scroll area of the window or its sheet, else the window itself. */
-function mainArea({ nodes, roots }: Sight): Node | undefined {
+function mainArea({ nodes, roots }: Snapshot): Node | undefined {
   const top = nodes.findLast(({ ax }) => ax.role === "AXSheet") ?? roots[0];
   const sizeOf = ({ ax: { frame } }: Node) => frame ? frame.width * frame.height : 0;
   return top?.all().filter(({ ax }) => ax.role === "AXScrollArea").sort((a, b) => sizeOf(b) - sizeOf(a))[0] ??

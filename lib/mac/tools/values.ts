@@ -1,22 +1,25 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
-import { delivered, NOT_DELIVERED } from "../../core/outcome.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import { bestFits, comparable, Fit } from "../../view/match.ts";
-import { Aftermath, notOffered } from "../aftermath.ts";
+import { withLineFeeds } from "../../desktop/keyboard.ts";
+import { judge } from "../../loop/evidence.ts";
+import { bestFits, comparable, Fit } from "../../loop/match.ts";
+import { Action, notOffered } from "../action.ts";
 import { textIn } from "../fields.ts";
-import { withLineFeeds } from "../keyboard.ts";
-import type { Mac, Target } from "../mac.ts";
+import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { choiceRisk } from "../risks.ts";
 import type { Node } from "../view/nodes.ts";
-import type { Sight } from "../view/sight.ts";
+import type { Snapshot } from "../view/snapshot.ts";
 
 const ON = ["true", "1", "on", "yes", "checked", "selected", "expanded"];
 const OFF = ["false", "0", "off", "no", "unchecked", "collapsed"];
 const MOST_STEPS = 200;
-const ALREADY: Result = { outcome: delivered(true, "safe"), notes: ["it already had that value"] };
+const ALREADY: Result = {
+  outcome: judge({ isGoalMet: true, isRepeatable: true }),
+  notes: ["it already had that value"],
+};
 
 export function setValueTool(mac: Mac): Tool {
   return defineTool({
@@ -43,33 +46,43 @@ export function setValueTool(mac: Mac): Tool {
 
 /** Verified only by the element's own value, read back. */
 function readBack(
-  aftermath: Aftermath,
+  action: Action,
   { ax }: Node,
   holds: (now: Node) => boolean | Promise<boolean>,
 ): Promise<Result> {
-  return aftermath.report({
+  return action.report({
     retry: "safe",
     shows: (after) => after.node(ax.ref) !== undefined && holds(after.node(ax.ref)!),
   });
 }
 
-async function setText(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+async function setText(
+  mac: Mac,
+  call: Call,
+  { snapshot, node }: FoundElement,
+  value: string,
+): Promise<Result> {
   if (node.isSecure) mac.services.secrets.add(value);
-  const aftermath = new Aftermath(mac, call, sight, node);
+  const action = new Action(mac, call, snapshot, node);
   // Apps report success for writes to what cannot be written.
   const { settable } = await mac.desktop.engine("inspect", { ref: node.ax.ref });
-  if (!settable.includes("AXValue") || !await aftermath.act(node.ax.ref, { set: "AXValue", to: value })) {
+  if (!settable.includes("AXValue") || !await action.act(node.ax.ref, { set: "AXValue", to: value })) {
     throw notOffered("take a value");
   }
   const result = await readBack(
-    aftermath,
+    action,
     node,
     async (now) => await textIn(mac, now) === withLineFeeds(value),
   );
   return node.isSecure ? { ...result, notes: ["a secure field cannot be read back"] } : result;
 }
 
-async function toggle(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+async function toggle(
+  mac: Mac,
+  call: Call,
+  { snapshot, node }: FoundElement,
+  value: string,
+): Promise<Result> {
   const word = comparable(value);
   if (![...ON, ...OFF].includes(word)) {
     throw new ToolError("invalid_arguments", "value must be true or false for this element.");
@@ -85,22 +98,27 @@ async function toggle(mac: Mac, call: Call, { sight, node }: Target, value: stri
   }
   if (!isRow && node.ax.value === undefined) throw notOffered("tell its state");
 
-  const aftermath = new Aftermath(mac, call, sight, node);
+  const action = new Action(mac, call, snapshot, node);
   const step = isRow ? { set: folds ? "AXDisclosing" : "AXSelected", to: wanted } : { perform: ["AXPress"] };
-  if (!await aftermath.act(node.ax.ref, step)) throw notOffered("take a value");
+  if (!await action.act(node.ax.ref, step)) throw notOffered("take a value");
   if (Number(node.ax.value) === 2) {
     // A mixed box may have to pass through the other state.
-    const now = (await aftermath.next())?.node(node.ax.ref);
-    if (now && Number(now.ax.value) === Number(!wanted)) await aftermath.act(node.ax.ref, step);
+    const now = (await action.next())?.node(node.ax.ref);
+    if (now && Number(now.ax.value) === Number(!wanted)) await action.act(node.ax.ref, step);
   }
-  const result = await readBack(aftermath, node, holds);
+  const result = await readBack(action, node, holds);
   // A press that has not shown yet would be undone by another.
   return result.outcome?.delivery === "delivered_unverified" && !isRow
-    ? { ...result, outcome: delivered(false) }
+    ? { ...result, outcome: judge({ isGoalMet: false }) }
     : result;
 }
 
-async function setNumber(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+async function setNumber(
+  mac: Mac,
+  call: Call,
+  { snapshot, node }: FoundElement,
+  value: string,
+): Promise<Result> {
   const wanted = value.trim() ? Number(value.trim().replace(/^(-?\d+),(\d\d?)$/, "$1.$2")) : NaN;
   const { ref, min = -Infinity, max = Infinity } = node.ax;
   if (!(Number.isFinite(wanted) && wanted >= min && wanted <= max)) {
@@ -114,9 +132,9 @@ async function setNumber(mac: Mac, call: Call, { sight, node }: Target, value: s
     Math.abs(wanted - Number(value)) <= 1e-6 * Math.max(1, Math.abs(wanted)) ? 0 : wanted - Number(value);
   if (!gapOf(node.ax)) return ALREADY;
 
-  const aftermath = new Aftermath(mac, call, sight, node);
+  const action = new Action(mac, call, snapshot, node);
   const { settable } = await mac.desktop.engine("inspect", { ref });
-  if (!settable.includes("AXValue") || !await aftermath.act(ref, { set: "AXValue", to: wanted })) {
+  if (!settable.includes("AXValue") || !await action.act(ref, { set: "AXValue", to: wanted })) {
     const step = { perform: [gapOf(node.ax) > 0 ? "AXIncrement" : "AXDecrement"] };
     for (let gap = gapOf(node.ax), steps = 0; gap && steps < MOST_STEPS; steps++) {
       if ((await mac.desktop.act(call, { ref, step })).status === "unsupported") {
@@ -128,20 +146,25 @@ async function setNumber(mac: Mac, call: Call, { sight, node }: Target, value: s
       gap = left;
     }
   }
-  return readBack(aftermath, node, ({ ax }) => !gapOf(ax));
+  return readBack(action, node, ({ ax }) => !gapOf(ax));
 }
 
-async function choose(mac: Mac, call: Call, { sight, node }: Target, value: string): Promise<Result> {
+async function choose(
+  mac: Mac,
+  call: Call,
+  { snapshot, node }: FoundElement,
+  value: string,
+): Promise<Result> {
   if (comparable(String(node.ax.value ?? "")) === comparable(value)) return ALREADY;
-  const aftermath = new Aftermath(mac, call, sight, node);
-  if (!await aftermath.act(node.ax.ref, { perform: ["AXPress", "AXShowMenu"] })) {
+  const action = new Action(mac, call, snapshot, node);
+  if (!await action.act(node.ax.ref, { perform: ["AXPress", "AXShowMenu"] })) {
     throw notOffered("open its menu");
   }
-  const menuIn = (after?: Sight) =>
+  const menuIn = (after?: Snapshot) =>
     after?.node(node.ax.ref)?.children.find((child) => child.isPopUpMenu) ??
-      after?.nodes.find((one) => one.isPopUpMenu && !sight.node(one.ax.ref));
+      after?.nodes.find((one) => one.isPopUpMenu && !snapshot.node(one.ax.ref));
   let menu: Node | undefined;
-  for (let tries = 0; !menu && tries < 8; tries++) menu = menuIn(await aftermath.next(100));
+  for (let tries = 0; !menu && tries < 8; tries++) menu = menuIn(await action.next(100));
   if (!menu) {
     throw new ToolError("not_actionable", "the pop-up showed no menu. Look at it, and click the choice.");
   }
@@ -149,12 +172,10 @@ async function choose(mac: Mac, call: Call, { sight, node }: Target, value: stri
   const items = menu.all().filter((one) => one.role === "menuitem" && one.name && one.ax.enabled !== false);
   const matches = bestFits(value, items, (item) => item.name, Fit.Caption);
   const [item] = matches;
-  if (!item || matches.length > 1 || await choiceRisk(mac, sight, item)) {
+  if (!item || matches.length > 1 || await choiceRisk(mac, snapshot, item)) {
     await mac.desktop.act(call, { ref: menu.ax.ref, step: { perform: ["AXCancel"] } });
-    const extras = {
-      details: (item ? matches : items).map(({ name }) => ({ parts: [name] })),
-      outcome: NOT_DELIVERED,
-    };
+    call.delivery.reset();
+    const extras = { details: (item ? matches : items).map(({ name }) => ({ parts: [name] })) };
     if (!item) {
       throw new ToolError("element_not_found", "the pop-up has no such choice. It has these.", extras);
     }
@@ -163,8 +184,8 @@ async function choose(mac: Mac, call: Call, { sight, node }: Target, value: stri
     }
     throw new ToolError("policy_denied", "that choice needs approval. Click it with force.", extras);
   }
-  if (!await aftermath.act(item.ax.ref, { perform: ["AXPress", "AXPick"] })) {
+  if (!await action.act(item.ax.ref, { perform: ["AXPress", "AXPick"] })) {
     throw notOffered("take that choice");
   }
-  return readBack(aftermath, node, ({ ax }) => comparable(String(ax.value ?? "")) === comparable(item.name));
+  return readBack(action, node, ({ ax }) => comparable(String(ax.value ?? "")) === comparable(item.name));
 }

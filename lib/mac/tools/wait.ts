@@ -4,14 +4,14 @@ import type { Line } from "../../core/content.ts";
 import { poll } from "../../core/deadline.ts";
 import { type ErrorCode, ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { Fit, fitter } from "../../view/match.ts";
+import { Fit, fitter } from "../../loop/match.ts";
 import { cardLines, cardsOf } from "../cards.ts";
-import { appLine } from "../guards.ts";
+import { appLine } from "../../desktop/guards.ts";
 import type { Mac } from "../mac.ts";
 import { openMenus } from "../menus.ts";
 import { linesAround } from "../view/elements.ts";
 import { shown, windowItem } from "../view/outline.ts";
-import { MOST_NODES } from "../view/sight.ts";
+import { MOST_NODES } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
 import { textFit } from "./find.ts";
 
@@ -89,10 +89,10 @@ async function look(mac: Mac, { condition, app: query, text, element_index, gone
       error.code === "element_no_longer_valid" ? undefined : Promise.reject(error)
     );
     if (!target) return "absent";
-    const { sight, node } = target;
+    const { snapshot, node } = target;
     const isReady = node.ax.enabled !== false && says(node.name, String(node.ax.value ?? ""));
     return gone || isReady
-      ? () => mac.elements.publish(sight, [{ parts: [shown(node)], nodes: [node] }])
+      ? () => mac.elements.publish(snapshot, [{ parts: [shown(node)], nodes: [node] }])
       : "unsure";
   }
 
@@ -109,17 +109,19 @@ async function look(mac: Mac, { condition, app: query, text, element_index, gone
   }
   if (condition === "menu" || condition === "sheet") {
     const all = await mac.see(app, { scope: "app" });
-    const { sight, roots } = condition === "menu"
+    const { snapshot, roots } = condition === "menu"
       ? await openMenus(mac, all)
-      : { sight: all, roots: all.nodes.filter((node) => node.isDialog) };
+      : { snapshot: all, roots: all.nodes.filter((node) => node.isDialog) };
     const wanted = roots.filter((root) => says(...root.all().map(({ name }) => name)));
-    return wanted.length ? () => mac.elements.publish(sight, sight.linesOf(wanted)) : "absent";
+    return wanted.length ? () => mac.elements.publish(snapshot, snapshot.linesOf(wanted)) : "absent";
   }
-  const sight = await mac.read(state, app, { scope: "app", maxNodes: MOST_NODES });
+  const snapshot = await mac.read(state, app, { scope: "app", maxNodes: MOST_NODES });
   const fit = textFit(text!);
-  const nodes = sight.nodes.filter((node) =>
+  const nodes = snapshot.nodes.filter((node) =>
     fit(node) > Fit.None && (condition === "text" || (node.isControl && (gone || node.ax.enabled !== false)))
   );
-  if (nodes.length) return () => mac.elements.publish(sight, linesAround(sight, nodes.slice(0, MOST_SHOWN)));
-  return sight.look.cut ? "unsure" : "absent";
+  if (nodes.length) {
+    return () => mac.elements.publish(snapshot, linesAround(snapshot, nodes.slice(0, MOST_SHOWN)));
+  }
+  return snapshot.look.cut ? "unsure" : "absent";
 }

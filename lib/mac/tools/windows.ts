@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
-import { delivered } from "../../core/outcome.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import type { AxStep, AxWindow } from "../../native/engine-protocol.ts";
-import { overlap, type Rect, sameFrame } from "../../native/geometry.ts";
-import type { DesktopState } from "../../native/helper-protocol.ts";
-import { requireOpen } from "../guards.ts";
-import { activate } from "../input.ts";
+import { requireOpen } from "../../desktop/guards.ts";
+import { activate } from "../../desktop/input.ts";
+import type { AxStep, AxWindow } from "../../desktop/native/engine-protocol.ts";
+import { overlap, type Rect, sameFrame } from "../../desktop/native/geometry.ts";
+import type { DesktopState } from "../../desktop/native/helper-protocol.ts";
+import { judge } from "../../loop/evidence.ts";
 import type { Mac } from "../mac.ts";
 import { flagsOn } from "../view/nodes.ts";
 import { windowItem } from "../view/outline.ts";
@@ -55,12 +55,12 @@ export function windowTool(mac: Mac): Tool {
       const state = await mac.state();
       const app = await appOfWindow(mac, state, args.app, args.window_id);
       await requireOpen(mac.desktop, state, app);
-      const sight = await mac.see(app, { scope: "window", windowId: args.window_id, depth: 0 });
+      const snapshot = await mac.see(app, { scope: "window", windowId: args.window_id, depth: 0 });
       const minimized = args.action === "restore" && args.window_id === undefined
-        ? sight.look.windows.find((one) => one.minimized)
+        ? snapshot.look.windows.find((one) => one.minimized)
         : undefined;
-      const window = minimized ?? sight.window;
-      if (!window?.frame) throw noWindow(sight);
+      const window = minimized ?? snapshot.window;
+      if (!window?.frame) throw noWindow(snapshot);
       mac.lastApp = app;
 
       const { steps, isDone } = planFor(args, window.frame, state);
@@ -90,7 +90,7 @@ export function windowTool(mac: Mac): Tool {
         ...flagsOn({ minimized: now.minimized, fullscreen: now.fullScreen }),
       ];
       return {
-        outcome: delivered(done === true, "safe"),
+        outcome: judge({ isGoalMet: done === true, isRepeatable: true }),
         events: [{ parts: [windowItem(now.title, now.id, states)] }],
       };
     },

@@ -1,8 +1,8 @@
 // What differs between two readings of an app, and whether an action explains it.
-import { type Change, diffLines, isReordered, isTick, lineKey } from "../../view/diff.ts";
+import { type Change, diffLines, isReordered, isTick, lineKey } from "../../loop/diff.ts";
 import type { Node } from "./nodes.ts";
 import type { NodeLine, Shown } from "./outline.ts";
-import type { Sight } from "./sight.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** A reused row that now stands for something else is a new line, not a changed one. */
 function placeOf({ nodes: [node], lead }: NodeLine): string {
@@ -10,18 +10,18 @@ function placeOf({ nodes: [node], lead }: NodeLine): string {
 }
 
 /** Leaves out windows that only one of the readings has. Those are events of their own. */
-export function changesBetween(before: Sight, after: Sight): Change<NodeLine>[] {
+export function changesBetween(before: Snapshot, after: Snapshot): Change<NodeLine>[] {
   const [old, now] = comparable(before, after);
   return diffLines(old, now, placeOf);
 }
 
-export function wasReordered(before: Sight, after: Sight): boolean {
+export function wasReordered(before: Snapshot, after: Snapshot): boolean {
   const [old, now] = comparable(before, after);
   return isReordered(old, now) && !diffLines(old, now, placeOf).length;
 }
 
-function comparable(before: Sight, after: Sight): [NodeLine[], NodeLine[]] {
-  const within = (own: Sight, other: Sight) => {
+function comparable(before: Snapshot, after: Snapshot): [NodeLine[], NodeLine[]] {
+  const within = (own: Snapshot, other: Snapshot) => {
     const lines = own.lines.filter(({ nodes: [node], parts }) => {
       if (!parts.length) return false;
       const { ref, role, windowId } = node!.chain.at(-1)!.ax;

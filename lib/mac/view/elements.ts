@@ -1,7 +1,7 @@
 // Indexes name what the model saw: an element, its window, and what it and its row said at the time.
 import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
-import type { App } from "../../native/helper-protocol.ts";
+import type { App } from "../../desktop/native/helper-protocol.ts";
 import {
   captionContinues,
   type Fingerprint,
@@ -9,12 +9,12 @@ import {
   isSame,
   rowContinues,
   soleMatch,
-} from "../../view/identity.ts";
-import { type IndexCounter, IndexTable } from "../../view/indexes.ts";
+} from "../../loop/identity.ts";
+import { type IndexCounter, IndexTable } from "../../loop/indexes.ts";
 import type { Node } from "./nodes.ts";
 import { type NodeLine, shown } from "./outline.ts";
 import type { Shape } from "./prints.ts";
-import type { Extent, Sight } from "./sight.ts";
+import type { Extent, Snapshot } from "./snapshot.ts";
 
 export interface Entry {
   app: App;
@@ -54,8 +54,8 @@ export class Elements {
   }
 
   /** Lines for a reply. Without `assigning`, an element that the model never saw gets no index. */
-  publish(sight: Sight, lines: NodeLine[], assigning = true): Line[] {
-    const { table } = this.#shelf(sight.app);
+  publish(snapshot: Snapshot, lines: NodeLine[], assigning = true): Line[] {
+    const { table } = this.#shelf(snapshot.app);
     return lines.map(({ mark, lead, parts }) => ({
       mark,
       lead,
@@ -64,50 +64,54 @@ export class Elements {
         const { node, ...item } = part;
         const entry = node &&
           (assigning
-            ? this.#known(sight, node) ?? this.#add(sight, node)
-            : this.#held(sight, node) ?? this.#printed(sight, node));
+            ? this.#known(snapshot, node) ?? this.#add(snapshot, node)
+            : this.#held(snapshot, node) ?? this.#printed(snapshot, node));
         return { ...item, index: entry && table.indexOf(entry) };
       }),
     }));
   }
 
-  hasIndex(sight: Sight, node: Node): boolean {
-    return this.#known(sight, node) !== undefined;
+  hasIndex(snapshot: Snapshot, node: Node): boolean {
+    return this.#known(snapshot, node) !== undefined;
   }
 
   /** The element that the entry names, if this reading has it and it still is what the model saw. */
-  find(entry: Entry, sight: Sight): Node | undefined {
-    const live = sight.node(entry.ref);
+  find(entry: Entry, snapshot: Snapshot): Node | undefined {
+    const live = snapshot.node(entry.ref);
     if (
-      live && isAtHome(entry, sight, live) &&
-      sight.printsOf(live).stillMatches(entry.print, live, entry.shape)
+      live && isAtHome(entry, snapshot, live) &&
+      snapshot.printsOf(live).stillMatches(entry.print, live, entry.shape)
     ) {
       entry.setting = settingOf(live);
       return live;
     }
     // Beyond the end of a cut reading there may be a second match.
-    if (sight.look.cut) return undefined;
+    if (snapshot.look.cut) return undefined;
     // A menu that was closed and opened again may be about something else.
-    const candidates = this.#namesakes(entry, sight)
+    const candidates = this.#namesakes(entry, snapshot)
       .filter((node) => settingOf(node) === entry.setting && !node.chain.some((one) => one.isPopUpMenu));
-    const rebuilt = soleMatch(entry.print, candidates, (node) => sight.printsOf(node).of(node, entry.shape));
+    const rebuilt = soleMatch(
+      entry.print,
+      candidates,
+      (node) => snapshot.printsOf(node).of(node, entry.shape),
+    );
     if (rebuilt) entry.ref = rebuilt.ax.ref;
     return rebuilt;
   }
 
   /** The refusal for an entry that `find` did not find, with what now stands in its place. */
-  stale(index: number, sight: Sight): ToolError {
+  stale(index: number, snapshot: Snapshot): ToolError {
     const entry = this.entry(index);
-    const candidates = new Set([sight.node(entry.ref) ?? [], this.#namesakes(entry, sight)].flat());
+    const candidates = new Set([snapshot.node(entry.ref) ?? [], this.#namesakes(entry, snapshot)].flat());
     return new ToolError(
       "element_no_longer_valid",
       `element ${index} is gone, or it or its row now says something else. Use a current index.`,
-      { details: this.publish(sight, linesAround(sight, [...candidates].slice(0, MOST_CANDIDATES))) },
+      { details: this.publish(snapshot, linesAround(snapshot, [...candidates].slice(0, MOST_CANDIDATES))) },
     );
   }
 
   /** Lets indexes live through what an action changed in its own row: a quantity, or Play to Pause. */
-  carry(before: Sight, target: Node, after: Sight): void {
+  carry(before: Snapshot, target: Node, after: Snapshot): void {
     const shape = before.printsOf(target).shapeOf(target);
     const row = typeof shape === "number" ? target.chain[shape]! : undefined;
     for (const old of row?.all() ?? [target]) {
@@ -137,39 +141,41 @@ export class Elements {
   }
 
   /** The entry that this very element has, if it still fits. */
-  #held(sight: Sight, node: Node): Entry | undefined {
-    const entry = this.#shelf(sight.app).byRef.get(node.ax.ref);
-    return entry && sight.printsOf(node).stillMatches(entry.print, node, entry.shape) ? entry : undefined;
+  #held(snapshot: Snapshot, node: Node): Entry | undefined {
+    const entry = this.#shelf(snapshot.app).byRef.get(node.ax.ref);
+    return entry && snapshot.printsOf(node).stillMatches(entry.print, node, entry.shape) ? entry : undefined;
   }
 
   /** The latest entry that said just what this element says. */
-  #printed(sight: Sight, node: Node): Entry | undefined {
-    const prints = sight.printsOf(node);
+  #printed(snapshot: Snapshot, node: Node): Entry | undefined {
+    const prints = snapshot.printsOf(node);
     const print = prints.of(node, prints.shapeOf(node));
-    return print.twins ? undefined : this.#shelf(sight.app).byPrint.get(keyOf(sight.homeOf(node), print));
+    return print.twins
+      ? undefined
+      : this.#shelf(snapshot.app).byPrint.get(keyOf(snapshot.homeOf(node), print));
   }
 
   /** Its own entry, or the entry of the element that it was rebuilt from. */
-  #known(sight: Sight, node: Node): Entry | undefined {
-    const shelf = this.#shelf(sight.app);
-    const held = this.#held(sight, node);
+  #known(snapshot: Snapshot, node: Node): Entry | undefined {
+    const shelf = this.#shelf(snapshot.app);
+    const held = this.#held(snapshot, node);
     if (held) {
-      Object.assign(held, { ref: node.ax.ref, home: sight.homeOf(node), setting: settingOf(node) });
+      Object.assign(held, { ref: node.ax.ref, home: snapshot.homeOf(node), setting: settingOf(node) });
       return held;
     }
-    const earlier = this.#printed(sight, node);
-    if (!earlier || this.find(earlier, sight) !== node) return undefined;
+    const earlier = this.#printed(snapshot, node);
+    if (!earlier || this.find(earlier, snapshot) !== node) return undefined;
     shelf.byRef.set(node.ax.ref, earlier);
     return earlier;
   }
 
-  #add(sight: Sight, node: Node): Entry {
-    const prints = sight.printsOf(node);
+  #add(snapshot: Snapshot, node: Node): Entry {
+    const prints = snapshot.printsOf(node);
     const shape = prints.shapeOf(node);
-    const { app } = sight;
+    const { app } = snapshot;
     const entry = {
       app,
-      home: sight.homeOf(node),
+      home: snapshot.homeOf(node),
       ref: node.ax.ref,
       shape,
       print: prints.of(node, shape),
@@ -180,9 +186,9 @@ export class Elements {
     return entry;
   }
 
-  #namesakes(entry: Entry, sight: Sight): Node[] {
-    return sight.roots.filter((root) => isAtHome(entry, sight, root))
-      .flatMap((root) => sight.printsOf(root).namesakes(entry.print));
+  #namesakes(entry: Entry, snapshot: Snapshot): Node[] {
+    return snapshot.roots.filter((root) => isAtHome(entry, snapshot, root))
+      .flatMap((root) => snapshot.printsOf(root).namesakes(entry.print));
   }
 }
 
@@ -190,9 +196,9 @@ export class Elements {
  * The line of each node, on which the node itself has an index even if it is plain text.
  * Unless `exactly`, the control or row that a text names stands for it.
  */
-export function linesAround(sight: Sight, nodes: Node[], exactly = false): NodeLine[] {
+export function linesAround(snapshot: Snapshot, nodes: Node[], exactly = false): NodeLine[] {
   const lineOf = new Map(
-    sight.lines.toReversed().flatMap((line) => line.nodes.map((node) => [node, line] as const)),
+    snapshot.lines.toReversed().flatMap((line) => line.nodes.map((node) => [node, line] as const)),
   );
   const lines = new Map<unknown, NodeLine>();
   for (const node of nodes) {
@@ -223,8 +229,8 @@ function isNewCaption(before: string, after: string, earlierNamesakes: number): 
     captionContinues(before, after);
 }
 
-function isAtHome({ home }: Entry, sight: Sight, node: Node): boolean {
-  const now = sight.homeOf(node);
+function isAtHome({ home }: Entry, snapshot: Snapshot, node: Node): boolean {
+  const now = snapshot.homeOf(node);
   return now.scope === home.scope && (home.windowId === undefined || now.windowId === home.windowId);
 }
 

@@ -1,6 +1,6 @@
 import type { Item } from "../../core/content.ts";
-import type { AxNode } from "../../native/engine-protocol.ts";
-import { shortcutOf, spell } from "../shortcuts.ts";
+import type { AxNode } from "../../desktop/native/engine-protocol.ts";
+import { shortcutOf, spell } from "../../desktop/shortcuts.ts";
 
 /** By subrole, then by role, without the `AX`. Others are shown in lower case. */
 const WEB_ROLES = new Map(Object.entries({

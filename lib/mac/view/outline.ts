@@ -1,6 +1,6 @@
 // Lays a tree out as lines: what stands side by side on the screen shares a line.
 import type { Item, Line } from "../../core/content.ts";
-import { centreOf } from "../../native/geometry.ts";
+import { centreOf } from "../../desktop/native/geometry.ts";
 import type { Node } from "./nodes.ts";
 
 export interface Shown extends Item {

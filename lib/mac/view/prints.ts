@@ -1,5 +1,5 @@
 // Fingerprints for the elements of one reading.
-import { type Fingerprint, isSame, type RowAmong, rowKey } from "../../view/identity.ts";
+import { type Fingerprint, isSame, type RowAmong, rowKey } from "../../loop/identity.ts";
 import type { Node } from "./nodes.ts";
 import { areLevel } from "./outline.ts";
 

@@ -5,7 +5,7 @@ import { describe, isDisabled } from "../dom/describe.ts";
 import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/names.ts";
 import { isControl, isNativeField, takesText } from "../dom/roles.ts";
-import { boxOf, isSeen, lookOf } from "../dom/sight.ts";
+import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
 import { elementOf, publish } from "../identity/handles.ts";

@@ -1,7 +1,7 @@
 // Readings of the part of the page that is watched for changes: all of a small page, else the screen.
 import { sizeOf } from "../../view/render.ts";
 import type { DomLine } from "../dom/describe.ts";
-import { isOffScreen, isSeen, type Look, lookOf } from "../dom/sight.ts";
+import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { closest, contains } from "../dom/tree.ts";
 import { offScreenTest } from "../reading/screen.ts";
 import { ViewWriter } from "../reading/view-writer.ts";

@@ -1,5 +1,5 @@
 // Turns two readings into a change report.
-import { type Change, diffLines, lineKey } from "../../view/diff.ts";
+import { type Change, diffLines, lineKey } from "../../loop/diff.ts";
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
 import { entryOf, isCurrent, publish } from "../identity/handles.ts";

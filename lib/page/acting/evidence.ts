@@ -1,5 +1,5 @@
 // Whether anything happened that the action explains.
-import { type Change, isReordered, isTick, lineKey } from "../../view/diff.ts";
+import { type Change, isReordered, isTick, lineKey } from "../../loop/diff.ts";
 import type { DomLine } from "../dom/describe.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { byItself, hasCausedMutation, marks } from "./attribution.ts";

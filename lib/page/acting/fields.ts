@@ -1,5 +1,5 @@
 // Gets a control ready for a value, and reads the value back.
-import { bestFits } from "../../view/match.ts";
+import { bestFits } from "../../loop/match.ts";
 import { isChecked, isReadOnly, textOfField } from "../dom/describe.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
@@ -115,23 +115,9 @@ export function commitField(handle: number): void {
   root.addEventListener("change", swallowRepeat, { capture: true, once: true });
 }
 
-/** Puts the focus where Enter submits. A text area takes Enter as text, so its form's button is returned instead. */
-export function focusToSubmit(handle: number): Begun & { button?: number } {
+export function focusToSubmit(handle: number): Begun {
   const known = filled.get(handle);
   const field = (known?.isConnected ? known : elementOf(handle)) as HTMLElement;
-  const form = field instanceof HTMLInputElement ? null : field.closest("form");
-  const [stated, implied] = ["[type=submit]", "button:not([type])"].map((selector) =>
-    [...form?.querySelectorAll(selector) ?? []].filter((one) => isShown(one))
-  );
-  const buttons = stated!.length ? stated! : implied!;
-  if (buttons.length > 1) {
-    throw new Refusal(
-      "ambiguous_target",
-      "the values are in, but the form has several buttons. Click the right one.",
-      buttons.flatMap(linesFor),
-    );
-  }
-  if (buttons[0]) return { button: handleOf(buttons[0]), late: [] };
   takeFocus(field);
   // Enter may well move the focus before its key is released.
   guardNothing();

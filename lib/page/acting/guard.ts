@@ -12,7 +12,7 @@ import type { Point } from "../protocol.ts";
 import { reaches } from "./aim.ts";
 import { carryIndexes, restartAction } from "./watch.ts";
 
-export interface Verdict {
+export interface GuardResult {
   /** Whether some input got through before any was stopped. */
   passed: boolean;
   stopped: boolean;
@@ -20,7 +20,7 @@ export interface Verdict {
   slipped?: boolean;
 }
 
-interface Guard extends Verdict {
+interface Guard extends GuardResult {
   events: string[];
   allows(event: Event): boolean;
   expires: number;
@@ -81,7 +81,7 @@ export function guardNothing(): void {
   arm(KEY_EVENTS, () => true);
 }
 
-export function disarm(): Verdict {
+export function disarm(): GuardResult {
   const { passed = false, stopped = false, slipped } = guard ?? {};
   guard = undefined;
   return { passed, stopped, slipped };

@@ -1,6 +1,6 @@
 import { covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
 import { isNativeField, takesText } from "../dom/roles.ts";
-import { lookOf } from "../dom/sight.ts";
+import { lookOf } from "../dom/visibility.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { contains, elementAt, focusedElement } from "../dom/tree.ts";
 import { elementOf } from "../identity/handles.ts";

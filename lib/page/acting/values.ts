@@ -1,5 +1,5 @@
 // From a value as the model wrote it to what a control holds.
-import { bestFits, comparable, Fit } from "../../view/match.ts";
+import { bestFits, comparable, Fit } from "../../loop/match.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 
 const FORMATS: Record<string, string> = {

@@ -1,5 +1,5 @@
 // Follows one action from just before its input until the page is quiet, and judges what it did.
-import { type Change, isReordered, lineKey } from "../../view/diff.ts";
+import { type Change, isReordered, lineKey } from "../../loop/diff.ts";
 import { sizeOf } from "../../view/render.ts";
 import { describe, type DomLine } from "../dom/describe.ts";
 import { flushMutations } from "../dom/mutations.ts";

@@ -5,7 +5,7 @@ import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { isSecretField, markIfSecret } from "./secrets.ts";
-import { lookOf, sightOfText } from "./sight.ts";
+import { lookOf, visibilityOfText } from "./visibility.ts";
 import { closest, focusedElement, isText, matches } from "./tree.ts";
 
 /** An item that still knows its element. Without one it is shown with no index. */
@@ -86,7 +86,7 @@ function withoutConcealed(editor: Element, text: string): string {
   for (const part of [...editor.querySelectorAll("[style],[color],[class]")].slice(0, 40)) {
     const look = lookOf(part);
     for (const child of look ? part.childNodes : []) {
-      if (isText(child) && child.data.trim() && sightOfText(child, look!) === "concealed") {
+      if (isText(child) && child.data.trim() && visibilityOfText(child, look!) === "concealed") {
         shown = shown.replace(collapse(child.data), "");
       }
     }

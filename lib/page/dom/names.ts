@@ -5,7 +5,7 @@ import { untilMutation } from "./mutations.ts";
 import { hasPseudoText } from "./pseudo-text.ts";
 import { isNativeField, roleOf } from "./roles.ts";
 import { isSecretField } from "./secrets.ts";
-import { isBlank, lookOf } from "./sight.ts";
+import { isBlank, lookOf } from "./visibility.ts";
 import { childrenOf, isElement, isText, matches } from "./tree.ts";
 
 const NAMED_BY_CONTENT = new Set(

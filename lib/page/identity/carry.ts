@@ -6,7 +6,7 @@ import {
   type RowAmong,
   rowContinues,
   withoutCounts,
-} from "../../view/identity.ts";
+} from "../../loop/identity.ts";
 import { identify } from "../dom/describe.ts";
 import { takesText } from "../dom/roles.ts";
 import { lineage } from "../dom/tree.ts";

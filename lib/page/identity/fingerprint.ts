@@ -1,4 +1,4 @@
-import { type Fingerprint, isSame, withoutCounts } from "../../view/identity.ts";
+import { type Fingerprint, isSame, withoutCounts } from "../../loop/identity.ts";
 import { identify, type Identity } from "../dom/describe.ts";
 import { flatRowText } from "./flat-rows.ts";
 import { ancestorAt, CAPTION, leadOf, piecesOf, type Shape, tiebreakOf, twinsOf } from "./rows.ts";

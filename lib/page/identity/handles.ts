@@ -1,5 +1,5 @@
 // Handles name what the model saw: an element together with what it and its row said at the time.
-import { type Fingerprint, movedLikeClock, rowKey, soleMatch } from "../../view/identity.ts";
+import { type Fingerprint, movedLikeClock, rowKey, soleMatch } from "../../loop/identity.ts";
 import { type Control, type DomLine, identify, type Identity } from "../dom/describe.ts";
 import { untilMutation } from "../dom/mutations.ts";
 import { holdsTicker } from "../dom/restless.ts";

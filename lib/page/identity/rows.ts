@@ -1,5 +1,5 @@
 // Finds the row, list item or card that an element belongs to, and reads it.
-import { rowKey } from "../../view/identity.ts";
+import { rowKey } from "../../loop/identity.ts";
 import { isScroller } from "../dom/describe.ts";
 import { untilMutation } from "../dom/mutations.ts";
 import { accessibleName, collapse } from "../dom/names.ts";

@@ -1,5 +1,5 @@
 // What the page as a whole is about. A control outside any row, such as a record's Delete, acts on that.
-import { captionContinues } from "../../view/identity.ts";
+import { captionContinues } from "../../loop/identity.ts";
 import { untilMutation } from "../dom/mutations.ts";
 import { collapse } from "../dom/names.ts";
 import { closest, matches } from "../dom/tree.ts";

@@ -1,6 +1,6 @@
 import { hasPseudoText, pseudoText } from "../dom/pseudo-text.ts";
 import { CELL_ROLES, roleOf } from "../dom/roles.ts";
-import { boxOf, isSeen, type Look } from "../dom/sight.ts";
+import { boxOf, isSeen, type Look } from "../dom/visibility.ts";
 import { LineBuffer } from "./line-buffer.ts";
 import type { Writer } from "./walk.ts";
 

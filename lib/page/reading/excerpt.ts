@@ -3,7 +3,7 @@ import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { isControl } from "../dom/roles.ts";
 import { collapse } from "../dom/names.ts";
 import { flatRowNodes } from "../identity/flat-rows.ts";
-import { type Look, lookOf, sightOfText } from "../dom/sight.ts";
+import { type Look, lookOf, visibilityOfText } from "../dom/visibility.ts";
 import { contains, queryAll } from "../dom/tree.ts";
 import { inSameRow, publish, type Stale } from "../identity/handles.ts";
 import { ancestorAt, piecesOf, shapeOf } from "../identity/rows.ts";
@@ -37,7 +37,7 @@ export function excerpts(subjects: Element[], pattern?: RegExp): DomLine[] {
 function excerpt(subject: Element, pattern?: RegExp): DomLine {
   const { flat } = shapeOf(subject);
   if (flat) {
-    const isSeenText = (node: Text) => sightOfText(node, lookOf(node.parentElement!)!) === "seen";
+    const isSeenText = (node: Text) => visibilityOfText(node, lookOf(node.parentElement!)!) === "seen";
     const texts = flatRowNodes(subject, flat).filter((node) =>
       lookOf(node.parentElement!) && isSeenText(node)
     );

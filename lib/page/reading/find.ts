@@ -1,9 +1,9 @@
-import { Fit, fitter } from "../../view/match.ts";
+import { Fit, fitter } from "../../loop/match.ts";
 import { marks } from "../acting/attribution.ts";
 import { describe, identify } from "../dom/describe.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
-import { boxOf, type Look, lookOf } from "../dom/sight.ts";
+import { boxOf, type Look, lookOf } from "../dom/visibility.ts";
 import { closest, contains, hasPressListener, queryAll } from "../dom/tree.ts";
 import { handleOf, publish } from "../identity/handles.ts";
 import { piecesOf } from "../identity/rows.ts";

@@ -1,7 +1,7 @@
 import { describe } from "../dom/describe.ts";
 import { isNativeField, roleOf } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
-import { isInReach, isSeen, type Look } from "../dom/sight.ts";
+import { isInReach, isSeen, type Look } from "../dom/visibility.ts";
 import { LineBuffer } from "./line-buffer.ts";
 import { isRealField } from "./view-writer.ts";
 import type { Writer } from "./walk.ts";

@@ -2,7 +2,7 @@ import { REDACTED, spansWithin, withRedacted } from "../../policy/redaction.ts";
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
 import { secretSpans } from "../dom/secrets.ts";
-import type { Look } from "../dom/sight.ts";
+import type { Look } from "../dom/visibility.ts";
 
 /** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
 const LONGEST_LINE = 3_000;

@@ -1,7 +1,7 @@
 import { describe, textOfField } from "../dom/describe.ts";
 import { isNativeField } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
-import { isSeen, type Look } from "../dom/sight.ts";
+import { isSeen, type Look } from "../dom/visibility.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 
 const EMPHASIS: Record<string, string> = {

@@ -6,7 +6,7 @@ import { publish } from "../identity/handles.ts";
 import { type Chunk, Refusal } from "../protocol.ts";
 import type { Walk } from "./walk.ts";
 
-export interface Reading {
+export interface ReadJob {
   /** Read one after the other. A string is a line in noracu's own words. */
   parts: (Walk | string)[];
   /** Keeps some of the lines. */
@@ -18,7 +18,7 @@ export interface Reading {
 const MOST_READERS = 20;
 /** How long one call may spend scrolling to content that fades in. */
 const REVEAL_BUDGET_MS = 3_000;
-const readers = new Map<number, Reading>();
+const readers = new Map<number, ReadJob>();
 let lastReader = 0;
 
 export function readOn(reader: number, chars: number): Promise<Chunk> {
@@ -28,7 +28,7 @@ export function readOn(reader: number, chars: number): Promise<Chunk> {
   return read(reading, chars);
 }
 
-export async function read(reading: Reading, chars: number): Promise<Chunk> {
+export async function read(reading: ReadJob, chars: number): Promise<Chunk> {
   const { parts, filter = (lines) => lines } = reading;
   const revealer = new Revealer();
   const lines: DomLine[] = [];
@@ -61,7 +61,7 @@ export async function read(reading: Reading, chars: number): Promise<Chunk> {
   return chunk;
 }
 
-export function chunkOf(lines: DomLine[], concealed: number, unread?: Reading): Chunk {
+export function chunkOf(lines: DomLine[], concealed: number, unread?: ReadJob): Chunk {
   const published = publish(lines);
   if (concealed) published.push({ lead: `(${concealed} hidden characters left out)`, parts: [] });
   if (!unread) return { lines: published };

@@ -1,5 +1,5 @@
 import { pointIn, viewportBox } from "../dom/boxes.ts";
-import { isOffScreen, isSeen, type Look, lookOf } from "../dom/sight.ts";
+import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { contains, elementAt, lineage, matches, queryAll } from "../dom/tree.ts";
 
 const OVERLAYS = "dialog[open],[role=dialog],[role=alertdialog],[popover]";

@@ -1,7 +1,7 @@
 import { escapePattern } from "../../core/text.ts";
-import { comparable } from "../../view/match.ts";
+import { comparable } from "../../loop/match.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
-import { isBlank, isSeen, type Look, lookOf } from "../dom/sight.ts";
+import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
 import { imagesOf } from "../dom/image-maps.ts";
 import { untilMutation } from "../dom/mutations.ts";

@@ -1,11 +1,11 @@
-import { lineKey } from "../../view/diff.ts";
+import { lineKey } from "../../loop/diff.ts";
 import type { DomLine } from "../dom/describe.ts";
-import { boxOf, type Look } from "../dom/sight.ts";
+import { boxOf, type Look } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import type { Chunk } from "../protocol.ts";
 import { HtmlWriter } from "./html-writer.ts";
 import { ProseWriter } from "./prose-writer.ts";
-import { chunkOf, read, type Reading } from "./readers.ts";
+import { chunkOf, read, type ReadJob } from "./readers.ts";
 import { offScreenTest, openOverlays } from "./screen.ts";
 import { ViewWriter } from "./view-writer.ts";
 import { Walk } from "./walk.ts";
@@ -32,7 +32,7 @@ export async function snapshot(
   const top = root === undefined ? document.documentElement : elementOf(root);
   const omit = new Set(overlays);
   const leading = () => overlays.length ? [new Walk(overlays, new ViewWriter()), "(behind it)"] : [];
-  const whole = (): Reading => ({
+  const whole = (): ReadJob => ({
     parts: [...leading(), new Walk([top], new ViewWriter(), { omit })],
     filter,
   });
@@ -50,7 +50,7 @@ export async function snapshot(
   const note = (block: Element, like: Look) =>
     (boxOf(like).bottom <= like.outer.screen.top ? above : below).push(block);
   const screen = new Walk([top], new ViewWriter(), { omit, skip: { test: offScreenTest(), note } });
-  const reading: Reading = { parts: [...leading(), screen], filter };
+  const reading: ReadJob = { parts: [...leading(), screen], filter };
   const { lines, concealed, isDone } = readAtOnce(reading, chars);
   if (isDone && !filter && !fill && !overlays.length) onScreenRead(lines, [...above, ...below]);
   // The lists fill up as the screen is read, which a crowded screen leaves for later.
@@ -81,7 +81,7 @@ export function readPage(format: ReadFormat, root: number | undefined, chars: nu
 
 /** Reads without giving the page a turn, and without taking handles for lines that may be dropped. */
 function readAtOnce(
-  reading: Reading,
+  reading: ReadJob,
   chars: number,
 ): { lines: DomLine[]; concealed: number; isDone: boolean } {
   const { parts, filter } = reading;

@@ -11,7 +11,7 @@ import {
   isTransparent,
   type Look,
   lookOf,
-} from "../dom/sight.ts";
+} from "../dom/visibility.ts";
 import { hasPressListener, isListenedTo, shadowOf } from "../dom/tree.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 

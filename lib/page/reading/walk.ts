@@ -2,7 +2,7 @@ import { REDACTED } from "../../policy/redaction.ts";
 import { type DomLine } from "../dom/describe.ts";
 import { isPartOfSecret } from "../dom/fragments.ts";
 import { collapse } from "../dom/names.ts";
-import { boxOf, isTransparent, type Look, lookAt, lookOf, sightOfText } from "../dom/sight.ts";
+import { boxOf, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
 import { childrenOf, isElement, isText, shadowOf } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
 import type { LineBuffer } from "./line-buffer.ts";
@@ -165,7 +165,7 @@ export class Walk {
   #readText(node: Text, look: Look): void {
     if (!this.writer.wantsText) return;
     const text = node.data;
-    const sight = /\S/.test(text) ? sightOfText(node, look) : "seen";
+    const sight = /\S/.test(text) ? visibilityOfText(node, look) : "seen";
     if (sight === "seen") this.writer.text(text, look);
     else if (sight === "concealed") this.concealed += collapse(text).length;
   }

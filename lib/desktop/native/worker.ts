@@ -1,4 +1,4 @@
-import { within } from "../core/deadline.ts";
+import { within } from "../../core/deadline.ts";
 import { encodeLine, type FailureCode, type Operations, type WireReply } from "./wire.ts";
 
 /** A running worker, as far as supervising it goes. */

@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { assetPath } from "../core/assets.ts";
-import { ToolError } from "../core/errors.ts";
-import { linesOf } from "../core/lines.ts";
-import { privateFolder } from "../policy/home.ts";
-import type { Settings } from "../policy/settings.ts";
+import { assetPath } from "../../core/assets.ts";
+import { ToolError } from "../../core/errors.ts";
+import { linesOf } from "../../core/lines.ts";
+import { privateFolder } from "../../policy/home.ts";
+import type { Settings } from "../../policy/settings.ts";
 import type { Launcher, WorkerProcess } from "./worker.ts";
 
 /** How to start the two workers. A rig supplies its own. */

@@ -1,8 +1,8 @@
-import type { AxWindow, Look, LookRequest } from "../../native/engine-protocol.ts";
-import { sameFrame } from "../../native/geometry.ts";
-import type { App } from "../../native/helper-protocol.ts";
+import type { AxWindow, Look, LookRequest } from "../../desktop/native/engine-protocol.ts";
+import { sameFrame } from "../../desktop/native/geometry.ts";
+import type { App } from "../../desktop/native/helper-protocol.ts";
 import { isSettings } from "../../policy/apps.ts";
-import type { Desktop } from "../desktop.ts";
+import type { Desktop } from "../../desktop/desktop.ts";
 import { Node } from "./nodes.ts";
 import { type NodeLine, outline } from "./outline.ts";
 import { Prints } from "./prints.ts";
@@ -14,28 +14,28 @@ export type Extent = Omit<LookRequest, "pid">;
 export const MOST_NODES = 20_000;
 
 /** One reading of an app. */
-export class Sight {
+export class Snapshot {
   readonly roots: Node[];
   readonly nodes: Node[];
   #byRef: Map<string, Node>;
   #lines?: NodeLine[];
   #prints = new Map<Node, Prints>();
 
-  static async take(desktop: Desktop, app: App, request: Extent): Promise<Sight> {
+  static async take(desktop: Desktop, app: App, request: Extent): Promise<Snapshot> {
     const look = await desktop.look({ ...request, pid: app.pid, withPids: isSettings(app) });
     const { seeking: _seeking, patience: _patience, ...asked } = request;
     const extent = { ...asked, maxNodes: look.maxNodes ?? asked.maxNodes };
-    const sight = await Sight.of(desktop, app, extent, look);
-    const matched = !sight.window && extent.scope === "window" && extent.windowId !== undefined &&
-      sight.look.windows.find(({ id }) => id === extent.windowId);
+    const snapshot = await Snapshot.of(desktop, app, extent, look);
+    const matched = !snapshot.window && extent.scope === "window" && extent.windowId !== undefined &&
+      snapshot.look.windows.find(({ id }) => id === extent.windowId);
     // The engine does not know an id that came from matching frames.
     return matched && !extent.windowRef
-      ? Sight.take(desktop, app, { ...extent, windowRef: matched.ref })
-      : sight;
+      ? Snapshot.take(desktop, app, { ...extent, windowRef: matched.ref })
+      : snapshot;
   }
 
   /** Where macOS no longer tells a window's id, the one window of the app with that frame lends it. */
-  static async of(desktop: Desktop, app: App, extent: Extent, look: Look): Promise<Sight> {
+  static async of(desktop: Desktop, app: App, extent: Extent, look: Look): Promise<Snapshot> {
     const unknown = look.windows.filter(({ role, id }) => role === "AXWindow" && id === undefined);
     if (unknown.length && look.lacksWindowIds) {
       const { windows } = await desktop.helper("windows", { onScreenOnly: false });
@@ -47,7 +47,7 @@ export class Sight {
         for (const root of look.roots) if (root.ref === window.ref) root.windowId = window.id;
       }
     }
-    return new Sight(app, extent, look);
+    return new Snapshot(app, extent, look);
   }
 
   constructor(readonly app: App, readonly extent: Extent, readonly look: Look) {

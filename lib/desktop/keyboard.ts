@@ -1,6 +1,6 @@
 import { ToolError } from "../core/errors.ts";
 import { type Chord, type Modifier, MODIFIERS } from "../core/keys.ts";
-import type { InputStep, LayoutKey } from "../native/helper-protocol.ts";
+import type { InputStep, LayoutKey } from "./native/helper-protocol.ts";
 import type { Desktop } from "./desktop.ts";
 import { wait } from "./input.ts";
 

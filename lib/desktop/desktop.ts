@@ -1,14 +1,13 @@
 import { textLines } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
-import { NOT_DELIVERED, type Outcome } from "../core/outcome.ts";
 import type { Call } from "../core/tool.ts";
-import type { ActResult, EngineProtocol, Look, LookRequest } from "../native/engine-protocol.ts";
-import type { App, DesktopState, HelperProtocol, HelperStatus } from "../native/helper-protocol.ts";
-import { type Launchers, systemLaunchers } from "../native/processes.ts";
-import { NativeError, NativeWorker } from "../native/worker.ts";
+import type { Services } from "../loop/services.ts";
 import { OcrError, type Reading, ScreenReader } from "../ocr/reader.ts";
 import type { Settings } from "../policy/settings.ts";
-import type { Services } from "../view/services.ts";
+import type { ActResult, EngineProtocol, Look, LookRequest } from "./native/engine-protocol.ts";
+import type { App, DesktopState, HelperProtocol, HelperStatus } from "./native/helper-protocol.ts";
+import { type Launchers, systemLaunchers } from "./native/processes.ts";
+import { NativeError, NativeWorker } from "./native/worker.ts";
 
 /** A walk gives up after 6 s, and one message to an app after 3 s. A look may walk twice. */
 const ENGINE_TIMEOUT_MS = 22_000;
@@ -33,7 +32,6 @@ export class Desktop {
   #status?: HelperStatus;
   #nodesRead = 0;
   #personActiveAt = -Infinity;
-  #touched = new WeakSet<Call>();
 
   /** One for each server, so that its layers share one engine, one helper and one OCR reader. */
   static of(services: Services, launchers?: Launchers): Desktop {
@@ -72,26 +70,16 @@ export class Desktop {
 
   /** One accessibility step, as a piece of the call's input. The caller has checked the guards. */
   async act(call: Call, request: EngineProtocol["act"]["args"]): Promise<ActResult> {
-    call.commit();
+    call.delivery.commit();
     const result = await this.engine("act", request).catch((error: ToolError) => {
       const { code } = (error.cause ?? {}) as Partial<NativeError>;
       // A living engine fails only before it takes the step.
-      if (code === "hung" || code === "died") this.touch(call);
-      throw new ToolError(error.code, error.message, { ...error, outcome: this.outcomeSoFar(call) });
+      if (code !== "hung" && code !== "died") call.delivery.retract();
+      throw error;
     });
-    if (result.status !== "unsupported") this.touch(call);
+    if (result.status === "unsupported") call.delivery.retract();
     this.#nodesRead += result.after?.cost ?? 0;
     return result;
-  }
-
-  /** Records that some input of this call may have gone out. */
-  touch(call: Call): void {
-    this.#touched.add(call);
-  }
-
-  /** For a refusal that comes after `commit`: not delivered, unless something went out earlier in the call. */
-  outcomeSoFar(call: Call): Outcome | undefined {
-    return this.#touched.has(call) ? undefined : NOT_DELIVERED;
   }
 
   async state(): Promise<DesktopState> {

@@ -1,5 +1,5 @@
 import { type Chord, type Modifier, MODIFIERS } from "../core/keys.ts";
-import type { AxNode } from "../native/engine-protocol.ts";
+import type { AxNode } from "./native/engine-protocol.ts";
 import type { Desktop } from "./desktop.ts";
 import { NAMED_CODES } from "./keyboard.ts";
 

@@ -2,7 +2,7 @@ import type { Line } from "../core/content.ts";
 import { sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
-import type { App, DesktopState, ScreenWindow } from "../native/helper-protocol.ts";
+import type { App, DesktopState, ScreenWindow } from "./native/helper-protocol.ts";
 import { type AppFacts, type Shield, shieldOf } from "../policy/apps.ts";
 import type { Desktop } from "./desktop.ts";
 

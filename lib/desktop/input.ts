@@ -1,8 +1,8 @@
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
-import type { Point } from "../native/geometry.ts";
-import type { App, InputResult, InputStep, MouseButton, Preconditions } from "../native/helper-protocol.ts";
+import type { Point } from "./native/geometry.ts";
+import type { App, InputResult, InputStep, MouseButton, Preconditions } from "./native/helper-protocol.ts";
 import type { Desktop } from "./desktop.ts";
 import { appLine, lockedError } from "./guards.ts";
 
@@ -19,7 +19,7 @@ const REFUSALS: Record<NonNullable<InputResult["refused"]>, () => ToolError> = {
 
 /**
  * Posts events, as a piece of the call's input. The caller has checked the guards; the helper checks `require`
- * at the last moment. A failure whose `outcome` is `NOT_DELIVERED` means that nothing of the call went out.
+ * at the last moment.
  */
 export async function sendInput(
   desktop: Desktop,
@@ -27,23 +27,19 @@ export async function sendInput(
   steps: InputStep[],
   require: Preconditions,
 ): Promise<void> {
-  call.commit();
+  call.delivery.commit();
   const timeoutMs = steps.reduce(
     (sum, step) => sum + (step.type === "wait" ? step.ms : SLOWEST_STEP_MS),
     8_000,
   );
   const { sent, refused } = await desktop.helper("input", { steps, require, restorePointer: true }, timeoutMs)
     .catch(async (error: ToolError) => {
-      if (error.code !== "permission_missing") {
-        desktop.touch(call);
-        await release(desktop, steps);
-      }
-      throw new ToolError(error.code, error.message, { ...error, outcome: desktop.outcomeSoFar(call) });
+      if (error.code === "permission_missing") call.delivery.retract();
+      else await release(desktop, steps);
+      throw error;
     });
-  if (sent) desktop.touch(call);
-  if (!refused) return;
-  const { code, message } = REFUSALS[refused]();
-  throw new ToolError(code, message, { outcome: desktop.outcomeSoFar(call) });
+  if (!sent) call.delivery.retract();
+  if (refused) throw REFUSALS[refused]();
 }
 
 /** A helper that died within a gesture left things down. A button goes up where it went down, so nothing drops. */
@@ -63,7 +59,7 @@ export async function activate(desktop: Desktop, call: Call, app: App): Promise<
   const arrived = async () => (await desktop.state()).frontmostPid === app.pid || undefined;
   const arrives = (timeoutMs: number) => poll(arrived, { timeoutMs, everyMs: 40, signal: call.signal });
   if (await arrived()) return;
-  call.commit();
+  call.delivery.check();
   await desktop.helper("appAction", { pid: app.pid, action: "activate" });
   if (await arrives(800)) return;
   // Launch Services may bring an app forward when the app itself may not.
@@ -74,10 +70,7 @@ export async function activate(desktop: Desktop, call: Call, app: App): Promise<
   throw new ToolError(
     "focus_lost",
     "macOS did not bring the app to the front. Look for a dialog that holds the focus.",
-    {
-      details: [appLine(app)],
-      outcome: desktop.outcomeSoFar(call),
-    },
+    { details: [appLine(app)] },
   );
 }
 

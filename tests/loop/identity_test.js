@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { diffLines, lineKey } from "../../lib/view/diff.ts";
-import { mergeChanges } from "../../lib/view/merge.ts";
-import { rowContinues, withoutTimes } from "../../lib/view/identity.ts";
+import { diffLines, lineKey } from "../../lib/loop/diff.ts";
+import { mergeChanges } from "../../lib/loop/merge.ts";
+import { rowContinues, withoutTimes } from "../../lib/loop/identity.ts";
 import { holds } from "../support/seeded.js";
 
 const among = (row, ...siblings) => ({

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bestFits } from "../../lib/view/match.ts";
+import { bestFits } from "../../lib/loop/match.ts";
 
 Deno.test("a part of a number is a fragment, as a part of a word is", () => {
   const fits = (wanted, label) => bestFits(wanted, [label], String).length > 0;

@@ -129,7 +129,7 @@ export function isOffScreen(look: Look): boolean {
 }
 
 /** `absent` text was never meant to show; `concealed` text is laid out, yet no person could read it. */
-export function sightOfText(text: Text, look: Look): "seen" | "absent" | "concealed" {
+export function visibilityOfText(text: Text, look: Look): "seen" | "absent" | "concealed" {
   const { style, element } = look;
   if (!look.isLegible && (style.visibility !== "visible" || foldsContent(look))) return "absent";
   if (isTransparent(look)) return "concealed";
@@ -164,7 +164,8 @@ export function isBlank(look: Look): boolean {
   }
   const caption = holder?.element.firstChild;
   if (
-    !caption || !isText(caption) || !/\S/.test(caption.data) || sightOfText(caption, holder!) !== "concealed"
+    !caption || !isText(caption) || !/\S/.test(caption.data) ||
+    visibilityOfText(caption, holder!) !== "concealed"
   ) return false;
   const hasPseudo = ["::before", "::after"].some((name) =>
     getComputedStyle(element, name).content !== "none"

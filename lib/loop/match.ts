@@ -1,5 +1,5 @@
 import { escapePattern } from "../core/text.ts";
-import { visibleText } from "./escape.ts";
+import { visibleText } from "../view/escape.ts";
 
 /** Text as people retype it: any case, any spacing, straight quotes and three dots. */
 export function comparable(text: string): string {

@@ -1,17 +1,18 @@
 // Follows an action until the app has reacted, and reports what it did.
 import type { Line } from "../core/content.ts";
 import { poll, sleep } from "../core/deadline.ts";
+import type { Outcome } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { delivered, type Outcome, UNKNOWN } from "../core/outcome.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { type ActResult, type AxStep, type AxWindow, spinnersIn } from "../native/engine-protocol.ts";
-import { isTick } from "../view/diff.ts";
-import { appLine } from "./guards.ts";
+import { appLine } from "../desktop/guards.ts";
+import { type ActResult, type AxStep, type AxWindow, spinnersIn } from "../desktop/native/engine-protocol.ts";
+import { isTick } from "../loop/diff.ts";
+import { judge } from "../loop/evidence.ts";
 import type { Mac } from "./mac.ts";
 import { asChange, changesBetween, explained, isBlur, wasReordered } from "./view/changes.ts";
 import type { Node } from "./view/nodes.ts";
 import { windowItem } from "./view/outline.ts";
-import { type Extent, Sight } from "./view/sight.ts";
+import { type Extent, Snapshot } from "./view/snapshot.ts";
 
 /** Long enough for an app to handle an event, and too short to notice. */
 const REACTION_MS = 40;
@@ -20,9 +21,9 @@ const LONGEST_BUSY_MS = 3_000;
 const QUITTING = { timeoutMs: 500, everyMs: 100 };
 const FEW_CHANGES = 12;
 
-export interface Verdict {
+export interface Goal {
   /** Whether the effect is there. Default: some change that the action explains. */
-  shows?(after: Sight, explains: boolean): boolean | Promise<boolean>;
+  shows?(after: Snapshot, explains: boolean): boolean | Promise<boolean>;
   /** Further proof for the default, from outside the window. */
   alsoShows?(): Promise<boolean>;
   retry?: Outcome["retry"];
@@ -32,15 +33,15 @@ export interface Verdict {
   patienceMs?: number;
 }
 
-export class Aftermath {
+export class Action {
   /** The latest reading, while it is fresh. */
-  #latest?: Sight;
+  #latest?: Snapshot;
   #unanswered = false;
 
   constructor(
     private readonly mac: Mac,
     private readonly call: Call,
-    readonly before: Sight,
+    readonly before: Snapshot,
     private readonly target?: Node,
   ) {}
 
@@ -50,13 +51,13 @@ export class Aftermath {
     const request = { ref, otherwise, step, look: { ...again, pid: app.pid }, pauseMs: REACTION_MS };
     const { status, after }: ActResult = await this.mac.desktop.act(this.call, request);
     if (status === "unsupported") return false;
-    this.#latest = after && await Sight.of(this.mac.desktop, app, again, after);
+    this.#latest = after && await Snapshot.of(this.mac.desktop, app, again, after);
     this.#unanswered = status !== "done";
     return true;
   }
 
   /** The reading that followed the last step, or a new one. Undefined when the app has quit. */
-  async next(pauseMs = REACTION_MS, patience?: Extent["patience"]): Promise<Sight | undefined> {
+  async next(pauseMs = REACTION_MS, patience?: Extent["patience"]): Promise<Snapshot | undefined> {
     const fresh = this.#latest;
     this.#latest = undefined;
     if (fresh) return fresh;
@@ -72,44 +73,45 @@ export class Aftermath {
     }
   }
 
-  async report({ shows, alsoShows, retry, incidental, patienceMs = 0 }: Verdict = {}): Promise<Result> {
+  async report({ shows, alsoShows, retry, incidental, patienceMs = 0 }: Goal = {}): Promise<Result> {
     const { before, mac, target } = this;
     const baseline = mac.baselineOf(before) ?? before;
     const unrest = changesBetween(baseline, before);
-    const judge = async (after: Sight) => {
+    const succeeds = async (after: Snapshot) => {
       const explains = explained(changesBetween(before, after), { target, unrest, incidental }).length > 0 ||
         wasReordered(before, after) || windowEvents(before, after).length > 0;
       return shows ? await shows(after, explains) : explains || await alsoShows?.() === true;
     };
 
     const spinners = spinnersIn(before.look.roots);
-    const isBusy = ({ look }: Sight) => spinnersIn(look.roots) > spinners;
+    const isBusy = ({ look }: Snapshot) => spinnersIn(look.roots) > spinners;
 
     const started = performance.now();
     let after = await this.next();
-    let verified = after !== undefined && await judge(after);
+    let verified = after !== undefined && await succeeds(after);
     for (let looks = 1; after; looks++) {
       const waited = performance.now() - started;
       const isAwaited = !verified && (looks === 1 || waited < patienceMs);
       if (!isAwaited && !(looks === 1 && isBusy(after))) break;
       // The engine sits a spinner out, which saves a round trip for each look at it.
       after = await this.next(NEXT_LOOK_MS, { spinners, ms: LONGEST_BUSY_MS - waited - NEXT_LOOK_MS });
-      verified = after !== undefined && await judge(after);
+      verified = after !== undefined && await succeeds(after);
     }
     // An app may also have crashed, so its end proves only an action that has no other proof to wait for.
-    if (!after) return { outcome: delivered(!shows), events: [appLine(before.app, "quit: ")] };
+    if (!after) return { outcome: judge({ isGoalMet: !shows }), events: [appLine(before.app, "quit: ")] };
 
     if (target) mac.elements.carry(before, target, after);
     return {
       // The app returned an error or nothing, which it also does for steps that it carries out.
-      outcome: this.#unanswered && !verified ? UNKNOWN : delivered(verified, retry),
+      outcome: judge({ isGoalMet: verified, isRepeatable: retry === "safe", isUnanswered: this.#unanswered }),
+      isBusy: isBusy(after),
       notes: isBusy(after) ? ["the app is still busy"] : [],
       ...describe(mac, baseline, before, after),
     };
   }
 }
 
-function describe(mac: Mac, baseline: Sight, before: Sight, after: Sight): Result {
+function describe(mac: Mac, baseline: Snapshot, before: Snapshot, after: Snapshot): Result {
   const events = windowEvents(before, after);
   const changes = changesBetween(baseline, after).filter((change) => !isTick(change) && !isBlur(change));
   const opened = after.roots.filter(({ ax }) =>
@@ -117,7 +119,7 @@ function describe(mac: Mac, baseline: Sight, before: Sight, after: Sight): Resul
   );
   mac.remember(after);
   // One menu in place of another may read the same, but its items have new indexes.
-  const hasOtherMenu = (own: Sight, other: Sight) =>
+  const hasOtherMenu = (own: Snapshot, other: Snapshot) =>
     own.nodes.some((one) => one.isPopUpMenu && !other.node(one.ax.ref));
   const isSwapped = hasOtherMenu(baseline, after) && hasOtherMenu(after, baseline);
   if (
@@ -137,11 +139,11 @@ function describe(mac: Mac, baseline: Sight, before: Sight, after: Sight): Resul
   return { events, changes: lines, content: news.length ? { lines: news } : undefined };
 }
 
-function isListed({ look }: Sight, { ref, id }: Pick<AxWindow, "ref" | "id">): boolean {
+function isListed({ look }: Snapshot, { ref, id }: Pick<AxWindow, "ref" | "id">): boolean {
   return look.windows.some((other) => other.ref === ref || (id !== undefined && other.id === id));
 }
 
-function windowEvents(before: Sight, after: Sight): Line[] {
+function windowEvents(before: Snapshot, after: Snapshot): Line[] {
   const event = (lead: string) => ({ title, id }: AxWindow) => ({ lead, parts: [windowItem(title, id)] });
   // Tooltips and the Caps Lock badge are windows too.
   const isReal = ({ title, subrole, focused }: AxWindow) =>

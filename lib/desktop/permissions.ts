@@ -1,8 +1,7 @@
-import type { App } from "../native/helper-protocol.ts";
-import type { Launchers } from "../native/processes.ts";
 import type { Settings } from "../policy/settings.ts";
 import { Desktop, permissionAdvice } from "./desktop.ts";
-import { flagsOn } from "./view/nodes.ts";
+import type { App } from "./native/helper-protocol.ts";
+import type { Launchers } from "./native/processes.ts";
 
 export interface Permissions {
   /** The app that macOS grants them to. */
@@ -19,7 +18,7 @@ export interface Permissions {
 export async function permissionsOf(desktop: Desktop): Promise<Permissions> {
   const { accessibility, screenRecording, system } = await desktop.helper("status", {});
   const [host] = await desktop.hosts(await desktop.state());
-  const missing = flagsOn({ Accessibility: !accessibility, "Screen Recording": !screenRecording });
+  const missing = [...accessibility ? [] : ["Accessibility"], ...screenRecording ? [] : ["Screen Recording"]];
   return {
     host,
     accessibility,

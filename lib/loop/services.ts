@@ -2,7 +2,7 @@ import type { Approver } from "../policy/approval.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { Settings } from "../policy/settings.ts";
 import { IndexCounter } from "./indexes.ts";
-import { openLog } from "./log-file.ts";
+import { openLog } from "../view/log-file.ts";
 
 /** What the layers of one server share. */
 export interface Services {
