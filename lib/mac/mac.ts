@@ -111,6 +111,13 @@ export class Mac {
 
   /** Reads the element's window afresh, and finds it there. Call `state` first, which drops apps that have quit. */
   async locate(index: number): Promise<FoundElement> {
+    const found = await this.peek(index);
+    this.lastApp = found.snapshot.app;
+    return found;
+  }
+
+  /** `locate` for a wait. That runs beside other calls, so it must not change the app that keys go to. */
+  async peek(index: number): Promise<FoundElement> {
     const entry = this.elements.entry(index);
     // An item of the menu bar does its work in the window, which is where its effect is then sought.
     const home = {

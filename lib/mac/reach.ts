@@ -98,7 +98,6 @@ export async function usable(mac: Mac, state: DesktopState, index: number): Prom
   }
   mac.elements.forgetAllBut(state.apps);
   const target = await mac.locate(index);
-  mac.lastApp = target.snapshot.app;
   await requireUsable(mac, state, target);
   return target;
 }

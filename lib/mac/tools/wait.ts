@@ -85,7 +85,7 @@ async function look(mac: Mac, { condition, app: query, text, element_index, gone
       : "absent";
   }
   if (condition === "element" && element_index) {
-    const target = await mac.locate(element_index).catch((error: ToolError) =>
+    const target = await mac.peek(element_index).catch((error: ToolError) =>
       error.code === "element_no_longer_valid" ? undefined : Promise.reject(error)
     );
     if (!target) return "absent";
