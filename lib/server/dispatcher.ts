@@ -8,6 +8,7 @@ import type { Services } from "../loop/services.ts";
 import { requireAllowed } from "../policy/gate.ts";
 import { LAYER_NAMES } from "../policy/settings.ts";
 import { quote, visibleText } from "../view/escape.ts";
+import { nearestName } from "./nearest-name.ts";
 import { Replies, type Reply } from "./replies.ts";
 import { asToolError, failureReport, type Report, reportOf } from "./report.ts";
 import { type Caller, maxCharsOf, type Plan, Runner } from "./runner.ts";
@@ -117,7 +118,12 @@ export class Dispatcher {
   #unknownTool(name: string): ToolError {
     const layer = LAYER_NAMES.find((layer) => name.startsWith(`${layer}_`));
     if (!layer || this.services.settings.layers.includes(layer)) {
-      return new ToolError("invalid_arguments", `there is no tool ${quote(visibleText(name.slice(0, 60)))}.`);
+      const asked = visibleText(name.slice(0, 60));
+      const nearest = nearestName(asked, this.tools.map((tool) => tool.name));
+      return new ToolError(
+        "invalid_arguments",
+        `there is no tool ${quote(asked)}. The nearest is ${nearest}.`,
+      );
     }
     return new ToolError(
       "layer_disabled",

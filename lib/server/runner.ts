@@ -13,6 +13,8 @@ import type { Step } from "./steps.ts";
 export interface Caller {
   signal?: AbortSignal;
   progress?(message: string): void;
+  /** The client gives up after about a minute, so not even a wait may pass the usual deadline. */
+  needsShortCalls?: boolean;
 }
 
 /** A call that passed validation and policy. */
@@ -44,8 +46,8 @@ export class Runner {
     onStep?: (plan: Plan, step: Step, started: number) => void,
   ): Promise<Step[]> {
     const waits = Math.min(MAX_WAIT_MS, plans.reduce((sum, plan) => sum + (plan.waitMs ?? 0), 0));
-    const deadline = performance.now() +
-      Math.max(CALL_DEADLINE_MS, waits + (plans.length > 1 ? 20_000 : 2_000));
+    const wanted = caller.needsShortCalls ? 0 : waits + (plans.length > 1 ? 20_000 : 2_000);
+    const deadline = performance.now() + Math.max(CALL_DEADLINE_MS, wanted);
     const steps: Step[] = [];
     const busy = new Set<string>();
     const isOver = () => steps.length === plans.length || steps.at(-1)?.error !== undefined;
@@ -103,7 +105,8 @@ export class Runner {
       abort.signal.throwIfAborted();
       if (sendsInput(plan.effect)) requireNotStopped(settings);
       // A cancelled handler is awaited, so that it finishes its gesture before the next call has the surface.
-      const result = await within(plan.tool.run(plan.args, call), deadline - performance.now(), throwTimeout);
+      const late = caller.needsShortCalls && plan.waitMs !== undefined ? throwWaitCut : throwTimeout;
+      const result = await within(plan.tool.run(plan.args, call), deadline - performance.now(), late);
       return { tool: plan.tool.name, surface: plan.surface, result, outcome: result.outcome };
     } catch (error) {
       abort.abort(error);
@@ -149,4 +152,12 @@ function timeoutError(): ToolError {
 
 function throwTimeout(): never {
   throw timeoutError();
+}
+
+function throwWaitCut(): never {
+  throw new ToolError(
+    "timeout",
+    `still waiting after ${CALL_DEADLINE_MS / 1000} s, the most that this client allows a call. ` +
+      "Call this wait again, by itself, to go on waiting.",
+  );
 }

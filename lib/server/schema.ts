@@ -10,21 +10,22 @@ export interface JsonSchema {
   properties?: Record<string, JsonSchema>;
   required?: string[];
   items?: JsonSchema;
+  minLength?: number;
   maximum?: number;
   maxItems?: number;
 }
 
-const listed = new WeakMap<Tool, JsonSchema>();
+const converted = new WeakMap<Tool, JsonSchema>();
+
+function fullSchema(tool: Tool): JsonSchema {
+  if (!converted.has(tool)) converted.set(tool, z.toJSONSchema(tool.schema, { io: "input" }) as JsonSchema);
+  return converted.get(tool)!;
+}
 
 /** The schema as clients get it: only keywords that every model API accepts and that help a model choose. */
 export function inputSchema(tool: Tool): JsonSchema {
-  let schema = listed.get(tool);
-  if (!schema) {
-    schema = essentials(z.toJSONSchema(tool.schema, { io: "input" }) as JsonSchema);
-    schema.required ??= [];
-    listed.set(tool, schema);
-  }
-  return schema;
+  const schema = essentials(fullSchema(tool));
+  return { ...schema, required: schema.required ?? [] };
 }
 
 function essentials(
@@ -42,7 +43,7 @@ function essentials(
 
 /** Checks arguments as a client sent them. Throws `invalid_arguments`, naming the argument but never its value. */
 export function parseArguments(tool: Tool, raw: unknown): Record<string, unknown> {
-  const schema = inputSchema(tool);
+  const schema = fullSchema(tool);
   const parsed = tool.schema.safeParse(coerce(raw ?? {}, schema), { reportInput: true });
   const problem = parsed.success
     ? tool.check?.(parsed.data)
@@ -51,7 +52,7 @@ export function parseArguments(tool: Tool, raw: unknown): Record<string, unknown
   return parsed.data;
 }
 
-/** Clients send numbers, booleans and arrays as strings, and null for what they leave out. */
+/** Clients send numbers, booleans and arrays as strings, and null or "" for what they leave out. */
 function coerce(value: unknown, schema: JsonSchema = {}): unknown {
   if (schema.type === "string") {
     if (typeof value === "number" || typeof value === "boolean") return String(value);
@@ -59,10 +60,20 @@ function coerce(value: unknown, schema: JsonSchema = {}): unknown {
     return schema.enum?.find((choice) => choice.toLowerCase() === word) ?? value;
   }
   const decoded = typeof value === "string" && schema.type ? decode(value.trim(), schema) : value;
+  // An index as a view prints it, "[12]", decodes to an array.
+  if (schema.type === "integer" && Array.isArray(decoded) && decoded.length === 1) return decoded[0];
   if (Array.isArray(decoded)) return decoded.map((item) => coerce(item, schema.items));
   if (!schema.properties || typeof decoded !== "object" || decoded === null) return decoded;
-  const present = Object.entries(decoded).filter(([, entry]) => entry !== null);
+  const present = Object.entries(decoded).filter(([name, entry]) => !isAbsent(name, entry, schema));
   return Object.fromEntries(present.map(([name, entry]) => [name, coerce(entry, schema.properties![name])]));
+}
+
+/** An empty string is a value wherever it is a valid one, as when a field is to be cleared. */
+function isAbsent(name: string, value: unknown, { properties, required }: JsonSchema): boolean {
+  if (value !== "") return value === null;
+  const { type, minLength, enum: choices } = properties?.[name] ?? {};
+  return type !== undefined && !required?.includes(name) &&
+    Boolean(type !== "string" || minLength || choices);
 }
 
 function decode(text: string, { type, items }: JsonSchema): unknown {

@@ -42,6 +42,9 @@ Deno.test("every tool of every layer is inside the limits of MCP clients", async
   assert(new Set(names).size === names.length && names.length <= MOST_TOOLS, names.join());
   assert(server.client.getInstructions().length <= MOST_TEXT);
 
+  const stating = tools.filter(({ description }) => /<untrusted>.*retry=unsafe/.test(description));
+  assert.deepEqual(stating.map(({ name }) => name.split("_")[0]), ["mac", "browser", "phone"]);
+
   for (const { name, description, inputSchema, annotations, ...rest } of tools) {
     assert(/^[a-z_]+$/.test(name) && name.length <= MOST_NAME, name);
     assert(description && description.length <= MOST_TEXT, name);
@@ -58,19 +61,21 @@ async function connectSecondGeneration(home) {
   return Object.assign(client, { [Symbol.asyncDispose]: () => client.close() });
 }
 
-Deno.test("the second generation of the SDK's client probes, falls back and does a job", async () => {
+Deno.test("the second generation of the SDK's client does a job in revision 2026-07-28", async () => {
   using home = scratchFolder();
   await using site = startSite();
   await using client = await connectSecondGeneration(home.path);
+  assert.equal(client.getNegotiatedProtocolVersion(), "2026-07-28");
   const call = async (name, args) => new Reply(await client.callTool({ name, arguments: args }));
   const url = site.remotePage(`<button onclick="this.after('Saved')">Save</button>`);
   const element_index = (await call("browser_navigate", { url })).index('button "Save"');
   (await call("browser_click", { element_index })).has("delivered_verified", "Saved");
   assert.equal((await call("browser_screenshot", {})).images.length, 1);
+  (await call("browser_type", { text: "x".repeat(11 << 20) })).has(/^invalid_arguments: .*10 MiB/);
   assert((await call("browser_click", { index: 1 })).has("invalid_arguments").isError);
 });
 
-Deno.test("a server/discover probe is refused at once, and initialize still works on that connection", async () => {
+Deno.test("a server/discover probe is answered, and initialize still works on that connection", async () => {
   using home = scratchFolder();
   const options = { env: serverEnv(home.path), clearEnv: true, stdin: "piped", stdout: "piped" };
   await using server = new Deno.Command(NORACU, options).spawn();
@@ -82,9 +87,12 @@ Deno.test("a server/discover probe is refused at once, and initialize still work
     );
     return JSON.parse((await lines.next()).value);
   }
-  const _meta = { "io.modelcontextprotocol/protocolVersion": "2026-07-28" };
-  const { id, error } = await ask("probe", "server/discover", { _meta });
-  assert.deepEqual([id, error.code], ["probe", -32601]);
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const probe = await ask("probe", "server/discover", { _meta });
+  assert(probe.result.supportedVersions.includes("2026-07-28") && probe.result.instructions);
   const hello = {
     protocolVersion: "2025-06-18",
     capabilities: {},

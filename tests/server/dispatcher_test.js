@@ -55,6 +55,46 @@ browserSuite("the dispatcher", {
     assert.deepEqual(await site.run("[clicks.length, field.value]"), [2, "7"]);
   },
 
+  async "an index may keep its brackets, and an empty string is no target but still a value"(
+    { noracu, site, open },
+  ) {
+    const view = await open(`${COUNTER}<script>field.value = "Old"</script>`);
+    const index = view.index("button");
+    for (const element_index of [`[${index}]`, ` [ ${index} ]`, [index]]) {
+      await noracu.ok("browser_click", { element_index, selector: "", text: "", x: "", y: "", button: "" });
+    }
+    await noracu.ok("browser_fill", { fields: [{ element_index: "", selector: "#field", value: "" }] });
+    for (const args of [{ element_index: `[${index}, 2]` }, { element_index: "[]" }, { text: "" }]) {
+      await noracu.fails("invalid_arguments", "browser_click", args);
+    }
+    assert.deepEqual(await site.run("[clicks.length, field.value]"), [3, ""]);
+    await site.run("field.value = 'Again'");
+    await noracu.ok("browser_fill", { element_index: "", selector: "#field", value: "", fields: "" });
+    assert.equal(await site.run("field.value"), "");
+  },
+
+  async "an unknown tool's refusal names the nearest"({ noracu }) {
+    const meant = {
+      browser_clik: "browser_click",
+      click: "browser_click",
+      browserPressKey: "browser_press_key",
+      browser_take_screenshot: "browser_screenshot",
+      browser_fill_form: "browser_fill",
+      mcp__noracu__browser_find: "browser_find",
+      run_step: "run_steps",
+    };
+    for (const [asked, name] of Object.entries(meant)) {
+      (await noracu.fails("invalid_arguments", asked)).has(`The nearest is ${name}.`);
+    }
+  },
+
+  async "a request over 10 MiB is refused, and the page lives on"({ noracu, open }) {
+    await open("<p>Half-filled form</p><input>");
+    const value = '"}\\'.repeat(3 << 20);
+    (await noracu.fails("invalid_arguments", "browser_fill", { selector: "input", value })).has("10 MiB");
+    (await noracu.ok("browser_snapshot")).has("Half-filled form");
+  },
+
   async "a batch is checked whole before it starts"({ noracu, site, open }) {
     await open(COUNTER);
     const lasts = [
