@@ -13,6 +13,8 @@ export interface Driver {
   /** The tabs that the agent may use, oldest first. */
   tabs(): Promise<Tab[]>;
   openTab(): Promise<Tab>;
+  /** The error for a call, if the browser has ended without being asked to. */
+  explainEnd?(cause?: unknown): Promise<Error | undefined>;
   close(): Promise<void>;
 }
 

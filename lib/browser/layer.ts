@@ -32,7 +32,10 @@ export function browserLayer(services: Services, { geography, installedBrowsers 
   };
   const session = new BrowserSession(services, reach, launcher);
   return {
-    tools: [...steeringTools(session), ...lookingTools(session), ...actingTools(session)],
+    tools: [...steeringTools(session), ...lookingTools(session), ...actingTools(session)].map((tool) => ({
+      ...tool,
+      run: (args, call) => session.watch(() => tool.run(args, call)),
+    })),
     surface: "browser",
     close: () => session.close(),
   };

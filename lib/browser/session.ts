@@ -62,6 +62,21 @@ export class BrowserSession {
     await driver?.close();
   }
 
+  /** Runs a handler. If the browser ends under it, that is the failure, whatever the handler made of it. */
+  async watch(handler: () => Promise<Result>): Promise<Result> {
+    const endedBefore = this.running ? undefined : this.#driver;
+    const requireAlive = async (cause?: unknown) => {
+      const failure = this.#driver !== endedBefore && await this.#driver?.explainEnd?.(cause);
+      if (failure) throw failure;
+    };
+    const result = await Promise.try(handler).catch(async (error) => {
+      await requireAlive(error);
+      throw error;
+    });
+    await requireAlive();
+    return result;
+  }
+
   /** All tabs, with their ids. */
   async pages(call: Call): Promise<Page[]> {
     const tabs = await (await this.#open(call)).tabs();

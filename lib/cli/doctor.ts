@@ -3,6 +3,8 @@ import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import type { Launchers } from "../desktop/native/processes.ts";
 import { type LayerName, readSettings, type Settings, SettingsError } from "../policy/settings.ts";
+import { Secrets } from "../policy/secrets.ts";
+import { openLog } from "../view/log-file.ts";
 import { checkBrowser } from "./checks/browser.ts";
 import { type Check, problem } from "../core/checks.ts";
 import { checkFiles } from "./checks/files.ts";
@@ -37,6 +39,7 @@ async function examine({ launchers, installedBrowsers }: Machine): Promise<Check
   let settings: Settings;
   try {
     settings = readSettings();
+    if (settings.log) openLog(settings.log, new Secrets());
   } catch (error) {
     if (!(error instanceof SettingsError)) throw error;
     return [problem("settings", error.message, "Correct or unset it, then run noracu doctor again.")];
@@ -67,7 +70,7 @@ function table(checks: Check[]): string {
   const row = (status: string, name: string, text: string) =>
     `${status.padEnd(8)} ${name.padEnd(width)}  ${text}`;
   return checks.flatMap(({ status, name, detail, fix }) => [
-    row(status, name, detail),
+    ...detail.split("\n").map((line, place) => place ? row("", "", line) : row(status, name, line)),
     ...fix ? [row("", "", `Fix: ${fix}`)] : [],
   ]).join("\n");
 }

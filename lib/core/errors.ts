@@ -27,6 +27,7 @@ export const ERROR_CODES = [
   "script_failed",
   "browser_not_found",
   "launch_failed",
+  "browser_closed",
   "bridge_not_connected",
   "site_not_granted",
   "app_not_found",

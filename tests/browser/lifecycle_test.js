@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isAlive } from "../../lib/core/processes.ts";
 import { CHROMIUM, CLOSED_BROWSER, connectBrowser } from "../support/browser.js";
 import { rigged } from "../support/client.js";
 import { assertEventually, processesWith } from "../support/processes.js";
@@ -94,13 +95,43 @@ Deno.test("a crashed tab and a closed browser are reported and replaced", async 
   await reported("started again");
 });
 
+Deno.test("a browser that ends during a call says how, and what it last wrote is logged", async () => {
+  await using site = startSite();
+  await using folder = await temporaryFolder();
+  const [program, log] = ["chromium", "log"].map((name) => `${folder.path}/${name}`);
+  const script = `#!/bin/sh\necho 'GPU process lost' >&2\nexec "${CLOSED_BROWSER.NORACU_CHROMIUM}" "$@"`;
+  await Deno.writeTextFile(program, script, { mode: 0o700 });
+  await using noracu = await connectBrowser({ env: { NORACU_CHROMIUM: program, NORACU_LOG: log } });
+  let signal;
+  const fatal = site.route("/fatal", async () => {
+    const { pid } = (await processesWith(noracu.home)).find(({ command }) => isBrowser(command));
+    Deno.kill(pid, signal);
+    await assertEventually(() => !isAlive(pid), "the browser ended");
+    return html("");
+  });
+
+  await noracu.ok("browser_navigate", { url: site.page(`<button onclick="fetch('/fatal')">Pay</button>`) });
+  signal = "SIGKILL";
+  (await noracu.fails("browser_closed", "browser_click", { text: "Pay" }))
+    .has("killed by SIGKILL", "unknown retry=unsafe");
+  // As when the person quits it: its tabs go before it does.
+  signal = "SIGTERM";
+  await noracu.fails("browser_closed", "browser_navigate", { url: fatal });
+  (await noracu.ok("browser_snapshot")).has("started again");
+  assert.match(Deno.readTextFileSync(log), /chromium: GPU process lost[^]*chromium: was killed by SIGKILL/);
+});
+
 Deno.test("a browser that does not start is quoted, and frees its profile", async () => {
   const program = await Deno.makeTempFile();
   await Deno.writeTextFile(program, "#!/bin/sh\necho 'libnss3.so: cannot open' >&2\nexit 127\n", {
     mode: 0o700,
   });
   await using noracu = await connectBrowser({ env: { NORACU_CHROMIUM: program } });
-  (await noracu.fails("launch_failed", "browser_snapshot")).has("NORACU_CHROMIUM", "libnss3.so: cannot open");
+  (await noracu.fails("launch_failed", "browser_snapshot")).has(
+    "exited with code 127",
+    "NORACU_CHROMIUM",
+    "libnss3.so: cannot open",
+  );
   await Deno.writeTextFile(program, "#!/no/such/shell\n");
   (await noracu.fails("launch_failed", "browser_snapshot")).has(/not found|bad interpreter/);
   assert.deepEqual(namesIn(`${noracu.home}/temporary-profiles`), []);

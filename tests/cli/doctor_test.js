@@ -4,8 +4,8 @@ import { CHROMIUM, CLOSED_BROWSER } from "../support/browser.js";
 import { rigged } from "../support/client.js";
 import { capture, noracu, scratchFolder } from "./command.js";
 
-/** Any program passes for a browser here, and this one answers at once. */
-const QUICK = { NORACU_LAYERS: "browser", NORACU_CHROMIUM: Deno.execPath() };
+/** With no browser to start, doctor answers at once. */
+const QUICK = { NORACU_LAYERS: "browser", NORACU_CHROMIUM: "/no/browser" };
 
 /** The checks by name. Holds for every report: a fix for each finding, and an exit code that follows the problems. */
 function findings({ code, stdout, stderr }) {
@@ -47,7 +47,10 @@ Deno.test("doctor reports a browser that is missing or does not run", async () =
   Deno.writeTextFileSync(broken, "#!/bin/sh\necho libnss3.so is missing >&2; exit 127", { mode: 0o755 });
   const { code, stdout } = await noracu(["doctor"], { env: { ...QUICK, NORACU_CHROMIUM: broken } });
   assert.equal(code, 1);
-  assert.match(stdout, /^problem +browser +.* does not run: libnss3.so is missing\n +Fix: Install Chrome/m);
+  assert.match(
+    stdout,
+    /^problem +browser +.* exited with code 127 .*\n +libnss3.so is missing\n +Fix: .*Install Chrome/m,
+  );
   assert.match(stdout, /1 problem to fix/);
 });
 
@@ -125,8 +128,21 @@ Deno.test("on a Mac, doctor names the host app and each permission that it lacks
 
   const phone = await examineRig({ withheld: ["screenRecording"] }, { NORACU_LAYERS: "phone" });
   assert.deepEqual(statuses(phone), ["ok", "ok", "ok", "problem"]);
-  const { helper } = await examineRig({ broken: "helper" }, mac);
-  assert.deepEqual([helper.status, helper.detail], ["problem", "it does not run: bad CPU type"]);
+});
+
+Deno.test("doctor and selftest print a worker's last words, and log them", async () => {
+  using scratch = scratchFolder();
+  const env = { NORACU_LAYERS: "mac", NORACU_LOG: `${scratch.path}/log` };
+  const { helper } = await examineRig({ broken: "helper" }, env);
+  assert.equal(
+    helper.detail,
+    "it does not run: the worker exited with code 134 during status\ndyld: Symbol not found",
+  );
+  assert.match(Deno.readTextFileSync(env.NORACU_LOG), /dyld: Symbol not found/);
+
+  const { command, args } = rigged("tests/cli/doctor-rig.js", '{"broken": "helper", "command": "selftest"}');
+  const { stdout } = await noracu(args, { command, env });
+  assert.match(stdout, /^FAIL .*exited with code 134.*\n +dyld: Symbol not found$/m);
 });
 
 Deno.test("doctor follows the extension's chain once it is set up", async () => {

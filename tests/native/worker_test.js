@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { poll, sleep } from "../../lib/core/deadline.ts";
 import { install, spawnWorker, systemLaunchers } from "../../lib/desktop/native/processes.ts";
 import { encodeLine } from "../../lib/desktop/native/wire.ts";
-import { NativeWorker } from "../../lib/desktop/native/worker.ts";
+import { lastWordsOf, NativeWorker } from "../../lib/desktop/native/worker.ts";
 import { ROOT } from "../support/client.js";
 
 function test(name, body) {
@@ -48,6 +48,20 @@ test("a death costs the request in hand, and none when the worker was idle", asy
   assert(await hasEnded(pid));
   await sleep(100);
   assert.notEqual((await worker.request("echo", {})).pid, pid);
+});
+
+test("a worker's end comes with its status and its last words, however much it wrote", async (worker) => {
+  await assert.rejects(worker.request("die", { stderr: `${"noise\n".repeat(5_000)}no newline` }), (error) => {
+    assert.equal(error.message, "the worker exited with code 1 during die");
+    assert.deepEqual(lastWordsOf(error).slice(-2), ["noise", "no newline"]);
+    return true;
+  });
+  await assert.rejects(worker.request("crash", { stderr: "Fatal error: nil\n" }), {
+    message: "the worker was killed by SIGABRT during crash",
+    lastWords: ["Fatal error: nil"],
+  });
+  await worker.request("echo", { stderr: "waiting for the window server\n" });
+  await assert.rejects(worker.request("hang", {}, 100), { lastWords: ["waiting for the window server"] });
 });
 
 test("closing ends the process and refuses more work", async (worker) => {

@@ -40,6 +40,7 @@ export function startWorker(scene, kind) {
     },
     end: () => void turn.then(kill),
     kill,
+    exit: () => Promise.resolve({ status: "ended", lastWords: [] }),
   };
 }
 

@@ -15,6 +15,7 @@ function remote(kind) {
     write: (line) => Promise.resolve(void socket.write(line)),
     end: () => socket.end(),
     kill: () => socket.destroy(),
+    exit: () => Promise.resolve({ status: "ended", lastWords: [] }),
   });
 }
 

@@ -15,6 +15,7 @@ interface Message {
 export interface Target {
   targetId: string;
   type: string;
+  url?: string;
   openerId?: string;
 }
 

@@ -1,5 +1,8 @@
 import type { BrowserContext, Page } from "playwright-core";
 import { assetPath } from "../../core/assets.ts";
+import type { Exit } from "../../core/child.ts";
+import { textLines } from "../../core/content.ts";
+import { ToolError } from "../../core/errors.ts";
 import type { Reach } from "../../policy/reach.ts";
 import type { Driver, Tab } from "../driver.ts";
 import { Arrivals } from "../arrivals.ts";
@@ -8,6 +11,7 @@ import { Frames } from "./frames.ts";
 import { PageEvents } from "./page-events.ts";
 import { guardRequests } from "./request-guard.ts";
 import { ChromiumTab } from "./tab.ts";
+import { TabOwnership } from "./tab-ownership.ts";
 
 export interface ChromiumOptions {
   reach: Reach;
@@ -17,6 +21,8 @@ export interface ChromiumOptions {
   sharesClipboard: boolean;
   /** False for an app that was only attached to, whose permissions are left alone. */
   isOwn: boolean;
+  /** How the process ended, if noracu started it. */
+  exit?(): Promise<Exit>;
   close(): Promise<void>;
 }
 
@@ -26,6 +32,7 @@ export class ChromiumDriver implements Driver {
   #closing?: Promise<void>;
 
   #arrivals: Arrivals;
+  #ownership?: TabOwnership;
   /** For each session, the events of the tab that it belongs to. */
   #events = new WeakMap<Session, PageEvents>();
 
@@ -35,6 +42,7 @@ export class ChromiumDriver implements Driver {
     private readonly options: ChromiumOptions,
   ) {
     this.#arrivals = new Arrivals(options.reach);
+    if (options.isOwn) this.#ownership = new TabOwnership(connection);
     // A popup's first response comes before Playwright has a page for it.
     connection.watchSessions((session) => {
       const { type } = session.target;
@@ -44,6 +52,7 @@ export class ChromiumDriver implements Driver {
       if (!events) return;
       this.#events.set(session, events);
       events.follow(session);
+      this.#ownership?.follow(session);
       if (type === "page" || type === "iframe") Frames.equip(session).catch(() => {});
     });
   }
@@ -64,11 +73,13 @@ export class ChromiumDriver implements Driver {
           context,
           options,
           (frameId, url, why) => driver.#refused(frameId, url, why),
+          driver.#ownership,
         ),
         ...context.pages().map((page) => driver.#tabFor(page)),
       ]);
     } catch (error) {
-      await options.close();
+      // A launch closes its own browser, after it has noted whether that was still running.
+      if (!options.isOwn) await options.close();
       throw error;
     }
     context.on("page", (page) => driver.#tabFor(page));
@@ -96,16 +107,30 @@ export class ChromiumDriver implements Driver {
     return this.#closing ??= this.options.close();
   }
 
+  async explainEnd(cause?: unknown): Promise<ToolError | undefined> {
+    if (this.isOpen || this.#closing) return;
+    const { status = "closed", lastWords = [] } = await this.options.exit?.() ?? {};
+    return new ToolError(
+      "browser_closed",
+      `the browser ${status} during the call, and its tabs are gone. ${
+        this.options.isOwn ? "The next call starts it again" : "Start the app again"
+      }; check what took effect before you repeat an action.`,
+      { details: lastWords.flatMap(textLines), cause },
+    );
+  }
+
   #tabFor(page: Page): Promise<ChromiumTab | undefined> {
     let tab = this.#tabs.get(page);
     if (!tab) {
+      const url = page.url();
       // A popup can close before it is ready.
       tab = ChromiumTab.on(page, {
         connection: this.connection,
         options: this.options,
         arrivals: this.#arrivals,
         eventsOf: (session) => this.#events.get(session),
-      }).catch(() => undefined);
+      }).then(async (tab) => await this.#ownership?.admits(tab.frameId, url) === false ? undefined : tab)
+        .catch(() => undefined);
       this.#tabs.set(page, tab);
       page.once("close", () => this.#tabs.delete(page));
     }

@@ -1,4 +1,3 @@
-import { capped } from "../../core/capped.ts";
 import { textLines } from "../../core/content.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Call } from "../../core/tool.ts";
@@ -17,9 +16,17 @@ import { switchesFor } from "./switches.ts";
 const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 const START_MS = 30_000;
 
+interface LaunchContext {
+  reach: Reach;
+  call: Call;
+  installedBrowsers?: string[];
+  /** Added to the browser's environment. */
+  env?: Record<string, string>;
+}
+
 export async function launch(
   options: LaunchOptions,
-  { reach, call, installedBrowsers }: { reach: Reach; call: Call; installedBrowsers?: string[] },
+  { reach, call, installedBrowsers, env }: LaunchContext,
 ): Promise<Driver> {
   const { settings } = reach;
   const found = findBrowser(settings, installedBrowsers);
@@ -31,7 +38,7 @@ export async function launch(
     ...switchesFor(settings, headless),
     `--user-data-dir=${profile.folder}`,
     "about:blank",
-  ]);
+  ], env);
   let closing: Promise<void> | undefined;
   const close = () => closing ??= chromium.close().finally(profile.release);
   try {
@@ -51,17 +58,27 @@ export async function launch(
       // Without a window, Chromium keeps a clipboard of its own.
       sharesClipboard: !headless,
       isOwn: true,
+      exit: () => chromium.exit(),
       close,
     });
   } catch (cause) {
+    const { hasEnded } = chromium;
     await close();
-    // Without a session bus, Chromium on Linux complains of it even when all is well.
-    const said = chromium.complaints.split("\n").filter((line) => line && !line.includes("dbus"));
+    const { status, lastWords } = await chromium.exit();
+    const isSilent = cause instanceof Error && cause.name === "TimeoutError";
+    if (!hasEnded && !isSilent) {
+      throw new ToolError(
+        "launch_failed",
+        "the browser started, but noracu could not take control of it. Run noracu doctor, and report this.",
+        { details: textLines(messageOf(cause)).slice(0, 3), cause },
+      );
+    }
+    const what = hasEnded ? `${status} as it started` : `did not answer in ${START_MS / 1000} s`;
     throw new ToolError(
       "launch_failed",
-      `${executablePath} did not start. NORACU_CHROMIUM can name another browser.`,
+      `${executablePath} ${what}. NORACU_CHROMIUM can name another browser.`,
       {
-        details: textLines(capped(said.slice(-6).join("\n") || messageOf(cause), 2_000)),
+        details: lastWords.flatMap(textLines),
         cause,
       },
     );

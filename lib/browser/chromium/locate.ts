@@ -1,20 +1,26 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
+import { attempt } from "../../core/attempt.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { loadInstaller } from "./playwright.ts";
 
 const MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
+/** Builds that are seldom a person's own browser. */
+const SEPARATE_MAC_APPS = ["Google Chrome for Testing", "Chromium"];
 const LINUX_COMMANDS =
   "google-chrome-stable google-chrome chromium chromium-browser microsoft-edge brave-browser".split(" ");
 
 /** The browser to drive: the configured one, an installed one, or one in Playwright's cache. */
 export function findBrowser(
-  { chromium }: Pick<Settings, "chromium">,
+  { chromium, home }: Pick<Settings, "chromium"> & Partial<Pick<Settings, "home">>,
   installed = usualPlaces(),
 ): string | undefined {
-  if (chromium === undefined) return installed.find(isProgram) ?? inPlaywrightCache();
+  if (chromium === undefined) {
+    const separate = Deno.build.os === "darwin" ? separateMacBuild(home) : undefined;
+    return separate ?? installed.find(isProgram) ?? inPlaywrightCache().find(isProgram);
+  }
   const program = chromium.endsWith(".app") ? programOf(chromium) : chromium;
   if (isProgram(program)) return program;
   throw new ToolError(
@@ -23,11 +29,37 @@ export function findBrowser(
   );
 }
 
+/** Whether macOS may take a copy of this program for the browser that the person uses. */
+export function isEverydayBrowser(program: string): boolean {
+  return program.includes(".app/Contents/MacOS/") && !SEPARATE_MAC_APPS.includes(basename(program));
+}
+
+/**
+ * macOS hands the person's links and Apple events to any running copy of their browser, so a build with another
+ * bundle id comes first. Such builds do not update themselves: one is passed over if it is older than the build
+ * that noracu would fetch, or than the one that wrote the profile, which it could not read whole.
+ */
+function separateMacBuild(home?: string): string | undefined {
+  const read = (...path: string[]) => attempt(() => Deno.readTextFileSync(join(...path))) ?? "";
+  const oldest = Math.max(
+    parseInt(loadInstaller().registry.registry.findExecutable("chromium").browserVersion),
+    home && parseInt(read(home, "browser-profile", "Last Version")) || 0,
+  );
+  return [...macPrograms(SEPARATE_MAC_APPS), ...inPlaywrightCache()].find((program) => {
+    const version = /<key>CFBundleShortVersionString<\/key>\s*<string>(\d+)/.exec(
+      read(program, "../../Info.plist"),
+    );
+    return isProgram(program) && Number(version?.[1]) >= oldest;
+  });
+}
+
+function macPrograms(apps: string[]): string[] {
+  const folders = ["/Applications", join(homedir(), "Applications")];
+  return apps.flatMap((app) => folders.map((folder) => programOf(join(folder, `${app}.app`))));
+}
+
 function usualPlaces(): string[] {
-  if (Deno.build.os === "darwin") {
-    const folders = ["/Applications", join(homedir(), "Applications")];
-    return MAC_APPS.flatMap((app) => folders.map((folder) => programOf(join(folder, `${app}.app`))));
-  }
+  if (Deno.build.os === "darwin") return macPrograms([...MAC_APPS, ...SEPARATE_MAC_APPS]);
   // Clients often start servers with a bare PATH.
   const folders = [
     ...Deno.env.get("PATH")?.split(delimiter).filter((folder) => folder.startsWith("/")) ?? [],
@@ -40,8 +72,8 @@ function programOf(app: string): string {
   return join(app, "Contents/MacOS", app.split("/").at(-1)!.replace(/\.app$/, ""));
 }
 
-/** The build that this Playwright would fetch, else the newest that another version of it has left. */
-function inPlaywrightCache(): string | undefined {
+/** The build that this Playwright would fetch, then those that other versions of it have left. */
+function inPlaywrightCache(): string[] {
   const build = loadInstaller().registry.registry.findExecutable("chromium");
   const cache = join(build.directory, "..");
   const others = existsSync(cache)
@@ -49,7 +81,7 @@ function inPlaywrightCache(): string | undefined {
     : [];
   const inside = build.executablePath().slice(build.directory.length);
   const newestFirst = others.sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-  return [build.executablePath(), ...newestFirst.map((name) => join(cache, name, inside))].find(isProgram);
+  return [build.executablePath(), ...newestFirst.map((name) => join(cache, name, inside))];
 }
 
 function isProgram(path: string): boolean {

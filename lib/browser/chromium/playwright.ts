@@ -6,7 +6,9 @@ import { assetPath } from "../../core/assets.ts";
 export interface Installer {
   registry: {
     registry: {
-      findExecutable(name: string): { directory: string; downloadURLs: string[]; executablePath(): string };
+      findExecutable(
+        name: string,
+      ): { directory: string; browserVersion: string; downloadURLs: string[]; executablePath(): string };
     };
     browserDirectoryToMarkerFilePath(directory: string): string;
   };

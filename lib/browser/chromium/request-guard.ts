@@ -2,6 +2,7 @@ import type { BrowserContext } from "playwright-core";
 import { NON_PUBLIC_URL_WILDCARDS, type Zone } from "../../policy/addresses.ts";
 import type { Session } from "./connection.ts";
 import type { ChromiumOptions } from "./driver.ts";
+import type { TabOwnership } from "./tab-ownership.ts";
 
 const MOST_REMEMBERED = 500;
 
@@ -15,6 +16,7 @@ export async function guardRequests(
   context: BrowserContext,
   { reach, isOwn }: ChromiumOptions,
   onRefusal: (frameId: string, url: string, why: string) => Promise<void>,
+  ownership?: TabOwnership,
 ): Promise<void> {
   const zones = new Map<string, Zone>();
   const pause = (wildcards: string[]) =>
@@ -53,6 +55,9 @@ export async function guardRequests(
 
       const why = reach.whyNotRequest(url, from);
       try {
+        if (isDocument && await ownership?.admits(frameId, request.url, source !== null) === false) {
+          return void await browser.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
+        }
         if (why) {
           if (isDocument) await onRefusal(frameId, request.url, why);
           // An aborted navigation leaves the tab on its page.

@@ -12,6 +12,8 @@ const DISABLED_FEATURES = [
   // Each of these calls home.
   ...words(`MediaRouter LensOverlay Translate OptimizationHints NetworkTimeServiceQuerying AimEnabled
     PreconnectToSearch AutofillServerCommunication msForceBrowserSignIn`),
+  // Edge on a Mac would make this copy the one that the system prefers.
+  "msEdgeUpdateLaunchServicesPreferredVersion",
   // Prerendered pages load without a request that could be refused.
   "Prerender2",
   // The address bar's drop-down is two more renderers at start-up.

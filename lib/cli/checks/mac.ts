@@ -2,6 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import { Desktop } from "../../desktop/desktop.ts";
 import { checkPermissions, type Permissions } from "../../desktop/permissions.ts";
 import type { Launchers } from "../../desktop/native/processes.ts";
+import { lastWordsOf } from "../../desktop/native/worker.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { type Check, ok, problem, warning } from "../../core/checks.ts";
 
@@ -17,7 +18,11 @@ export async function checkMac(settings: Settings, launchers?: Launchers): Promi
   const home = await Deno.makeTempDir({ prefix: "noracu-doctor-" });
   const desktop = new Desktop({ ...settings, home }, launchers);
   const broken = (name: string) => (error: unknown) => [
-    problem(name, `it does not run: ${messageOf((error as Error).cause ?? error)}`, REINSTALL),
+    problem(
+      name,
+      [`it does not run: ${messageOf((error as Error).cause ?? error)}`, ...lastWordsOf(error)].join("\n"),
+      REINSTALL,
+    ),
   ];
   try {
     const engine = desktop.engine("status", {}).then(() => [ok("engine", "runs")], broken("engine"));

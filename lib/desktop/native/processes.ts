@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { assetPath } from "../../core/assets.ts";
+import { watchChild } from "../../core/child.ts";
 import { ToolError } from "../../core/errors.ts";
 import { linesOf } from "../../core/lines.ts";
 import { privateFolder } from "../../policy/home.ts";
@@ -63,8 +64,8 @@ function sha256(bytes: Uint8Array): string {
 
 /** The worker exits when its input closes, so it cannot outlive a server that was killed. */
 export function spawnWorker(program: string, args: string[]): WorkerProcess {
-  // Its errors are dropped, because a framework's message can quote what it was given.
-  const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
+  const child = spawn(program, args);
+  const { exit } = watchChild(basename(program), child);
   child.on("error", () => child.stdout.destroy());
   child.stdin.on("error", () => {});
   return {
@@ -73,5 +74,6 @@ export function spawnWorker(program: string, args: string[]): WorkerProcess {
       new Promise((resolve, reject) => child.stdin.write(line, (error) => error ? reject(error) : resolve())),
     end: () => void child.stdin.end(),
     kill: () => void child.kill("SIGKILL"),
+    exit,
   };
 }

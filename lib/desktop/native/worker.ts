@@ -1,3 +1,4 @@
+import type { Exit } from "../../core/child.ts";
 import { within } from "../../core/deadline.ts";
 import { encodeLine, type FailureCode, type Operations, type WireReply } from "./wire.ts";
 
@@ -9,15 +10,30 @@ export interface WorkerProcess {
   /** Closes its input, which lets it finish the request in hand and exit. */
   end(): void;
   kill(): void;
+  /** Resolves once it has ended. */
+  exit(): Promise<Exit>;
 }
 
 export type Launcher = () => Promise<WorkerProcess>;
 
 /** `hung` and `died` leave it unknown how much of the request was done. The message may quote an app. */
 export class NativeError extends Error {
-  constructor(readonly code: FailureCode | "hung" | "died", message: string) {
+  constructor(
+    readonly code: FailureCode | "hung" | "died",
+    message: string,
+    readonly lastWords: string[] = [],
+  ) {
     super(message);
   }
+}
+
+/**
+ * What the worker behind a failure last wrote to stderr. A framework's message can quote what it was given, so this
+ * is for the person's terminal and never for a reply.
+ */
+export function lastWordsOf(error: unknown): string[] {
+  if (error instanceof NativeError) return error.lastWords.slice(-QUOTED_LINES);
+  return error instanceof Error ? lastWordsOf(error.cause) : [];
 }
 
 interface Running {
@@ -27,6 +43,8 @@ interface Running {
 
 const USUAL_TIMEOUT_MS = 10_000;
 const LAST_REQUEST_MS = 3_000;
+const EXIT_MS = 2_000;
+const QUOTED_LINES = 12;
 
 /** One long-lived worker. It starts on first use, and anew after it hangs or dies. Nothing is ever resent. */
 export class NativeWorker<Protocol extends Operations<Protocol>> {
@@ -76,9 +94,14 @@ export class NativeWorker<Protocol extends Operations<Protocol>> {
         throw new NativeError("hung", `${op} got no answer in ${timeoutMs} ms`);
       });
     } catch (error) {
-      running.process.kill();
       this.#running = undefined;
-      throw error instanceof NativeError ? error : new NativeError("died", `the worker ended during ${op}`);
+      // One that has closed its output is about to end, and a kill would hide how.
+      if (!(error instanceof NativeError)) await within(running.process.exit(), EXIT_MS, () => {});
+      running.process.kill();
+      const exit = await within(running.process.exit(), EXIT_MS, () => undefined);
+      throw error instanceof NativeError
+        ? new NativeError(error.code, error.message, exit?.lastWords)
+        : new NativeError("died", `the worker ${exit?.status ?? "ended"} during ${op}`, exit?.lastWords);
     }
     if (reply.error) throw new NativeError(reply.error.code, reply.error.message);
     return reply.result;

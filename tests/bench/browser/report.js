@@ -18,7 +18,7 @@ export function compare(measure, unit, { noracu, ...others }, target) {
 }
 
 function lineOf({ measure, unit, noracu, peer, best, ratio, target }) {
-  const verdict = `${target} ${ratio <= target ? "met" : "**missed**"}`;
+  const verdict = Number.isNaN(ratio) ? "no peer" : `${target} ${ratio <= target ? "met" : "**missed**"}`;
   return `| ${measure} | ${unit} | ${figure(noracu)} | ${figure(best)} | ${peer} | ${
     ratio.toFixed(2)
   } | ${verdict} |`;
@@ -48,7 +48,10 @@ export function publish(rows, failures) {
     "",
     failures,
   ]);
-  Deno.writeTextFileSync(`${ROOT}docs/performance.svg`, chartOf(rows.filter((row) => row.unit !== "calls")));
+  Deno.writeTextFileSync(
+    `${ROOT}docs/performance.svg`,
+    chartOf(rows.filter((row) => row.unit !== "calls" && row.ratio)),
+  );
 }
 
 export function publishFloors(rows) {
