@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { launch } from "../../browser/chromium/launch.ts";
 import { findBrowser, isEverydayBrowser } from "../../browser/chromium/locate.ts";
 import { type Check, ok, problem, warning } from "../../core/checks.ts";
@@ -63,7 +64,8 @@ async function checkStart(program: string, settings: Settings): Promise<Check> {
     );
   } finally {
     await driver?.close();
-    await Deno.remove(home, { recursive: true });
+    // Chromium's helpers can still be writing for a moment.
+    await rm(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
