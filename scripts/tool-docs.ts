@@ -5,7 +5,7 @@ import type { Tool } from "../lib/core/tool.ts";
 import { macLayer } from "../lib/mac/layer.ts";
 import { phoneLayer } from "../lib/phone/layer.ts";
 import { readSettings } from "../lib/policy/settings.ts";
-import type { JsonSchema } from "../lib/server/schema.ts";
+import type { JsonSchema } from "../lib/server/json-schema.ts";
 import { RUN_STEPS } from "../lib/server/steps.ts";
 import { createServices } from "../lib/loop/services.ts";
 
@@ -34,6 +34,8 @@ Every tool has an effect:
 \`NORACU_READ_ONLY\` allows only the first two.`;
 
 interface Argument extends JsonSchema {
+  maximum?: number;
+  maxItems?: number;
   minimum?: number;
   minItems?: number;
   maxLength?: number;

@@ -1,5 +1,6 @@
 import type { Tool } from "../core/tool.ts";
-import { inputSchema, type JsonSchema } from "../server/schema.ts";
+import type { JsonSchema } from "../server/json-schema.ts";
+import { inputSchema } from "../server/schema.ts";
 import { withDispatcher } from "./layers.ts";
 import { UsageError } from "./usage.ts";
 

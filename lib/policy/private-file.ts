@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { attempt } from "../core/attempt.ts";
 import { messageOf } from "../core/errors.ts";
 import { SettingsError } from "./settings.ts";
 
@@ -18,9 +18,9 @@ export function appendPrivately(setting: string, path: string): (line: string) =
 /** Deno ignores `O_NOFOLLOW`, so the file that was opened is compared with the directory entry. */
 function open(setting: string, path: string): Deno.FsFile {
   try {
-    const entry = lstatSync(path, { throwIfNoEntry: false });
-    if (entry && !entry.isFile()) {
-      throw new Error(entry.isSymbolicLink() ? "it is a symlink" : "it is not a regular file");
+    const entry = attempt(() => Deno.lstatSync(path));
+    if (entry && !entry.isFile) {
+      throw new Error(entry.isSymlink ? "it is a symlink" : "it is not a regular file");
     }
     const file = Deno.openSync(path, { append: true, createNew: !entry, mode: 0o600 });
     if (entry && file.statSync().ino !== entry.ino) throw new Error("it was replaced while being opened");

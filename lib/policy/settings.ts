@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { attempt } from "../core/attempt.ts";
 import { workingFolder } from "../core/working-folder.ts";
 import { type HostPattern, parseHostPattern } from "./hosts.ts";
 
@@ -141,7 +141,7 @@ function toLayers(value: string): LayerName[] {
 function usualUploadDirs(home: string): string[] {
   const working = workingFolder();
   // A service account may have no home at all.
-  const userHome = existsSync(homedir()) ? Deno.realPathSync(homedir()) : homedir();
+  const userHome = attempt(() => Deno.realPathSync(homedir())) ?? homedir();
   const holdsHome = working === "/" || `${userHome}/`.startsWith(`${working}/`);
   return [join(home, "downloads"), ...(holdsHome ? [] : [working])];
 }

@@ -36,7 +36,7 @@ export async function serveMcp(dispatcher: Dispatcher): Promise<void> {
   serveStdio(() => createServer(dispatcher), { transport, onerror: reportInvalid });
 
   async function read(): Promise<void> {
-    for await (const line of boundedLines(Deno.stdin.readable)) {
+    for await (const line of boundedLines(process.stdin)) {
       if (line instanceof Uint8Array) input.write(line);
       else await refuse(line, transport);
     }

@@ -1,79 +1,57 @@
 import * as z from "zod";
+// Not through `z.core`, which would bundle every locale of zod's messages.
+import { toDotPath } from "zod/v4/core";
 import { ToolError } from "../core/errors.ts";
 import type { Tool } from "../core/tool.ts";
 import { quote, visibleText } from "../view/escape.ts";
+import { type JsonSchema, jsonSchemaOf, unwrapped } from "./json-schema.ts";
 
-export interface JsonSchema {
-  type?: string;
-  description?: string;
-  enum?: string[];
-  properties?: Record<string, JsonSchema>;
-  required?: string[];
-  items?: JsonSchema;
-  minLength?: number;
-  maximum?: number;
-  maxItems?: number;
-}
+// Compiling a parser costs more than the few calls of a session could repay. This also holds for the SDK's schemas.
+z.config({ jitless: true });
 
-const converted = new WeakMap<Tool, JsonSchema>();
-
-function fullSchema(tool: Tool): JsonSchema {
-  if (!converted.has(tool)) converted.set(tool, z.toJSONSchema(tool.schema, { io: "input" }) as JsonSchema);
-  return converted.get(tool)!;
-}
-
-/** The schema as clients get it: only keywords that every model API accepts and that help a model choose. */
 export function inputSchema(tool: Tool): JsonSchema {
-  const schema = essentials(fullSchema(tool));
+  const schema = jsonSchemaOf(tool.schema);
   return { ...schema, required: schema.required ?? [] };
-}
-
-function essentials(
-  { type, description, enum: choices, properties, required, items }: JsonSchema,
-): JsonSchema {
-  return {
-    type,
-    description,
-    enum: choices,
-    items: items && essentials(items),
-    properties: properties && mapValues(properties, essentials),
-    required,
-  };
 }
 
 /** Checks arguments as a client sent them. Throws `invalid_arguments`, naming the argument but never its value. */
 export function parseArguments(tool: Tool, raw: unknown): Record<string, unknown> {
-  const schema = fullSchema(tool);
-  const parsed = tool.schema.safeParse(coerce(raw ?? {}, schema), { reportInput: true });
+  const parsed = tool.schema.safeParse(coerce(raw ?? {}, tool.schema), { reportInput: true });
   const problem = parsed.success
     ? tool.check?.(parsed.data)
-    : parsed.error.issues.slice(0, 4).map((issue) => describeIssue(issue, schema)).join("; ");
+    : parsed.error.issues.slice(0, 4).map((issue) => describeIssue(issue, tool.schema)).join("; ");
   if (problem || !parsed.success) throw new ToolError("invalid_arguments", `${problem}.`);
   return parsed.data;
 }
 
 /** Clients send numbers, booleans and arrays as strings, and null or "" for what they leave out. */
-function coerce(value: unknown, schema: JsonSchema = {}): unknown {
-  if (schema.type === "string") {
+function coerce(value: unknown, declared?: z.ZodType): unknown {
+  if (!declared) return value;
+  const schema = unwrapped(declared);
+  const { type, enum: choices, items } = jsonSchemaOf(schema);
+  if (type === "string") {
     if (typeof value === "number" || typeof value === "boolean") return String(value);
     const word = typeof value === "string" && value.trim().toLowerCase();
-    return schema.enum?.find((choice) => choice.toLowerCase() === word) ?? value;
+    return choices?.find((choice) => choice.toLowerCase() === word) ?? value;
   }
-  const decoded = typeof value === "string" && schema.type ? decode(value.trim(), schema) : value;
-  // An index as a view prints it, "[12]", decodes to an array.
-  if (schema.type === "integer" && Array.isArray(decoded) && decoded.length === 1) return decoded[0];
-  if (Array.isArray(decoded)) return decoded.map((item) => coerce(item, schema.items));
-  if (!schema.properties || typeof decoded !== "object" || decoded === null) return decoded;
-  const present = Object.entries(decoded).filter(([name, entry]) => !isAbsent(name, entry, schema));
-  return Object.fromEntries(present.map(([name, entry]) => [name, coerce(entry, schema.properties![name])]));
+  const decoded = typeof value === "string" ? decode(value.trim(), { type, items }) : value;
+  if (Array.isArray(decoded)) {
+    // An index as a view prints it, "[12]", decodes to an array.
+    if (type === "integer" && decoded.length === 1) return decoded[0];
+    return schema instanceof z.ZodArray
+      ? decoded.map((item) => coerce(item, schema.element as z.ZodType))
+      : decoded;
+  }
+  if (!(schema instanceof z.ZodObject) || typeof decoded !== "object" || decoded === null) return decoded;
+  const fields = new Map(Object.entries<z.ZodType>(schema.shape));
+  const present = Object.entries(decoded).filter(([name, entry]) => !isAbsent(entry, fields.get(name)));
+  return Object.fromEntries(present.map(([name, entry]) => [name, coerce(entry, fields.get(name))]));
 }
 
 /** An empty string is a value wherever it is a valid one, as when a field is to be cleared. */
-function isAbsent(name: string, value: unknown, { properties, required }: JsonSchema): boolean {
-  if (value !== "") return value === null;
-  const { type, minLength, enum: choices } = properties?.[name] ?? {};
-  return type !== undefined && !required?.includes(name) &&
-    Boolean(type !== "string" || minLength || choices);
+function isAbsent(value: unknown, field?: z.ZodType): boolean {
+  if (value !== "" || !field) return value === null;
+  return field.safeParse(undefined).success && !field.safeParse("").success;
 }
 
 function decode(text: string, { type, items }: JsonSchema): unknown {
@@ -84,15 +62,13 @@ function decode(text: string, { type, items }: JsonSchema): unknown {
   }
 }
 
-function describeIssue(issue: z.core.$ZodIssue, schema: JsonSchema): string {
-  const name = z.core.toDotPath(issue.path) || "arguments";
+function describeIssue(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
+  const name = toDotPath(issue.path) || "arguments";
   switch (issue.code) {
     case "unrecognized_keys": {
       const names = issue.keys.slice(0, 4).map((key) => quote(visibleText(key.slice(0, 40)))).join(", ");
       if (issue.path.length) return `unknown argument ${names} in ${name}`;
-      return `unknown argument ${names}; this tool takes ${
-        Object.keys(schema.properties ?? {}).join(", ") || "none"
-      }`;
+      return `unknown argument ${names}; this tool takes ${Object.keys(schema.shape).join(", ") || "none"}`;
     }
     case "invalid_type":
       if (issue.input === undefined) return `${name} is required`;
@@ -115,8 +91,4 @@ function describeIssue(issue: z.core.$ZodIssue, schema: JsonSchema): string {
 
 function unitOf(origin: string): string {
   return { string: " characters", array: " items" }[origin] ?? "";
-}
-
-function mapValues<T, U>(record: Record<string, T>, change: (value: T) => U): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 }

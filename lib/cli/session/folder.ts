@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../../core/attempt.ts";
 import { sleep } from "../../core/deadline.ts";
@@ -56,9 +55,9 @@ export class SessionFolder {
   }
 
   isRunning(): boolean {
-    if (!existsSync(this.#lock)) return false;
     // Not `using`: the minifier inlines a variable that is read only once, and its disposal is lost.
-    const file = Deno.openSync(this.#lock);
+    const file = attempt(() => Deno.openSync(this.#lock));
+    if (!file) return false;
     // Shared, so that two who ask do not take each other for a server.
     const isFree = file.tryLockSync(false);
     file.close();

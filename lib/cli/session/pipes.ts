@@ -1,12 +1,11 @@
 // Commands reach a session through named pipes. Deno grants a Unix socket only by its exact path, which a compiled
 // binary cannot know, so a socket would take a grant to the whole network. A pipe's path also has no length limit.
-import { existsSync } from "node:fs";
 import { attempt } from "../../core/attempt.ts";
 import { linesOf } from "../../core/lines.ts";
 
 /** Makes those that are missing. Another process may be making the same one. */
 export function makePipes(...paths: string[]): void {
-  const missing = () => paths.filter((path) => !existsSync(path));
+  const missing = () => paths.filter((path) => !attempt(() => Deno.lstatSync(path)));
   if (!missing().length) return;
   const { stderr } = new Deno.Command("mkfifo", {
     args: ["-m", "600", ...missing()],
