@@ -114,8 +114,8 @@ Deno.test(
 
 Deno.test("as macOS, a shell's session starts and stops", { ignore }, async () => {
   using mac = simulatedMac("arm64");
-  const called = await noracu(["call", "--session", "work", "browser_close"], mac.options());
+  const called = await noracu(["call", "--session", "work", "mac_apps"], mac.options());
   const stopped = await noracu(["session", "stop", "work"], mac.options());
-  assert.match(called.stdout, /no browser was open/, called.stderr);
+  assert.match(called.stdout, /lacks noracu-helper/, called.stderr);
   assert.equal(stopped.code, 0, stopped.stderr);
 });

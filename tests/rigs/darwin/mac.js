@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shellWord } from "../../../lib/core/shell-word.ts";
 import { scratchFolder } from "../../cli/command.js";
@@ -21,7 +21,10 @@ export function simulatedMac(arch) {
   const command = join(scratch.path, "bin/noracu");
   for (const folder of [home, dirname(command)]) mkdirSync(folder, { recursive: true });
   copyFileSync(NORACU, command);
-  symlinkSync(`${ROOT}build/app`, join(scratch.path, "app"));
+  // Not a link to the whole app, which would then start its own copies through the plain launcher.
+  const assets = `${ROOT}build/app/assets`;
+  cpSync(dirname(assets), join(scratch.path, "app"), { recursive: true, filter: (path) => path !== assets });
+  symlinkSync(assets, join(scratch.path, "app/assets"));
   const deno = [Deno.execPath(), "run", "--preload", `${import.meta.dirname}/preload.js`].map(shellWord).join(
     " ",
   );
