@@ -18,7 +18,8 @@ const INTRODUCTION = `# Tools
 Each description is the one that the model reads. \`NORACU_LAYERS\` decides which groups are listed; see
 [settings](settings.md). Failures are explained in [troubleshooting](troubleshooting.md).
 
-Numbers, booleans and arrays may be sent as strings, and \`null\` means absent. An unknown argument is refused.
+Numbers, booleans and arrays may be sent as strings, and an index as \`"[12]"\`. \`null\` means absent, and so does
+\`""\` for an optional argument that cannot be empty. An unknown argument is refused.
 
 - \`element_index\` is the \`N\` of \`[N] role "name"\` in a reply. It stays valid while that element and its row stay the same.
 - \`max_chars\` bounds the reply. One that was cut ends in \`more: cursor=…\`; pass that as \`cursor\` for the rest.

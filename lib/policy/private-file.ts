@@ -27,6 +27,8 @@ function open(setting: string, path: string): Deno.FsFile {
     Deno.chmodSync(path, 0o600);
     return file;
   } catch (error) {
+    // Another server made it in the same moment.
+    if (error instanceof Deno.errors.AlreadyExists) return open(setting, path);
     throw new SettingsError(`${setting}: cannot use ${path}: ${messageOf(error)}`);
   }
 }
