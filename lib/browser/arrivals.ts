@@ -18,6 +18,13 @@ export class Arrivals {
     if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
   }
 
+  /** For any response, which changes no verdict on documents. */
+  whyNotResponse(url: string, address: string | undefined, port: number): string | undefined {
+    const isSuspect = address && this.reach.zoneOfAddress(address, port) !== "public";
+    return this.whyRefused(url) ??
+      (isSuspect ? this.reach.whyNotArrival(new URL(url), address, port, this.#lastZone) : undefined);
+  }
+
   /** A document from a cache or a service worker has no address, and the last verdict on its origin stands. */
   note(url: URL, address: string | undefined, port: number): void {
     if (!address) return;

@@ -1,23 +1,76 @@
-import { extname, join } from "node:path";
-import { privateFolder } from "../policy/home.ts";
-import type { Settings } from "../policy/settings.ts";
+import { capped } from "../core/capped.ts";
+import type { Line } from "../core/content.ts";
+import { within } from "../core/deadline.ts";
 
-const LONGEST_STEM = 60;
+export interface Download {
+  name: string;
+  readonly requestedAt: number;
+  /** Settles when it has been kept or has failed. */
+  readonly ended: Promise<void>;
+}
 
-/** Creates an empty file under `downloads` with a safe name that no other file has, and returns its path. */
-export function reserveDownload(settings: Settings, suggested: string): string {
-  const safe = suggested.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "_").replace(/^[._-]+/, "");
-  const extension = extname(safe).slice(0, 12);
-  const stem = [...safe.slice(0, safe.length - extname(safe).length)].slice(0, LONGEST_STEM).join("") ||
-    "download";
-  const folder = privateFolder(settings, "downloads");
-  for (let copy = 1;; copy++) {
-    const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}${extension}`);
-    try {
-      Deno.writeTextFileSync(path, "", { createNew: true, mode: 0o600 });
-      return path;
-    } catch (error) {
-      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+type Stage = "download requested" | "download started" | "download" | "download failed";
+
+const MOST_NEWS = 1_000;
+
+/** The downloads of one browser, and what the model has yet to hear of them. They outlive the tabs that began them. */
+export class Downloads {
+  #underWay = new Map<Download, () => void>();
+  /** Only the latest word on each. */
+  #news = new Map<Download, Line>();
+  #untold = 0;
+
+  /** A page has asked for a file, and the browser has not begun to receive it. */
+  request(name: string): Download {
+    const { promise: ended, resolve } = Promise.withResolvers<void>();
+    const download = { name, requestedAt: performance.now(), ended };
+    this.#underWay.set(download, resolve);
+    this.#tell(download, "download requested", name);
+    return download;
+  }
+
+  start(download: Download, name: string): void {
+    this.#tell(download, "download started", download.name = name);
+  }
+
+  finish(download: Download, path: string): void {
+    this.#end(download, "download", path);
+  }
+
+  /** `why` is noracu's own words. */
+  fail(download: Download, why: string): void {
+    this.#end(download, "download failed", download.name, `(${why})`);
+  }
+
+  failAll(why: string): void {
+    for (const download of this.#underWay.keys()) this.fail(download, why);
+  }
+
+  /** Waits up to `ms` for those under way, or for the ones that `isWanted` picks. */
+  async untilEnded(ms: number, isWanted = (_: Download) => true, signal?: AbortSignal): Promise<void> {
+    const endings = this.#underWay.keys().filter(isWanted).map(({ ended }) => ended);
+    await within(Promise.all(endings), ms, () => {}, signal);
+  }
+
+  takeNews(): Line[] {
+    const lines = [...this.#news.values()];
+    if (this.#untold) {
+      lines.push({ lead: `(and ${this.#untold} more reports: see the downloads folder)`, parts: [] });
     }
+    this.#news.clear();
+    this.#untold = 0;
+    return lines;
+  }
+
+  #end(download: Download, stage: Stage, ...texts: string[]): void {
+    this.#tell(download, stage, ...texts);
+    this.#underWay.get(download)?.();
+    this.#underWay.delete(download);
+  }
+
+  #tell(download: Download, stage: Stage, ...texts: string[]): void {
+    if (!this.#underWay.has(download)) return;
+    if (this.#news.size >= MOST_NEWS && !this.#news.has(download)) this.#untold++;
+    else this.#news.set(download, { lead: `${stage}: `, parts: texts.map((text) => capped(text, 600)) });
   }
 }

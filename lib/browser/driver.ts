@@ -3,6 +3,7 @@ import type { Image } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { AgentRequest, Area, Point, Press } from "../page/protocol.ts";
+import type { Downloads } from "./downloads.ts";
 import type { DialogAnswer, TabState } from "./tab-state.ts";
 
 export interface Driver {
@@ -10,6 +11,8 @@ export interface Driver {
   readonly isOpen: boolean;
   /** What the model should know about this browser, said once. noracu's own words. */
   readonly notes: string[];
+  /** For a driver that takes downloads from the browser. */
+  readonly downloads?: Downloads;
   /** The tabs that the agent may use, oldest first. */
   tabs(): Promise<Tab[]>;
   openTab(): Promise<Tab>;
@@ -19,6 +22,12 @@ export interface Driver {
 }
 
 export type HistoryAction = "back" | "forward" | "reload";
+
+/** With neither, the tab is itself again. */
+export interface Emulated {
+  device?: string;
+  colorScheme?: "light" | "dark";
+}
 
 export interface Tab {
   /** The driver keeps it current, and the tools wait on it. */
@@ -44,6 +53,9 @@ export interface Tab {
   armDialog?(answer: DialogAnswer): Promise<void>;
   activate(): Promise<void>;
   resize(width: number, height: number): Promise<void>;
+  emulate?(emulated: Emulated): Promise<void>;
+  /** The tab's document as a PDF. */
+  print?(): Promise<Uint8Array>;
   /** Works on a hung page too, and asks it nothing. */
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { capped } from "../core/capped.ts";
 import { redactUrls } from "../policy/redaction.ts";
+import { redactHeader } from "../policy/traffic.ts";
 
 export const LEVELS = ["debug", "info", "warning", "error"] as const;
 export type Level = typeof LEVELS[number];
@@ -7,12 +8,25 @@ export type Level = typeof LEVELS[number];
 export interface LogEntry {
   level: Level;
   text: string;
+  /** Counts from 1 in its log. */
+  number: number;
+  request?: LoggedRequest;
+}
+
+/** A body that the browser holds. */
+export interface Body {
+  /** In bytes as sent, or 0 while unknown. */
+  size: number;
+  read(): Promise<Uint8Array>;
 }
 
 const MOST_ENTRIES = 1_000;
 /** Some requests never report their end. */
 const MOST_OPEN_REQUESTS = 2_000;
 const LONGEST_URL = 1_000;
+/** Of a longer one, only the origin is kept. */
+const LONGEST_KEPT_URL = 8_000;
+const HEADER_CHARS = { each: 1_000, all: 6_000 };
 
 /** The latest entries of one kind. */
 export class Log {
@@ -21,7 +35,7 @@ export class Log {
 
   /** The entry may be changed later, as a request's is when it ends. */
   add(level: Level, text: string): LogEntry {
-    const entry = { level, text: capped(text) };
+    const entry = { level, text: capped(text), number: this.#total + 1 };
     this.#entries[this.#total++ % MOST_ENTRIES] = entry;
     return entry;
   }
@@ -37,33 +51,57 @@ export class Log {
   }
 }
 
-/** A request's line in the network log, which follows it to its end. */
+/** A request or its response. Credentials in headers are never stored. */
+export class Message {
+  readonly headers = new Map<string, string>();
+  body?: Body;
+  #room = HEADER_CHARS.all;
+
+  addHeaders(headers: Record<string, string>): void {
+    for (const [given, value] of Object.entries(headers)) {
+      const name = given.toLowerCase();
+      if (this.headers.has(name) || name.startsWith(":") || name.length > this.#room) continue;
+      // A copy, since a slice would keep the whole of a long value alive.
+      const kept = structuredClone(shortened(redactHeader(name, value), HEADER_CHARS.each));
+      this.headers.set(name, kept);
+      this.#room -= name.length + kept.length;
+    }
+  }
+}
+
+/** A request's line in the network log, which follows it to its end, and what the driver knows of it. */
 export class LoggedRequest {
-  #entry: LogEntry;
+  readonly entry: LogEntry;
+  readonly url: string;
+  readonly sent = new Message();
+  readonly received = new Message();
+  /** Why its headers and bodies may not be shown. */
+  refusal?: string;
+  hasEnded = false;
   #started = performance.now();
   #request: string;
   #status?: number;
 
-  constructor(log: Log, method: string, url: string) {
-    // A cut could take the `state` that marks a `code` as a credential.
-    const shown = url.length > LONGEST_URL && !url.startsWith("data:") ? redactUrls(url) : url;
-    this.#request = `${method} ${capped(shown, LONGEST_URL)}`;
-    this.#entry = log.add("info", `${this.#request} pending`);
+  constructor(log: Log, readonly method: string, url: string) {
+    this.url = url.length > LONGEST_KEPT_URL ? URL.parse(url)?.origin ?? "" : url;
+    this.#request = `${method} ${structuredClone(shortened(url, LONGEST_URL))}`;
+    this.entry = Object.assign(log.add("info", `${this.#request} pending`), { request: this });
   }
 
   answered(status: number): void {
     this.#status = status;
-    Object.assign(this.#entry, {
+    Object.assign(this.entry, {
       level: status >= 400 ? "error" : "info",
       text: `${this.#request} ${status} loading`,
     });
   }
 
   ended(failure?: string): void {
+    this.hasEnded = true;
     const took = `${Math.round(performance.now() - this.#started)}ms`;
-    this.#entry.text = [this.#request, this.#status, failure && `failed ${failure}`, took].filter(Boolean)
+    this.entry.text = [this.#request, this.#status, failure && `failed ${failure}`, took].filter(Boolean)
       .join(" ");
-    if (failure) this.#entry.level = "error";
+    if (failure) this.entry.level = "error";
   }
 }
 
@@ -80,8 +118,22 @@ export class NetworkLog extends Log {
     return this.#open.get(id);
   }
 
+  numbered(number: number): LoggedRequest | undefined {
+    return this.entries().find((entry) => entry.number === number)?.request;
+  }
+
+  latestFor(url: string): LoggedRequest | undefined {
+    return this.entries().findLast(({ request }) => request?.url.split("#")[0] === url.split("#")[0])
+      ?.request;
+  }
+
   end(id: string, failure?: string): void {
     this.#open.get(id)?.ended(failure);
     this.#open.delete(id);
   }
+}
+
+/** Redacts before it cuts, since a cut could take the `state` that marks a `code` as a credential. */
+function shortened(text: string, longest: number): string {
+  return text.length > longest ? capped(redactUrls(text), longest) : text;
 }

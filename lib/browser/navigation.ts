@@ -3,6 +3,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { STILL_BUSY } from "./action.ts";
 import { leniently } from "./document.ts";
+import type { Download } from "./downloads.ts";
 import type { HistoryAction } from "./driver.ts";
 import { NAVIGATION_TIMEOUT_MS, navigationFailed, type Page } from "./page.ts";
 import type { BrowserSession } from "./session.ts";
@@ -16,7 +17,7 @@ export async function navigate(
   call: Call,
 ): Promise<Result> {
   const page = await session.current(call);
-  if (!await isHung(page)) return session.run(call, (page) => load(page, to, call));
+  if (!await isHung(page)) return session.run(call, (page) => load(session, page, to, call));
 
   // A hung page would hold up its own unloading, so the tab is replaced.
   const { url } = await page.tab.summary();
@@ -26,7 +27,7 @@ export async function navigate(
     : to === "reload"
     ? session.reach.resolve(url)
     : new URL("about:blank");
-  const result = await session.run(call, (fresh) => load(fresh, destination, call));
+  const result = await session.run(call, (fresh) => load(session, fresh, destination, call));
   return {
     ...result,
     notes: [...result.notes ?? [], `tab ${page.id} was hung, so a new tab has taken its place`],
@@ -44,9 +45,15 @@ async function isHung(page: Page): Promise<boolean> {
   );
 }
 
-async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Result> {
+async function load(
+  session: BrowserSession,
+  page: Page,
+  to: URL | HistoryAction,
+  call: Call,
+): Promise<Result> {
   const { state, tab } = page;
   const { documents } = state;
+  const startedAt = performance.now();
   if (to instanceof URL) page.reach.noteOpened(to);
   state.update({ arrival: {} });
   // The app may answer this itself, and then its work is waited for like an action's.
@@ -73,7 +80,9 @@ async function load(page: Page, to: URL | HistoryAction, call: Call): Promise<Re
   if (refusal) throw new ToolError("policy_denied", `${refusal}.`, { details: state.takeEvents() });
   if (state.documents === documents) {
     if (error) throw navigationFailed(error);
-    await state.until(() => !state.awaited, DOWNLOAD_PATIENCE_MS, call.signal);
+    // The file is all that this call was for.
+    const isThisOne = (download: Download) => download.requestedAt >= startedAt;
+    await session.downloads?.untilEnded(DOWNLOAD_PATIENCE_MS, isThisOne, call.signal);
     return stayed(page, to, call);
   }
   const { view, isBusy } = await arrivalView(page, call);

@@ -4,6 +4,7 @@ import type { Call, Result } from "../core/tool.ts";
 import { judge } from "../loop/evidence.ts";
 import type { Services } from "../loop/services.ts";
 import type { Reach } from "../policy/reach.ts";
+import type { Downloads } from "./downloads.ts";
 import type { Driver, Tab } from "./driver.ts";
 import { dialogOpen, Page } from "./page.ts";
 import { dialogLines } from "./tab-state.ts";
@@ -42,6 +43,10 @@ export class BrowserSession {
   /** The options of the running browser, if there is one. */
   get running(): LaunchOptions | undefined {
     return this.#driver?.isOpen ? this.#options : undefined;
+  }
+
+  get downloads(): Downloads | undefined {
+    return this.#driver?.downloads;
   }
 
   async launch(options: LaunchOptions, call: Call): Promise<void> {
@@ -147,7 +152,9 @@ export class BrowserSession {
   async withNews(result: Result, call: Call): Promise<Result> {
     if (this.running) await this.pages(call);
     if (this.running && this.#current?.state.ending === "closed") await this.current(call);
-    const events = this.#events.splice(0);
+    // Nobody reads the reply to a cancelled call.
+    if (call.signal.aborted) return result;
+    const events = [...this.#events.splice(0), ...this.downloads?.takeNews() ?? []];
     for (const [tab, page] of this.#pages) {
       events.push(...page.state.takeEvents());
       if (page.state.ending === "closed" && !page.state.awaited) this.#pages.delete(tab);
@@ -177,6 +184,7 @@ export class BrowserSession {
     if (this.#driver) {
       this.#notes.push("the browser had closed, so it was started again");
       await this.#driver.close();
+      this.#events.push(...this.downloads?.takeNews() ?? []);
       this.#forgetBrowser();
     }
     const driver = await this.launcher(this.#options, call);

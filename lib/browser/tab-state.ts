@@ -56,6 +56,7 @@ export class TabState {
   #refused = { now: false, next: false };
   #armed?: DialogAnswer & { until: number };
   #events: Line[] = [];
+  #untold = 0;
   #errors: Line[] = [];
   #waiters = new Set<() => void>();
 
@@ -90,6 +91,12 @@ export class TabState {
     }
   }
 
+  /** Counts an effect, and makes the action under way wait for `work`, which must end soon. */
+  hold(work: Promise<unknown>): void {
+    this.update({ awaited: this.awaited + 1, effects: this.effects + 1 });
+    work.finally(() => this.update({ awaited: this.awaited - 1 }));
+  }
+
   /** Something for the next reply to mention. `lead` is noracu's own words. */
   report(lead: string, ...texts: string[]): void {
     if (this.#events.length < MOST_EVENTS) {
@@ -97,7 +104,7 @@ export class TabState {
         lead,
         parts: texts.map((text) => capped(text, 600)),
       });
-    }
+    } else this.#untold++;
     this.update({ effects: this.effects + 1 });
   }
 
@@ -138,12 +145,18 @@ export class TabState {
     }
   }
 
+  reportUnkeptDownload(): void {
+    this.report("(a download began; the browser keeps it in its own folder)");
+  }
+
   reportRefusal(url: string, why: string): void {
     this.arrival = { refusal: why };
     this.report(`blocked (policy_denied, ${why}): `, url);
   }
 
   takeEvents(): Line[] {
+    if (this.#untold) this.#events.push({ lead: `(and ${this.#untold} more events)`, parts: [] });
+    this.#untold = 0;
     return this.#events.splice(0);
   }
 

@@ -25,6 +25,8 @@ export const ERROR_CODES = [
   "page_crashed",
   "navigation_failed",
   "script_failed",
+  "unreadable_file",
+  "save_failed",
   "browser_not_found",
   "launch_failed",
   "browser_closed",

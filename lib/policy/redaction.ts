@@ -85,6 +85,10 @@ function hidesCredential(value: string, depth: number): boolean {
   return parameterSpans(inner, depth + 1).length > 0 || inner.search(USER_INFO) >= 0;
 }
 
+export function isCredentialName(name: string): boolean {
+  return CREDENTIAL_NAMES.has(plainName(name));
+}
+
 /** `user[password]` counts as `password`. */
 function plainName(name: string): string {
   return percentDecoded(name).toLowerCase().replace(/^.*\[(.+)\]$/, "$1").replace(/[-_[\]]/g, "");

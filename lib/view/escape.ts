@@ -16,7 +16,7 @@ const PLAIN_ASCII = /^[ -~]*$/;
 /** Looks like an index or the fence. Backslashes before it are doubled so that they cannot undo the escape. */
 const IMPOSTOR = /(?<!\\)(\\*)(\[(?=\s*\p{Nd}+\s*\])|<(?=\s*\/?\s*untrusted))/giu;
 const STATUS_START =
-  /^(\s*)(?=[-+~] |delivered_|not_delivered|unknown retry|more:|cut:|download:|dialog:|step \d+ \w+_|[a-z]+(_[a-z]+)+: |(?:stopped|timeout|occluded|cancelled): )/;
+  /^(\s*)(?=[-+~] |delivered_|not_delivered|unknown retry|more:|cut:|download(?: requested| started| failed)?:|saved:|dialog:|step \d+ \w+_|[a-z]+(_[a-z]+)+: |(?:stopped|timeout|occluded|cancelled): )/;
 
 /** Well-formed text without what a person could not see. The flags of England, Scotland and Wales survive. */
 export function visibleText(text: string): string {

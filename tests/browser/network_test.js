@@ -126,6 +126,8 @@ Deno.test("a forbidden address is refused for the agent too, and a document that
   (await noracu.call("browser_navigate", { url: talking })).lacks("Role keys");
   (await noracu.call("browser_dialog", { accept: true })).lacks("Role keys");
   (await noracu.ok("browser_logs")).lacks("Role keys");
+  const listed = await noracu.ok("browser_logs", { kind: "network", pattern: "innocent" });
+  await noracu.fails("policy_denied", "browser_logs", { request: /^#(\d+)/m.exec(listed.text)[1] });
   const file = disguised.page(
     () => new Response("Role keys", { headers: { "content-disposition": "attachment" } }),
     "files.test",

@@ -46,9 +46,7 @@ export class TabEvents {
       case "stayed":
         this.#leavesByItself = false;
         state.expectDocument(true, false);
-        if (this.#takeStatus() === 200) {
-          state.report("(a download began; the browser keeps it in its own folder)");
-        }
+        if (this.#takeStatus() === 200) state.reportUnkeptDownload();
         return state.update({ isNavigating: false });
       case "failed": {
         const url = URL.parse(event.blocked ?? "");

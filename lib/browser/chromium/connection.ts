@@ -27,7 +27,7 @@ const FIRST_ID = 1_000_000_000;
  * bodies. Without the network's events it would never see a navigation fail, so it is not told that one began.
  */
 const OWN_EVENTS =
-  /^(Network\.|Fetch\.|Log\.entryAdded|Runtime\.(consoleAPICalled|exceptionThrown)|Page\.frameRequestedNavigation)/;
+  /^(Network\.|Fetch\.|Log\.entryAdded|Runtime\.(consoleAPICalled|exceptionThrown|bindingCalled)|Page\.frameRequestedNavigation)/;
 
 /** The commands and events of one target: the browser, a tab, a frame in another process, or a worker. */
 export class Session {

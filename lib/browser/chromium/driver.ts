@@ -4,11 +4,12 @@ import type { Exit } from "../../core/child.ts";
 import { textLines } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Reach } from "../../policy/reach.ts";
+import type { Downloads } from "../downloads.ts";
 import type { Driver, Tab } from "../driver.ts";
 import { Arrivals } from "../arrivals.ts";
 import type { Connection, Session } from "./connection.ts";
-import { Frames } from "./frames.ts";
 import { PageEvents } from "./page-events.ts";
+import { Receiver } from "./receiver.ts";
 import { guardRequests } from "./request-guard.ts";
 import { ChromiumTab } from "./tab.ts";
 import { TabOwnership } from "./tab-ownership.ts";
@@ -23,8 +24,13 @@ export interface ChromiumOptions {
   isOwn: boolean;
   /** How the process ended, if noracu started it. */
   exit?(): Promise<Exit>;
+  /** A folder for unfinished downloads. Without one, the browser keeps its downloads. */
+  scratch?: string;
   close(): Promise<void>;
 }
+
+/** How long closing waits for downloads. */
+const DOWNLOAD_PATIENCE_MS = 10_000;
 
 export class ChromiumDriver implements Driver {
   isOpen = true;
@@ -33,6 +39,7 @@ export class ChromiumDriver implements Driver {
 
   #arrivals: Arrivals;
   #ownership?: TabOwnership;
+  #receiver?: Receiver;
   /** For each session, the events of the tab that it belongs to. */
   #events = new WeakMap<Session, PageEvents>();
 
@@ -43,17 +50,18 @@ export class ChromiumDriver implements Driver {
   ) {
     this.#arrivals = new Arrivals(options.reach);
     if (options.isOwn) this.#ownership = new TabOwnership(connection);
+    if (options.scratch) {
+      this.#receiver = new Receiver(connection.browser, options.scratch, options.reach, this.#arrivals);
+    }
     // A popup's first response comes before Playwright has a page for it.
     connection.watchSessions((session) => {
-      const { type } = session.target;
-      const events = type === "page"
-        ? new PageEvents(session, this.#arrivals)
+      const events = session.target.type === "page"
+        ? new PageEvents(session, this.#arrivals, this.#receiver)
         : this.#events.get(session.parent!);
       if (!events) return;
       this.#events.set(session, events);
       events.follow(session);
       this.#ownership?.follow(session);
-      if (type === "page" || type === "iframe") Frames.equip(session).catch(() => {});
     });
   }
 
@@ -75,6 +83,7 @@ export class ChromiumDriver implements Driver {
           (frameId, url, why) => driver.#refused(frameId, url, why),
           driver.#ownership,
         ),
+        driver.#receiver?.enable(),
         ...context.pages().map((page) => driver.#tabFor(page)),
       ]);
     } catch (error) {
@@ -88,6 +97,10 @@ export class ChromiumDriver implements Driver {
 
   get notes(): string[] {
     return this.options.notes;
+  }
+
+  get downloads(): Downloads | undefined {
+    return this.#receiver?.downloads;
   }
 
   async tabs(): Promise<ChromiumTab[]> {
@@ -104,7 +117,13 @@ export class ChromiumDriver implements Driver {
 
   close(): Promise<void> {
     this.isOpen = false;
-    return this.#closing ??= this.options.close();
+    return this.#closing ??= this.#closeAfterDownloads();
+  }
+
+  async #closeAfterDownloads(): Promise<void> {
+    await this.downloads?.untilEnded(DOWNLOAD_PATIENCE_MS);
+    this.downloads?.failAll("dropped, since the browser was closed");
+    await this.options.close();
   }
 
   async explainEnd(cause?: unknown): Promise<ToolError | undefined> {

@@ -4,7 +4,7 @@ import { AGENT_GLOBAL, type AgentRequest } from "../../page/protocol.ts";
 import { DocumentGone, type Frame } from "../driver.ts";
 import type { Connection, Session } from "./connection.ts";
 
-const WORLD = "noracu";
+export const WORLD = "noracu";
 /** The agent that was addressed no longer exists, and so did nothing. */
 const NOT_THERE = /Cannot find context|Could not find object|Invalid remote object id/;
 const CUT_SHORT =

@@ -59,6 +59,7 @@ export async function launch(
       sharesClipboard: !headless,
       isOwn: true,
       exit: () => chromium.exit(),
+      scratch: profile.scratch,
       close,
     });
   } catch (cause) {

@@ -1,44 +1,117 @@
 // Carries requests, and where documents came from, into a tab's state.
 import type { Arrivals } from "../arrivals.ts";
+import { LARGEST_FILE } from "../files/limits.ts";
+import type { Body, LoggedRequest } from "../logs.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Session } from "./connection.ts";
 
+interface Response {
+  url: string;
+  status: number;
+  headers: Record<string, string>;
+  remoteIPAddress?: string;
+  remotePort?: number;
+}
+
 const AWAITED_RESOURCES = new Set(["Script", "Stylesheet", "Document"]);
-/** A longer body stays in the browser. */
+/** A longer body stays in the browser until it is asked for. */
 const LONGEST_SENT_BODY = 8_192;
+/** What the browser keeps of a tab's responses, dropping the oldest. */
+const KEPT_BODIES = { maxResourceBufferSize: LARGEST_FILE, maxTotalBufferSize: 2 * LARGEST_FILE };
+/** The browser's own: its PDF viewer's files, and what never was a request. */
+const NOT_TRAFFIC = /^(data|chrome|chrome-extension):/;
 
 /** A frame's or a worker's own request begins in its parent's session, and ends in its own. */
 export function followNetwork(
   session: Session,
-  { state, arrivals, mainFrameId }: { state: TabState; arrivals: Arrivals; mainFrameId: string },
+  { state, arrivals, tab }: { state: TabState; arrivals: Arrivals; tab: Session },
 ): void {
   const { network } = state.logs;
   /** The request for the tab's next document. */
   let navigation: string | undefined;
+  /** The headers as they went out, which may be told before the request is. */
+  let early: { requestId: string; headers: Record<string, string> } | undefined;
+
+  function answer(request: LoggedRequest | undefined, response: Response): void {
+    if (!request) return;
+    request.answered(response.status);
+    request.received.addHeaders(response.headers);
+    request.refusal = arrivals.whyNotResponse(
+      response.url,
+      response.remoteIPAddress,
+      response.remotePort ?? 0,
+    );
+  }
 
   session.on("Network.requestWillBeSent", ({ requestId, request, redirectResponse, type = "", frameId }) => {
     if (redirectResponse) {
-      network.underWay(requestId)?.answered(redirectResponse.status);
+      answer(network.underWay(requestId), redirectResponse);
       network.end(requestId);
     }
-    if (type === "Document" && frameId === mainFrameId) navigation = requestId;
-    // Neither is the page's traffic.
-    if (request.url.startsWith("data:") || (type === "Other" && request.url.endsWith("/favicon.ico"))) return;
+    if (type === "Document" && frameId === tab.target.targetId) navigation = requestId;
+    if (NOT_TRAFFIC.test(request.url) || (type === "Other" && request.url.endsWith("/favicon.ico"))) return;
     state.beginRequest(requestId, { ...request, isAwaited: AWAITED_RESOURCES.has(type) });
+    const sent = network.underWay(requestId)?.sent;
+    if (!sent) return;
+    sent.addHeaders({ ...request.headers, ...(early?.requestId === requestId && early.headers) });
+    if (request.hasPostData) sent.body = sentBody(session, requestId, request.postData);
+  });
+  session.on("Network.requestWillBeSentExtraInfo", ({ requestId, headers }) => {
+    const request = network.underWay(requestId);
+    if (request) request.sent.addHeaders(headers);
+    else early = { requestId, headers };
+  });
+  session.on("Network.responseReceivedExtraInfo", ({ requestId, headers, statusCode }) => {
+    // Those of a redirect could be taken for the next answer's.
+    if (statusCode < 300 || statusCode >= 400) network.underWay(requestId)?.received.addHeaders(headers);
   });
   session.on("Network.responseReceived", ({ requestId, response, type }) => {
-    network.underWay(requestId)?.answered(response.status);
-    if (type !== "Document") return;
-    arrivals.note(new URL(response.url), response.remoteIPAddress, response.remotePort ?? 0);
-    state.expectDocument(requestId === navigation, !!arrivals.whyRefused(response.url));
-    if (requestId === navigation) state.arrival = { status: response.status };
+    if (type === "Document") {
+      arrivals.note(new URL(response.url), response.remoteIPAddress, response.remotePort ?? 0);
+      state.expectDocument(requestId === navigation, !!arrivals.whyRefused(response.url));
+      if (requestId === navigation) state.arrival = { status: response.status };
+    }
+    const request = network.underWay(requestId);
+    answer(request, response);
+    if (!request) return;
+    const size = Number(request.received.headers.get("content-length")) || 0;
+    request.received.body = receivedBody([tab, session], requestId, size);
   });
-  session.on("Network.loadingFinished", ({ requestId }) => state.endRequest(requestId));
+  session.on("Network.loadingFinished", ({ requestId, encodedDataLength }) => {
+    const body = network.underWay(requestId)?.received.body;
+    if (body) body.size ||= encodedDataLength;
+    state.endRequest(requestId);
+  });
   session.on("Network.loadingFailed", ({ requestId, errorText, blockedReason }) => {
     state.endRequest(requestId, errorText || blockedReason);
     if (requestId !== navigation) return;
     state.expectDocument(true, false);
     if (errorText !== "net::ERR_ABORTED") state.arrival = { error: errorText };
   });
-  session.send("Network.enable", { maxPostDataSize: LONGEST_SENT_BODY }).catch(() => {});
+
+  // Bodies then outlast their page, and a PDF's is the file and not its viewer. Older browsers lack the command.
+  if (session === tab) session.send("Network.configureDurableMessages", KEPT_BODIES).catch(() => {});
+  session.send("Network.enable", { maxPostDataSize: LONGEST_SENT_BODY, ...KEPT_BODIES }).catch(() => {});
+}
+
+// These two stand apart so that their closures hold no event.
+function sentBody(session: Session, requestId: string, short?: string): Body {
+  async function read() {
+    const { postData, base64Encoded } = short === undefined
+      ? await session.send("Network.getRequestPostData", { requestId })
+      : { postData: short, base64Encoded: false };
+    return bytesOf(postData, base64Encoded);
+  }
+  return { size: short?.length ?? 0, read };
+}
+
+function receivedBody([tab, own]: [Session, Session], requestId: string, size: number): Body {
+  const from = (session: Session) => session.send("Network.getResponseBody", { requestId });
+  const read = () =>
+    from(tab).catch(() => from(own)).then(({ body, base64Encoded }) => bytesOf(body, base64Encoded));
+  return { size, read };
+}
+
+function bytesOf(text: string, isBase64: boolean): Uint8Array {
+  return isBase64 ? Uint8Array.fromBase64(text) : new TextEncoder().encode(text);
 }

@@ -1,19 +1,26 @@
 // Carries what happens in a tab into the tab's state.
-import type { Download, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
-import type { Settings } from "../../policy/settings.ts";
 import type { Arrivals } from "../arrivals.ts";
-import { reserveDownload } from "../downloads.ts";
 import { type Dialog, TabState } from "../tab-state.ts";
 import type { Session } from "./connection.ts";
 import { followConsole } from "./console.ts";
+import { Emulation } from "./emulation.ts";
+import { Frames } from "./frames.ts";
 import { followNetwork } from "./network.ts";
+import type { Receiver } from "./receiver.ts";
 
 /** Listens from the moment that a tab exists, which is before Playwright has a page for it. */
 export class PageEvents {
   readonly state = new TabState();
+  readonly emulation: Emulation;
 
-  constructor(readonly session: Session, private readonly arrivals: Arrivals) {
+  constructor(
+    readonly session: Session,
+    private readonly arrivals: Arrivals,
+    private readonly receiver?: Receiver,
+  ) {
+    this.emulation = new Emulation(session);
     const end = (ending: TabState["ending"]) => () =>
       this.state.update({ ending, dialog: undefined, isNavigating: false });
     session.on("close", end("closed"));
@@ -25,7 +32,12 @@ export class PageEvents {
     const { state, arrivals } = this;
     const mainFrameId = this.session.target.targetId;
     followConsole(session, state);
-    followNetwork(session, { state, arrivals, mainFrameId });
+    followNetwork(session, { state, arrivals, tab: this.session });
+    if (session.target.type !== "page" && session.target.type !== "iframe") return;
+    Frames.equip(session).catch(() => {});
+    if (session !== this.session) this.emulation.follow(session);
+    if (this.receiver) this.receiver.follow(session, state);
+    else session.on("Page.downloadWillBegin", () => state.reportUnkeptDownload());
     // A blob has its maker's origin, and no response.
     session.on(
       "Page.frameNavigated",
@@ -35,14 +47,8 @@ export class PageEvents {
 }
 
 /** What is left to Playwright. Its events may come before `found` says which tab the page is. */
-export function followPage(
-  page: Page,
-  found: Promise<PageEvents>,
-  settings: Settings,
-  arrivals: Arrivals,
-): void {
+export function followPage(page: Page, found: Promise<PageEvents>): void {
   const withState = (use: (state: TabState) => void) => void found.then(({ state }) => use(state), () => {});
-  page.on("download", (download) => withState((state) => keep(download, state, settings, arrivals)));
 
   page.on("dialog", (dialog) =>
     withState((state) =>
@@ -66,25 +72,4 @@ export function followPage(
         },
       });
     }));
-}
-
-async function keep(
-  download: Download,
-  state: TabState,
-  settings: Settings,
-  arrivals: Arrivals,
-): Promise<void> {
-  state.update({ awaited: state.awaited + 1, effects: state.effects + 1 });
-  try {
-    const finished = await download.path();
-    arrivals.requireShowable(download.url());
-    const path = reserveDownload(settings, download.suggestedFilename());
-    await Deno.copyFile(finished, path);
-    await Deno.chmod(path, 0o600);
-    await download.delete();
-    state.report("download: ", path);
-  } catch {
-    state.report("download failed: ", download.suggestedFilename());
-  }
-  state.update({ awaited: state.awaited - 1 });
 }

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import type { Image } from "../../core/content.ts";
 import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
-import type { HistoryAction, Tab } from "../driver.ts";
+import type { Emulated, HistoryAction, Tab } from "../driver.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Arrivals } from "../arrivals.ts";
 import type { Connection, Session } from "./connection.ts";
@@ -36,7 +36,7 @@ export class ChromiumTab implements Tab {
 
   private constructor(
     private readonly page: Page,
-    events: PageEvents,
+    private readonly events: PageEvents,
     connection: Connection,
     private readonly options: ChromiumOptions,
     private readonly arrivals: Arrivals,
@@ -57,7 +57,7 @@ export class ChromiumTab implements Tab {
   ): Promise<ChromiumTab> {
     const finding = targetIdOf(page).then((id) => eventsOf(connection.sessionOf(id)!)!);
     // Before the first wait, or Playwright would dismiss a popup's early dialog.
-    followPage(page, finding, options.reach.settings, arrivals);
+    followPage(page, finding);
     const tab = new ChromiumTab(page, await finding, connection, options, arrivals);
     // A popup may be hung or behind a dialog already, and must still be listed.
     if (options.viewport) {
@@ -82,12 +82,12 @@ export class ChromiumTab implements Tab {
 
   async navigate(to: URL | HistoryAction): Promise<void> {
     const { state, session } = this;
-    const { documents } = state;
+    const { documents, effects } = state;
     if (!(to instanceof URL)) return this.#traverse(to);
     state.update({ isNavigating: true });
     const { errorText, loaderId, isDownload } = await session.send("Page.navigate", { url: to.href });
     if (errorText && errorText !== "net::ERR_ABORTED") state.arrival = { error: errorText };
-    if (isDownload) await state.until(() => state.awaited, 1_000);
+    if (isDownload) await state.until(() => state.effects > effects, 1_000);
     const isOver = !loaderId || errorText === "net::ERR_ABORTED";
     if (isOver && state.documents === documents) state.update({ isNavigating: false });
   }
@@ -133,12 +133,19 @@ export class ChromiumTab implements Tab {
   }
 
   async resize(width: number, height: number): Promise<void> {
-    await this.session.send("Emulation.setDeviceMetricsOverride", {
-      width,
-      height,
-      deviceScaleFactor: 0,
-      mobile: false,
+    await this.events.emulation.resize({ width, height });
+  }
+
+  emulate(emulated: Emulated): Promise<void> {
+    return this.events.emulation.emulate(this.page, emulated, this.options);
+  }
+
+  async print(): Promise<Uint8Array> {
+    const { data } = await this.session.send("Page.printToPDF", {
+      printBackground: true,
+      preferCSSPageSize: true,
     });
+    return Uint8Array.fromBase64(data);
   }
 
   async close(): Promise<void> {
@@ -223,9 +230,9 @@ export class ChromiumTab implements Tab {
   }
 }
 
+/** The session stays, unused: detaching any makes Chromium stop keeping the tab's response bodies. */
 async function targetIdOf(page: Page): Promise<string> {
   const session = await page.context().newCDPSession(page);
   const { targetInfo } = await session.send("Target.getTargetInfo");
-  session.detach().catch(() => {});
   return targetInfo.targetId;
 }

@@ -7,6 +7,7 @@ import { compilePattern, MAX_PATTERN_LENGTH } from "../../policy/patterns.ts";
 import type { FrameReader } from "../document.ts";
 import { LEVELS } from "../logs.ts";
 import type { Page } from "../page.ts";
+import { showRequest } from "../requests.ts";
 import { screenshot } from "../screenshot.ts";
 import type { BrowserSession } from "../session.ts";
 import { acrossFrames, elementAt, resolveTarget } from "../targets.ts";
@@ -162,15 +163,22 @@ export function lookingTools(session: BrowserSession): Tool[] {
     }),
     defineTool({
       name: "browser_logs",
-      description: "Latest console messages or network requests. level is the minimum; pattern is a regex.",
+      description:
+        "Latest console messages or network requests. level is the minimum; pattern is a regex. request: the headers and bodies of that #number.",
       schema: z.strictObject({
         kind: z.enum(["console", "network"]).optional(),
         level: z.enum(LEVELS).optional(),
         pattern: z.string().min(1).max(MAX_PATTERN_LENGTH).optional(),
+        request: arg.index.optional(),
       }),
       effect: "observe",
-      run: async (options, call) =>
-        session.withNews(await logsOf(await session.current(call), options, call.maxChars), call),
+      async run({ request, ...options }, call) {
+        const page = await session.current(call);
+        const showing = request === undefined
+          ? logsOf(page, options, call.maxChars)
+          : showRequest(page, request);
+        return session.withNews(await showing, call);
+      },
     }),
   ];
 }
@@ -192,8 +200,8 @@ async function logsOf(
     .map((entry) => ({ ...entry, text: page.services.secrets.redact(entry.text) })).filter((entry) =>
       matches(entry.text)
     );
-  const lines = entries.map(({ level, text }): Line => ({
-    lead: kind === "console" ? `${level}: ` : undefined,
+  const lines = entries.map(({ level, text, number }): Line => ({
+    lead: kind === "console" ? `${level}: ` : `#${number} `,
     parts: [text],
   }));
 

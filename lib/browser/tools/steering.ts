@@ -5,6 +5,7 @@ import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { leniently } from "../document.ts";
+import type { Emulated } from "../driver.ts";
 import { navigate } from "../navigation.ts";
 import type { Page } from "../page.ts";
 import type { BrowserSession, LaunchOptions } from "../session.ts";
@@ -49,25 +50,31 @@ export function steeringTools(session: BrowserSession): Tool[] {
     }),
     defineTool({
       name: "browser_tabs",
-      description: "List, open, select, close or resize tabs.",
+      description:
+        "List, open, select, close or resize tabs. emulate takes a device (iPhone 15) and color_scheme; with neither it resets.",
       schema: z.strictObject({
-        action: z.enum(["list", "new", "select", "close", "resize"]).optional(),
+        action: z.enum(["list", "new", "select", "close", "resize", "emulate"]).optional(),
         tab_id: arg.index.optional(),
         url: url.optional(),
         width: side.optional(),
         height: side.optional(),
+        device: z.string().min(1).max(100).optional(),
+        color_scheme: z.enum(["light", "dark"]).optional(),
       }),
       effect: ({ action = "list" }) => action === "list" ? "observe" : "navigate",
       worstEffect: "navigate",
-      check({ action = "list", tab_id, url, width, height }) {
+      check({ action = "list", tab_id, url, width, height, device, color_scheme }) {
         if (action === "select" && tab_id === undefined) return "tab_id is required to select";
         if (action === "resize" && (width === undefined || height === undefined)) {
           return "width and height are required to resize";
         }
         if (action !== "new" && url !== undefined) return "url goes only with action new";
+        if (action !== "emulate" && (device || color_scheme)) {
+          return "device and color_scheme go only with action emulate";
+        }
         return checkUrl(url);
       },
-      async run({ action = "list", tab_id, url, width, height }, call) {
+      async run({ action = "list", tab_id, url, width, height, device, color_scheme }, call) {
         if (action === "new") {
           const { id } = await session.openTab(call);
           const result = url === undefined
@@ -77,9 +84,10 @@ export function steeringTools(session: BrowserSession): Tool[] {
         }
         const page = await pageWithId(session, tab_id, call);
         if (action === "select") await session.select(page);
-        if (action === "resize") {
-          await page.tab.resize(width!, height!);
-          // The page hears of it with its next frame.
+        if (action === "resize") await page.tab.resize(width!, height!);
+        if (action === "emulate") await emulate(page, { device, colorScheme: color_scheme });
+        // The page hears of either with its next frame.
+        if (action === "resize" || action === "emulate") {
           await leniently(page.read((document) => document.ask("pause")));
         }
         if (action === "close") await closeTab(session, page, call);
@@ -88,7 +96,12 @@ export function steeringTools(session: BrowserSession): Tool[] {
         }
         return session.run(
           call,
-          async () => ({ view: await viewAfter(page, call) }),
+          async () => ({
+            notes: device
+              ? ["the server sees the device from the next load on; reload if the page depends on that"]
+              : [],
+            view: await viewAfter(page, call),
+          }),
         );
       },
     }),
@@ -99,9 +112,10 @@ export function steeringTools(session: BrowserSession): Tool[] {
       effect: "navigate",
       idempotent: true,
       async run() {
-        const { running } = session;
+        const { running, downloads } = session;
         await session.close();
         return {
+          events: downloads?.takeNews(),
           notes: [
             !running
               ? "no browser was open"
@@ -152,6 +166,16 @@ async function pageWithId(session: BrowserSession, id: number | undefined, call:
     });
   }
   return page;
+}
+
+async function emulate(page: Page, emulated: Emulated): Promise<void> {
+  if (!page.tab.emulate) {
+    throw new ToolError(
+      "not_actionable",
+      "the extension cannot emulate in the person's browser. Use noracu's Chromium, or resize.",
+    );
+  }
+  await page.watch(page.tab.emulate(emulated));
 }
 
 async function closeTab(session: BrowserSession, page: Page, call: Call): Promise<void> {

@@ -1,0 +1,64 @@
+// What browser_logs shows of one request.
+import { capped } from "../core/capped.ts";
+import { type Line, textLines } from "../core/content.ts";
+import { within } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Result } from "../core/tool.ts";
+import { redactBody } from "../policy/traffic.ts";
+import type { Body, Message } from "./logs.ts";
+import type { Page } from "./page.ts";
+
+const LONGEST_SHOWN_BODY = 20_000;
+/** A larger one is not even fetched from the browser. */
+const LARGEST_BODY = 2_000_000;
+const BODY_PATIENCE_MS = 3_000;
+
+export async function showRequest(page: Page, number: number): Promise<Result> {
+  const request = page.state.logs.network.numbered(number);
+  if (!request) {
+    throw new ToolError(
+      "invalid_arguments",
+      `this tab's log has no request ${number}. List them with kind network.`,
+    );
+  }
+  const url = URL.parse(request.url);
+  const why = request.refusal ?? (url ? page.reach.whyNotRequest(url, "local") : undefined);
+  if (why) throw new ToolError("policy_denied", `that request is not shown: ${why}.`);
+  if (!request.sent.headers.size && !request.received.headers.size) {
+    throw new ToolError(
+      "not_actionable",
+      "the browser gave no headers or bodies for that request. The person's own never does: use noracu's Chromium.",
+    );
+  }
+  await page.collectSecrets();
+  const [sent, received] = await Promise.all([
+    messageLines(page, "request", request.sent),
+    messageLines(page, "response", request.received),
+  ]);
+  return { content: { lines: [{ lead: `#${number} `, parts: [request.entry.text] }, ...sent, ...received] } };
+}
+
+async function messageLines(page: Page, kind: string, { headers, body }: Message): Promise<Line[]> {
+  const lines = [...headers].map(([name, value]): Line => ({ lead: "  ", parts: [`${name}: ${value}`] }));
+  if (lines.length) lines.unshift({ lead: `${kind} headers:`, parts: [] });
+  if (!body) return lines;
+  const text = await textOf(body);
+  if (typeof text !== "string") return [...lines, { lead: `${kind} body: (${text.absent})`, parts: [] }];
+  // Redacting comes first, because a cut could leave half a secret.
+  const shown = capped(redactBody(page.services.secrets.redact(text)), LONGEST_SHOWN_BODY);
+  return [
+    ...lines,
+    { lead: `${kind} body:`, parts: [] },
+    ...textLines(shown).map((line) => ({ ...line, lead: "  " })),
+  ];
+}
+
+async function textOf(body: Body): Promise<string | { absent: string }> {
+  const tooLarge = (size: number) => ({ absent: `${size} bytes; at most ${LARGEST_BODY} are read` });
+  if (body.size > LARGEST_BODY) return tooLarge(body.size);
+  const bytes = await within(body.read().catch(() => undefined), BODY_PATIENCE_MS, () => undefined);
+  if (!bytes) return { absent: "the browser does not hold it: it is unfinished, old or too large" };
+  if (bytes.length > LARGEST_BODY) return tooLarge(bytes.length);
+  if (!bytes.length) return { absent: "empty" };
+  return bytes.includes(0) ? { absent: `${bytes.length} bytes, not text` } : new TextDecoder().decode(bytes);
+}
