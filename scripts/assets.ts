@@ -23,6 +23,9 @@ export const ASSETS: Record<string, Producer> = {
   "node_modules/playwright-core": npmFiles("playwright-core", /\/(lib\/vite|types|bin)$/),
   "ocr/worker.js": (destination) =>
     deno(["bundle", "--quiet", "--minify", "-o", destination, "lib/ocr/worker.ts"]),
+  "pdf/worker.js": (destination) =>
+    deno(["bundle", "--quiet", "--minify", "-o", destination, "lib/browser/files/pdf-worker.ts"]),
+  "pdf/cmaps": npmFiles("pdfjs-dist/cmaps"),
   "ocr/tesseract.wasm": npmFiles("tesseract-wasm/dist/tesseract-core.wasm"),
   "ocr/png.wasm": npmFiles("@jsquash/png/codec/pkg/squoosh_png_bg.wasm"),
   "ocr/jpeg.wasm": npmFiles("@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm"),

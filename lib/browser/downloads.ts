@@ -1,9 +1,12 @@
 import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
 
 export interface Download {
   name: string;
+  /** Once it has been kept. */
+  path?: string;
   readonly requestedAt: number;
   /** Settles when it has been kept or has failed. */
   readonly ended: Promise<void>;
@@ -34,7 +37,7 @@ export class Downloads {
   }
 
   finish(download: Download, path: string): void {
-    this.#end(download, "download", path);
+    this.#end(download, "download", download.path = path);
   }
 
   /** `why` is noracu's own words. */
@@ -50,6 +53,17 @@ export class Downloads {
   async untilEnded(ms: number, isWanted = (_: Download) => true, signal?: AbortSignal): Promise<void> {
     const endings = this.#underWay.keys().filter(isWanted).map(({ ended }) => ended);
     await within(Promise.all(endings), ms, () => {}, signal);
+  }
+
+  /** Where the download of that name that is under way comes to lie. An older file may have the name itself. */
+  async pathOf(name: string, ms: number, signal: AbortSignal): Promise<string | undefined> {
+    const running = [...this.#underWay.keys()].findLast((download) => download.name === name);
+    if (!running) return undefined;
+    await within(running.ended, ms, () => {
+      throw new ToolError("timeout", "that download is still running. Call again to go on waiting.");
+    }, signal);
+    if (running.path) return running.path;
+    throw new ToolError("unreadable_file", "that download failed.", { details: this.takeNews() });
   }
 
   takeNews(): Line[] {

@@ -34,6 +34,7 @@ export interface Tab {
   readonly state: TabState;
   readonly main: Frame;
   readonly input: Input;
+  readonly pdfViewer?: PdfViewer;
   /** Answers even when the page is hung. */
   summary(): Promise<{ url: string; title: string }>;
   /** Starts the navigation. When it resolves, `state` shows it as under way or over. */
@@ -58,6 +59,12 @@ export interface Tab {
   print?(): Promise<Uint8Array>;
   /** Works on a hung page too, and asks it nothing. */
   close(): Promise<void>;
+}
+
+/** The browser's viewer for the PDF at `url`. Each answer is undefined if that cannot be reached. */
+export interface PdfViewer {
+  file(url: string): Promise<Uint8Array | undefined>;
+  scroll(url: string, by: Point): Promise<{ moved: boolean; percent: number } | undefined>;
 }
 
 export interface Frame {

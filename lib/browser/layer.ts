@@ -4,6 +4,7 @@ import type { Services } from "../loop/services.ts";
 import { BrowserSession, type Launcher } from "./session.ts";
 import { actingTools } from "./tools/acting.ts";
 import { lookingTools } from "./tools/looking.ts";
+import { savingTool } from "./tools/saving.ts";
 import { steeringTools } from "./tools/steering.ts";
 
 /** What the layer takes from its surroundings, and a rig may replace. */
@@ -32,10 +33,11 @@ export function browserLayer(services: Services, { geography, installedBrowsers 
   };
   const session = new BrowserSession(services, reach, launcher);
   return {
-    tools: [...steeringTools(session), ...lookingTools(session), ...actingTools(session)].map((tool) => ({
-      ...tool,
-      run: (args, call) => session.watch(() => tool.run(args, call)),
-    })),
+    tools: [...steeringTools(session), ...lookingTools(session), savingTool(session), ...actingTools(session)]
+      .map((tool) => ({
+        ...tool,
+        run: (args, call) => session.watch(() => tool.run(args, call)),
+      })),
     surface: "browser",
     close: () => session.close(),
   };

@@ -13,6 +13,13 @@ export interface LogEntry {
   request?: LoggedRequest;
 }
 
+export interface RequestStart {
+  method: string;
+  url: string;
+  /** `code` is a script or a style sheet. */
+  kind?: "document" | "code";
+}
+
 /** A body that the browser holds. */
 export interface Body {
   /** In bytes as sent, or 0 while unknown. */
@@ -77,12 +84,15 @@ export class LoggedRequest {
   readonly received = new Message();
   /** Why its headers and bodies may not be shown. */
   refusal?: string;
-  hasEnded = false;
-  #started = performance.now();
+  readonly method: string;
+  readonly isDocument: boolean;
+  readonly startedAt = performance.now();
   #request: string;
   #status?: number;
 
-  constructor(log: Log, readonly method: string, url: string) {
+  constructor(log: Log, { method, url, kind }: RequestStart) {
+    this.method = method;
+    this.isDocument = kind === "document";
     this.url = url.length > LONGEST_KEPT_URL ? URL.parse(url)?.origin ?? "" : url;
     this.#request = `${method} ${structuredClone(shortened(url, LONGEST_URL))}`;
     this.entry = Object.assign(log.add("info", `${this.#request} pending`), { request: this });
@@ -97,8 +107,7 @@ export class LoggedRequest {
   }
 
   ended(failure?: string): void {
-    this.hasEnded = true;
-    const took = `${Math.round(performance.now() - this.#started)}ms`;
+    const took = `${Math.round(performance.now() - this.startedAt)}ms`;
     this.entry.text = [this.#request, this.#status, failure && `failed ${failure}`, took].filter(Boolean)
       .join(" ");
     if (failure) this.entry.level = "error";
@@ -109,8 +118,8 @@ export class LoggedRequest {
 export class NetworkLog extends Log {
   #open = new Map<string, LoggedRequest>();
 
-  begin(id: string, method: string, url: string): void {
-    this.#open.set(id, new LoggedRequest(this, method, url));
+  begin(id: string, start: RequestStart): void {
+    this.#open.set(id, new LoggedRequest(this, start));
     if (this.#open.size > MOST_OPEN_REQUESTS) this.#open.delete(this.#open.keys().next().value!);
   }
 
@@ -122,9 +131,11 @@ export class NetworkLog extends Log {
     return this.entries().find((entry) => entry.number === number)?.request;
   }
 
-  latestFor(url: string): LoggedRequest | undefined {
-    return this.entries().findLast(({ request }) => request?.url.split("#")[0] === url.split("#")[0])
-      ?.request;
+  latestDocument(url: string): LoggedRequest | undefined {
+    const asked = url.split("#")[0];
+    return this.entries().findLast(({ request }) =>
+      request?.isDocument && request.url.split("#")[0] === asked
+    )?.request;
   }
 
   end(id: string, failure?: string): void {

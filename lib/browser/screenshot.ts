@@ -20,23 +20,57 @@ export interface ScreenshotOptions {
 /** Scaled down further, a page's text is no longer even a hint. */
 const SMALLEST_SCALE = 0.2;
 
-export async function screenshot(page: Page, options: ScreenshotOptions): Promise<Result> {
+/** Chromium draws no larger picture reliably. */
+const LARGEST_FILE = { side: 65_000, pixels: 80_000_000 };
+
+export function screenshot(page: Page, options: ScreenshotOptions): Promise<Result> {
+  return masked(page, options, async (geometry, box) => {
+    const { area, isCut } = areaFor(geometry, options.fullPage, box, IMAGE_LIMITS.side / SMALLEST_SCALE);
+    const { image, scale } = await captureWithin(page, geometry, area, options.format);
+    page.picture = { scale, origin: area, isViewport: area === geometry.viewport };
+    const notes = [`${sizeOf(area, scale)}; x,y read off it work as they are`];
+    if (isCut) notes.push(`only the top ${Math.round(area.height)} px of the page fit`);
+    return { notes, image };
+  });
+}
+
+/** A PNG of the page or an element for a file, scaled down only if it could not be drawn otherwise. */
+export function wholePicture(
+  page: Page,
+  element?: ElementRef,
+): Promise<{ data: Uint8Array; notes: string[] }> {
+  return masked(page, { element }, async (geometry, box) => {
+    const { area } = areaFor(geometry, true, box, Infinity);
+    const scale = Math.min(
+      geometry.pixelRatio,
+      LARGEST_FILE.side / Math.max(area.width, area.height),
+      Math.sqrt(LARGEST_FILE.pixels / (area.width * area.height)),
+    );
+    const { base64 } = await capture(page, geometry, area, { format: "png", quality: 100, scale });
+    return { data: Uint8Array.fromBase64(base64), notes: [sizeOf(area, scale)] };
+  });
+}
+
+function sizeOf({ width, height }: Area, scale: number): string {
+  return `${Math.round(width * scale)}x${Math.round(height * scale)} px, scale ${Number(scale.toFixed(3))}`;
+}
+
+/** Runs `take` while the page's secrets are covered. */
+async function masked<T>(
+  page: Page,
+  { element, clip, labels }: Partial<ScreenshotOptions>,
+  take: (geometry: Geometry, box?: Area) => Promise<T>,
+): Promise<T> {
   const document = await page.document();
   const touched = new Set<PageDocument>();
   try {
-    const box = options.element ? await boxOf(options.element) : options.clip;
+    const box = element ? await boxOf(element) : clip;
     const [geometry] = await Promise.all([document.ask("geometry"), maskSecrets(document, touched)]);
-    if (options.labels) await drawLabels(page, document, touched);
-    const { area, isCut } = areaFor(geometry, options.fullPage, box);
-    const { image, scale } = await captureWithin(page, geometry, area, options.format);
+    if (labels) await drawLabels(page, document, touched);
+    const taken = await take(geometry, box);
     // A document that arrived meanwhile was never masked.
     await document.ask("check", []);
-
-    page.picture = { scale, origin: area, isViewport: area === geometry.viewport };
-    const size = `${Math.round(area.width * scale)}x${Math.round(area.height * scale)}`;
-    const notes = [`${size} px, scale ${Number(scale.toFixed(3))}; x,y read off it work as they are`];
-    if (isCut) notes.push(`only the top ${Math.round(area.height)} px of the page fit`);
-    return { notes, image };
+    return taken;
   } finally {
     for (const one of touched) one.ask("restorePicture").catch(() => {});
   }
@@ -76,8 +110,9 @@ async function boxOf({ document, handle }: ElementRef): Promise<Area> {
 /** What to capture, in page coordinates. */
 function areaFor(
   { viewport, pageWidth, pageHeight }: Geometry,
-  fullPage?: boolean,
-  box?: Area,
+  fullPage: boolean | undefined,
+  box: Area | undefined,
+  longest: number,
 ): { area: Area; isCut: boolean } {
   if (!fullPage && !box) return { area: viewport, isCut: false };
   const wanted = box
@@ -87,32 +122,40 @@ function areaFor(
   const width = Math.ceil(Math.min(wanted.x + wanted.width, pageWidth) - x);
   const height = Math.ceil(Math.min(wanted.y + wanted.height, pageHeight) - y);
   if (width < 1 || height < 1) throw new ToolError("invalid_arguments", "clip lies outside the page.");
-  const longest = IMAGE_LIMITS.side / SMALLEST_SCALE;
   return {
     area: { x, y, width: Math.min(width, longest), height: Math.min(height, longest) },
     isCut: height > longest,
   };
 }
 
-async function captureWithin(
+function capture(
   page: Page,
   { viewport, pixelRatio }: Geometry,
   area: Area,
-  format: "jpeg" | "png",
-): Promise<{ image: Image; scale: number }> {
+  { format, quality, scale }: { format: "jpeg" | "png"; quality: number; scale: number },
+): Promise<Image> {
   const beyondViewport = area.x < viewport.x || area.y < viewport.y ||
     area.x + area.width > viewport.x + viewport.width || area.y + area.height > viewport.y + viewport.height;
+  const isAsItIs = area === viewport && scale === pixelRatio;
+  const capturing = page.tab.capture({
+    format,
+    quality,
+    area: isAsItIs ? undefined : area,
+    scale: scale / pixelRatio,
+    beyondViewport,
+  });
+  return page.watch(capturing, true, 20_000);
+}
+
+async function captureWithin(
+  page: Page,
+  geometry: Geometry,
+  area: Area,
+  format: "jpeg" | "png",
+): Promise<{ image: Image; scale: number }> {
   let scale = Math.min(1, (IMAGE_LIMITS.side - 0.5) / Math.max(area.width, area.height));
   for (let quality = 70; scale > 0.02; quality = 50) {
-    const isAsItIs = area === viewport && scale === pixelRatio;
-    const capturing = page.tab.capture({
-      format,
-      quality,
-      area: isAsItIs ? undefined : area,
-      scale: scale / pixelRatio,
-      beyondViewport,
-    });
-    const image = await page.watch(capturing, true, 20_000);
+    const image = await capture(page, geometry, area, { format, quality, scale });
     // The limit is applied to the text that is sent, which is the larger form.
     if (image.base64.length <= IMAGE_LIMITS.bytes) return { image, scale };
     scale *= Math.min(0.9, Math.sqrt(IMAGE_LIMITS.bytes / image.base64.length) * 0.97);

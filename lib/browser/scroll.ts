@@ -1,6 +1,7 @@
 import type { Call, Result } from "../core/tool.ts";
 import { isVerified, judge } from "../loop/evidence.ts";
 import type { Direction } from "../page/acting/scroll.ts";
+import { PDF_TYPE } from "../page/protocol.ts";
 import { Action } from "./action.ts";
 import type { PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
@@ -48,11 +49,13 @@ export function scroll(
       if ("moved" in scrolled) return scrolled;
       const inner = scrolled.frame !== undefined && await document.inside(scrolled.frame);
       if (inner) return scrollIn(inner);
-      const point = await outOfFrames(document, scrolled.wheelAt);
       const isVertical = direction === "up" || direction === "down";
-      await action.send(() =>
-        page.tab.input.wheel(point, isVertical ? 0 : scrolled.distance, isVertical ? scrolled.distance : 0)
-      );
+      const by = isVertical ? { x: 0, y: scrolled.distance } : { x: scrolled.distance, y: 0 };
+      const isPdf = (await document.ask("about")).contentType === PDF_TYPE;
+      const inViewer = isPdf && await page.tab.pdfViewer?.scroll(document.url, by);
+      if (inViewer) return inViewer;
+      const point = await outOfFrames(document, scrolled.wheelAt);
+      await action.send(() => page.tab.input.wheel(point, by.x, by.y));
     }
   });
 }

@@ -1,7 +1,7 @@
 import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
-import { type Level, Log, NetworkLog } from "./logs.ts";
+import { type Level, Log, NetworkLog, type RequestStart } from "./logs.ts";
 
 export interface DialogAnswer {
   accept: boolean;
@@ -123,13 +123,9 @@ export class TabState {
     if (!this.holdsRefused) this.logs[kind].add(level, text);
   }
 
-  /** `isAwaited` marks a script, a style or a frame. */
-  beginRequest(
-    id: string,
-    { method, url, isAwaited }: { method: string; url: string; isAwaited: boolean },
-  ): void {
-    if (!this.holdsRefused) this.logs.network.begin(id, method, url);
-    if (isAwaited) this.loading.set(id, performance.now());
+  beginRequest(id: string, start: RequestStart): void {
+    if (!this.holdsRefused) this.logs.network.begin(id, start);
+    if (start.kind) this.loading.set(id, performance.now());
   }
 
   endRequest(id: string, failure?: string): void {

@@ -57,9 +57,6 @@ export async function arrivalView(page: Page, call: Call): Promise<{ view: Passa
 }
 
 export function remarkOn(contentType: string): Line[] {
-  if (contentType === "application/pdf") {
-    return [{ lead: "(a PDF: noracu cannot read its text. browser_screenshot shows it.)", parts: [] }];
-  }
   return /^image\/(?!svg)/.test(contentType)
     ? [{ lead: "(an image: browser_screenshot shows it.)", parts: [] }]
     : [];

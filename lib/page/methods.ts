@@ -25,8 +25,18 @@ import {
   maskSecrets,
   restorePicture,
 } from "./reading/picture.ts";
+import { fetchOwnFile } from "./reading/own-file.ts";
+import {
+  hideFromPrint,
+  printedText,
+  printOnly,
+  restoreAfterPrint,
+  withholdFromPrint,
+} from "./reading/print.ts";
 import { readOn } from "./reading/readers.ts";
 import { readPage, snapshot, type SnapshotOptions } from "./reading/snapshot.ts";
+import { beginTable, readTable } from "./tables/reading.ts";
+import { findTables } from "./tables/rows.ts";
 
 export const METHODS = {
   /** A frame cannot see what lies behind it, so it is told. */
@@ -97,6 +107,16 @@ export const METHODS = {
   maskFrame,
   drawLabels,
   restorePicture,
+
+  fetchOwnFile,
+  findTables,
+  beginTable,
+  readTable,
+  printOnly,
+  printedText,
+  withholdFromPrint,
+  hideFromPrint,
+  restoreAfterPrint,
 };
 
 export type AgentMethods = typeof METHODS;

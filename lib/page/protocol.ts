@@ -5,6 +5,8 @@ import type { Modifier } from "../core/keys.ts";
 /** The global under which the agent stands in its isolated world. */
 export const AGENT_GLOBAL = "noracuAgent";
 
+export const PDF_TYPE = "application/pdf";
+
 /** The rank of a control that only mentions a target's text. It is offered, but never acted on. */
 export const LOOSE_RANK = 1;
 

@@ -48,6 +48,8 @@ function patternFor(secret: string): string {
     new URLSearchParams({ v: whole }).toString().slice(2),
     JSON.stringify(secret).slice(1, -1),
     asHtml,
+    // As in a Markdown table.
+    secret.replaceAll("|", "\\|"),
     asHtml.replaceAll('"', "&quot;"),
   ]);
   const any = [...spellings].map(escapePattern).join("|");

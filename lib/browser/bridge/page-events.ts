@@ -2,11 +2,17 @@
 import { NotSent, ToolError } from "../../core/errors.ts";
 import type { TabEvent } from "../../extension/protocol.ts";
 import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
+import type { RequestStart } from "../logs.ts";
 import type { Dialog } from "../tab-state.ts";
 import { BridgeFrame } from "./frames.ts";
 import type { BridgeTab } from "./tab.ts";
 
-const AWAITED_RESOURCES = ["script", "stylesheet", "sub_frame"];
+const KINDS: Record<string, RequestStart["kind"]> = {
+  main_frame: "document",
+  sub_frame: "document",
+  script: "code",
+  stylesheet: "code",
+};
 
 const ONLY_THE_PERSON =
   "only the person can answer it, unless you close the tab. Next time, call browser_dialog before the action";
@@ -65,10 +71,7 @@ export class TabEvents {
       }
       case "request":
         if (event.resource === "xmlhttprequest") this.fetching.add(event.id);
-        return state.beginRequest(event.id, {
-          ...event,
-          isAwaited: AWAITED_RESOURCES.includes(event.resource),
-        });
+        return state.beginRequest(event.id, { ...event, kind: KINDS[event.resource] });
       case "response":
         return state.logs.network.underWay(event.id)?.answered(event.status);
       case "finished":

@@ -1,7 +1,7 @@
 // Carries requests, and where documents came from, into a tab's state.
 import type { Arrivals } from "../arrivals.ts";
 import { LARGEST_FILE } from "../files/limits.ts";
-import type { Body, LoggedRequest } from "../logs.ts";
+import type { Body, LoggedRequest, RequestStart } from "../logs.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Session } from "./connection.ts";
 
@@ -13,7 +13,11 @@ interface Response {
   remotePort?: number;
 }
 
-const AWAITED_RESOURCES = new Set(["Script", "Stylesheet", "Document"]);
+const KINDS: Record<string, RequestStart["kind"]> = {
+  Document: "document",
+  Script: "code",
+  Stylesheet: "code",
+};
 /** A longer body stays in the browser until it is asked for. */
 const LONGEST_SENT_BODY = 8_192;
 /** What the browser keeps of a tab's responses, dropping the oldest. */
@@ -50,7 +54,7 @@ export function followNetwork(
     }
     if (type === "Document" && frameId === tab.target.targetId) navigation = requestId;
     if (NOT_TRAFFIC.test(request.url) || (type === "Other" && request.url.endsWith("/favicon.ico"))) return;
-    state.beginRequest(requestId, { ...request, isAwaited: AWAITED_RESOURCES.has(type) });
+    state.beginRequest(requestId, { ...request, kind: KINDS[type] });
     const sent = network.underWay(requestId)?.sent;
     if (!sent) return;
     sent.addHeaders({ ...request.headers, ...(early?.requestId === requestId && early.headers) });

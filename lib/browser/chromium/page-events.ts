@@ -8,11 +8,13 @@ import { followConsole } from "./console.ts";
 import { Emulation } from "./emulation.ts";
 import { Frames } from "./frames.ts";
 import { followNetwork } from "./network.ts";
+import { ChromiumPdfViewer } from "./pdf-viewer.ts";
 import type { Receiver } from "./receiver.ts";
 
 /** Listens from the moment that a tab exists, which is before Playwright has a page for it. */
 export class PageEvents {
   readonly state = new TabState();
+  readonly pdfViewer = new ChromiumPdfViewer();
   readonly emulation: Emulation;
 
   constructor(
@@ -35,7 +37,10 @@ export class PageEvents {
     followNetwork(session, { state, arrivals, tab: this.session });
     if (session.target.type !== "page" && session.target.type !== "iframe") return;
     Frames.equip(session).catch(() => {});
-    if (session !== this.session) this.emulation.follow(session);
+    if (session !== this.session) {
+      this.emulation.follow(session);
+      this.pdfViewer.follow(session);
+    }
     if (this.receiver) this.receiver.follow(session, state);
     else session.on("Page.downloadWillBegin", () => state.reportUnkeptDownload());
     // A blob has its maker's origin, and no response.

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import type { Image } from "../../core/content.ts";
 import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
-import type { Emulated, HistoryAction, Tab } from "../driver.ts";
+import type { Emulated, HistoryAction, PdfViewer, Tab } from "../driver.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Arrivals } from "../arrivals.ts";
 import type { Connection, Session } from "./connection.ts";
@@ -64,6 +64,10 @@ export class ChromiumTab implements Tab {
       await within(tab.resize(options.viewport.width, options.viewport.height), 500, () => {});
     }
     return tab;
+  }
+
+  get pdfViewer(): PdfViewer {
+    return this.events.pdfViewer;
   }
 
   get isOpeningPopup(): boolean {

@@ -4,14 +4,15 @@ import { arg, atMostOne, pagingArgs } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
 import { defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { compilePattern, MAX_PATTERN_LENGTH } from "../../policy/patterns.ts";
-import type { FrameReader } from "../document.ts";
+import { readDownload } from "../files/downloaded.ts";
 import { LEVELS } from "../logs.ts";
 import type { Page } from "../page.ts";
+import { readPage } from "../reading.ts";
 import { showRequest } from "../requests.ts";
 import { screenshot } from "../screenshot.ts";
 import type { BrowserSession } from "../session.ts";
 import { acrossFrames, elementAt, resolveTarget } from "../targets.ts";
-import { lateChanges, remarkOn, roomIn, snapshotOf, viewOf } from "../views.ts";
+import { lateChanges, roomIn, snapshotOf, viewOf } from "../views.ts";
 import { DEFAULT_WAIT_MS, waitFor } from "../wait.ts";
 import { coordinate } from "./arguments.ts";
 
@@ -87,36 +88,28 @@ export function lookingTools(session: BrowserSession): Tool[] {
     }),
     defineTool({
       name: "browser_read",
-      description: "Read the page, or one element, as markdown (default), text or html.",
+      description:
+        "Read the page, a PDF or one element, as markdown (default), text or html. download: a file's name.",
       schema: z.strictObject({
         format: z.enum(["markdown", "text", "html"]).optional(),
         element_index: arg.index.optional(),
         selector: arg.phrase.optional(),
+        download: arg.phrase.optional(),
         ...pagingArgs,
       }),
       effect: "observe",
       reads: true,
-      check: (args) => atMostOne(args, "element_index", "selector"),
-      run: ({ format = "markdown", element_index, selector }, call) =>
-        session.run(call, async (page) => {
-          const chars = roomIn(call.maxChars);
-          const readFrame: FrameReader = (document, chars) =>
-            document.ask("readPage", format, undefined, chars);
+      check: (args) => atMostOne(args, "element_index", "selector", "download"),
+      async run({ format = "markdown", element_index, selector, download }, call) {
+        const chars = roomIn(call.maxChars);
+        if (download) return session.withNews(await readDownload(session, download, chars, call), call);
+        return session.run(call, async (page) => {
           const root = element_index || selector
             ? await resolveTarget(page, { element_index, selector })
             : undefined;
-          return page.read(async (main) => {
-            const document = root?.document ?? main;
-            const [{ contentType }, chunk] = await Promise.all([
-              document.ask("about"),
-              document.ask("readPage", format, root?.handle, chars),
-            ]);
-            return {
-              events: remarkOn(contentType),
-              content: await document.passage(chunk, readFrame, chars),
-            };
-          });
-        }, [element_index]),
+          return readPage(page, root, format, chars);
+        }, [element_index]);
+      },
     }),
     defineTool({
       name: "browser_screenshot",

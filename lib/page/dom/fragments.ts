@@ -62,7 +62,7 @@ export function* secretRanges(root: Node): Generator<Range> {
 }
 
 /** The nearest element around the text that does more than style it. */
-function holderOf(text: Text): Element | null {
+export function holderOf(text: Text): Element | null {
   let holder = text.parentElement;
   while (holder && STYLING.has(holder.localName)) holder = holder.parentElement;
   return holder;

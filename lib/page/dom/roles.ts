@@ -1,3 +1,5 @@
+import { PDF_TYPE } from "../protocol.ts";
+
 /** Roles that get an index. */
 const CONTROL_ROLES = new Set(
   ("button link checkbox radio switch textbox searchbox combobox slider spinbutton option tab treeitem " +
@@ -67,7 +69,15 @@ function nativeRole(element: Element): string {
   if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "";
   if (tag === "input") return INPUT_ROLES[(element as HTMLInputElement).type] ?? "textbox";
   if (tag === "select") return (element as HTMLSelectElement).multiple ? "listbox" : "combobox";
+  if (tag === "embed" || tag === "object") return showsPdf(element) ? "iframe" : "";
   return TAG_ROLES.get(tag) ?? (isEditingHost(element) ? "textbox" : "");
+}
+
+/** The browser shows it in a frame. A PDF's own document may consist of such an element. */
+function showsPdf(element: Element): boolean {
+  const { type, src, data } = element as HTMLEmbedElement & HTMLObjectElement;
+  return document.contentType !== PDF_TYPE &&
+    (type === PDF_TYPE || /\.pdf($|[?#])|^blob:/i.test(src ?? data));
 }
 
 function isControlRole(role: string): boolean {

@@ -14,12 +14,18 @@ const EMPHASIS: Record<string, string> = {
   s: "~~",
 };
 
+/** A picture that is no larger is an icon, in pixels. */
+const LARGEST_ICON = 32;
+
 /** Writes a page for reading: Markdown, or the same without markup. */
 export class ProseWriter extends BlockWriter {
   /** Markup that is written only once some visible text follows. */
   #opening = "";
   #inCode = 0;
-  #tablesWithHead = new WeakSet<Element>();
+  /** For each table that has begun, the words of its links that have an icon. */
+  #tables = new WeakMap<Element, Set<string>>();
+  /** Those of the table whose row is being written. */
+  #iconLinks?: Set<string>;
 
   constructor(private readonly markdown: boolean) {
     super();
@@ -33,7 +39,8 @@ export class ProseWriter extends BlockWriter {
     return role === "listitem" && this.markdown ? "- " : undefined;
   }
 
-  override text(text: string, look: Look): void {
+  override text(plain: string, look: Look): void {
+    const text = this.#inCell(plain);
     if (this.#opening && /\S/.test(text)) {
       if (/^\s/.test(text)) this.out.space();
       this.out.markUp(this.#opening);
@@ -49,7 +56,12 @@ export class ProseWriter extends BlockWriter {
       const control = describe(element, role);
       const isLong = element.localName === "textarea" && !isSecretField(element);
       if (isLong) this.text(textOfField(element), look);
-      else this.out.add({ ...control, element: role === "iframe" ? element : undefined });
+      else {
+        const [name, value, hint] = [control.name, control.value, control.hint].map((text) =>
+          text && this.#inCell(text)
+        );
+        this.out.add({ ...control, name, value, hint, element: role === "iframe" ? element : undefined });
+      }
       return false;
     }
     if (this.markdown) this.#writeMarkup(look, role, scope);
@@ -67,25 +79,41 @@ export class ProseWriter extends BlockWriter {
       scope.onClose = () => (this.#inCode--, out.rule("```"));
     } else if (this.#inCode) return;
     else if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|file):/.test(element.href)) {
-      this.#surround(scope, "[", `](${shortHref(element)})`);
+      if (!this.#isRepeatedAction(element)) {
+        this.#surround(scope, "[", `](${shortHref(element).replaceAll("|", "%7C")})`);
+      }
     } else if (element instanceof HTMLImageElement && element.alt.trim() && isSeen(look)) {
-      this.text(
-        `![${element.alt.slice(0, 160)}](${element.src.startsWith("http") ? element.src : ""})`,
-        look,
-      );
+      const alt = element.alt.trim().slice(0, 160);
+      if (!isIcon(element)) {
+        this.text(`![${alt}](${element.src.startsWith("http") ? element.src : ""})`, look);
+      } else if (element.closest("a,button,td,li")?.textContent.trim() !== alt) this.text(` ${alt} `, look);
     } else if (EMPHASIS[tag]) this.#surround(scope, EMPHASIS[tag], EMPHASIS[tag]);
     else if (tag === "blockquote" && this.isBetweenLines) out.indent += "> ";
     else if (role === "row" && scope.joins) {
       out.append("| ");
       const table = element.closest("table,[role=table],[role=grid]") ?? element;
-      const isHead = !this.#tablesWithHead.has(table);
-      this.#tablesWithHead.add(table);
+      const isHead = !this.#tables.has(table);
+      if (isHead) this.#tables.set(table, new Set());
+      this.#iconLinks = this.#tables.get(table);
       scope.onClose = () => {
+        this.#iconLinks = undefined;
         out.space();
         out.append("|");
         if (isHead) out.rule(`|${"---|".repeat(scope.cells!)}`);
       };
     }
+  }
+
+  #inCell(text: string): string {
+    return this.#iconLinks ? text.replaceAll("|", "\\|") : text;
+  }
+
+  /** Row after row has the same Edit and Delete, whose addresses would outweigh the data. The first shows their form. */
+  #isRepeatedAction(link: HTMLAnchorElement): boolean {
+    const icon = this.#iconLinks && link.querySelector("img,svg,i:empty,span:empty");
+    if (!icon || !isIcon(icon)) return false;
+    const words = link.textContent!.trim() || (icon.getAttribute("alt") ?? "");
+    return this.#iconLinks!.size === this.#iconLinks!.add(words).size;
   }
 
   #surround(scope: Scope, before: string, after: string): void {
@@ -100,4 +128,13 @@ export class ProseWriter extends BlockWriter {
 /** A link within the page needs only its fragment. */
 function shortHref({ href, hash }: HTMLAnchorElement): string {
   return hash && href === location.href.split("#", 1)[0] + hash ? hash : href;
+}
+
+function isIcon(picture: Element): boolean {
+  const box = picture.getBoundingClientRect();
+  // A picture that did not load takes the room of its alternative text.
+  const isMissing = picture instanceof HTMLImageElement && !picture.naturalWidth;
+  return (["width", "height"] as const).every((side) =>
+    ((isMissing && Number(picture.getAttribute(side))) || box[side]) <= LARGEST_ICON
+  );
 }

@@ -3,7 +3,7 @@ import { poll } from "../../core/deadline.ts";
 import type { DomLine } from "../dom/describe.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { publish } from "../identity/handles.ts";
-import { type Chunk, Refusal } from "../protocol.ts";
+import { type Chunk, PDF_TYPE, Refusal } from "../protocol.ts";
 import type { Walk } from "./walk.ts";
 
 export interface ReadJob {
@@ -64,6 +64,9 @@ export async function read(reading: ReadJob, chars: number): Promise<Chunk> {
 export function chunkOf(lines: DomLine[], concealed: number, unread?: ReadJob): Chunk {
   const published = publish(lines);
   if (concealed) published.push({ lead: `(${concealed} hidden characters left out)`, parts: [] });
+  if (document.contentType === PDF_TYPE) {
+    published.push({ lead: "(a PDF: browser_read gives its text)", parts: [] });
+  }
   if (!unread) return { lines: published };
   readers.set(++lastReader, unread);
   if (readers.size > MOST_READERS) readers.delete(readers.keys().next().value!);

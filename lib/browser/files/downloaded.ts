@@ -1,0 +1,61 @@
+// Reads a file of the downloads folder.
+import { type Passage, textLines } from "../../core/content.ts";
+import { ToolError } from "../../core/errors.ts";
+import type { Call, Result } from "../../core/tool.ts";
+import { findFile } from "../download-folder.ts";
+import type { BrowserSession } from "../session.ts";
+import { requireReadableSize } from "./limits.ts";
+import { isPdf, readPdf } from "./pdf.ts";
+
+const DOWNLOAD_PATIENCE_MS = 30_000;
+
+/** Waits for a download of that name that is still running. */
+export async function readDownload(
+  session: BrowserSession,
+  name: string,
+  chars: number,
+  call: Call,
+): Promise<Result> {
+  const { downloads, services: { settings } } = session;
+  const path = await downloads?.pathOf(name, DOWNLOAD_PATIENCE_MS, call.signal) ?? findFile(settings, name);
+  const first = await Deno.stat(path);
+  requireReadableSize(first.size);
+  const bytes = await Deno.readFile(path);
+  // A cursor holds the way to the file, and not the file.
+  const source = sourceOf(path, Number(first.mtime));
+  if (isPdf(bytes)) return { content: await readPdf(source, chars) };
+  const text = decoded(bytes);
+  if (text.includes("\0")) throw new ToolError("unreadable_file", "that file is neither a PDF nor text.");
+  return {
+    notes: text.includes("\uFFFD") ? ["the file is not all UTF-8; what is not shows as \uFFFD"] : [],
+    content: textFrom(text, source, 0, chars),
+  };
+}
+
+function sourceOf(path: string, changedAt: number): () => Promise<Uint8Array> {
+  return async () => {
+    if (Number((await Deno.stat(path).catch(() => undefined))?.mtime) === changedAt) {
+      return Deno.readFile(path);
+    }
+    throw new ToolError("cursor_expired", "that file has changed or gone. Read again without a cursor.");
+  };
+}
+
+/** Spreadsheets save "Unicode text" as UTF-16, which begins with these two bytes. */
+function decoded(bytes: Uint8Array): string {
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+}
+
+/** Whole lines, so that no secret is parted. */
+function textFrom(text: string, source: () => Promise<Uint8Array>, start: number, chars: number): Passage {
+  const end = text.indexOf("\n", start + chars) + 1 || text.length;
+  const lines = textLines(structuredClone(text.slice(start, end)).replace(/\r?\n$/, ""));
+  return { lines, rest: end < text.length ? restFrom(source, end, text.length - end) : undefined };
+}
+
+function restFrom(source: () => Promise<Uint8Array>, start: number, left: number): Passage["rest"] {
+  return {
+    about: `over ${left} more characters`,
+    pull: async (chars) => textFrom(decoded(await source()), source, start, chars),
+  };
+}

@@ -1,0 +1,43 @@
+// Turns the lines of a reading into a file's text, which needs no indexes and no escapes against passing for a reply.
+import type { Line, Passage } from "../../core/content.ts";
+import { visibleText } from "../../view/escape.ts";
+import { type Redact, renderLine } from "../../view/render.ts";
+
+/** Much at once, yet little enough for the page to answer in time. */
+export const PART_CHARS = 200_000;
+
+export async function allLines({ lines, rest }: Passage, signal: AbortSignal): Promise<Line[]> {
+  const parts = [lines];
+  while (rest) {
+    signal.throwIfAborted();
+    const next = await rest.pull(PART_CHARS);
+    parts.push(next.lines);
+    rest = next.rest;
+  }
+  return parts.flat();
+}
+
+export function fileLines(lines: Line[], redact: Redact): string[] {
+  return lines.map(({ lead = "", parts }) =>
+    lead +
+    parts.map((part) =>
+      typeof part === "string"
+        ? redact(visibleText(part))
+        : renderLine({ parts: [{ ...part, index: undefined }] }, redact)
+    ).join(" ")
+  );
+}
+
+/** A reply saves the empty lines between blocks, but Markdown needs them. */
+export function withEmptyLines(lines: string[]): string[] {
+  const kindOf = (line: string) =>
+    /^\s*\|/.test(line) ? "row" : /^\s*(-|\d+\.) /.test(line) ? "item" : undefined;
+  let isInCode = false;
+  return lines.flatMap((line, at) => {
+    const isHead = /^\|---/.test(lines[at + 1] ?? "");
+    const goesOn = isInCode || at === 0 ||
+      (!isHead && kindOf(line) && kindOf(line) === kindOf(lines[at - 1]!));
+    if (line === "```") isInCode = !isInCode;
+    return goesOn ? [line] : ["", line];
+  });
+}

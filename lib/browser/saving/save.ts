@@ -1,0 +1,61 @@
+import { extname, parse } from "node:path";
+import { messageOf, ToolError } from "../../core/errors.ts";
+import type { Call, Result } from "../../core/tool.ts";
+import { PDF_TYPE } from "../../page/protocol.ts";
+import type { ElementRef } from "../document.ts";
+import { keepFile } from "../download-folder.ts";
+import { bytesOfPdf } from "../files/shown-pdf.ts";
+import type { Page } from "../page.ts";
+import { readPage } from "../reading.ts";
+import { wholePicture } from "../screenshot.ts";
+import { printed } from "./print.ts";
+import { allLines, fileLines, PART_CHARS, withEmptyLines } from "./prose.ts";
+import { tableAsCsv } from "./table.ts";
+
+export type SaveFormat = keyof typeof EXTENSIONS;
+
+const EXTENSIONS = { pdf: ".pdf", png: ".png", csv: ".csv", markdown: ".md", text: ".txt" };
+
+export async function save(
+  page: Page,
+  { format, root, name }: { format: SaveFormat; root?: ElementRef; name?: string },
+  call: Call,
+): Promise<Result> {
+  const { settings, secrets } = page.services;
+  const { title } = await page.read((document) => document.ask("about"));
+  // A PDF's document has no title.
+  const lastInPath = parse(new URL((await page.document()).url).pathname).name;
+  const { data, notes } = await contentOf(page, format, root, call);
+  call.signal.throwIfAborted();
+  // The extension is always the format's, so that a page's text never lands in a script.
+  const given = secrets.redact(name ?? (title || lastInPath)).trim() || "page";
+  const fileName = extname(given).toLowerCase() === EXTENSIONS[format] ? given : given + EXTENSIONS[format];
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  const path = await keepFile(settings, fileName, (path) => Deno.writeFile(path, bytes)).catch((cause) => {
+    throw new ToolError(
+      "save_failed",
+      "the downloads folder is full, or cannot be written. Nothing was saved.",
+      {
+        details: [{ parts: [messageOf(cause)] }],
+        cause,
+      },
+    );
+  });
+  return { notes: notes ?? [`${bytes.length} bytes`], events: [{ lead: "saved: ", parts: [path] }] };
+}
+
+async function contentOf(
+  page: Page,
+  format: SaveFormat,
+  root: ElementRef | undefined,
+  call: Call,
+): Promise<{ data: string | Uint8Array; notes?: string[] }> {
+  if (format === "csv") return tableAsCsv(page, root, call);
+  if (format === "png") return wholePicture(page, root);
+  const shown = root ? await root.document.inside(root.handle) : await page.document();
+  const isPdf = (await shown?.ask("about"))?.contentType === PDF_TYPE;
+  if (format === "pdf") return { data: isPdf ? await bytesOfPdf(shown!) : await printed(page, root, call) };
+  const { content } = await readPage(page, root, format, PART_CHARS);
+  const lines = fileLines(await allLines(content, call.signal), page.services.secrets.redact);
+  return { data: `${(format === "markdown" && !isPdf ? withEmptyLines(lines) : lines).join("\n")}\n` };
+}

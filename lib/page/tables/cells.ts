@@ -1,0 +1,109 @@
+// The text of table cells, as a person sees it.
+import type { Box } from "../dom/boxes.ts";
+import { describe, isChecked } from "../dom/describe.ts";
+import { hasPseudoText, pseudoText } from "../dom/pseudo-text.ts";
+import { CHECKABLE_ROLES, isEditingHost, isNativeField, roleOf } from "../dom/roles.ts";
+import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
+import { isSeen, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
+
+const FAR = 1e9;
+const ANYWHERE: Box = { left: -FAR, top: -FAR, right: FAR, bottom: FAR };
+/** A virtual grid gives each row its own. */
+const PLACEMENT = /(?:transform: translate|\btop:)[^;]*/g;
+const UNDRAWN = new Set("iframe canvas video audio object noscript title desc".split(" "));
+
+/**
+ * Judging what is visible costs ten times as much as taking the text. So it is done once for each kind of cell: if
+ * that one shows exactly its text content, so do the others of the same column, markup and classes.
+ */
+export class CellReader {
+  #isPlain = new Map<string, boolean>();
+  #looks = new Map<Element, Look | undefined>();
+
+  /** `row` is the `kindOf` its row. Undefined for a cell that is not laid out. */
+  read(cell: Element, row: string, position: number): string | undefined {
+    const kind = `${row} ${position} ${markupOf(cell)}`;
+    const isPlain = this.#isPlain.get(kind);
+    if (isPlain) return tidy(spaced(cell.textContent!));
+    const outer = lookOf(parentOf(cell)!, this.#looks);
+    // A grid clips the rows and columns that it has drawn ahead.
+    const bounds = { reach: ANYWHERE, screen: ANYWHERE };
+    const look = outer && lookAt(cell, { ...outer, inner: bounds, placed: bounds });
+    if (!look) return undefined;
+    const pictures: string[] = [];
+    const text = tidy(textIn(look, pictures)) || pictures.join(" ");
+    if (isPlain === undefined && text) {
+      const isAlike = text === tidy(spaced(cell.textContent!)) && !keepsLines(look) &&
+        !cell.querySelector("input,textarea,select,[contenteditable],[aria-checked],pre");
+      this.#isPlain.set(kind, isAlike);
+    }
+    return text;
+  }
+
+  /** Call when the page has had time to scroll or change. */
+  forgetLooks(): void {
+    this.#looks.clear();
+  }
+}
+
+export function kindOf(element: Element): string {
+  if (!element.hasAttributes()) return element.localName;
+  const attribute = (name: string) => element.getAttribute(name) ?? "";
+  const style = attribute("style").replace(PLACEMENT, "");
+  return `${element.localName}.${attribute("class")};${style}${element.hasAttribute("hidden")}`;
+}
+
+function markupOf(element: Element): string {
+  let markup = kindOf(element);
+  for (let inner = element.firstElementChild; inner; inner = inner.nextElementSibling) {
+    // Text in one of two alike cells may lie in a part that the other leaves empty.
+    markup += `(${markupOf(inner)}${inner.firstChild ? "" : "/"})`;
+  }
+  return markup;
+}
+
+/** The names of pictures are collected apart, for a cell that has nothing else. */
+function textIn(look: Look, pictures: string[]): string {
+  const { element } = look;
+  const role = roleOf(element);
+  if (CHECKABLE_ROLES.has(role)) return isValue(look) ? String(isChecked(element)) : "";
+  if (isNativeField(element) || isEditingHost(element)) {
+    return isSeen(look) && role !== "button" ? ` ${describe(element, role).value ?? ""} ` : "";
+  }
+  if (element.localName === "br") return "\n";
+  if (role === "img" && isSeen(look)) pictures.push(describe(element, role).name ?? "");
+  if (UNDRAWN.has(element.localName)) return "";
+
+  let text = "";
+  for (const child of childrenOf(element)) {
+    const inner = isElement(child) && lookAt(child, look);
+    if (inner) {
+      const gap = inner.isInline ? "" : /flex|grid|table-row$/.test(look.display) ? " " : "\n";
+      text += gap + textIn(inner, pictures) + gap;
+    } else if (isText(child) && (!child.data.trim() || visibilityOfText(child, look) === "seen")) {
+      text += keepsLines(look) ? child.data : spaced(child.data);
+    }
+  }
+  if (element.localName === "sup" && /^\d/.test(text)) text = `^${text}`;
+  if (!hasPseudoText(element) || isTransparent(look)) return text;
+  return pseudoText(element, "::before") + text + pseudoText(element, "::after");
+}
+
+/** A box is often drawn by what lies over it. One in a header selects the rows. */
+function isValue({ element, style }: Look): boolean {
+  return style.visibility === "visible" && !element.closest("thead,[role=columnheader]");
+}
+
+function keepsLines(look: Look): boolean {
+  return /^(pre|break-spaces)/.test(look.style.whiteSpace);
+}
+
+function spaced(text: string): string {
+  return text.replace(/[ \t\n\r\f\u00a0]+/g, " ");
+}
+
+function tidy(text: string): string {
+  return text.includes("\n") || text.includes("  ")
+    ? text.split("\n").map((line) => spaced(line).trim()).filter(Boolean).join("\n")
+    : text.trim();
+}

@@ -1,0 +1,67 @@
+// Reads a whole table, in slices that are each short enough not to pass for a hung page.
+import { elementOf } from "../identity/handles.ts";
+import { Refusal } from "../protocol.ts";
+import { CellReader } from "./cells.ts";
+import { type Cells, Layout, numberIn, rowsOf } from "./rows.ts";
+import { Sweep } from "./sweep.ts";
+
+export interface Table {
+  rows: string[][];
+  /** What the grid says of itself. */
+  statedRows: number;
+  isCut: boolean;
+}
+
+const SLICE_MS = 1_000;
+
+let reading: { table: Element; steps: AsyncGenerator<void>; rows: () => Cells[] } | undefined;
+
+export function beginTable(handle: number): void {
+  const table = elementOf(handle);
+  const drawn = rowsOf(table);
+  const sweep = Sweep.of(table, drawn);
+  const rows: Cells[] = [];
+  reading = sweep
+    ? {
+      table,
+      steps: sweep.run(),
+      rows: () => [...sweep.rows].sort(([a], [b]) => a - b).map(([, cells]) => cells),
+    }
+    : { table, steps: readDrawn(drawn, rows), rows: () => rows };
+}
+
+/** Undefined while there is more to read. `stop` takes what there is. */
+export async function readTable(stop: boolean): Promise<Table | undefined> {
+  const { table, steps, rows } = reading!;
+  const endAt = performance.now() + SLICE_MS;
+  if (stop) await steps.return(undefined);
+  while (!(await steps.next()).done) if (performance.now() > endAt) return undefined;
+  reading = undefined;
+  if (!table.isConnected) {
+    throw new Refusal("element_no_longer_valid", "the page replaced the table as it was read.");
+  }
+  return { rows: rectangular(rows()), statedRows: numberIn(table, "aria-rowcount"), isCut: stop };
+}
+
+async function* readDrawn(drawn: Element[], rows: Cells[]): AsyncGenerator<void> {
+  const [layout, reader] = [new Layout(), new CellReader()];
+  // Numbered rows may lie in any order, and in parts.
+  const numbered = new Map<number, Cells>();
+  const numberOf = (row: Element) => numberIn(row, "aria-rowindex");
+  const isNumbered = drawn.every(numberOf);
+  for (const row of isNumbered ? drawn.toSorted((a, b) => numberOf(a) - numberOf(b)) : drawn) {
+    const cells = layout.place(row, reader);
+    const known = numbered.get(numberOf(row));
+    if (known) cells.forEach((cell, column) => known[column] = cell ?? known[column]);
+    else if (rows.push(cells) % 200 === 0) yield reader.forgetLooks();
+    if (isNumbered && !known) numbered.set(numberOf(row), cells);
+  }
+}
+
+/** Leaves out rows without cells, and columns that are only numbered. */
+function rectangular(rows: Cells[]): string[][] {
+  const isUsed: boolean[] = [];
+  for (const cells of rows) cells.forEach((cell, column) => isUsed[column] ||= cell !== undefined);
+  const columns = isUsed.flatMap((is, column) => is ? [column] : []);
+  return rows.filter((cells) => cells.length).map((cells) => columns.map((column) => cells[column] ?? ""));
+}

@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { basename } from "node:path";
+import { browserSuite, times } from "../support/browser.js";
+import { pdfOf, pdfResponse, savedPath, savedText } from "../support/files.js";
+
+const rowsOf = (csv) => csv.split("\r\n").slice(0, -1);
+
+browserSuite("PDFs and saved files", {
+  async "a PDF that is served only once is read in parts, and saved as it came"({ noracu, site, open }) {
+    const pdf = pdfOf(Array.from({ length: 9 }, (_, at) => at === 1 ? "" : `Total due ${at + 1}`));
+    let served = 0;
+    site.route("/statement", () => served++ ? new Response("Expired", { status: 410 }) : pdfResponse(pdf));
+    await open(`<form method="post" action="/statement"><button>Show</button></form>`);
+    (await noracu.ok("browser_click", { text: "Show" })).has("browser_read gives its text");
+    const parts = await noracu.pages("browser_read", { max_chars: 300 });
+    const text = parts.map((part) => part.body).join("\n");
+    assert(parts.length > 1 && text.includes("(page 2 of 9: no text"), text);
+    assert.deepEqual(text.match(/(?<=Total due )\d/g).join(""), "13456789");
+    assert.equal(await savedText(noracu, { format: "pdf" }), pdf);
+    assert.equal(served, 1);
+  },
+
+  async "a PDF inside a page is read after it"({ noracu, site, open }) {
+    const url = site.route("/terms.pdf", () => pdfResponse(pdfOf(["Thirty days net"])));
+    await open(`<p>Contract</p><embed src="${url}"><p>Signed</p>`);
+    (await noracu.ok("browser_read")).has(/Contract[^]*Signed[^]*Thirty days net/);
+  },
+
+  async "a downloaded file is read, or says why not"({ noracu }) {
+    const folder = `${noracu.home}/downloads`;
+    const key = `<${"ab".repeat(32)}>`;
+    const field = "/Annots[<</Type/Annot/Subtype/Widget/FT/Tx/T(Town)/V(Leeds)/Rect[0 0 90 20]>>]";
+    await Deno.mkdir(folder, { recursive: true });
+    for (
+      const [name, content] of Object.entries({
+        "form.pdf": pdfOf(["Address"], { page: field }),
+        "locked.pdf": pdfOf(["x"], {
+          trailer: `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>`,
+        }),
+        "cut.pdf": pdfOf(["x"]).slice(0, 60),
+        "my_list.csv": times(400, (n) => `row ${n}\r\n`),
+        "tool.bin": "\0\0",
+        "huge.pdf": "%PDF-1.4\n",
+      })
+    ) await Deno.writeTextFile(`${folder}/${name}`, content);
+    await Deno.truncate(`${folder}/huge.pdf`, 50_000_001);
+    await Deno.writeTextFile(`${noracu.home}/private.txt`, "Private");
+    await Deno.symlink(`${noracu.home}/private.txt`, `${folder}/link.txt`);
+
+    (await noracu.ok("browser_read", { download: `${folder}/form.pdf` })).has("Address", "Town: Leeds");
+    const parts = await noracu.pages("browser_read", { download: "my list.csv", max_chars: 1_000 });
+    assert.equal(parts.map((part) => `${part.body}\n`).join(""), times(400, (n) => `row ${n}\n`));
+    const causes = {
+      "locked.pdf": "encrypted",
+      "cut.pdf": "damaged",
+      "tool.bin": "neither",
+      "huge.pdf": "50 MB",
+    };
+    for (const [download, cause] of Object.entries(causes)) {
+      (await noracu.fails("unreadable_file", "browser_read", { download })).has(cause);
+    }
+    await noracu.fails("policy_denied", "browser_read", { download: "../private.txt" });
+    (await noracu.fails("invalid_arguments", "browser_read", { download: "link.txt" })).has("form.pdf");
+  },
+
+  async "a table is saved with its spans resolved, as it shows"({ noracu, open }) {
+    await open(`<style>.off { display: none } .unseen { color: white }</style>
+      <table><tfoot><tr><td colspan="2">Sum<td>-1,234.50</tfoot>
+      <thead><tr><th>Who<th class="off">Id<th>What<th>Net</thead>
+      <tr><td rowspan="0">Ann "A", Jr<td class="off">1<td>=1+1<td>-5
+      <tr class="off"><td>Gone
+      <tr><td class="off">2<td>one<br>two<span class="unseen">hidden</span><td><input value="@cmd">
+      <tr><td class="off">3<td><input type="checkbox" checked><td>-2+3
+      </table><div role="grid" aria-label="Other"><div role="row"><p role="gridcell" aria-colspan="2">Wide</p></div></div>`);
+    const choice = await noracu.fails("ambiguous_target", "browser_save", { format: "csv" });
+    const ann = '"Ann ""A"", Jr"';
+    assert.deepEqual(
+      rowsOf(await savedText(noracu, { format: "csv", element_index: choice.index("table", "Who") })),
+      [
+        "Who,What,Net",
+        `${ann},'=1+1,-5`,
+        `${ann},"one\ntwo",'@cmd`,
+        `${ann},true,'-2+3`,
+        'Sum,Sum,"-1,234.50"',
+      ],
+    );
+    assert.equal(await savedText(noracu, { format: "csv", selector: "[role=grid]" }), "Wide,Wide\r\n");
+  },
+
+  async "a virtual table is saved whole, and left where it was"({ noracu, site, open }) {
+    await open(
+      `<div id="box" style="height:300px;overflow:auto"><table><thead style="position:sticky;top:0"><tr><th>Id
+      <tbody id="rows"></table></div><script>(box.onscroll = () => {
+        const first = Math.floor(box.scrollTop / 25), last = Math.min(300, first + 15);
+        const spacer = (count) => '<tr style="height:' + count * 25 + 'px"><td>';
+        rows.innerHTML = spacer(first) + Array.from({ length: last - first }, (_, at) =>
+          '<tr style="height:23px"><td>' + ((first + at) >> 1)).join("") + spacer(300 - last);
+      })(); box.scrollTop = 1000</script>`,
+    );
+    const csv = await savedText(noracu, { format: "csv" });
+    assert.deepEqual(rowsOf(csv), ["Id", ...Array.from({ length: 300 }, (_, at) => String(at >> 1))]);
+    assert(Math.abs(await site.run("box.scrollTop") - 1000) < 30);
+  },
+
+  async "a Markdown table keeps its columns, and no icon's address"({ noracu, site, open }) {
+    const edit = (n) =>
+      `<a href="/edit?${n}"><img src="/pen.gif" alt="Edit" width="16" height="16"> Edit</a>`;
+    await open(
+      `<table><tr><th>Do<th>Dept<tr><td>${edit(1)}<td>R|D<tr><td>${edit(2)}<td><a href="/ops">Ops</a></table>
+      <p>a|b <img src="/chart.png" alt="Chart" width="200" height="90">`,
+    );
+    (await noracu.ok("browser_read")).has(
+      `| [Edit](${site.url("/edit?1")}) | R\\|D |`,
+      `| Edit | [Ops](${site.url("/ops")}) |`,
+      `a|b ![Chart](${site.url("/chart.png")})`,
+    ).lacks("pen.gif");
+  },
+
+  async "no saved file holds a secret, overwrites another or leaves the folder"({ noracu, site, open }) {
+    await open(`<input type="password">`);
+    await noracu.ok("browser_fill", { selector: "input", value: "Tr0ub|4dor" });
+    await open(
+      `<h1>Keys</h1><table><tr><td>Yours is Tr0ub|4dor<td><input autocomplete="cc-csc" value="8412"></table>
+      <p id="note" contenteditable>Draft Tr0ub|4dor</p><p id="end"><a href="/in?token=t-5531">Sign in</a> [1]</p>`,
+    );
+    const before = await site.run("document.body.innerHTML");
+    for (const format of ["csv", "text", "markdown", "pdf"]) {
+      const path = savedPath(await noracu.ok("browser_save", { format, name: "../keys.sh" }));
+      assert.match(path.slice(noracu.home.length), /^\/downloads\/keys\.sh\.\w+$/);
+      (await noracu.ok("browser_read", { download: path })).has("Yours is [redacted]").lacks("8412");
+      assert.doesNotMatch(await Deno.readTextFile(path), /Tr0ub|t-5531/);
+    }
+    assert.equal(await site.run("document.body.innerHTML"), before);
+    assert.match(
+      await savedText(noracu, { format: "markdown" }),
+      /^# Keys\n\n\| Yours.*\n\|---\|---\|\n\nDraft[^]* \[1\]\n$/,
+    );
+
+    const part = savedPath(
+      await noracu.ok("browser_save", { format: "pdf", selector: "#end", name: "keys.sh.pdf" }),
+    );
+    assert.equal(basename(part), "keys.sh-2.pdf");
+    (await noracu.ok("browser_read", { download: part })).has("Sign in").lacks("Keys", "Yours");
+    await site.run(`onbeforeprint = () => end.append("Tr0ub|4dor"), 0`);
+    await noracu.fails("save_failed", "browser_save", { format: "pdf" });
+  },
+
+  async "a picture is saved at full size"({ noracu, open }) {
+    await open(`<body style="margin:0;height:9000px">`);
+    const png = await Deno.readFile(savedPath(await noracu.ok("browser_save", { format: "png" })));
+    assert.deepEqual([16, 20].map((at) => new DataView(png.buffer).getUint32(at)), [1280, 9000]);
+  },
+});
