@@ -51,6 +51,7 @@ const SIGNATURES: Record<string, string[]> = {
   AXUIElementCreateApplication: ["id", "int"],
   AXUIElementCreateSystemWide: ["id"],
   AXUIElementCopyMultipleAttributeValues: ["int", "id", "id", "int", "id*"],
+  AXUIElementCopyAttributeValues: ["int", "id", "id", "long", "long", "id*"],
   AXUIElementGetAttributeValueCount: ["int", "id", "id", "long*"],
   AXUIElementIsAttributeSettable: ["int", "id", "id", "bool*"],
   AXUIElementCopyActionNames: ["int", "id", "id*"],
@@ -73,15 +74,18 @@ const typeNames = new Map(TYPED.map((type) => {
   return [Number($[`${type}GetTypeID`]()), type];
 }));
 
-/** The function is private, so a later macOS may drop it. */
-export const hasWindowIds = (() => {
+/** A later macOS may drop a private function. */
+function bindPrivate(name: string, out: string): boolean {
   try {
-    ObjC.bindFunction("_AXUIElementGetWindow", ["int", ["id", "unsigned int *"]]);
-    return typeof $._AXUIElementGetWindow === "function";
+    ObjC.bindFunction(name, ["int", ["id", out]]);
+    return typeof $[name] === "function";
   } catch {
     return false;
   }
-})();
+}
+
+export const hasWindowIds = bindPrivate("_AXUIElementGetWindow", "unsigned int *");
+export const hasActualPids = bindPrivate("_AXUIElementGetActualPid", "int *");
 
 const systemWide = $.AXUIElementCreateSystemWide();
 // On the system-wide element, this covers every element of the process.
@@ -123,7 +127,7 @@ export function attributes(element: Element, names: string[]): Record<string, Va
   if (status !== AX.success) throw failureOf(status);
   const values = listOf(out[0]);
   // The call can succeed with an error in every slot. A living element has at least a role.
-  if (names.includes("AXRole") && values.every((value) => value === undefined)) {
+  if (names[0] === "AXRole" && values.every((value) => value === undefined)) {
     throw failureOf(AX.invalidElement);
   }
   return Object.fromEntries(names.map((name, position) => [name, values[position]]));
@@ -133,8 +137,17 @@ export function countOf(element: Element, name: string): number | undefined {
   return numberFrom((out) => $.AXUIElementGetAttributeValueCount(element.native, $(name), out));
 }
 
+/** The start of a list, without making the app build the rest. */
+export function firstOf(element: Element, name: string, count: number): Value[] {
+  const out = Ref();
+  const status = Number($.AXUIElementCopyAttributeValues(element.native, $(name), 0, count, out));
+  return status === AX.success ? listOf(out[0]) : [];
+}
+
+/** The process that draws it. For a remote view, such as a Settings pane, the public call names the host. */
 export function pidOf(element: Element): number | undefined {
-  return numberFrom((out) => $.AXUIElementGetPid(element.native, out));
+  return hasActualPids && numberFrom((out) => $._AXUIElementGetActualPid(element.native, out)) ||
+    numberFrom((out) => $.AXUIElementGetPid(element.native, out));
 }
 
 export function windowIdOf(element: Element): number | undefined {

@@ -18,10 +18,13 @@ import {
 import { elementOf, refOf } from "./references.ts";
 import { elementsOf, flagOf, frameOf, PLACE, textOf, tolerating, Walk } from "./tree.ts";
 
+/** Chromium and Electron switch accessibility on when they are asked for the app's role. */
 const OF_APP = ["AXWindows", "AXMainWindow", "AXFocusedWindow", "AXFocusedUIElement", "AXChildren"]
-  .concat("AXMenuBar", "AXExtrasMenuBar");
+  .concat("AXMenuBar", "AXExtrasMenuBar", "AXRole");
 const OF_WINDOW = ["AXRole", "AXSubrole", "AXTitle", "AXFrame", "AXMinimized", "AXFullScreen", ...PLACE];
 const SPINNER_PAUSE_MS = 150;
+/** In points. macOS gives an app that is being captured a titled window of 66x20, which only shows that. */
+const BADGE = { width: 80, height: 24 };
 
 export function look(request: LookRequest): Look {
   const { seeking, patience } = request;
@@ -56,7 +59,7 @@ function lookOnce(request: LookRequest): Look {
   const windowRefs = new Set(refsOf("AXWindows", "AXMainWindow", "AXFocusedWindow"));
   // A focused sheet is read as part of its window.
   const windows = [...windowRefs].flatMap((ref) => tolerating(() => summary(ref, mainRef, focusedRef)) ?? [])
-    .filter((window) => window.role !== "AXSheet");
+    .filter((window) => window.role !== "AXSheet" && !isBadge(window));
   const bars = refsOf("AXMenuBar", "AXExtrasMenuBar");
   const others = refsOf("AXChildren").filter((ref) => !windowRefs.has(ref) && !bars.includes(ref));
   const isMenu = (ref: string) =>
@@ -114,6 +117,11 @@ function summary(ref: string, mainRef?: string, focusedRef?: string): AxWindow {
     main: ref === mainRef,
     focused: ref === focusedRef,
   };
+}
+
+function isBadge({ frame, focused, minimized }: AxWindow): boolean {
+  return !focused && !minimized && frame !== undefined && frame.height > 0 && frame.width <= BADGE.width &&
+    frame.height <= BADGE.height;
 }
 
 function chosen(windows: AxWindow[], { windowId, windowRef }: LookRequest): string[] {

@@ -2,7 +2,7 @@ import type { ActResult, AxNode, AxStep, EngineProtocol } from "../lib/desktop/n
 import * as ax from "./bridge.ts";
 import { alone, look } from "./look.ts";
 import { elementOf } from "./references.ts";
-import { elementsOf, tolerating, Walk } from "./tree.ts";
+import { elementsOf, numberOf, tolerating, Walk } from "./tree.ts";
 
 const WRITABLE = ["AXValue", "AXSelectedText", "AXSelectedTextRange", "AXFocused", "AXSelected"]
   .concat("AXDisclosing", "AXExpanded");
@@ -15,7 +15,7 @@ type Handlers = {
 };
 
 export const OPERATIONS: Handlers = {
-  status: () => ({ trusted: ax.isTrusted(), windowIds: ax.hasWindowIds }),
+  status: () => ({ trusted: ax.isTrusted(), windowIds: ax.hasWindowIds, actualPids: ax.hasActualPids }),
   look,
 
   read({ ref, ...limits }) {
@@ -26,6 +26,7 @@ export const OPERATIONS: Handlers = {
   inspect({ ref }) {
     const element = elementOf(ref);
     return {
+      characters: numberOf(ax.attributes(element, ["AXNumberOfCharacters"]).AXNumberOfCharacters),
       node: alone(element, LONGEST_TEXT),
       actions: ax.actionsOf(element),
       settable: WRITABLE.filter((name) => ax.isSettable(element, name)),

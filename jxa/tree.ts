@@ -5,6 +5,8 @@ import {
   countOf,
   Element,
   Failure,
+  firstOf,
+  isSettable,
   pidOf,
   READ_TIMEOUT_S,
   type Value,
@@ -16,6 +18,8 @@ const USUAL_NODES = 1_200;
 const WALK_MS = 6_000;
 const SPARE = { nodes: 400, ms: 1_000 };
 const DEEPEST = 200;
+/** Of a table that has rows but calls none of them visible. */
+const FIRST_ROWS = 30;
 const USUAL_TEXT = 2_000;
 
 const COMMON = ["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXHelp", "AXIdentifier", "AXFrame"]
@@ -31,11 +35,12 @@ const MENU_ITEM = ["CmdChar", "CmdVirtualKey", "CmdGlyph", "CmdModifiers", "Mark
 const BY_ROLE = new Map<string, string[]>(
   Object.entries({
     "StaticText Heading DisclosureTriangle ScrollBar Unknown": ["AXValue"],
-    "TextField TextArea ComboBox DateField TimeField PopUpButton CheckBox RadioButton ColorWell": FIELD,
+    "TextField TextArea ComboBox DateTimeArea DateField TimeField PopUpButton CheckBox RadioButton ColorWell":
+      FIELD,
     "Slider Incrementor ProgressIndicator LevelIndicator": RANGE,
     "Link WebArea": ["AXURL"],
     Row: ["AXIndex", "AXDisclosing", "AXDisclosureLevel"],
-    MenuItem: MENU_ITEM,
+    MenuItem: [...MENU_ITEM, "AXValue"],
   }).flatMap(([roles, names]) => roles.split(" ").map((role) => [`AX${role}`, names] as const)),
 );
 
@@ -47,9 +52,12 @@ const VISIBLE = new Map([
   ["AXGrid", ["AXVisibleChildren"]],
 ]);
 const LEAVES = ["AXScrollBar", "AXSlider", "AXColumn", "AXRuler", "AXValueIndicator"];
+/** AppKit lists these after a window's content, and they are read even when that has used up the budget. */
+const ALWAYS_READ: Value[] = ["AXToolbar", "AXSheet"];
 
 /** One reading of a tree, within one budget. */
 export class Walk {
+  /** Whether a budget ran out anywhere. */
   cut = false;
   #left: number;
   #started = Date.now();
@@ -66,28 +74,27 @@ export class Walk {
 
   root(element: Element): AxNode {
     if (this.cut) this.#replenish();
-    return this.#read(element, refOf(element), 0, undefined, false);
+    return this.#read(element, refOf(element), { depth: 0, inWeb: false });
   }
 
   /** One huge window must not hide the menu or dialog over it. */
   #replenish(): void {
-    this.#left = SPARE.nodes;
+    this.#left = Math.max(this.#left, SPARE.nodes);
     this.#end = Math.min(Math.max(this.#end, Date.now() + SPARE.ms), this.#started + WALK_MS + 2 * SPARE.ms);
   }
 
-  #read(
-    element: Element,
-    ref: string,
-    depth: number,
-    parentRole: string | undefined,
-    inWeb: boolean,
-  ): AxNode {
+  #read(element: Element, ref: string, parent: Parent): AxNode {
+    const { depth, inWeb } = parent;
     this.#left--;
     this.#seen.add(ref);
     const descends = depth < (this.limits.depth ?? DEEPEST);
     // Tables live in scroll areas, and just listing the children of a long one is slow.
-    const listsEarly = descends && parentRole !== undefined && parentRole !== "AXScrollArea";
-    const values = attributes(element, listsEarly ? [...COMMON, "AXChildren"] : COMMON);
+    const listsEarly = descends && parent.role !== undefined && parent.role !== "AXScrollArea";
+    const values = attributes(element, [
+      ...COMMON,
+      ...(listsEarly ? ["AXChildren"] : []),
+      ...(inWeb ? ["AXEditableAncestor"] : []),
+    ]);
     const role = textOf(values.AXRole) ?? "AXUnknown";
     const isSecure = role === "AXSecureTextField" || values.AXSubrole === "AXSecureTextField";
     const hasChildren = descends && !isSecure && !LEAVES.includes(role) &&
@@ -102,36 +109,67 @@ export class Walk {
     if (more.length) Object.assign(values, attributes(element, more));
 
     const node = describe(ref, role, values, this.longestText);
+    const pid = pidOf(element);
+    if (pid !== parent.pid) node.pid = pid;
     if (role === "AXWindow" || role === "AXSheet") node.windowId = windowIdOf(element);
-    if (parentRole === undefined || parentRole === "AXSheet" || this.limits.withPids) {
-      node.pid = pidOf(element);
-    }
+    node.editable =
+      (role === "AXWebArea"
+        ? isSettable(element, "AXValue")
+        : role === "AXGroup" && elementsOf(values.AXEditableAncestor).some((one) => refOf(one) === ref)) ||
+      undefined;
     if (!hasChildren) return node;
 
-    let children = values.AXChildren;
-    const shown = values.AXVisibleRows ?? values.AXVisibleChildren;
-    if (Array.isArray(shown)) {
-      children = [values.AXHeader, ...shown];
-      if (values.AXVisibleRows) node.rowCount = countOf(element, "AXRows");
-    } else if (visible) children ??= attributes(element, ["AXChildren"]).AXChildren;
-    for (const child of elementsOf(children)) {
-      const childRef = refOf(child);
-      // Trees can hold cycles.
-      if (this.#seen.has(childRef)) continue;
-      if (this.#left <= 0 || Date.now() > this.#end) {
-        this.cut = true;
-        if (role !== "AXWindow") break;
-        // A sheet comes last in its window, and matters most.
-        if (tolerating(() => attributes(child, ["AXRole"]).AXRole) !== "AXSheet") continue;
-        this.#replenish();
-      }
-      const read = tolerating(() =>
-        this.#read(child, childRef, depth + 1, role, inWeb || role === "AXWebArea")
-      );
-      if (read) node.children.push(read);
-    }
+    const children = visible ? visibleChildren(element, node, values) : elementsOf(values.AXChildren);
+    const isPage = role === "AXWebArea" && !inWeb;
+    const left = this.#left;
+    // A page has a budget of its own, so that it hides neither the next page nor the app's controls.
+    if (isPage) this.#left = this.limits.maxNodes ?? USUAL_NODES;
+    this.#readChildren(node, children, { role, pid, depth: depth + 1, inWeb: inWeb || isPage });
+    if (isPage) this.#left = left;
     return node;
   }
+
+  #readChildren(node: AxNode, children: Element[], parent: Parent): void {
+    const isWindow = node.role === "AXWindow";
+    for (const child of children) {
+      const ref = refOf(child);
+      // Trees can hold cycles.
+      if (this.#seen.has(ref)) continue;
+      const left = this.#left;
+      const isSpent = left <= 0 || Date.now() > this.#end;
+      if (isSpent) {
+        this.cut = node.cut = true;
+        if (!isWindow) break;
+        if (!ALWAYS_READ.includes(tolerating(() => attributes(child, ["AXRole"]).AXRole))) continue;
+        this.#replenish();
+      }
+      const read = tolerating(() => this.#read(child, ref, parent));
+      if (read) node.children.push(read);
+      if (isSpent) this.#left = 0;
+    }
+    if (isWindow) {
+      node.children.sort((a, b) => Number(b.role === "AXToolbar") - Number(a.role === "AXToolbar"));
+    }
+  }
+}
+
+interface Parent {
+  role?: string;
+  pid?: number;
+  depth: number;
+  inWeb: boolean;
+}
+
+/** Some lists and tables call nothing visible although they show something. */
+function visibleChildren(element: Element, node: AxNode, values: Record<string, Value>): Element[] {
+  const { AXHeader, AXVisibleRows, AXVisibleChildren, AXChildren } = values;
+  if (Array.isArray(AXVisibleRows)) {
+    node.rowCount = countOf(element, "AXRows");
+    const isHidden = !AXVisibleRows.length && node.rowCount;
+    return elementsOf([AXHeader, ...isHidden ? firstOf(element, "AXRows", FIRST_ROWS) : AXVisibleRows]);
+  }
+  const shown = elementsOf(AXVisibleChildren);
+  return shown.length ? shown : elementsOf(AXChildren ?? attributes(element, ["AXChildren"]).AXChildren);
 }
 
 /** Undefined for an element that vanished or is broken. An app that hangs is still a failure. */
@@ -200,6 +238,6 @@ export function elementsOf(value: Value): Element[] {
   return [value].flat(1).filter((one) => one instanceof Element);
 }
 
-function numberOf(value: Value): number | undefined {
+export function numberOf(value: Value): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }

@@ -1,7 +1,13 @@
 import { parseArgs } from "node:util";
 import { serveTokens } from "../browser/bridge/host.ts";
 import { APPLICATIONS, installSafariApp, SetUpError } from "../browser/bridge/safari-app.ts";
-import { chromeStep, registerHost, SAFARI_STEP, writeExtension } from "../browser/bridge/set-up.ts";
+import {
+  chromeStep,
+  hostManifests,
+  registerHost,
+  SAFARI_STEP,
+  writeExtension,
+} from "../browser/bridge/set-up.ts";
 import { attempt } from "../core/attempt.ts";
 import { CHROME_ORIGIN } from "../extension/identity.ts";
 import { readSettings, toPath } from "../policy/settings.ts";
@@ -41,7 +47,9 @@ export async function extension([verb, ...args]: string[]): Promise<number> {
 function installForChrome(): string {
   const settings = readSettings();
   writeExtension(settings, "chrome");
-  registerHost(settings, ownCommand());
+  const failures = registerHost(settings, ownCommand());
+  if (failures.length === hostManifests().length) throw new SetUpError(failures.join("\n"));
+  for (const failure of failures) console.error("noracu: %s", failure);
   const hint = Deno.build.os === "darwin" ? "\nIn the file dialog, Cmd-Shift-G takes a path." : "";
   return `The extension is written and its host is registered. One step remains:\n${
     chromeStep(settings)

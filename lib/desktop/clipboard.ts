@@ -8,6 +8,11 @@ export const REMOTE = "com.apple.is-remote-clipboard";
 /** Reading such an item can make its owner write files. */
 const PROMISED = "com.apple.pasteboard.promised-file";
 const LARGEST_BYTES = 64 * 1024 * 1024;
+/** How long a paste that was not seen to end may still be on its way. A phone has been over 10 s late. */
+const PENDING_MS = 60_000;
+
+/** The latest loan whose paste was not seen to end. Until `until`, the person's clipboard must not go back. */
+const pending = new WeakMap<Desktop, { loan: ClipboardLoan; until: number }>();
 
 /** What became of the person's clipboard: set aside, left uncopied as a secret, or impossible to copy. */
 type Kept = "saved" | "secret" | keyof typeof UNSAVABLE;
@@ -28,7 +33,7 @@ export interface LoanTerms {
   overwrite: boolean;
 }
 
-/** The clipboard, holding noracu's text. End it with `giveBack` or `abandon`, when the surface allows. */
+/** The clipboard, holding noracu's text. End it with `giveBack` or `giveBackLater`. */
 export class ClipboardLoan {
   private constructor(
     private readonly desktop: Desktop,
@@ -42,7 +47,10 @@ export class ClipboardLoan {
     const { changeCount, items } = await desktop.helper("pasteboardTypes", {});
     const types = items.flat();
     let kept: Kept;
-    if (types.some((type) => terms.secretTypes.includes(type))) kept = "secret";
+    const earlier = pending.get(desktop)?.loan;
+    // The clipboard still holds that loan's text, and the helper what the person had.
+    if (earlier?.changeCount === changeCount && earlier.#hasCopy) kept = earlier.kept;
+    else if (types.some((type) => terms.secretTypes.includes(type))) kept = "secret";
     else if (types.includes(REMOTE)) kept = "remote";
     else if (types.some((type) => type.startsWith(PROMISED))) kept = "promised";
     else {
@@ -56,7 +64,7 @@ export class ClipboardLoan {
         "policy_denied",
         `the person's clipboard ${
           UNSAVABLE[kept]
-        }, so it could not be put back. Use mac_type, or force to lose it.`,
+        }, so it could not be put back after a paste. mac_paste with force loses it.`,
       );
     }
     const written = await desktop.helper("pasteboardWrite", {
@@ -69,18 +77,43 @@ export class ClipboardLoan {
     throw changedError();
   }
 
-  /** `changed`: something else wrote meanwhile, and that stays. `left`: there was nothing to put back. */
-  async giveBack(): Promise<"restored" | "cleared" | "changed" | "left"> {
-    if (this.kept !== "saved" && this.kept !== "secret") return "left";
-    const request = { changeCount: this.changeCount, clear: this.kept === "secret" };
-    return (await this.desktop.helper("pasteboardRestore", request)).status;
+  get #hasCopy(): boolean {
+    return this.kept === "saved" || this.kept === "secret";
   }
 
-  /** Leaves the text where it is, because the paste may still be on its way. */
-  abandon(): Promise<void> {
-    return forget(this.desktop);
+  /** For a paste that is over, or was never sent. An earlier one that may still be pending puts it off. */
+  async giveBack(): Promise<Fate> {
+    const earlier = pending.get(this.desktop);
+    const waitMs = (earlier?.until ?? 0) - performance.now();
+    if (waitMs > 0) earlier!.loan = this;
+    if (!this.#hasCopy) return "left";
+    const { status } = await this.desktop.helper("pasteboardRestore", {
+      changeCount: this.changeCount,
+      clear: this.kept === "secret",
+      afterSeconds: waitMs > 0 ? waitMs / 1000 : undefined,
+    });
+    return status === "later" && this.kept === "secret" ? "clearedLater" : status;
+  }
+
+  /** For a paste that may still be on its way, and would otherwise bring the person's own content. */
+  giveBackLater(): Promise<Fate> {
+    pending.set(this.desktop, { loan: this, until: performance.now() + PENDING_MS });
+    return this.giveBack();
   }
 }
+
+export const FATES = {
+  restored: "the person's clipboard is back",
+  later: "the text is still on the clipboard; the person's own comes back within a minute",
+  cleared: "the clipboard is now empty: what it held was a secret or passing item, or could not be put back",
+  clearedLater:
+    "the text is still on the clipboard, which held a secret or passing item, and empties within a minute",
+  changed: "something else wrote to the clipboard meanwhile, and that was left alone",
+  left: "the text replaced the person's clipboard, which could not be copied",
+  lost: "the text replaced the person's clipboard, whose copy was lost with the helper",
+};
+
+export type Fate = keyof typeof FATES;
 
 /** No clipboard has this count, so the helper only drops its copy. */
 async function forget(desktop: Desktop): Promise<void> {

@@ -4,21 +4,27 @@ import type { Call } from "../core/tool.ts";
 import type { Services } from "../loop/services.ts";
 import { OcrError, type Reading, ScreenReader } from "../ocr/reader.ts";
 import type { Settings } from "../policy/settings.ts";
+import { type Holder, permissionAdvice } from "./advice.ts";
 import type { ActResult, EngineProtocol, Look, LookRequest } from "./native/engine-protocol.ts";
-import type { App, DesktopState, HelperProtocol, HelperStatus } from "./native/helper-protocol.ts";
+import type { App, DesktopState, HelperProtocol, HelperStatus, Program } from "./native/helper-protocol.ts";
 import { type Launchers, systemLaunchers } from "./native/processes.ts";
 import { NativeError, NativeWorker } from "./native/worker.ts";
 
 /** A walk gives up after 6 s, and one message to an app after 3 s. A look may walk twice. */
 const ENGINE_TIMEOUT_MS = 22_000;
-/** The helper waits 20 s for a launch, and twice 4 s for a capture. */
-const HELPER_TIMEOUTS_MS: Partial<Record<keyof HelperProtocol, number>> = { launch: 22_000, capture: 12_000 };
+/** The helper waits 20 s for a launch. For a capture it waits 8 s for its turn, then twice 4 s. */
+const HELPER_TIMEOUTS_MS: Partial<Record<keyof HelperProtocol, number>> = { launch: 22_000, capture: 18_000 };
+/** No other process can capture until one that has done so exits. So each serves only for this long. */
+const CAPTURER_LIFE_MS = 2_000;
 /** The engine frees nothing, so it is replaced after reading this many elements. */
 const ENGINE_LIFE_NODES = 200_000;
 /** An event that follows one of noracu's own this closely is taken for that one. */
 const OWN_INPUT_SLACK_S = 0.1;
 
-const PANES = { accessibility_denied: "Accessibility", screen_recording_denied: "Screen Recording" };
+const PERMISSIONS = {
+  accessibility_denied: "accessibility",
+  screen_recording_denied: "screenRecording",
+} as const;
 
 const shared = new WeakMap<Services, Desktop>();
 
@@ -29,6 +35,9 @@ export class Desktop {
   readonly reader: ScreenReader;
   #engine: NativeWorker<EngineProtocol>;
   #helper: NativeWorker<HelperProtocol>;
+  #capturer: NativeWorker<HelperProtocol>;
+  #capturerLife?: AbortSignal;
+  #requested = new Set<string>();
   #status?: HelperStatus;
   #nodesRead = 0;
   #personActiveAt = -Infinity;
@@ -42,6 +51,7 @@ export class Desktop {
   constructor(readonly settings: Settings, launchers = systemLaunchers(settings)) {
     this.#engine = new NativeWorker(launchers.engine);
     this.#helper = new NativeWorker(launchers.helper);
+    this.#capturer = new NativeWorker(launchers.helper);
     this.reader = new ScreenReader(settings.ocrModel);
   }
 
@@ -54,7 +64,24 @@ export class Desktop {
     args: HelperProtocol[Op]["args"],
     timeoutMs = HELPER_TIMEOUTS_MS[op],
   ) {
-    return this.#explained(this.#helper.request(op, args, timeoutMs));
+    if (op !== "capture") return this.#explained(this.#helper.request(op, args, timeoutMs));
+    return this.#explained(this.#capturer.request(op, args, timeoutMs).finally(() => this.#limitCapturer()));
+  }
+
+  #limitCapturer(): void {
+    if (this.#capturerLife?.aborted === false) return;
+    this.#capturerLife = AbortSignal.timeout(CAPTURER_LIFE_MS);
+    this.#capturerLife.addEventListener("abort", () => this.#capturer.retire());
+  }
+
+  /** From a new process, because each keeps its first answer on Screen Recording. */
+  async freshStatus(): Promise<HelperStatus> {
+    const [, status] = await Promise.all([
+      this.#capturer.retire(),
+      this.#explained(this.#capturer.request("status", {})),
+      this.#capturer.retire(),
+    ]);
+    return status;
   }
 
   /** Use only references from the latest look: any look may start a new engine. */
@@ -96,15 +123,29 @@ export class Desktop {
     return (performance.now() - this.#personActiveAt) / 1000;
   }
 
-  /** The apps that started this server, outermost first. The first holds its permissions. */
+  /** The apps that started this server, outermost first. */
   async hosts({ apps }: DesktopState): Promise<App[]> {
-    const { lineage } = this.#status ??= await this.helper("status", {});
+    const { lineage, responsiblePid } = this.#status ??= await this.helper("status", {});
     // Launch Services sets this for an app, and it survives where ancestry does not, as under tmux.
     const inherited = Deno.env.get("__CFBundleIdentifier");
     return [
-      ...lineage.toReversed().flatMap((pid) => apps.filter((app) => app.pid === pid)),
+      ...[responsiblePid, ...lineage.toReversed()].flatMap((pid) => apps.filter((app) => app.pid === pid)),
       ...apps.filter((app) => inherited && app.bundleId === inherited),
     ];
+  }
+
+  /** Whom macOS gives this server's permissions to. Usually the host, but Claude Desktop disowns its servers. */
+  async holder(state: DesktopState): Promise<Holder | undefined> {
+    const [host] = await this.hosts(state);
+    const { responsiblePid } = this.#status!;
+    if (responsiblePid === undefined || responsiblePid === host?.pid) return host;
+    const program = await this.identify(state, responsiblePid);
+    return program ? { ...program, isBare: !program.path?.endsWith(".app") } : host;
+  }
+
+  /** Extensions and services that draw in other apps' windows are often not listed as apps. */
+  async identify({ apps }: DesktopState, pid: number): Promise<App | Program | undefined> {
+    return apps.find((app) => app.pid === pid) ?? (await this.helper("identify", { pid })).program;
   }
 
   readText(capture: Uint8Array): Promise<Reading[]> {
@@ -116,7 +157,7 @@ export class Desktop {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#engine.close(), this.#helper.close(), this.reader.close()]);
+    await Promise.all([this.#engine, this.#helper, this.#capturer, this.reader].map((one) => one.close()));
   }
 
   async #explained<T>(request: Promise<T>): Promise<T> {
@@ -131,10 +172,15 @@ export class Desktop {
     switch (cause.code) {
       case "accessibility_denied":
       case "screen_recording_denied": {
-        const [host] = await this.state().then((state) => this.hosts(state)).catch(() => []);
+        const kind = PERMISSIONS[cause.code];
+        const holder = await this.state().then((state) => this.holder(state)).catch(() => undefined);
+        if (!this.#requested.has(kind)) {
+          this.#requested.add(kind);
+          await this.helper("requestAccess", { kind }).catch(() => {});
+        }
         // Grants are read once for each process, so the next call starts with fresh ones.
-        await (cause.code === "accessibility_denied" ? this.#engine : this.#helper).retire();
-        return new ToolError("permission_missing", permissionAdvice(PANES[cause.code], host), { cause });
+        await (kind === "accessibility" ? this.#engine : this.#capturer).retire();
+        return new ToolError("permission_missing", permissionAdvice(kind, holder), { cause });
       }
       case "gone":
         return new ToolError("element_no_longer_valid", "the element, window or app is gone. Look again.", {
@@ -156,11 +202,4 @@ export class Desktop {
         });
     }
   }
-}
-
-/** The host is the person's own app, not a surface, so its name may stand outside the fence. */
-export function permissionAdvice(pane: string, host?: App): string {
-  const name = host?.name.replace(/[^\p{L}\p{N} .+-]/gu, "").slice(0, 40) || "the app that started noracu";
-  return `macOS has not given ${pane} to ${name}. The person must switch it on in System Settings > ` +
-    `Privacy & Security > ${pane}, then restart ${name}.`;
 }

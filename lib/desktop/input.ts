@@ -9,6 +9,9 @@ import { appLine, lockedError } from "./guards.ts";
 /** An app that hangs makes each check of the focus take this long. */
 const SLOWEST_STEP_MS = 20;
 
+/** The pointer rests this long before a press and after a gesture. Apps ask where it is when they handle an event. */
+const REST_MS = 100;
+
 const REFUSALS: Record<NonNullable<InputResult["refused"]>, () => ToolError> = {
   locked: lockedError,
   frontmost: () => new ToolError("focus_lost", "another app took the focus. Look again before going on."),
@@ -28,6 +31,7 @@ export async function sendInput(
   require: Preconditions,
 ): Promise<void> {
   call.delivery.commit();
+  if (steps.some(({ type }) => type === "move")) steps = [...steps, wait(REST_MS)];
   const timeoutMs = steps.reduce(
     (sum, step) => sum + (step.type === "wait" ? step.ms : SLOWEST_STEP_MS),
     8_000,
@@ -85,7 +89,7 @@ export function clickSteps(
   holdMs = 20,
 ): InputStep[] {
   const clicks = Array.from({ length: count }, (_, done): InputStep[] => [
-    wait(done ? 40 : 30),
+    wait(done ? 40 : REST_MS),
     { type: "down", x, y, button, clicks: done + 1 },
     wait(holdMs),
     { type: "up", x, y, button, clicks: done + 1 },
@@ -110,7 +114,7 @@ export function dragSteps(
   const eased = (done: number) => nudge + (1 - nudge) * (1 - Math.cos(Math.PI * done / moves)) / 2;
   return [
     along(0),
-    wait(30),
+    wait(REST_MS),
     { type: "down", x: from.x, y: from.y, button: "left", clicks: 1 },
     wait(holdMs),
     along(nudge),

@@ -34,7 +34,8 @@ const LAYERS = [["plain", []], ["shift", ["Shift"]], ["option", ["Alt"]], ["shif
   "Shift",
 ]]] as const;
 const KEYPAD = { first: 65, last: 92 };
-const LONGEST_PAYLOAD = 20;
+/** In UTF-16 units. Blink keeps no more of one key event. */
+const LONGEST_PAYLOAD = 4;
 
 /** A physical key with its modifiers, and the chord that macOS will take it for. */
 export interface Stroke extends Chord {
@@ -47,10 +48,12 @@ export class Keyboard {
 
   /** Read for each call, because the layout can change with the app. */
   static async current(desktop: Desktop): Promise<Keyboard> {
-    return new Keyboard((await desktop.helper("layout", {})).keys);
+    const { keys, composes } = await desktop.helper("layout", {});
+    return new Keyboard(keys, composes);
   }
 
-  constructor(keys: LayoutKey[]) {
+  /** `composes`: an input method would take typed text for the start of a word of its own. */
+  constructor(keys: LayoutKey[], readonly composes = false) {
     this.#keys = keys.filter(({ code }) => code < KEYPAD.first || code > KEYPAD.last);
   }
 
@@ -99,18 +102,11 @@ export function strokeSteps({ code, modifiers }: Pick<Stroke, "code" | "modifier
   ];
 }
 
-/** Text as Unicode payloads, which need no layout, in pieces that each stand alone. Return and Tab go as keys. */
+/** Text as Unicode payloads, which need no layout, one character in each. Return and Tab go as keys. */
 export function textPieces(text: string): InputStep[][] {
-  const payloads: string[] = [];
   const isKey = (piece: string) => piece === "\n" || piece === "\t";
-  for (const { segment } of new Intl.Segmenter().segment(withLineFeeds(text).toWellFormed())) {
-    for (const unit of segment.length > LONGEST_PAYLOAD ? [...segment] : [segment]) {
-      const last = payloads.at(-1);
-      if (last && !isKey(last) && !isKey(unit) && last.length + unit.length <= LONGEST_PAYLOAD) {
-        payloads[payloads.length - 1] += unit;
-      } else payloads.push(unit);
-    }
-  }
+  const payloads = [...new Intl.Segmenter().segment(withLineFeeds(text).toWellFormed())]
+    .flatMap(({ segment }) => segment.length > LONGEST_PAYLOAD ? [...segment] : segment);
   return payloads.map((text) =>
     isKey(text)
       ? strokeSteps({ code: NAMED_CODES.get(WHITESPACE.get(text)!)!, modifiers: [] })

@@ -1,11 +1,13 @@
 import type { Settings } from "../policy/settings.ts";
-import { Desktop, permissionAdvice } from "./desktop.ts";
+import { type Holder, permissionAdvice } from "./advice.ts";
+import { Desktop } from "./desktop.ts";
 import type { App } from "./native/helper-protocol.ts";
 import type { Launchers } from "./native/processes.ts";
 
 export interface Permissions {
-  /** The app that macOS grants them to. */
+  /** The app that started noracu. */
   host?: App;
+  holder?: Holder;
   accessibility: boolean;
   /** macOS sometimes reports false when capture works. */
   screenRecording: boolean;
@@ -16,16 +18,14 @@ export interface Permissions {
 
 /** Prompts for nothing and changes no grant. */
 export async function permissionsOf(desktop: Desktop): Promise<Permissions> {
-  const { accessibility, screenRecording, system } = await desktop.helper("status", {});
-  const [host] = await desktop.hosts(await desktop.state());
-  const missing = [...accessibility ? [] : ["Accessibility"], ...screenRecording ? [] : ["Screen Recording"]];
-  return {
-    host,
-    accessibility,
-    screenRecording,
-    system,
-    advice: missing.map((pane) => permissionAdvice(pane, host)),
-  };
+  const status = await desktop.freshStatus();
+  const state = await desktop.state();
+  const [host] = await desktop.hosts(state);
+  const holder = await desktop.holder(state);
+  const { accessibility, screenRecording, system } = status;
+  const missing = (["accessibility", "screenRecording"] as const).filter((kind) => !status[kind]);
+  const advice = missing.map((kind) => permissionAdvice(kind, holder));
+  return { host, holder, accessibility, screenRecording, system, advice };
 }
 
 /** For a command that runs no server. It unpacks the helper, and throws `unsupported_platform` off a Mac. */

@@ -18,6 +18,8 @@ export interface ScreenPoint extends Point {
   windowId: number;
   /** On the menu bar, which is one window whichever app it serves. */
   frontmostPid?: number;
+  /** The app that must be in front first. Menus, panels, the Dock and status items take a click as they are. */
+  app?: App;
 }
 
 export function conditionsFor(...spots: ScreenPoint[]): Preconditions {
@@ -92,8 +94,9 @@ export async function aimAt(
       ? hit!.chain.slice(0, depth)
       : node.all().slice(1).filter(({ ax }) => ax.frame && contains(ax.frame, point));
     if (!within && inner.some((one) => one.isControl && !one.isCellField)) continue;
-    // Only an element in a menu or popover, or in no window, is drawn in a window whose id is unknown.
-    const mayBeElsewhere = ownId === undefined || node.closest("AXMenu", "AXPopover") !== undefined;
+    // Only an element of a menu, a popover, a service or no window is drawn in a window whose id is unknown.
+    const mayBeElsewhere = ownId === undefined || node.closest("AXMenu", "AXPopover") !== undefined ||
+      landing.window.pid !== landing.owner.pid;
     if (!(depth >= 0 ? isOwnWindow || mayBeElsewhere : isInconclusive && isOwnWindow)) continue;
     // What lies inside the element may stand for an app that takes no input.
     for (const one of depth >= 0 ? [hit] : inner) await requireReachable(mac, state, snapshot, one);
@@ -209,8 +212,29 @@ async function landingAt(mac: Mac, state: DesktopState, point: Point): Promise<L
     : isDockStrip && window.layer < 0
     ? appWith(DOCK)
     : undefined;
-  const spot = { ...point, windowId: top.id, frontmostPid: isMenuBar ? state.frontmostPid : undefined };
-  return { spot, window, owner: standIn ?? ownerOf(window, state) };
+  const owner: Landing["owner"] = standIn ?? await hostOf(mac, state, window, point) ??
+    ownerOf(window, state);
+  const spot = {
+    ...point,
+    windowId: top.id,
+    frontmostPid: isMenuBar ? state.frontmostPid : undefined,
+    app: window.layer === 0 ? state.apps.find(({ pid }) => pid === owner.pid) : undefined,
+  };
+  return { spot, window, owner };
+}
+
+/** A service draws open and save panels in windows of its own. Accessibility puts them in the app that asked. */
+async function hostOf(
+  mac: Mac,
+  state: DesktopState,
+  window: ScreenWindow,
+  point: Point,
+): Promise<App | undefined> {
+  const drawer = await mac.desktop.identify(state, window.pid);
+  if (!drawer?.path?.endsWith(".xpc")) return undefined;
+  await requireOpen(mac.desktop, state, drawer);
+  const root = (await elementAt(mac, point))?.chain.at(-1);
+  return state.apps.find(({ pid }) => pid === root?.pid);
 }
 
 /** True, too, when the cards cannot be read. */

@@ -2,7 +2,7 @@
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { InstalledApp } from "../desktop/native/helper-protocol.ts";
-import { isChromeFamily } from "../policy/apps.ts";
+import { embedsChromium, isChromeFamily } from "../policy/apps.ts";
 import { privateFolder } from "../policy/home.ts";
 import type { Services } from "../loop/services.ts";
 
@@ -17,7 +17,7 @@ export function requireDebugPortsAllowed({ settings }: Services): void {
 /** The arguments that open the port, for an app that is not running. */
 export function debugArguments({ settings }: Services, app: InstalledApp, port: number): string[] {
   const isBrowser = isChromeFamily(app);
-  if (!isBrowser && !app.frameworks.some((name) => / Framework\.framework$/.test(name))) {
+  if (!isBrowser && !embedsChromium(app)) {
     throw new ToolError("not_actionable", "only Chromium and Electron apps have a DevTools port.");
   }
   try {

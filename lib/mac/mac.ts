@@ -1,9 +1,9 @@
 import type { Passage } from "../core/content.ts";
-import { sleep } from "../core/deadline.ts";
+import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { App, DesktopState } from "../desktop/native/helper-protocol.ts";
 import type { Approver } from "../policy/approval.ts";
-import { isNamed } from "../policy/apps.ts";
+import { embedsChromium, isNamed } from "../policy/apps.ts";
 import { bestFits } from "../loop/match.ts";
 import type { Services } from "../loop/services.ts";
 import type { Desktop } from "../desktop/desktop.ts";
@@ -14,8 +14,8 @@ import type { Node } from "./view/nodes.ts";
 import type { NodeLine } from "./view/outline.ts";
 import { type Extent, MOST_NODES, Snapshot } from "./view/snapshot.ts";
 
-/** Electron takes this long to build its tree. */
-const WEB_TREE_MS = 600;
+/** Electron starts to build its tree two seconds after it is asked. */
+const WEB_TREE = { timeoutMs: 3_000, everyMs: 150 };
 const MOST_BASELINES = 24;
 
 /** An element that has just been found to be what the model saw. */
@@ -32,7 +32,8 @@ export class Mac {
   lastApp?: App;
   /** What the model last learned of each window, so that later changes reach it. */
   #baselines = new Map<string, Snapshot>();
-  #askedForWebTree = new Set<number>();
+  /** For each process, whether it is to show a web page that no reading has waited for yet. */
+  #awaitsPage = new Map<number, boolean>();
 
   constructor(readonly desktop: Desktop, readonly services: Services, readonly approver: Approver) {
     this.elements = new Elements(services.indexes);
@@ -91,22 +92,33 @@ export class Mac {
     return Snapshot.take(this.desktop, app, extent);
   }
 
-  /** `see` for a tool that reads. Electron apps show their pages only when asked, which read-only mode forbids. */
+  /** `see` for a tool that reads. An app builds the tree of its web page only once it has been asked for it. */
   async read(state: DesktopState, app: App, extent: Extent): Promise<Snapshot> {
-    const snapshot = await this.see(app, extent);
-    if (
-      this.services.settings.readOnly || this.#askedForWebTree.has(app.pid) ||
-      await shieldFor(this.desktop, state, app)
-    ) {
+    let snapshot = await this.see(app, extent);
+    if (!this.#awaitsPage.has(app.pid)) await this.#askForPage(state, snapshot);
+    if (!this.#awaitsPage.get(app.pid) || extent.scope === "menubar" || !snapshot.roots.length) {
       return snapshot;
     }
+    const hasPage = ({ nodes }: Snapshot) =>
+      nodes.some((node) => node.closest("AXWebArea") && (node.isText || node.isControl)) || undefined;
+    if (!hasPage(snapshot)) await poll(async () => hasPage(snapshot = await this.see(app, extent)), WEB_TREE);
+    this.#awaitsPage.set(app.pid, false);
+    return snapshot;
+  }
+
+  /** Any reading switches on the basic tree of Chromium. Electron's full one takes a write, which may be forbidden. */
+  async #askForPage(state: DesktopState, { app, look, nodes }: Snapshot): Promise<void> {
+    const mayWrite = !this.services.settings.readOnly && !await shieldFor(this.desktop, state, app);
     const step = { set: "AXManualAccessibility", to: true };
-    const { status } = await this.desktop.engine("act", { ref: snapshot.look.appRef, step });
+    const asked = mayWrite ? await this.desktop.engine("act", { ref: look.appRef, step }) : undefined;
     // An app that is still starting may not answer, and is asked again next time.
-    if (status !== "no_answer") this.#askedForWebTree.add(app.pid);
-    if (status !== "done") return snapshot;
-    await sleep(WEB_TREE_MS);
-    return this.see(app, extent);
+    if (asked?.status === "no_answer") return;
+    const installed = app.path && (await this.desktop.helper("locateApp", { query: app.path })).app;
+    this.#awaitsPage.set(
+      app.pid,
+      asked?.status === "done" || Boolean(installed && embedsChromium(installed)) ||
+        nodes.some(({ ax }) => ax.role === "AXWebArea"),
+    );
   }
 
   /** Reads the element's window afresh, and finds it there. Call `state` first, which drops apps that have quit. */
@@ -150,8 +162,10 @@ export class Mac {
         }],
       };
     }
-    // The last line may have been cut in the middle.
-    const whole = lines.slice(0, -1);
+    // The last line before each cut may have been cut in the middle.
+    const unfinished = snapshot.nodes.filter(({ ax }) => ax.cut)
+      .map((cut) => lines.findLast(({ nodes: [node] }) => node!.chain.includes(cut)));
+    const whole = lines.filter((line) => !unfinished.includes(line));
     const pull = async () => {
       const larger = await this.see(snapshot.app, {
         ...snapshot.again,

@@ -9,6 +9,7 @@ import {
   isSettings,
   type Shield,
 } from "../policy/apps.ts";
+import type { AxWindow } from "../desktop/native/engine-protocol.ts";
 import { isCard, senderOf } from "./cards.ts";
 import { requireFrontmost, requireOpen } from "../desktop/guards.ts";
 import type { FoundElement, Mac } from "./mac.ts";
@@ -29,7 +30,8 @@ export async function requireReachable(
   const { app } = snapshot;
   await requireOpen(mac.desktop, state, app, lifted);
   for (const one of node?.chain ?? []) {
-    const drawer = state.apps.find(({ pid }) => pid === one.ax.pid && pid !== app.pid);
+    const { pid = app.pid } = one.ax;
+    const drawer = pid !== app.pid && await mac.desktop.identify(state, pid);
     if (drawer) await requireOpen(mac.desktop, state, drawer, lifted);
     // A Dock icon can quit its app, and a notification's button can answer for it.
     const name = one.ax.role === "AXDockItem" ? one.name : isCard(one) ? senderOf(one) : undefined;
@@ -43,6 +45,11 @@ export async function requireReachable(
   }
 }
 
+/** Whether the window, or a sheet of it, takes its app's keys. */
+export function isKeyWindow({ focused, main }: AxWindow, all: AxWindow[]): boolean {
+  return focused || (main && !all.some((other) => other.focused));
+}
+
 /** Also refuses a window without a CGWindowID, where no later check could tell it from another. */
 export async function requireUsable(
   mac: Mac,
@@ -54,7 +61,7 @@ export async function requireUsable(
     state,
     snapshot,
     node,
-    isOpenSetting(state, { snapshot, node }) ? ["settings"] : [],
+    await isOpenSetting(mac, state, { snapshot, node }) ? ["settings"] : [],
   );
   const window = node.closest("AXWindow");
   if (window && window.ax.windowId === undefined) {
@@ -71,7 +78,12 @@ export async function requireUsable(
   }
   if (isMenuSearch(node)) throw menuSearchError();
   if (node.ax.enabled === false && node.isControl) {
-    throw new ToolError("not_actionable", "the element is disabled.", {
+    const isInFront = state.frontmostPid === snapshot.app.pid &&
+      (!snapshot.window || isKeyWindow(snapshot.window, snapshot.look.windows));
+    const advice = isInFront
+      ? ""
+      : " Some read so until their window has been in front: try mac_window focus.";
+    throw new ToolError("not_actionable", `the element is disabled.${advice}`, {
       details: mac.elements.publish(snapshot, [{ parts: [shown(node)], nodes: [node] }]),
     });
   }
@@ -81,11 +93,20 @@ export async function requireUsable(
  * Each pane of System Settings is drawn by a process of its own, whose bundle id is the same in every language.
  * An element that cannot be traced to a listed pane stays closed, unless it only chooses a pane in the sidebar.
  */
-function isOpenSetting({ apps }: DesktopState, { snapshot, node }: FoundElement): boolean {
+async function isOpenSetting(
+  mac: Mac,
+  state: DesktopState,
+  { snapshot, node }: FoundElement,
+): Promise<boolean> {
   if (!isSettings(snapshot.app)) return false;
-  const isOwn = ({ ax }: Node) => ax.pid === snapshot.app.pid;
-  const isInPane = ({ ax }: Node) => apps.some((app) => app.pid === ax.pid && isOrdinaryPane(app));
-  if (!isOwn(node)) return isInPane(node) && node.chain.every((one) => isOwn(one) || isInPane(one));
+  const isOwn = ({ pid }: Node) => pid === snapshot.app.pid;
+  if (!isOwn(node)) {
+    const pids = new Set(node.chain.filter((one) => !isOwn(one)).map(({ pid }) => pid));
+    const drawers = await Promise.all(
+      [...pids].map((pid) => pid ? mac.desktop.identify(state, pid) : undefined),
+    );
+    return drawers.every((drawer) => drawer && isOrdinaryPane(drawer));
+  }
   const sidebar = snapshot.nodes.find(({ ax }) => ax.role === "AXOutline")?.closest("AXScrollArea");
   return node.chain.includes(sidebar!) &&
     node.chain.every((one) => isOwn(one) && !one.isControl && !one.isDialog);
@@ -115,9 +136,12 @@ export async function keyTarget(mac: Mac, state: DesktopState, query?: string): 
 
 /** The popup grants tabs to noracu. A browser may show nothing of its content, so a blank panel counts as one. */
 function showsOwnPopup({ nodes, look, window }: Snapshot, node?: Node): boolean {
-  const isOwnPage = ({ ax }: Node) =>
-    /^(chrome|safari-web)-extension:/.test(ax.url ?? "") && ax.role === "AXWebArea" &&
-    /^(noracu|$)/i.test(ax.title ?? ax.description ?? "");
+  const isExtension = ({ ax }: Node) =>
+    ax.role === "AXWebArea" && /^(chrome|safari-web)-extension:/.test(ax.url ?? "");
+  const titleOf = ({ ax }: Node) => ax.title ?? ax.description ?? "";
+  // Other extensions put untitled frames into ordinary pages. The popup is never framed, so the page stays open.
+  const isOwnPage = (one: Node) =>
+    isExtension(one) && (titleOf(one) ? /^noracu/i.test(titleOf(one)) : !one.parent?.closest("AXWebArea"));
   const isPanel = (subrole?: string) => subrole !== "AXStandardWindow";
   const isOwnWindow = look.windows.some(({ ref, title = "", subrole }) =>
     isPanel(subrole) ? /^noracu\b/i.test(title) : ref === window?.ref && /^noracu( [-–—] .*)?$/i.test(title)

@@ -41,10 +41,21 @@ export async function appOfWindow(
   throw new ToolError("invalid_arguments", "that window_id belongs to another app.");
 }
 
+/** The window server lists a sheet as a window, but accessibility reaches it only through the window that it covers. */
+export async function windowUnder(mac: Mac, app: App, sheetId: number): Promise<number | undefined> {
+  const { nodes } = await mac.see(app, { scope: "app", depth: 2 });
+  return nodes.find(({ ax }) => ax.role === "AXSheet" && ax.windowId === sheetId)?.closest("AXWindow")?.ax
+    .windowId;
+}
+
 export function noWindow({ look }: Snapshot): ToolError {
-  return new ToolError("element_not_found", "the app shows no such window on this Space.", {
-    details: windowLines(look.windows),
-  });
+  return new ToolError(
+    "element_not_found",
+    "the app shows no such window on this Space. mac_screenshot may still see it.",
+    {
+      details: windowLines(look.windows),
+    },
+  );
 }
 
 export function windowLines(windows: Snapshot["look"]["windows"], lead?: string): Line[] {

@@ -87,7 +87,10 @@ function wheelSteps(at: Point, dx: number, dy: number): InputStep[] {
   ];
   return [
     { type: "move", ...at },
-    wait(120),
+    wait(50),
+    // After a change of focus, Mirroring drops scrolling until fingers have rested on the trackpad.
+    { type: "wheel", ...at, dx: 0, dy: 0, phase: SCROLL_PHASE.mayBegin },
+    wait(100),
     ...Array.from(
       { length: count },
       (_, done) => event(done ? SCROLL_PHASE.changed : SCROLL_PHASE.began, POINTS_PER_EVENT),

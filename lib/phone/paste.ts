@@ -1,9 +1,10 @@
 // The phone fetches a paste late, from whatever the Mac's clipboard holds by then. Putting the person's clipboard
-// back too early would paste that into the phone, so it goes back only when the paste was seen to be over.
+// back too early would paste that into the phone, so it goes back once the paste was seen to be over, or can no longer
+// be pending.
 import { sleep } from "../core/deadline.ts";
 import { Delivery } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { ClipboardLoan, CONCEALED, TRANSIENT } from "../desktop/clipboard.ts";
+import { ClipboardLoan, CONCEALED, FATES, TRANSIENT } from "../desktop/clipboard.ts";
 import { sendInput } from "../desktop/input.ts";
 import type { Keyboard } from "../desktop/keyboard.ts";
 import { isEntered, LONGEST_INCONCLUSIVE } from "./entered.ts";
@@ -16,26 +17,16 @@ import type { Phone, Turn } from "./phone.ts";
 
 /** For Universal Clipboard to tell the phone of the new text. A judgement, not a measurement. */
 const ANNOUNCE_MS = 1_500;
-/** Only evidence this soon after the keystroke lets the clipboard go back. */
+/** Only evidence this soon after the keystroke lets the clipboard go back at once. */
 const CHECK_MS = 2_500;
 /** How long a late paste is waited for, without and with the phone's progress box. */
 const PATIENCE_MS = { quiet: 5_000, fetching: 15_000 };
-/** How long a paste that was never seen may still be on its way. */
-const UNSEEN_MS = 60_000;
 const READ_EVERY_MS = 120;
 const PROGRESS_BOX = /pasting\s*from/i;
 
-const LEFT = "the text stays on the Mac's clipboard, in place of what the person had there";
-const FATES = {
-  restored: "the person's clipboard is back",
-  cleared: "the clipboard held a secret or passing item, so it is now empty",
-  changed: "the clipboard has changed since, and was left alone",
-  left: `${LEFT}, which could not be copied`,
-};
-
 export interface Terms {
   replace: boolean;
-  /** Spotlight repeats a name in its suggestions, so no sight of it brings the person's clipboard back. */
+  /** Spotlight repeats a name in its suggestions, so no sight of it shows that the paste is over. */
   isAppName: boolean;
   expect?: string;
 }
@@ -72,34 +63,25 @@ export async function paste(
       mayBeOnItsWay = delivery.hasBegun;
       if (mayBeOnItsWay) call.delivery.outcome = delivery.outcome;
     });
-    // The text on screen could come from an earlier keystroke, with this one still to fetch.
-    const isAlone = performance.now() - phone.unseenPasteAt > UNSEEN_MS;
-    const seen = await watch(phone, turn, text, before, replace);
-    if (seen === "in time" && isAlone && !isAppName) {
-      return { before, clipboard: FATES[await loan.giveBack()] };
-    }
-    if (!seen) phone.unseenPasteAt = performance.now();
-    await loan.abandon();
-    return { before, clipboard: LEFT };
+    const isOver = await watch(phone, turn, text, before, replace) && !isAppName;
+    return { before, clipboard: FATES[await (isOver ? loan.giveBack() : loan.giveBackLater())] };
   } catch (error) {
-    let fate = LEFT;
-    if (mayBeOnItsWay) {
-      phone.unseenPasteAt = performance.now();
-      await loan.abandon();
-    } else fate = await loan.giveBack().then((status) => FATES[status], () => LEFT);
+    const fate = FATES[
+      await (mayBeOnItsWay ? loan.giveBackLater() : loan.giveBack()).catch(() => "lost" as const)
+    ];
     if (error instanceof ToolError) error.message = `${fate}, and ${error.message}`;
     throw error;
   }
 }
 
-/** Watches until the paste shows or patience ends. A few characters could be anything, so they do not count. */
+/** Watches until the paste shows or patience ends. True if it showed in time. A few characters could be anything. */
 async function watch(
   phone: Phone,
   turn: Turn,
   text: string,
   before: Baseline,
   replace: boolean,
-): Promise<"in time" | "late" | undefined> {
+): Promise<boolean> {
   const sentAt = performance.now();
   let sightings = 0;
   while (true) {
@@ -107,14 +89,11 @@ async function watch(
     const elapsed = screen.takenAt - sentAt;
     const isFetching = screen.labels.some((label) => PROGRESS_BOX.test(label.text));
     sightings = !isFetching && isEntered(text, before, screen, replace) ? sightings + 1 : 0;
-    if (sightings === 2) {
-      if ([...skeleton(text)].length <= LONGEST_INCONCLUSIVE) return undefined;
-      return elapsed <= CHECK_MS ? "in time" : "late";
-    }
+    if (sightings === 2) return [...skeleton(text)].length > LONGEST_INCONCLUSIVE && elapsed <= CHECK_MS;
     // Something came that is not the text: either OCR cannot read it, or it is the phone's older clipboard.
     const isOther = !sightings && freshLabels(before.labels, screen.labels).length > 0;
     if (elapsed > (isFetching ? PATIENCE_MS.fetching : isOther ? CHECK_MS : PATIENCE_MS.quiet)) {
-      return undefined;
+      return false;
     }
     await sleep(READ_EVERY_MS, turn.call.signal);
   }

@@ -69,6 +69,11 @@ export function isChromeFamily({ bundleId = "" }: AppFacts): boolean {
   return CHROME_FAMILY.test(bundleId);
 }
 
+/** Chrome, Electron and CEF each name their framework so. */
+export function embedsChromium({ frameworks }: { frameworks: string[] }): boolean {
+  return frameworks.some((name) => / Framework\.framework$/.test(name));
+}
+
 /** Can hold noracu's extension. */
 export function isBrowser(app: AppFacts): boolean {
   return isChromeFamily(app) || /^com\.apple\.Safari/i.test(app.bundleId ?? "");

@@ -33,6 +33,35 @@ func locateApp(_ args: AppQuery) -> LocatedApp {
       frameworks: frameworks ?? []))
 }
 
+struct ProcessQuery: Decodable {
+  let pid: Int
+}
+
+struct Program: Encodable {
+  let name: String
+  let path: String
+  let bundleId: String?
+}
+
+struct IdentifiedProgram: Encodable {
+  let program: Program?
+}
+
+func identifyProgram(_ args: ProcessQuery) -> IdentifiedProgram {
+  // PROC_PIDPATHINFO_MAXSIZE is a macro that Swift does not import.
+  var buffer = [CChar](repeating: 0, count: 4096)
+  guard let pid = pid_t(exactly: args.pid), proc_pidpath(pid, &buffer, 4096) > 0 else {
+    return IdentifiedProgram(program: nil)
+  }
+  let executable = String(cString: buffer)
+  let path = executable.range(of: "/Contents/MacOS/", options: .backwards).map {
+    (found: Range<String.Index>) -> String in String(executable[..<found.lowerBound])
+  }
+  let bundleId = path.flatMap { (path: String) -> String? in Bundle(path: path)?.bundleIdentifier }
+  let name = URL(fileURLWithPath: executable).lastPathComponent
+  return IdentifiedProgram(program: Program(name: name, path: path ?? executable, bundleId: bundleId))
+}
+
 struct LaunchRequest: Decodable {
   let path: String
   let arguments: [String]

@@ -25,7 +25,24 @@ struct CaptureResult: Encodable {
   let images: [EncodedImage]
 }
 
+/// While one process that has captured is alive, another's capture never returns. Only exiting frees the lock.
+enum CaptureLock {
+  static let file = open(NSTemporaryDirectory() + "noracu-capture.lock", O_RDWR | O_CREAT, 0o600)
+
+  static func take(seconds: Double) throws {
+    if file < 0 { throw Failure(code: "failed", message: "the capture lock could not be opened") }
+    let end = ProcessInfo.processInfo.systemUptime + seconds
+    while flock(file, LOCK_EX | LOCK_NB) != 0 {
+      if ProcessInfo.processInfo.systemUptime > end {
+        throw Failure(code: "no_answer", message: "another noracu is capturing")
+      }
+      Thread.sleep(forTimeInterval: 0.01)
+    }
+  }
+}
+
 func captureScreen(_ args: CaptureRequest) throws -> CaptureResult {
+  try CaptureLock.take(seconds: 8)
   do {
     return try takeCapture(args)
   } catch {

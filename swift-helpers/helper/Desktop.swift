@@ -6,6 +6,7 @@ struct HelperStatus: Encodable {
   let accessibility: Bool
   let screenRecording: Bool
   let lineage: [Int]
+  let responsiblePid: Int?
   let system: String
 }
 
@@ -16,10 +17,23 @@ func readStatus(_ args: Nothing) -> HelperStatus {
     lineage.append(Int(ancestor))
     ancestor = parentOf(ancestor)
   }
-  if let responsible = responsibleProcess() { lineage.append(Int(responsible)) }
   return HelperStatus(
     accessibility: AXIsProcessTrusted(), screenRecording: CGPreflightScreenCaptureAccess(),
-    lineage: lineage, system: ProcessInfo.processInfo.operatingSystemVersionString)
+    lineage: lineage, responsiblePid: responsibleProcess(),
+    system: ProcessInfo.processInfo.operatingSystemVersionString)
+}
+
+struct AccessRequest: Decodable {
+  let kind: String
+}
+
+func requestAccess(_ args: AccessRequest) throws -> Nothing {
+  switch args.kind {
+  case "accessibility": _ = AXIsProcessTrustedWithOptions(["AXTrustedCheckOptionPrompt": true] as CFDictionary)
+  case "screenRecording": _ = CGRequestScreenCaptureAccess()
+  default: throw Failure(code: "bad_request", message: "there is no such permission")
+  }
+  return Nothing()
 }
 
 func parentOf(_ pid: pid_t) -> pid_t {
@@ -30,13 +44,13 @@ func parentOf(_ pid: pid_t) -> pid_t {
 }
 
 /// The process whose permissions the helper uses. The call is private, so it is looked up, not linked.
-func responsibleProcess() -> pid_t? {
+func responsibleProcess() -> Int? {
   typealias Lookup = @convention(c) (pid_t) -> pid_t
   guard let symbol = dlsym(dlopen(nil, RTLD_NOW), "responsibility_get_pid_responsible_for_pid") else {
     return nil
   }
   let pid = unsafeBitCast(symbol, to: Lookup.self)(getpid())
-  return pid > 1 ? pid : nil
+  return pid > 1 ? Int(pid) : nil
 }
 
 /// The app that keystrokes would reach. A prompt or Spotlight can hold the keyboard without being frontmost.

@@ -18,10 +18,12 @@ struct DialogState: Encodable {
 func openDialog(_ args: DialogRequest) throws -> Nothing {
   _ = closeDialog(Nothing())
   // Return picks the default button and Escape may pick the alternate one, so Allow is neither.
+  // Apple documents the other button only as a third one.
   let contents: [CFString: Any] = [
     kCFUserNotificationAlertHeaderKey: args.title,
     kCFUserNotificationAlertMessageKey: args.message,
     kCFUserNotificationDefaultButtonTitleKey: "Don't Allow",
+    kCFUserNotificationAlternateButtonTitleKey: "Cancel",
     kCFUserNotificationOtherButtonTitleKey: "Allow",
   ]
   var problem: Int32 = 0

@@ -118,11 +118,7 @@ final class Gesture {
   func finish(restorePointer: Bool) {
     if let button = heldButton { try? press(button, down: false, at: pointer ?? start, clicks: 1) }
     for code in heldKeys.reversed() { try? key(code, down: false) }
-    if restorePointer && pointer != nil {
-      // Some apps ask where the pointer is when they handle the release.
-      Thread.sleep(forTimeInterval: 0.04)
-      try? move(to: start)
-    }
+    if restorePointer && pointer != nil { try? move(to: start) }
   }
 
   private func malformed() -> Failure {

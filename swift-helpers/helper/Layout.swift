@@ -12,20 +12,22 @@ struct LayoutKey: Encodable {
 
 struct KeyLayout: Encodable {
   let id: String
+  let composes: Bool
   let keys: [LayoutKey]
 }
 
 func readLayout(_ args: Nothing) throws -> KeyLayout {
   // Text Input Sources trap off the main thread.
   let layout = DispatchQueue.main.sync { () -> KeyLayout? in
-    return layoutOf(TISCopyCurrentKeyboardLayoutInputSource()?.takeRetainedValue())
-      ?? layoutOf(TISCopyCurrentASCIICapableKeyboardLayoutInputSource()?.takeRetainedValue())
+    // An input method has no table of its own, and the layout under it may hold phonetic signs.
+    return layoutOf(TISCopyCurrentKeyboardInputSource()?.takeRetainedValue(), composes: false)
+      ?? layoutOf(TISCopyCurrentASCIICapableKeyboardLayoutInputSource()?.takeRetainedValue(), composes: true)
   }
   guard let found = layout else { throw Failure(code: "failed", message: "the keyboard has no layout") }
   return found
 }
 
-func layoutOf(_ candidate: TISInputSource?) -> KeyLayout? {
+func layoutOf(_ candidate: TISInputSource?, composes: Bool) -> KeyLayout? {
   guard let source = candidate,
     let rawTable = TISGetInputSourceProperty(source, kTISPropertyUnicodeKeyLayoutData),
     let rawId = TISGetInputSourceProperty(source, kTISPropertyInputSourceID)
@@ -42,7 +44,7 @@ func layoutOf(_ candidate: TISInputSource?) -> KeyLayout? {
         option: translate(table, code, optionKey), shiftOption: translate(table, code, shiftKey | optionKey),
         command: translate(table, code, cmdKey)))
   }
-  return KeyLayout(id: id, keys: keys)
+  return KeyLayout(id: id, composes: composes, keys: keys)
 }
 
 /// Empty for a dead key, which types nothing by itself.

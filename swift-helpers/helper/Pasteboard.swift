@@ -13,6 +13,12 @@ struct PasteboardGuard: Decodable {
 /// The person's clipboard, while it is set aside. It never leaves this process.
 enum SetAside {
   static var items: [NSPasteboardItem]?
+  static var delayedRestore: DispatchWorkItem?
+
+  static func cancelRestore() {
+    delayedRestore?.cancel()
+    delayedRestore = nil
+  }
 }
 
 func typeNames(_ item: NSPasteboardItem) -> [String] {
@@ -89,6 +95,7 @@ struct PasteboardOutcome: Encodable {
 
 func savePasteboard(_ args: SaveRequest) throws -> PasteboardOutcome {
   return try DispatchQueue.main.sync { () throws -> PasteboardOutcome in
+    SetAside.cancelRestore()
     SetAside.items = nil
     guard let items = try readableItems(args.guarded) else { return PasteboardOutcome(status: "changed") }
     var copies: [NSPasteboardItem] = []
@@ -127,6 +134,7 @@ func writePasteboard(_ args: WriteRequest) -> WriteResult {
   return DispatchQueue.main.sync { () -> WriteResult in
     let board = NSPasteboard.general
     if board.changeCount != args.changeCount { return WriteResult(changeCount: nil) }
+    SetAside.cancelRestore()
     let item = NSPasteboardItem()
     _ = item.setString(args.text, forType: .string)
     _ = item.setData(Data(), forType: NSPasteboard.PasteboardType("org.nspasteboard.TransientType"))
@@ -141,15 +149,36 @@ func writePasteboard(_ args: WriteRequest) -> WriteResult {
 struct RestoreRequest: Decodable {
   let changeCount: Int
   let clear: Bool
+  let afterSeconds: Double?
 }
 
 func restorePasteboard(_ args: RestoreRequest) -> PasteboardOutcome {
   return DispatchQueue.main.sync { () -> PasteboardOutcome in
-    defer { SetAside.items = nil }
-    let board = NSPasteboard.general
-    if board.changeCount != args.changeCount { return PasteboardOutcome(status: "changed") }
-    if args.clear { SetAside.items = nil }
-    return PasteboardOutcome(status: putBack(onto: board) ? "restored" : "cleared")
+    guard let seconds = args.afterSeconds, NSPasteboard.general.changeCount == args.changeCount else {
+      return restoreNow(args)
+    }
+    if !args.clear && SetAside.items == nil { return PasteboardOutcome(status: "lost") }
+    SetAside.cancelRestore()
+    let work = DispatchWorkItem { _ = restoreNow(args) }
+    SetAside.delayedRestore = work
+    DispatchQueue.main.asyncAfter(deadline: .now() + seconds, execute: work)
+    return PasteboardOutcome(status: "later")
+  }
+}
+
+func restoreNow(_ args: RestoreRequest) -> PasteboardOutcome {
+  SetAside.cancelRestore()
+  defer { SetAside.items = nil }
+  let board = NSPasteboard.general
+  if board.changeCount != args.changeCount { return PasteboardOutcome(status: "changed") }
+  if args.clear { SetAside.items = nil }
+  return PasteboardOutcome(status: putBack(onto: board) ? "restored" : "cleared")
+}
+
+/// The only copy of the person's clipboard is in this process.
+func awaitDelayedRestore() {
+  while DispatchQueue.main.sync(execute: { () -> Bool in SetAside.delayedRestore != nil }) {
+    Thread.sleep(forTimeInterval: 0.2)
   }
 }
 

@@ -38,6 +38,8 @@ struct Exchange {
 func route(_ op: String, _ exchange: Exchange) throws -> Data {
   switch op {
   case "status": return try exchange.answer(readStatus)
+  case "requestAccess": return try exchange.answer(requestAccess)
+  case "identify": return try exchange.answer(identifyProgram)
   case "desktop": return try exchange.answer(readDesktop)
   case "windows": return try exchange.answer(listWindows)
   case "windowAt": return try exchange.answer(findWindow)
@@ -80,6 +82,7 @@ func serveRequests() {
   _ = closeDialog(Nothing())
   // Events that were posted a moment ago are lost if their sender exits at once.
   Thread.sleep(forTimeInterval: 0.05)
+  awaitDelayedRestore()
   exit(0)
 }
 

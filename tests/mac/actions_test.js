@@ -198,7 +198,24 @@ macTest("a missing permission names the host app and the pane", async (mac, scen
   (await mac.ok("mac_status")).has("accessibility missing, screen recording missing");
   scene.granted.accessibility = true;
   await mac.ok("mac_ax_state");
+  assert.deepEqual(scene.accessRequests, ["accessibility", "screenRecording"]);
 });
+
+macTest(
+  "a client that disowns its server is still the host, but the server needs the grant",
+  async (mac, scene) => {
+    scene.responsible = scene.addApp({ name: "noracu", path: "/opt/homebrew/bin/noracu", unlisted: true });
+    scene.granted.accessibility = false;
+    (await mac.fails("permission_missing", "mac_ax_state")).has(
+      "to /opt/homebrew/bin/noracu.",
+      "add it with +",
+    )
+      .lacks("Terminal");
+    (await mac.ok("mac_status")).has("to /opt/homebrew/bin/noracu.", 'host: app "Terminal"');
+    scene.granted.accessibility = true;
+    await mac.fails("policy_denied", "mac_key", { app: "Terminal", key: "a" });
+  },
+);
 
 macTest("a semantic click takes at most three round trips, wherever it lands", async (mac, scene) => {
   const tripsOf = async (element_index, args) => {

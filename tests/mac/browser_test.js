@@ -50,4 +50,5 @@ macTest(
     }
   },
   { ...CLOSED_BROWSER, NORACU_LAYERS: "mac,browser", NORACU_ALLOW_CDP: "1" },
+  { skipsPauses: false },
 );

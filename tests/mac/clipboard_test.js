@@ -15,8 +15,8 @@ const documentOf = (scene) => scene.app("TextEdit").mainWindow.body;
 /** How long the text stayed on the clipboard after the keystroke. */
 async function heldMs(mac, scene) {
   let sentAt, restoredAt;
-  scene.afterEvent = () => sentAt = Date.now();
-  scene.before.pasteboardRestore = () => restoredAt = Date.now();
+  scene.afterEvent = () => sentAt = scene.clock.now();
+  scene.before.pasteboardRestore = () => restoredAt = scene.clock.now();
   return { reply: await mac.ok("mac_paste", PASTE), ms: restoredAt - sentAt };
 }
 
@@ -107,12 +107,14 @@ macTest("nothing is put back over a newer copy, or while the paste may still hap
   editor.onPaste = () => editor.hung = true;
   (await mac.fails("timeout", "mac_paste", PASTE)).has("unknown retry=unsafe", "still on the clipboard");
   assert.equal(scene.clipboardText, "pasted");
+  scene.clock.skip(61_000);
+  assert.equal(scene.clipboardText, "newer");
 
   editor.hung = false;
   scene.copy(...structuredClone(OWN));
   scene.afterEvent = ({ type }) =>
     type === "flagsChanged" && scene.heldKeys.length && scene.workers.helper.kill();
-  (await mac.fails("internal_error", "mac_paste", PASTE)).has("unknown retry=unsafe");
+  (await mac.fails("internal_error", "mac_paste", PASTE)).has("unknown retry=unsafe", "was lost");
   assert.equal(scene.clipboardText, "pasted");
 });
 

@@ -225,7 +225,7 @@ macTest("unattended, force needs no answer, but session processes are never quit
 }, { NORACU_UNATTENDED: "1" });
 
 macTest("read-only mode looks, and writes nothing at all", async (mac, scene) => {
-  const view = (await mac.ok("mac_ax_state", { app: "Chat" })).lacks("Lunch");
+  const view = (await mac.ok("mac_ax_state", { app: "Chat" })).has("Lunch");
   const element_index = view.index("button");
   const refused = {
     mac_click: { element_index },

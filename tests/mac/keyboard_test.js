@@ -24,22 +24,61 @@ macTest("text is inserted in the background, after what the field holds", async 
 });
 
 macTest("a write that the app ignores is not claimed, nor sent again as keys", async (mac, scene) => {
-  const view = await mac.ok("mac_ax_state", { app: "Chat" });
-  const element_index = view.index("textbox");
-  (await mac.ok("mac_type", { element_index, text: "hi" })).has(
-    "delivered_unverified",
-    "use mechanism physical",
-  );
+  scene.app("Sign Up").find("name").setters.AXSelectedText = () => {};
+  const element_index = (await mac.ok("mac_ax_state", { app: "Sign Up" })).index('textbox "Name:"');
+  (await mac.ok("mac_type", { element_index, text: "hi" })).has("delivered_unverified", "mechanism physical");
   assert.deepEqual(scene.events, []);
-  const text = `${"👩‍👩‍👧‍👦 ".repeat(3)}שלום, 你好, and a good deal more than twenty units`;
-  (await mac.ok("mac_type", { element_index, text: `${text}\r\n` })).has("delivered_verified");
-  assert.equal(scene.app("Chat").messages.at(-1), text);
-  await mac.fails("not_actionable", "mac_type", { element_index: view.index('button "Delete"'), text: "x" });
-  await mac.fails("invalid_arguments", "mac_type", {
-    element_index,
-    text: "x".repeat(20_000),
-    mechanism: "physical",
-  });
+});
+
+macTest(
+  "a page's field gets keys or a paste, and never a write that it would only echo",
+  async (mac, scene) => {
+    const chat = scene.app("Chat");
+    const input = chat.find.bind(chat, "Message");
+    const view = await mac.ok("mac_ax_state", { app: "Chat" });
+    const element_index = view.index("textbox");
+    await mac.fails("not_actionable", "mac_type", { element_index, text: "hi", mechanism: "semantic" });
+    (await mac.ok("mac_type", { element_index, text: "hi" })).has("delivered_verified");
+    assert.equal(input().text, "hi");
+    const text = `${"👩‍👩‍👧‍👦 ".repeat(3)}שלום, 你好, and a good deal more than twenty units`;
+    (await mac.ok("mac_set_value", { element_index, value: text })).has("delivered_verified retry=safe");
+    (await mac.ok("mac_type", { element_index, text: "\r\n" })).has("delivered_verified");
+    assert.equal(chat.messages.at(-1), text);
+    await mac.fails("not_actionable", "mac_type", {
+      element_index: view.index('button "Delete"'),
+      text: "x",
+    });
+
+    // Return would send the message, so the lines of a text area are pasted. So is what is too long for keys.
+    input().set("AXRole", "AXTextArea");
+    for (const value of ["one\ntwo", "x".repeat(20_000)]) {
+      (await mac.ok("mac_set_value", { element_index, value })).has("delivered_verified");
+      assert.deepEqual([input().text, chat.messages.length], [value, 3]);
+    }
+    assert.equal(scene.clipboardText, "the person's own clipboard");
+    assert.deepEqual(chat.received.filter(({ set }) => /^AX(Value|SelectedText)$/.test(set)), []);
+    await mac.fails("invalid_arguments", "mac_type", {
+      element_index,
+      text: "x\n".repeat(9_000),
+      mechanism: "physical",
+    });
+  },
+);
+
+macTest("under an input method, text is pasted and Return is still pressed", async (mac, scene) => {
+  scene.composes = true;
+  const view = await mac.ok("mac_ax_state", { app: "Sign Up" });
+  const typed = (label, text) =>
+    mac.ok("mac_type", { element_index: view.index(`textbox "${label}"`), text });
+  (await typed("Name:", "Ann\n")).has("delivered_verified", "Welcome, Ann");
+  // A password never goes over the clipboard.
+  const { changeCount } = scene.pasteboard;
+  await typed("Password:", "first-secret\t");
+  assert.deepEqual([scene.app("Sign Up").find("password").text, scene.pasteboard.changeCount], [
+    "first-secret",
+    changeCount,
+  ]);
+  assert.equal(scene.clipboardText, "the person's own clipboard");
 });
 
 macTest("a secure field is never read or echoed, wherever the app copies it", async (mac, scene) => {
@@ -145,7 +184,7 @@ macTest("the person goes first, and noracu's own events are not the person", asy
   scene.before = {};
   scene.personActs();
   const stoppedAt = scene.lastInputAt;
-  scene.before.input = () => scene.firstInputAt ??= Date.now();
+  scene.before.input = () => scene.firstInputAt ??= scene.clock.now();
   await mac.ok("mac_key", { key: "a" });
   assert(scene.firstInputAt - stoppedAt >= 990);
   // Each time that the guard finds the person active, it asks for the state once more.
@@ -159,10 +198,10 @@ macTest("the stop file ends typing that has begun", async (mac, scene) => {
   scene.afterEvent = () => Deno.writeTextFileSync(join(mac.home, "stop"), "");
   (await mac.fails("stopped", "mac_type", {
     app: "TextEdit",
-    text: "x".repeat(2_000),
+    text: "x".repeat(1_000),
     mechanism: "physical",
   })).has("unknown");
-  assert.equal(documentOf(scene).text.length, 500);
+  assert.equal(documentOf(scene).text.length, 100);
 });
 
 macTest("that Return did something does not verify the text before it", async (mac, scene) => {
@@ -172,7 +211,7 @@ macTest("that Return did something does not verify the text before it", async (m
   const typed = (label, text) =>
     mac.ok("mac_type", { element_index: view.index(`textbox "${label}"`), text });
   const { onText } = name;
-  name.onText = (text) => onText(text.slice(0, 3));
+  name.onText = (text) => name.text.length < 3 && onText(text);
   (await typed("Name:", "Annabel\n")).has("delivered_unverified", "Welcome, Ann");
   name.onText = onText;
   (await typed("Name:", " Lee\n")).has("delivered_verified", "Welcome, Ann Lee");

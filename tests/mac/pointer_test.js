@@ -30,6 +30,23 @@ macTest("a physical click lands on its element, and the pointer is put back", as
   assert.deepEqual(presses(scene).slice(-2).map(({ clicks }) => clicks), [1, 2]);
 });
 
+macTest("a window comes forward before a click, which must then find it again", async (mac, scene) => {
+  const editor = scene.app("TextEdit");
+  const notes = editor.find("Notes.txt");
+  const bold = (await mac.ok("mac_ax_state", { app: "TextEdit", window: "Notes.txt" })).index("checkbox");
+  // Some windows rearrange themselves when they become active.
+  const { AXRaise } = notes.actions;
+  notes.actions.AXRaise = () => (AXRaise(), notes.layOut(640, 100));
+  (await mac.ok("mac_click", { element_index: bold, mechanism: "physical" })).has("delivered_verified");
+  assert.deepEqual([notes.find("Bold").get("AXValue"), presses(scene).length], [1, 1]);
+
+  const finder = scene.app("Finder");
+  scene.before.appAction = () => finder.openWindow("Info", [0, 30, 600, 600]);
+  const point = centreOf(finder.find("13 KB").frame);
+  (await mac.fails("occluded", "mac_click", { ...point, app: "Finder" })).has("not_delivered");
+  assert.equal(presses(scene).length, 1);
+});
+
 macTest("a covered element gets no click, even when its own app covers it", async (mac, scene) => {
   const view = await mac.ok("mac_ax_state", { app: "TextEdit", window: "Notes.txt" });
   const physical = (label) => ({ element_index: view.index(label), mechanism: "physical", force: true });

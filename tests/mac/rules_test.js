@@ -78,7 +78,7 @@ Deno.test("any text goes out whole, in payloads that macOS takes", () => {
   fc.assert(
     fc.property(text.map((parts) => parts.join("")), (typed) => {
       const said = textPieces(typed).map(([{ text, code }]) => {
-        if (text !== undefined) assert(text.length <= 20 && text.isWellFormed() && !/[\r\n\t]/.test(text));
+        if (text !== undefined) assert(text.length <= 4 && text.isWellFormed() && !/[\r\n\t]/.test(text));
         return text ?? { 36: "\n", 48: "\t" }[code];
       });
       assert.equal(said.join(""), typed.replaceAll("\r\n", "\n"));

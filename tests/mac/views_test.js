@@ -186,6 +186,8 @@ macTest("a link in a heading, and a button inside a text, have indexes", async (
 });
 
 macTest("an Electron app is asked once for its page", async (mac, scene) => {
+  // An older one, which only the write wakes.
+  scene.app("Chat").basicTreeMs = Infinity;
   for (let reads = 0; reads < 2; reads++) {
     (await mac.ok("mac_ax_state", { app: "Chat" })).has("Lunch at noon?");
   }
@@ -193,35 +195,46 @@ macTest("an Electron app is asked once for its page", async (mac, scene) => {
   assert.deepEqual(scene.app("Chat").received, [{ set: "AXManualAccessibility", label: "Chat" }]);
 });
 
-macTest("waits end when the thing comes or goes, and hold up no other call", async (mac, scene) => {
-  const app = scene.app("TextEdit");
-  const waits = [{ condition: "sheet" }, { condition: "text", text: "save as" }, {
-    condition: "element",
-    text: "Cancel",
-  }]
-    .map((args) => mac.ok("mac_wait", { ...args, app: "TextEdit", timeout_ms: 30_000 }));
-  await mac.ok("mac_menu_command", { app: "TextEdit", command: "File > Save" });
-  const [sheet] = await Promise.all(waits);
-  const element_index = sheet.index('button "Cancel"');
-  (await mac.ok("mac_wait", { condition: "element", element_index })).has("Cancel");
-  await mac.fails("timeout", "mac_wait", { condition: "element", element_index, gone: true, timeout_ms: 0 });
-  app.find("Cancel").actions.AXPress();
-  await mac.ok("mac_wait", { condition: "element", element_index, gone: true });
-  await mac.fails("timeout", "mac_wait", { condition: "window", app: "Calculator", timeout_ms: 0 });
-  (await mac.ok("mac_wait", { condition: "window", app: "TextEdit", text: "notes" })).has("Notes.txt").lacks(
-    "Untitled",
-  );
-  (await mac.ok("mac_wait", { condition: "notification", text: "stand-up" })).has("Calendar");
-  await mac.ok("mac_wait", { condition: "menu", app: "TextEdit", gone: true });
-  // An app that does not answer has not shown that anything is gone.
-  app.hung = true;
-  await mac.fails("timeout", "mac_wait", {
-    condition: "text",
-    app: "TextEdit",
-    text: "milk",
-    gone: true,
-    timeout_ms: 0,
-  });
-  app.kill();
-  await mac.ok("mac_wait", { condition: "app", app: "TextEdit", gone: true });
-});
+macTest(
+  "waits end when the thing comes or goes, and hold up no other call",
+  async (mac, scene) => {
+    const app = scene.app("TextEdit");
+    const waits = [{ condition: "sheet" }, { condition: "text", text: "save as" }, {
+      condition: "element",
+      text: "Cancel",
+    }]
+      .map((args) => mac.ok("mac_wait", { ...args, app: "TextEdit", timeout_ms: 30_000 }));
+    await mac.ok("mac_menu_command", { app: "TextEdit", command: "File > Save" });
+    const [sheet] = await Promise.all(waits);
+    const element_index = sheet.index('button "Cancel"');
+    (await mac.ok("mac_wait", { condition: "element", element_index })).has("Cancel");
+    await mac.fails("timeout", "mac_wait", {
+      condition: "element",
+      element_index,
+      gone: true,
+      timeout_ms: 0,
+    });
+    app.find("Cancel").actions.AXPress();
+    await mac.ok("mac_wait", { condition: "element", element_index, gone: true });
+    await mac.fails("timeout", "mac_wait", { condition: "window", app: "Calculator", timeout_ms: 0 });
+    (await mac.ok("mac_wait", { condition: "window", app: "TextEdit", text: "notes" })).has("Notes.txt")
+      .lacks(
+        "Untitled",
+      );
+    (await mac.ok("mac_wait", { condition: "notification", text: "stand-up" })).has("Calendar");
+    await mac.ok("mac_wait", { condition: "menu", app: "TextEdit", gone: true });
+    // An app that does not answer has not shown that anything is gone.
+    app.hung = true;
+    await mac.fails("timeout", "mac_wait", {
+      condition: "text",
+      app: "TextEdit",
+      text: "milk",
+      gone: true,
+      timeout_ms: 0,
+    });
+    app.kill();
+    await mac.ok("mac_wait", { condition: "app", app: "TextEdit", gone: true });
+  },
+  {},
+  { skipsPauses: false },
+);

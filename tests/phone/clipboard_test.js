@@ -1,19 +1,19 @@
 import assert from "node:assert/strict";
 import { CONCEALED, REMOTE, TRANSIENT } from "../../lib/desktop/clipboard.ts";
-import { OWN_CLIPBOARD, phoneTest } from "../rigs/phone/session.js";
+import { OWN_CLIPBOARD, stillPhoneTest } from "../rigs/phone/session.js";
 import { FIELD, PLAIN, ready, typed } from "./field.js";
 
 /** No key types é, so it is pasted. */
 const TEXT = "Café at seven";
-const LEFT = "stays on the Mac's clipboard";
+const LEFT = "the person's own comes back within a minute";
 
-phoneTest(
+stillPhoneTest(
   "a paste that is seen in time brings the clipboard back; a secret is never copied",
   async (server, phone, scene) => {
     const own = { [PLAIN]: OWN_CLIPBOARD, "public.rtf": "{\\rtf1}" };
     await ready(server, own);
     const times = {};
-    for (const op of ["pasteboardWrite", "input"]) scene.before[op] = () => times[op] = performance.now();
+    for (const op of ["pasteboardWrite", "input"]) scene.before[op] = () => times[op] = scene.clock.now();
     const reply = (await server.ok("phone_type", { text: `${TEXT}\nBring cake` })).lacks("seven", "cake");
     assert(times.input - times.pasteboardWrite >= 1_500);
     assert.deepEqual((await phone.do("state")).log, []);
@@ -26,16 +26,16 @@ phoneTest(
     assert.deepEqual([scene.pasteboard.items, scene.pasteboard.reads], [[], []]);
 
     await ready(server, { [PLAIN]: OWN_CLIPBOARD, [REMOTE]: "" });
-    (await server.ok("phone_type", { text: TEXT })).has(LEFT);
+    (await server.ok("phone_type", { text: TEXT })).has("could not be copied");
     assert.deepEqual([scene.clipboardText, scene.pasteboard.reads], [TEXT, []]);
   },
 );
 
-phoneTest(
-  "a paste that is under a progress box, short, or not alone leaves the text",
+stillPhoneTest(
+  "a paste that is under a progress box, short, or not alone brings the clipboard back only later",
   async (server, phone, scene) => {
     async function leaves(text, progressBoxMs = 0) {
-      await ready(server);
+      await ready(server, null);
       phone.progressBoxMs = progressBoxMs;
       (await server.ok("phone_type", { text })).has(LEFT);
       assert.deepEqual([scene.clipboardText, await typed(phone)], [text, text]);
@@ -44,11 +44,20 @@ phoneTest(
     await leaves("é à");
     // The last paste was never seen for sure, so what shows now may be its doing.
     await leaves(TEXT);
+    scene.clock.skip(45_000);
+    assert.equal(scene.clipboardText, TEXT);
+    scene.clock.skip(16_000);
+    assert.equal(scene.clipboardText, OWN_CLIPBOARD);
+
+    await leaves("é à");
+    scene.copy({ [PLAIN]: "newer" });
+    scene.clock.skip(61_000);
+    assert.equal(scene.clipboardText, "newer");
   },
 );
 
-phoneTest(
-  "a paste that comes after the check is confirmed, but brings nothing back",
+stillPhoneTest(
+  "a paste that comes after the check is confirmed, but brings nothing back yet",
   async (server, phone, scene) => {
     await ready(server);
     phone.pasteDelayMs = 2_700;
@@ -62,7 +71,7 @@ phoneTest(
   },
 );
 
-phoneTest(
+stillPhoneTest(
   "a stale paste is not repeated to the model, and one that never shows keeps the text",
   async (server, phone, scene) => {
     await ready(server);
@@ -97,8 +106,8 @@ phoneTest(
   },
 );
 
-phoneTest(
-  "a failure before cmd+v brings the clipboard back, and one after it never does",
+stillPhoneTest(
+  "a failure before cmd+v brings the clipboard back, and one after it only later",
   async (server, _, scene) => {
     const fails = (code) => server.fails(code, "phone_type", { text: TEXT });
     await ready(server);
@@ -119,5 +128,7 @@ phoneTest(
     scene.afterEvent = ({ type }) => type === "keyUp" && (scene.granted.screenRecording = false);
     (await fails("permission_missing")).has(LEFT, "unknown retry=unsafe");
     assert.equal(scene.clipboardText, TEXT);
+    scene.clock.skip(61_000);
+    assert.equal(scene.clipboardText, OWN_CLIPBOARD);
   },
 );

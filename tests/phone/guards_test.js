@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { showConsentPrompt } from "../rigs/system-apps.js";
 import { button, text } from "../rigs/widgets.js";
-import { OWN_CLIPBOARD, phoneTest } from "../rigs/phone/session.js";
+import { OWN_CLIPBOARD, stillPhoneTest } from "../rigs/phone/session.js";
 import { connect } from "../support/client.js";
 
 const WITH_EXPECT = {
@@ -29,7 +29,7 @@ async function allRefused(server, code, tools = INPUT, more = {}) {
   assert.deepEqual([scene.frontmost.name, scene.clipboardText], ["TextEdit", OWN_CLIPBOARD]);
 }
 
-phoneTest(
+stillPhoneTest(
   "all input fails closed, and takes no focus, unless the mirror is live and open to it",
   async (server, phone, scene) => {
     await allRefused(server, "expect_not_met", WITH_EXPECT, { expect: "Sign in" });
@@ -60,16 +60,16 @@ phoneTest(
   },
 );
 
-phoneTest("read-only mode looks but refuses all input", async (server) => {
+stillPhoneTest("read-only mode looks but refuses all input", async (server) => {
   await allRefused(server, "read_only", { ...INPUT, phone_launch: {} });
   (await server.ok("phone_find", { text: "Notes" })).has('app "Notes"');
 }, { NORACU_READ_ONLY: "1" });
 
-phoneTest("NORACU_DENY_APPS closes the phone too", (server) => allRefused(server, "policy_denied"), {
+stillPhoneTest("NORACU_DENY_APPS closes the phone too", (server) => allRefused(server, "policy_denied"), {
   NORACU_DENY_APPS: "iPhone Mirroring",
 });
 
-phoneTest("what changes at the last moment stops the input", async (server, phone, scene) => {
+stillPhoneTest("what changes at the last moment stops the input", async (server, phone, scene) => {
   const editor = scene.app("TextEdit");
   const tap = async (code) =>
     (await server.fails(code, "phone_tap", { text: "Notes" })).has("not_delivered retry=safe");
@@ -118,7 +118,7 @@ phoneTest("what changes at the last moment stops the input", async (server, phon
   );
 }, { NORACU_USER_IDLE_S: "1" });
 
-phoneTest(
+stillPhoneTest(
   "phone_launch opens and resumes, and leaves the rest to the person",
   async (server, phone, scene) => {
     for (const state of ["setup", "authentication", "inUse"]) {
@@ -144,7 +144,7 @@ phoneTest(
   },
 );
 
-phoneTest(
+stillPhoneTest(
   "chords that the Mac would act on, and the person's paste, are refused",
   async (server, _, scene) => {
     for (

@@ -175,7 +175,10 @@ export function addForm(scene) {
   return app;
 }
 
-/** Shows its page only after `AXManualAccessibility`, rebuilds its list on every change, and ignores written values. */
+/**
+ * Shows its page 2 s after `AXManualAccessibility`, or soon after it is asked for its role, as Electron's
+ * electron_application.mm does. It rebuilds its list on every change.
+ */
 export function addElectronApp(scene) {
   const app = scene.addApp({
     name: "Chat",
@@ -200,15 +203,17 @@ export function addElectronApp(scene) {
     input.onText("");
     app.render();
   };
-  const input = ui.field("Message", "", { onEnter: send });
-  Object.assign(input.setters, { AXValue() {}, AXSelectedText() {} });
+  const input = ui.echoingField("Message", { onEnter: send });
   const content = ui.group([]);
-  app.element.setters.AXManualAccessibility = () => {
+  const showPage = () => {
+    if (content.children.length) return;
     app.render();
     content.replaceChildren(
       new Element("AXWebArea", { AXTitle: "Chat" }, [list, ui.row(input, ui.button("Send", send))]),
     );
   };
+  app.element.setters.AXManualAccessibility = () => scene.clock.after(2_000, showPage);
+  app.element.set("AXRole", () => (scene.clock.after(app.basicTreeMs ?? 900, showPage), "AXApplication"));
   app.openWindow("Chat", [-900, -100, 500, 400], [content, ...ui.windowButtons()]);
   standardMenus(app);
   return app;

@@ -20,6 +20,7 @@ const HEADERS = {
   AXUIElementCreateApplication: "id, int",
   AXUIElementCreateSystemWide: "id",
   AXUIElementCopyMultipleAttributeValues: "int, id, id, int, id*",
+  AXUIElementCopyAttributeValues: "int, id, id, long, long, id*",
   AXUIElementGetAttributeValueCount: "int, id, id, long*",
   AXUIElementIsAttributeSettable: "int, id, id, bool*",
   AXUIElementCopyActionNames: "int, id, id*",
@@ -28,6 +29,7 @@ const HEADERS = {
   AXUIElementCopyElementAtPosition: "int, id, float, float, id*",
   AXUIElementSetMessagingTimeout: "int, id, float",
   AXUIElementGetPid: "int, id, int*",
+  _AXUIElementGetActualPid: "int, id, int*",
   _AXUIElementGetWindow: "int, id, unsigned int*",
   AXValueCreate: "id, int, void*",
   AXValueGetType: "int, id",
@@ -162,6 +164,11 @@ export function createBridge(scene, io) {
         if (options !== 0) refuse("a batch that stops at its first error");
         fill(out, wrap(open(names, "CFArray").map((name, position) => slot(element, name, position))));
       }),
+    AXUIElementCopyAttributeValues: (object, name, from, count, out) =>
+      message(object, (element) => {
+        const all = element.startOf?.(open(name, "CFString")) ?? element.get(open(name, "CFString"));
+        return all ? fill(out, wrap(all.slice(from, from + count))) : ERROR.noAttribute;
+      }),
     AXUIElementGetAttributeValueCount: (object, name, out) =>
       message(object, (element) => {
         const count = element.lengthOf?.(open(name, "CFString")) ??
@@ -204,8 +211,12 @@ export function createBridge(scene, io) {
       else handle.timeout = seconds;
       return 0;
     },
-    // Answered from the reference itself, with no message.
+    // Answered from the reference itself, with no message. For a remote view, the public call names the host.
     AXUIElementGetPid(object, out) {
+      const { app } = open(object, "AXUIElement").element ?? {};
+      return app ? fill(out, app.pid) ?? 0 : ERROR.stale;
+    },
+    _AXUIElementGetActualPid(object, out) {
       const { element } = open(object, "AXUIElement");
       const app = element?.chain.find((one) => one.drawnBy)?.drawnBy ?? element?.app;
       return app ? fill(out, app.pid) ?? 0 : ERROR.stale;
@@ -287,7 +298,7 @@ export function createBridge(scene, io) {
   const ObjC = strict("ObjC", {
     import: (framework) => imported.add(framework),
     bindFunction(name, [result, args]) {
-      if (name === "_AXUIElementGetWindow" && !scene.hasWindowIds) throw new Error("symbol not found");
+      if (name.startsWith("_") && !scene.hasWindowIds) throw new Error("symbol not found");
       if (name.includes("AX") && !imported.has("ApplicationServices")) refuse(`${name} is not loaded`);
       const types = [result, ...args].map((type) => type.replace(" *", "*"));
       if (types.join(", ") !== HEADERS[name]) refuse(`${name} is not ${types.join(", ")}`);

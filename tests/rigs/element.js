@@ -12,6 +12,7 @@ let lastId = 0;
  * - `layer`, `clickThrough`, `pixels`, `onInput`: for an element that is a window of the window server.
  */
 export class Element {
+  #role;
   id = ++lastId;
   attributes = {};
   actions = {};
@@ -20,7 +21,7 @@ export class Element {
   frame = { x: 0, y: 0, width: 0, height: 0 };
 
   constructor(role, options = {}, children = []) {
-    this.attributes.AXRole = role;
+    this.attributes.AXRole = this.#role = role;
     for (const [name, value] of Object.entries(options)) {
       (name.startsWith("AX") ? this.attributes : this)[name] = value;
     }
@@ -28,7 +29,7 @@ export class Element {
   }
 
   get role() {
-    return this.attributes.AXRole;
+    return typeof this.attributes.AXRole === "string" ? this.attributes.AXRole : this.#role;
   }
 
   get label() {

@@ -14,8 +14,9 @@ export function startEngine(source, scene) {
     },
     write: (text) => void (output += text),
     spend(ms, realShare) {
+      if (scene.skipsPauses && realShare === 1) scene.clock.skip(ms);
+      else delayMs += ms * realShare;
       skewMs += ms;
-      delayMs += ms * realShare;
     },
   });
   // osascript has none of the globals of a browser or of Deno.

@@ -1,5 +1,5 @@
 // Stands in for the Swift helper: the same protocol, served from a scene.
-import { sleep } from "../../lib/core/deadline.ts";
+import { poll, sleep } from "../../lib/core/deadline.ts";
 import { keysOf } from "./layouts.js";
 import { post } from "./window-server.js";
 
@@ -15,12 +15,14 @@ export function helperOperations(scene, isDead) {
   let lastPostAt;
   let saved;
   let question;
+  let cancelRestore = () => {};
+  const self = { isDead };
 
   function describe(window) {
     return {
       id: window.windowId,
-      pid: window.app.pid,
-      owner: window.app.name,
+      pid: (window.ownedBy ?? window.app).pid,
+      owner: (window.ownedBy ?? window.app).name,
       title: scene.granted.screenRecording ? window.get("AXTitle") : undefined,
       layer: window.layer ?? 0,
       alpha: 1,
@@ -56,6 +58,15 @@ export function helperOperations(scene, isDead) {
     return item[type];
   }
 
+  function restoreNow({ changeCount, clear }) {
+    const items = clear ? undefined : saved;
+    saved = undefined;
+    if (changeCount !== pasteboard.changeCount) return { status: "changed" };
+    scene.copy(...items ?? []);
+    pasteboard.thisMacOnly = true;
+    return { status: items ? "restored" : "cleared" };
+  }
+
   function running(pid) {
     return scene.apps.find((app) => app.pid === pid) ?? fail("gone", "the app is not running");
   }
@@ -70,9 +81,15 @@ export function helperOperations(scene, isDead) {
     status: () => ({
       ...scene.granted,
       lineage: [99_001, ...scene.host ? [scene.host.pid] : []],
+      responsiblePid: (scene.responsible ?? scene.host)?.pid,
       system: "simulated",
     }),
-    desktop: (_, now = Date.now()) => ({
+    requestAccess: ({ kind }) => (scene.accessRequests.push(kind), {}),
+    identify({ pid }) {
+      const { name, path, bundleId } = scene.apps.find((app) => app.pid === pid) ?? {};
+      return { program: name && { name, path, bundleId } };
+    },
+    desktop: (_, now = scene.clock.now()) => ({
       frontmostPid: scene.frontmost?.pid,
       locked: scene.locked,
       secureInput: scene.frontmost?.focus?.get("AXSubrole") === "AXSecureTextField",
@@ -96,7 +113,7 @@ export function helperOperations(scene, isDead) {
       const window = scene.windowAt(point, scene.hitsOverlays);
       return { window: window && describe(window) };
     },
-    layout: () => ({ id: scene.layout, keys: keysOf(scene.layout) }),
+    layout: () => ({ id: scene.layout, composes: scene.composes, keys: keysOf(scene.layout) }),
 
     async input({ steps, require, restorePointer }) {
       if (!scene.granted.accessibility) fail("accessibility_denied", "events may not be posted");
@@ -112,7 +129,8 @@ export function helperOperations(scene, isDead) {
           ) {
             scene.violations.push("a Unicode payload that macOS would garble");
           }
-          await (step.type === "wait" ? sleep(step.ms) : send(step));
+          if (step.type !== "wait") await send(step);
+          else await (scene.skipsGestures ? scene.clock.skip(step.ms) : sleep(step.ms));
           if (PRESSES.includes(step.type) || step.type === "wheel") sent++;
         }
         return { sent };
@@ -127,6 +145,9 @@ export function helperOperations(scene, isDead) {
 
     async capture({ windowId, displayId, region, encodings }) {
       if (!scene.granted.screenRecording) fail("screen_recording_denied", "the screen may not be captured");
+      const isMine = () => !scene.capturer || scene.capturer === self || scene.capturer.isDead();
+      await poll(() => isMine() && (scene.capturer = self) || undefined, { timeoutMs: 8_000, everyMs: 10 }) ??
+        fail("no_answer", "another noracu is capturing");
       const { capture } = await import("./pixels.js");
       const window = scene.stack.find((one) => one.windowId === windowId);
       const display =
@@ -154,6 +175,7 @@ export function helperOperations(scene, isDead) {
       return { changed: false, texts, image: picture && encodePng(read(picture, "public.png"), image) };
     },
     pasteboardSave({ guarded, maxBytes }) {
+      cancelRestore();
       saved = undefined;
       if (!readable(guarded)) return { status: "changed" };
       if (pasteboard.unreadable) return { status: "unreadable" };
@@ -166,17 +188,18 @@ export function helperOperations(scene, isDead) {
     },
     pasteboardWrite({ changeCount, text, thisMacOnly }) {
       if (changeCount !== pasteboard.changeCount) return {};
+      cancelRestore();
       scene.copy({ "public.utf8-plain-text": text, "org.nspasteboard.TransientType": "" });
       pasteboard.thisMacOnly = thisMacOnly;
       return { changeCount: pasteboard.changeCount };
     },
-    pasteboardRestore({ changeCount, clear }) {
-      const items = clear ? undefined : saved;
-      saved = undefined;
-      if (changeCount !== pasteboard.changeCount) return { status: "changed" };
-      scene.copy(...items ?? []);
-      pasteboard.thisMacOnly = true;
-      return { status: items ? "restored" : "cleared" };
+    pasteboardRestore(request) {
+      cancelRestore();
+      const { afterSeconds, changeCount, clear } = request;
+      if (afterSeconds === undefined || changeCount !== pasteboard.changeCount) return restoreNow(request);
+      if (!clear && !saved) return { status: "lost" };
+      cancelRestore = scene.clock.after(afterSeconds * 1000, () => restoreNow(request));
+      return { status: "later" };
     },
 
     locateApp({ query }) {

@@ -23,12 +23,15 @@ export function startWorker(scene, kind) {
   const serve = kind === "engine" ? engineOn(scene) : helperOn(scene, () => dead);
   let turn = Promise.resolve();
   scene.counts[`${kind}Starts`]++;
-  return scene.workers[kind] = {
+  const worker = {
     lines: readable,
     write(line) {
       turn = turn.then(async () => {
         const { op, args } = JSON.parse(line);
         scene.counts[`${kind}Requests`]++;
+        scene.clock.catchUp();
+        // Not the helpers that live only for a capture or a status.
+        if (op !== "capture" && op !== "status") scene.workers[kind] = worker;
         await scene.before[op]?.(args);
         const reply = dead || await serve(line);
         if (!dead) output.write(reply).catch(() => {});
@@ -42,6 +45,7 @@ export function startWorker(scene, kind) {
     kill,
     exit: () => Promise.resolve({ status: "ended", lastWords: [] }),
   };
+  return worker;
 }
 
 function engineOn(scene) {

@@ -1,4 +1,5 @@
 // The simulated Mac: apps, windows, z-order, focus, the pasteboard and faults. Tests read and change it directly.
+import { Clock } from "./clock.js";
 import { Element } from "./element.js";
 
 const MENU_BAR = 24;
@@ -110,15 +111,27 @@ export class Scene {
   frontmost;
   /** The app that started the server. */
   host;
+  /** The process that holds the permissions, where that is not the host. */
+  responsible;
+  /** Each permission that the system was asked to request. */
+  accessRequests = [];
+  /** The helper that has captured. No other can until it exits (openclaw/Peekaboo#405). */
+  capturer;
   layout = "us";
+  /** An input method takes typed text by its key code, which is 0 (web-infra-dev/midscene#2015). */
+  composes = false;
   locked = false;
   granted = { accessibility: true, screenRecording: true };
-  /** False for a macOS without the private `_AXUIElementGetWindow`. */
+  /** False for a macOS without the private calls for window ids and drawing processes. */
   hasWindowIds = true;
   /** True for a window server whose hit test does not see through overlays. */
   hitsOverlays = false;
   /** How much of a messaging timeout really passes. Tests shrink it. */
   hangScale = 1;
+  clock = new Clock();
+  /** Whether the waits within a gesture, and the pauses of the server and the engine, are skipped on the clock. */
+  skipsGestures = false;
+  skipsPauses = false;
 
   pointer = { x: 700, y: 880 };
   heldKeys = [];
@@ -220,6 +233,6 @@ export class Scene {
 
   /** The person touches the keyboard or the pointer. */
   personActs() {
-    this.lastInputAt = Date.now();
+    this.lastInputAt = this.clock.now();
   }
 }

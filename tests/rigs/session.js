@@ -7,9 +7,9 @@ import { startWorker } from "./launchers.js";
 
 /**
  * An MCP client of a real server whose Mac is `scene`, which stays in this process for the test to read and
- * change. `entry` is a script like remote.js. Use it with `await using`.
+ * change. Use it with `await using`.
  */
-export async function connectToScene(scene, env = {}, entry = "tests/rigs/remote.js") {
+export async function connectToScene(scene, env = {}) {
   const sockets = new Set();
   const listener = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket.on("error", () => {}).setEncoding("utf8"));
@@ -17,7 +17,7 @@ export async function connectToScene(scene, env = {}, entry = "tests/rigs/remote
   });
   await new Promise((resolve) => listener.listen(0, "127.0.0.1", resolve));
   const session = await connect({
-    ...rigged(entry, String(listener.address().port)),
+    ...rigged("tests/rigs/remote.js", String(listener.address().port), scene.skipsPauses ? "skip" : ""),
     // The variable names the app that runs the tests, which is no part of the scene.
     env: { NORACU_LAYERS: "mac", __CFBundleIdentifier: "", ...env },
   });
@@ -33,13 +33,17 @@ export async function connectToScene(scene, env = {}, entry = "tests/rigs/remote
 }
 
 async function relay(scene, socket) {
+  const { clock } = scene;
   let worker;
   for await (const line of linesOf(socket)) {
-    if (worker) worker.write(`${line}\n`);
-    else {
+    if (worker) {
+      const [skipped, request] = line.split("\t");
+      clock.skippedMs = Math.max(clock.skippedMs, Number(skipped));
+      worker.write(`${request}\n`);
+    } else {
       worker = startWorker(scene, line);
       (async () => {
-        for await (const reply of worker.lines) socket.write(`${reply}\n`);
+        for await (const reply of worker.lines) socket.write(`${clock.skippedMs}\t${reply}\n`);
         socket.destroy();
       })();
     }
@@ -47,10 +51,13 @@ async function relay(scene, socket) {
   worker?.end();
 }
 
-/** A test on the standard scene. It also fails if the bridge was misused or something is left held down. */
-export function macTest(name, body, env) {
+/**
+ * A test on the standard scene. It also fails if the bridge was misused or something is left held down.
+ * One that races the server, or has a real browser, needs `skipsPauses` off.
+ */
+export function macTest(name, body, env, { skipsPauses = true } = {}) {
   Deno.test({ name, sanitizeOps: false, sanitizeResources: false }, async () => {
-    const scene = Object.assign(standardScene(), { hangScale: 0.01 });
+    const scene = Object.assign(standardScene(), { hangScale: 0.01, skipsGestures: true, skipsPauses });
     await using mac = await connectToScene(scene, env);
     await body(mac, scene);
     assert.deepEqual(scene.violations, []);

@@ -40,7 +40,10 @@ export function radioGroup(titles, options) {
   return new Element("AXRadioGroup", { flow: "row" }, titles.map(radio));
 }
 
-/** As in AppKit, taking the focus selects all of a one-line field, and only a focused one takes an insertion. */
+/**
+ * As in AppKit, taking the focus selects all of a one-line field, and only a focused one takes an insertion.
+ * `edited` is the text as its editor last had it: a written value bypasses that (trycua/cua#3852).
+ */
 export function field(name, value = "", { role = "AXTextField", onEnter, ...options } = {}) {
   let selection = { location: value.length, length: 0 };
   const element = new Element(role, {
@@ -53,6 +56,7 @@ export function field(name, value = "", { role = "AXTextField", onEnter, ...opti
       const { location, length } = selection;
       element.text = element.text.slice(0, location) + typed + element.text.slice(location + length);
       selection = { location: location + typed.length, length: 0 };
+      element.edited = element.text;
     },
     onKey({ code }) {
       if (code === 36) (onEnter ?? element.onText)("\n");
@@ -68,10 +72,11 @@ export function field(name, value = "", { role = "AXTextField", onEnter, ...opti
     },
     setters: {
       AXValue(written) {
-        element.selectAll();
-        element.onText(String(written));
+        element.text = String(written);
+        selection = { location: element.text.length, length: 0 };
       },
-      AXFocused() {
+      AXFocused(wanted) {
+        if (!wanted) return void (element.app.focus = undefined);
         element.app.focus = element;
         if (role !== "AXTextArea") element.selectAll();
       },
@@ -80,6 +85,14 @@ export function field(name, value = "", { role = "AXTextField", onEnter, ...opti
     },
     ...options,
   });
+  return element;
+}
+
+/** A field of a web page or a Catalyst app. It reads back a written value that it never takes (trycua/cua#2081). */
+export function echoingField(name, options) {
+  const element = field(name, "", options);
+  const echo = (written) => element.set("AXValue", written);
+  Object.assign(element.setters, { AXValue: echo, AXSelectedText: echo });
   return element;
 }
 
@@ -192,6 +205,7 @@ export function table(columns, records, { shown = 15, onOpen, onDropOn, contextM
       y: frame.y - state.scrollY,
       height: (records.length + 1) * ROW_PITCH,
     }),
+    startOf: (name) => name === "AXRows" ? rows : undefined,
     lengthOf: (name) => name === "AXRows" ? records.length : undefined,
   }, [header, ...rows]);
   const area = new Element("AXScrollArea", {

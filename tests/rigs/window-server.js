@@ -18,7 +18,7 @@ export async function post(scene, step) {
     if (MODIFIERS[step.code]) event.type = "flagsChanged";
   }
   event.modifiers = scene.heldKeys.flatMap((code) => MODIFIERS[code] ?? []);
-  scene.lastInputAt = Date.now();
+  event.at = scene.lastInputAt = scene.clock.now();
   scene.layOut();
   await (isKey ? routeKey : routePointer)(scene, event);
   scene.events.push(event);
@@ -39,7 +39,14 @@ async function routeKey(scene, event) {
   if (!app || app.hung) return;
   await app.mainWindow?.onInput?.(event);
   const focus = app.focus?.app ? app.focus : app.mainWindow;
-  if (event.type === "text") return bubble(focus, "onText", event.text);
+  if (event.type === "text") {
+    if (scene.composes && focus?.get("AXSubrole") !== "AXSecureTextField") {
+      return bubble(focus, "onText", "あ");
+    }
+    // Blink keeps four UTF-16 units of a key event (abue-ammar/tinycast#420).
+    const isWeb = focus?.chain.some(({ role }) => role === "AXWebArea");
+    return bubble(focus, "onText", isWeb ? event.text.slice(0, 4) : event.text);
+  }
   if (event.type !== "keyDown") return;
   if (event.code === 53 && closeMenus(scene)) return;
   if (has("Meta")) {
@@ -73,11 +80,14 @@ async function routePointer(scene, event) {
   if (event.type === "down" && window.role !== "AXMenu") {
     closeMenus(scene);
     if (!window.layer) {
-      scene.raise(window.chain.find((one) => one.role === "AXWindow") ?? window);
+      const top = window.chain.find((one) => one.role === "AXWindow") ?? window;
+      // The click that activates a window goes no further (stablyai/orca#5128).
+      scene.heldButton.isSwallowed = scene.frontmost !== app || app.mainWindow !== top;
+      scene.raise(top);
       scene.activate(app);
     }
   }
-  if (event.type !== "up" || !pressed) return;
+  if (event.type !== "up" || !pressed || pressed.isSwallowed) return;
   if (Math.hypot(point.x - pressed.point.x, point.y - pressed.point.y) > 2) {
     return bubble(element, "onDrop", pressed.element);
   }

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { assetPath } from "../../core/assets.ts";
+import { messageOf } from "../../core/errors.ts";
 import { shellWord } from "../../core/shell-word.ts";
 import { CHROME_ORIGIN, HOST_NAME, type UserBrowser } from "../../extension/identity.ts";
 import { manifestFor } from "../../extension/manifest.ts";
@@ -13,6 +14,9 @@ import type { Home } from "./tokens.ts";
 const BROWSER_FOLDERS = Deno.build.os === "darwin"
   ? ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"]
   : ["google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"];
+
+const GUARDED = "macOS guards the browser's data. Give this terminal Full Disk Access in System Settings > " +
+  "Privacy & Security, and run the command again.";
 
 export function extensionFolder({ home }: Home, browser: UserBrowser): string {
   return join(home, "extension", browser);
@@ -59,8 +63,11 @@ export function writeExtension(settings: Home, browser: UserBrowser): string {
   return folder;
 }
 
-/** A manifest can name no argument and no setting, so it names a script that has them. */
-export function registerHost(settings: Home, command: string): void {
+/**
+ * A manifest can name no argument and no setting, so it names a script that has them.
+ * Gives a sentence for each browser whose folder could not be written.
+ */
+export function registerHost(settings: Home, command: string): string[] {
   const path = hostScript(settings);
   const run = `NORACU_HOME=${shellWord(settings.home)} exec ${shellWord(command)} extension host "$@"`;
   Deno.writeTextFileSync(path, `#!/bin/sh\n${run}\n`, { mode: 0o700 });
@@ -71,10 +78,18 @@ export function registerHost(settings: Home, command: string): void {
     type: "stdio",
     allowed_origins: [`${CHROME_ORIGIN}/`],
   };
-  for (const file of hostManifests()) {
-    Deno.mkdirSync(join(file, ".."), { recursive: true });
-    Deno.writeTextFileSync(file, JSON.stringify(manifest, null, 2));
-  }
+  return hostManifests().flatMap((file) => {
+    try {
+      Deno.mkdirSync(join(file, ".."), { recursive: true });
+      Deno.writeTextFileSync(file, JSON.stringify(manifest, null, 2));
+      return [];
+    } catch (error) {
+      const isGuarded = Deno.build.os === "darwin" && error instanceof Deno.errors.PermissionDenied;
+      return `${file} was not written, so that browser cannot connect: ${
+        isGuarded ? GUARDED : messageOf(error)
+      }`;
+    }
+  });
 }
 
 /** The program that the host's script starts. Any word in it may be in quotes. */

@@ -1,4 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
+import { grantSteps, holderName, PANES } from "../../desktop/advice.ts";
 import { Desktop } from "../../desktop/desktop.ts";
 import { checkPermissions, type Permissions } from "../../desktop/permissions.ts";
 import type { Launchers } from "../../desktop/native/processes.ts";
@@ -36,31 +37,31 @@ export async function checkMac(settings: Settings, launchers?: Launchers): Promi
 }
 
 function checkGrants(
-  { host, system, accessibility, screenRecording }: Permissions,
+  { host, holder, system, accessibility, screenRecording }: Permissions,
   { layers }: Settings,
 ): Check[] {
-  const holder = host?.name ?? "the app that starts noracu";
-  const grant = (pane: string, isGranted: boolean, lack: typeof problem, loss: string) =>
-    isGranted ? ok(pane, `granted to ${holder}`) : lack(
-      pane,
-      `not granted to ${holder}, so ${loss}`,
-      `Switch on ${holder} in System Settings > Privacy & Security > ${pane}, then restart it.`,
+  const name = holderName(holder);
+  const grant = (kind: keyof typeof PANES, isGranted: boolean, lack: typeof problem, loss: string) =>
+    isGranted ? ok(PANES[kind], `granted to ${name}`) : lack(
+      PANES[kind],
+      `not granted to ${name}, so ${loss}`,
+      `Switch on ${name} ${grantSteps(kind, holder)}`,
     );
   const hasPhone = layers.includes("phone");
   const isTooOld = Number(/\d+/.exec(system)?.[0]) < 15;
   return [
     ok("helper", `runs on macOS ${system.replace(/^Version /, "")}`),
     host
-      ? ok("host app", `${host.name} holds the permissions here; under an MCP client, that client's app does`)
+      ? ok("host app", `${name} holds the permissions here; under an MCP client, mac_status names the holder`)
       : warning(
         "host app",
         "no app is known to have started noracu, as over SSH",
         "Run noracu from an app on this Mac's screen.",
       ),
-    grant("Accessibility", accessibility, problem, "apps can be neither read nor operated"),
+    grant("accessibility", accessibility, problem, "apps can be neither read nor operated"),
     hasPhone
-      ? grant("Screen Recording", screenRecording, problem, "the phone cannot be seen")
-      : grant("Screen Recording", screenRecording, warning, "there are no screenshots"),
+      ? grant("screenRecording", screenRecording, problem, "the phone cannot be seen")
+      : grant("screenRecording", screenRecording, warning, "there are no screenshots"),
     ...hasPhone && isTooOld
       ? [
         problem(

@@ -39,8 +39,12 @@ export interface AxNode {
   level?: number;
   /** Of a window or sheet: its CGWindowID. */
   windowId?: number;
-  /** The process that draws it. Told of a root, of a sheet's children, and of all `withPids`. */
+  /** The process that draws it. Told of a root, and wherever it is not the parent's. */
   pid?: number;
+  /** A web page or a part of one that takes typing, although it is no field. */
+  editable?: boolean;
+  /** Some of its children were not read. */
+  cut?: boolean;
   children: AxNode[];
 }
 
@@ -62,9 +66,8 @@ export interface AxWindow {
 export interface Limits {
   /** Levels below each root. Default: all. */
   depth?: number;
-  /** Default 1,200. */
+  /** Default 1,200. Each web page has as many again. */
   maxNodes?: number;
-  withPids?: boolean;
 }
 
 export interface LookRequest extends Limits {
@@ -130,13 +133,15 @@ export interface ActResult {
 export interface Inspection {
   /** Without children, and with its whole value. */
   node: AxNode;
+  /** Where the text ends. Notes counts list marks here that its value leaves out. */
+  characters?: number;
   actions: string[];
   /** Those of `AXValue`, `AXSelectedText`, `AXFocused`, `AXSelected` and the like that can be written. */
   settable: string[];
 }
 
 export interface EngineProtocol {
-  status: { args: Nothing; result: { trusted: boolean; windowIds: boolean } };
+  status: { args: Nothing; result: { trusted: boolean; windowIds: boolean; actualPids: boolean } };
   look: { args: LookRequest; result: Look };
   read: { args: { ref: ElementRef } & Limits; result: { node: AxNode; cut: boolean } };
   inspect: { args: { ref: ElementRef }; result: Inspection };

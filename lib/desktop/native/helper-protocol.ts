@@ -6,9 +6,19 @@ export interface HelperStatus {
   accessibility: boolean;
   /** Frozen for the life of the helper, and sometimes wrongly false. Only a capture settles it. */
   screenRecording: boolean;
-  /** The helper's ancestors, nearest first, and the process that macOS holds responsible for it. */
+  /** The helper's ancestors, nearest first. */
   lineage: number[];
+  /** The process whose permissions the helper has. A client can make that the server itself. */
+  responsiblePid?: number;
   system: string;
+}
+
+/** Any process, whether or not macOS lists it as an app. */
+export interface Program {
+  name: string;
+  /** Of its app, extension or service bundle if it has one, else of its executable. */
+  path: string;
+  bundleId?: string;
 }
 
 export interface App {
@@ -71,7 +81,7 @@ export interface LayoutKey {
 export type MouseButton = "left" | "right" | "middle";
 
 /** `CGScrollPhase`. */
-export const SCROLL_PHASE = { began: 1, changed: 2, ended: 4 } as const;
+export const SCROLL_PHASE = { mayBegin: 128, began: 1, changed: 2, ended: 4 } as const;
 
 export type InputStep =
   /** A drag while a button is down. */
@@ -133,17 +143,24 @@ export interface PasteboardGuard {
 
 export interface HelperProtocol {
   status: { args: Nothing; result: HelperStatus };
+  /** Shows the system's own request, which also puts the responsible program on the list in System Settings. */
+  requestAccess: { args: { kind: "accessibility" | "screenRecording" }; result: Nothing };
+  identify: { args: { pid: number }; result: { program?: Program } };
   desktop: { args: Nothing; result: DesktopState };
   /** Front to back, if `onScreenOnly`. */
   windows: { args: { onScreenOnly: boolean }; result: { windows: ScreenWindow[] } };
   /** The window that a click there would reach, past click-through overlays. */
   windowAt: { args: Point; result: { window?: ScreenWindow } };
-  layout: { args: Nothing; result: { id: string; keys: LayoutKey[] } };
+  /** `composes`: an input method, as for Chinese or Japanese, takes keys before the app does. */
+  layout: { args: Nothing; result: { id: string; composes: boolean; keys: LayoutKey[] } };
   input: {
     args: { steps: InputStep[]; require: Preconditions; restorePointer: boolean };
     result: InputResult;
   };
-  /** One capture of a window, or of a display or a `region` of it, in each encoding. `frame` is what it shows. */
+  /**
+   * One capture of a window, or of a display or a `region` of it, in each encoding. `frame` is what it shows.
+   * From its first capture until it exits, a helper holds a lock for which the captures of all others wait.
+   */
   capture: {
     args: { windowId?: number; displayId?: number; region?: Rect; encodings: Encoding[] };
     result: { frame: Rect; images: EncodedImage[] };
@@ -166,10 +183,13 @@ export interface HelperProtocol {
     args: { changeCount: number; text: string; thisMacOnly: boolean };
     result: { changeCount?: number };
   };
-  /** Puts back what was saved, for this Mac only, or clears, if the count matches. Always forgets what was saved. */
+  /**
+   * Puts back what was saved, for this Mac only, or clears, if the count matches. Always forgets what was saved.
+   * With `afterSeconds` that happens later, even if the helper's input closes first. A save or write calls it off.
+   */
   pasteboardRestore: {
-    args: { changeCount: number; clear: boolean };
-    result: { status: "restored" | "cleared" | "changed" };
+    args: { changeCount: number; clear: boolean; afterSeconds?: number };
+    result: { status: "restored" | "cleared" | "changed" | "later" | "lost" };
   };
 
   /** By path, bundle id or name. */
@@ -184,7 +204,7 @@ export interface HelperProtocol {
     result: Nothing;
   };
 
-  /** A system alert with Allow and Don't Allow. It takes itself down after `seconds`. */
+  /** A system alert with Don't Allow, Cancel and Allow. It takes itself down after `seconds`. */
   dialogOpen: { args: { title: string; message: string; seconds: number }; result: Nothing };
   dialogAnswer: { args: Nothing; result: { answer: "pending" | "allowed" | "refused" } };
   dialogClose: { args: Nothing; result: Nothing };

@@ -11,6 +11,8 @@ import { lineKey } from "../../loop/diff.ts";
 import { isVerified, judge } from "../../loop/evidence.ts";
 import { Action, notOffered } from "../action.ts";
 import { aimAt, aimAtPoint, conditionsFor, type Hit, reveal } from "../aim.ts";
+import { ignoresWrites } from "../fields.ts";
+import { aimedInFront } from "../focus.ts";
 import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { approved, choiceRisk } from "../risks.ts";
@@ -59,13 +61,20 @@ export function pointerTools(mac: Mac): Tool[] {
     }),
     effect: "input",
     async run({ from_index, to_index, hold_ms = 150 }, call) {
-      const state = await awaitIdlePerson(mac.desktop, call);
-      const [from, to] = [await usable(mac, state, from_index), await usable(mac, state, to_index)];
-      // Letting go over a menu item chooses it.
-      if ([from, to].some(({ node }) => node.closest("AXMenu", "AXMenuBar"))) {
-        throw new ToolError("not_actionable", "menus cannot be dragged. Use mac_click or mac_menu_command.");
-      }
-      const ends = [await aimAt(mac, state, from), await aimAt(mac, state, to, true)] as const;
+      const aim = async (state: DesktopState) => {
+        const [from, to] = [await usable(mac, state, from_index), await usable(mac, state, to_index)];
+        // Letting go over a menu item chooses it.
+        if ([from, to].some(({ node }) => node.closest("AXMenu", "AXMenuBar"))) {
+          throw new ToolError(
+            "not_actionable",
+            "menus cannot be dragged. Use mac_click or mac_menu_command.",
+          );
+        }
+        return { ...from, to, spot: await aimAt(mac, state, from), drop: await aimAt(mac, state, to, true) };
+      };
+      const first = await aim(await awaitIdlePerson(mac.desktop, call));
+      const { to, spot, drop, ...from } = await aimedInFront(mac, call, first, aim);
+      const ends = [spot, drop] as const;
       await sendInput(
         mac.desktop,
         call,
@@ -102,7 +111,12 @@ function semanticStep(
   if (button !== "left" || count > 2) return undefined;
   if (count === 2) return [ref, { perform: ["AXOpen"] }, otherwise];
   // AXConfirm would submit a field.
-  if (node.isTextInput && !node.isText) return [ref, { set: "AXFocused", to: true }];
+  if (node.takesText && !node.isText) {
+    // Catalyst accepts a request for the focus, and ignores it.
+    return ignoresWrites(node) && !node.closest("AXWebArea")
+      ? undefined
+      : [ref, { set: "AXFocused", to: true }];
+  }
   if (row && !node.closest("AXWebArea")) return [row, { set: "AXSelected", to: true }];
   return [ref, { perform: node.isControl ? ["AXPress", "AXConfirm", "AXPick"] : ["AXPress"] }];
 }
@@ -114,7 +128,7 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
     if (args.app !== undefined && (await mac.app(state, args.app)).pid !== target.snapshot.app.pid) {
       throw new ToolError("invalid_arguments", "that element belongs to another app.");
     }
-    return { ...target, state, risk: await choiceRisk(mac, target.snapshot, target.node) };
+    return { ...target, risk: await choiceRisk(mac, target.snapshot, target.node) };
   };
   const target = await approved(mac, call, args.force, async () => prepare(await mac.state()));
   const watched = async ({ snapshot }: FoundElement) =>
@@ -125,13 +139,23 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
   if (mechanism !== "physical") {
     const action = new Action(mac, call, await watched(target), target.node);
     const step = semanticStep(target.node, args);
-    if (step && await action.act(...step)) return action.report();
+    if (step && await action.act(...step)) {
+      const result = await action.report();
+      // Many views offer AXShowMenu and have nothing behind it.
+      const isMenuMissing = args.button === "right" && !isVerified(result.outcome);
+      return isMenuMissing
+        ? { ...result, notes: ["no menu opened. Mechanism physical may open one"] }
+        : result;
+    }
     if (mechanism === "semantic") throw notOffered("offer that click");
   }
   await reveal(mac, call, target.node);
-  const now = await prepare(await awaitIdlePerson(mac.desktop, call));
-  const spot = await aimAt(mac, now.state, now);
-  return clickPhysically(mac, call, args, { spot, snapshot: await watched(now), node: now.node });
+  const aim = async (state: DesktopState) => {
+    const found = await prepare(state);
+    return { ...found, spot: await aimAt(mac, state, found) };
+  };
+  const now = await aimedInFront(mac, call, await aim(await awaitIdlePerson(mac.desktop, call)), aim);
+  return clickPhysically(mac, call, args, { ...now, snapshot: await watched(now) });
 }
 
 async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
@@ -139,8 +163,7 @@ async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
   if (args.mechanism === "semantic") {
     throw new ToolError("not_actionable", "text from OCR can only be clicked physically.");
   }
-  const shot = await approved(mac, call, args.force, async () => {
-    const state = await awaitIdlePerson(mac.desktop, call);
+  const aim = async (state: DesktopState) => {
     const { point, windowId } = label
       ? { point: await mac.screenshots.confirm(label), windowId: label.windowId }
       : await mac.screenshots.toScreen({ x: args.x!, y: args.y! });
@@ -148,7 +171,17 @@ async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
       ? (await mac.app(state, args.app)).pid
       : undefined;
     return aimAtPoint(mac, state, point, args.force && !label ? undefined : { pid, windowId });
-  });
+  };
+  const first = await approved(
+    mac,
+    call,
+    args.force,
+    async () => aim(await awaitIdlePerson(mac.desktop, call)),
+  );
+  const shot = await aimedInFront(mac, call, first, aim);
+  if (shot.risk && shot.risk.action !== first.risk?.action) {
+    throw new ToolError("not_approved", "the target changed as its app came forward. Look again.");
+  }
   const result = await clickPhysically(mac, call, args, shot);
   return label
     ? { ...result, changes: [...result.changes ?? [], ...await mac.screenshots.changesAround(label)] }

@@ -8,7 +8,7 @@ import type { Mac } from "../mac.ts";
 import { MENU_BAR, openMenus } from "../menus.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
-import { appOfWindow, frameText, noWindow, windowLines, windowTitled } from "../windows.ts";
+import { appOfWindow, frameText, noWindow, windowLines, windowTitled, windowUnder } from "../windows.ts";
 import { macArg } from "./arguments.ts";
 
 const stateSchema = z.strictObject({
@@ -99,7 +99,11 @@ async function readState(mac: Mac, args: z.output<typeof stateSchema>): Promise<
     ? { scope: surface }
     : { scope: "window", windowId } as const;
   let snapshot = await mac.read(desktop, app, extent);
-  if (windowId !== undefined && extent.scope === "window" && !snapshot.window) throw noWindow(snapshot);
+  if (windowId !== undefined && extent.scope === "window" && !snapshot.window) {
+    const covered = await windowUnder(mac, app, windowId);
+    if (covered === undefined) throw noWindow(snapshot);
+    snapshot = await mac.see(app, { scope: "window", windowId: covered });
+  }
   // The Dock has no window, only content.
   if (surface === "window" && !snapshot.roots.length) snapshot = await mac.see(app, { scope: "app" });
 

@@ -1,17 +1,20 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
+import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { withLineFeeds } from "../../desktop/keyboard.ts";
 import { judge } from "../../loop/evidence.ts";
 import { bestFits, comparable, Fit } from "../../loop/match.ts";
 import { Action, notOffered } from "../action.ts";
-import { textIn } from "../fields.ts";
+import { ignoresWrites } from "../fields.ts";
+import { typeKeys } from "../keystrokes.ts";
 import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { choiceRisk } from "../risks.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
+import { write } from "../writing.ts";
 
 const ON = ["true", "1", "on", "yes", "checked", "selected", "expanded"];
 const OFF = ["false", "0", "off", "no", "unchecked", "collapsed"];
@@ -25,16 +28,24 @@ export function setValueTool(mac: Mac): Tool {
   return defineTool({
     name: "mac_set_value",
     description:
-      "Set a field's text, a checkbox or row (true/false), a slider's number or a pop-up's choice, in the background.",
+      "Set a field's text, a checkbox or row (true/false), a slider's number or a pop-up's choice. In the background, but for text in web content.",
     schema: z.strictObject({ element_index: arg.index, value: arg.text }),
     effect: "input",
     idempotent: true,
     async run({ element_index, value }, call) {
       const target = await usable(mac, await mac.state(), element_index);
       const { node } = target;
+      if (node.isSecure) mac.services.secrets.add(value);
+      if (node.takesText && ignoresWrites(node)) {
+        return typeKeys(mac, call, target.snapshot.app, element_index, {
+          text: withLineFeeds(value),
+          replace: true,
+        });
+      }
       const setter = node.ax.role === "AXPopUpButton"
         ? choose
-        : node.isToggle || node.ax.role === "AXDisclosureTriangle" || node.role === "row"
+        : node.isToggle || node.role === "option" || node.ax.role === "AXDisclosureTriangle" ||
+            node.role === "row"
         ? toggle
         : typeof node.ax.value === "number" && !node.isTextInput
         ? setNumber
@@ -56,25 +67,13 @@ function readBack(
   });
 }
 
-async function setText(
-  mac: Mac,
-  call: Call,
-  { snapshot, node }: FoundElement,
-  value: string,
-): Promise<Result> {
-  if (node.isSecure) mac.services.secrets.add(value);
-  const action = new Action(mac, call, snapshot, node);
-  // Apps report success for writes to what cannot be written.
-  const { settable } = await mac.desktop.engine("inspect", { ref: node.ax.ref });
-  if (!settable.includes("AXValue") || !await action.act(node.ax.ref, { set: "AXValue", to: value })) {
-    throw notOffered("take a value");
-  }
-  const result = await readBack(
-    action,
-    node,
-    async (now) => await textIn(mac, now) === withLineFeeds(value),
-  );
-  return node.isSecure ? { ...result, notes: ["a secure field cannot be read back"] } : result;
+async function setText(mac: Mac, call: Call, target: FoundElement, value: string): Promise<Result> {
+  const entry = { text: withLineFeeds(value), replace: true };
+  // A date is no text. Its parts take keys.
+  const result = !ignoresWrites(target.node) && target.node.ax.role !== "AXDateTimeArea" &&
+    await write(mac, call, target, entry, true);
+  if (!result) throw notOffered("take a value");
+  return result;
 }
 
 async function toggle(
@@ -88,7 +87,7 @@ async function toggle(
     throw new ToolError("invalid_arguments", "value must be true or false for this element.");
   }
   const wanted = ON.includes(word);
-  const isRow = node.role === "row";
+  const isRow = node.role === "row" || node.role === "option";
   const folds = isRow && (word === "expanded" || word === "collapsed");
   const holds = ({ ax }: Node) =>
     isRow ? Boolean(folds ? ax.expanded : ax.selected) === wanted : Number(ax.value) === Number(wanted);
@@ -99,7 +98,12 @@ async function toggle(
   if (!isRow && node.ax.value === undefined) throw notOffered("tell its state");
 
   const action = new Action(mac, call, snapshot, node);
-  const step = isRow ? { set: folds ? "AXDisclosing" : "AXSelected", to: wanted } : { perform: ["AXPress"] };
+  // A page selects or unfolds on a press, and only echoes a write.
+  const isWritten = isRow && !ignoresWrites(node);
+  if (isRow && !isWritten && (folds || !wanted)) throw notOffered("take that value");
+  const step = isWritten
+    ? { set: folds ? "AXDisclosing" : "AXSelected", to: wanted }
+    : { perform: ["AXPress"] };
   if (!await action.act(node.ax.ref, step)) throw notOffered("take a value");
   if (Number(node.ax.value) === 2) {
     // A mixed box may have to pass through the other state.
@@ -108,7 +112,7 @@ async function toggle(
   }
   const result = await readBack(action, node, holds);
   // A press that has not shown yet would be undone by another.
-  return result.outcome?.delivery === "delivered_unverified" && !isRow
+  return result.outcome?.delivery === "delivered_unverified" && !isWritten
     ? { ...result, outcome: judge({ isGoalMet: false }) }
     : result;
 }
@@ -134,13 +138,18 @@ async function setNumber(
 
   const action = new Action(mac, call, snapshot, node);
   const { settable } = await mac.desktop.engine("inspect", { ref });
-  if (!settable.includes("AXValue") || !await action.act(ref, { set: "AXValue", to: wanted })) {
+  const isWritable = settable.includes("AXValue") && !ignoresWrites(node);
+  if (!isWritable || !await action.act(ref, { set: "AXValue", to: wanted })) {
     const step = { perform: [gapOf(node.ax) > 0 ? "AXIncrement" : "AXDecrement"] };
     for (let gap = gapOf(node.ax), steps = 0; gap && steps < MOST_STEPS; steps++) {
       if ((await mac.desktop.act(call, { ref, step })).status === "unsupported") {
         throw notOffered("take a value");
       }
-      const left = gapOf((await mac.desktop.engine("read", { ref, depth: 0 })).node);
+      // A page answers from a copy of its tree, which follows a moment later.
+      const left = await poll(async () => {
+        const now = gapOf((await mac.desktop.engine("read", { ref, depth: 0 })).node);
+        return now === gap ? undefined : now;
+      }, { timeoutMs: 500, everyMs: 20, signal: call.signal }) ?? gap;
       // It has passed the value, or no longer moves.
       if (left === gap || left * gap < 0) break;
       gap = left;
@@ -162,19 +171,23 @@ async function choose(
   }
   const menuIn = (after?: Snapshot) =>
     after?.node(node.ax.ref)?.children.find((child) => child.isPopUpMenu) ??
-      after?.nodes.find((one) => one.isPopUpMenu && !snapshot.node(one.ax.ref));
+      after?.nodes.find((one) => (one.isPopUpMenu || one.isListBox) && !snapshot.node(one.ax.ref));
   let menu: Node | undefined;
   for (let tries = 0; !menu && tries < 8; tries++) menu = menuIn(await action.next(100));
   if (!menu) {
     throw new ToolError("not_actionable", "the pop-up showed no menu. Look at it, and click the choice.");
   }
 
-  const items = menu.all().filter((one) => one.role === "menuitem" && one.name && one.ax.enabled !== false);
+  const items = menu.all().filter((one) =>
+    /^(menuitem|option)$/.test(one.role) && one.name && one.ax.enabled !== false
+  );
   const matches = bestFits(value, items, (item) => item.name, Fit.Caption);
   const [item] = matches;
   if (!item || matches.length > 1 || await choiceRisk(mac, snapshot, item)) {
-    await mac.desktop.act(call, { ref: menu.ax.ref, step: { perform: ["AXCancel"] } });
-    call.delivery.reset();
+    const { status } = await mac.desktop.act(call, { ref: menu.ax.ref, step: { perform: ["AXCancel"] } });
+    // A page's own list cannot be cancelled, and stays open.
+    if (status === "unsupported") call.delivery.confirm();
+    else call.delivery.reset();
     const extras = { details: (item ? matches : items).map(({ name }) => ({ parts: [name] })) };
     if (!item) {
       throw new ToolError("element_not_found", "the pop-up has no such choice. It has these.", extras);
@@ -187,5 +200,9 @@ async function choose(
   if (!await action.act(item.ax.ref, { perform: ["AXPress", "AXPick"] })) {
     throw notOffered("take that choice");
   }
-  return readBack(action, node, ({ ax }) => comparable(String(ax.value ?? "")) === comparable(item.name));
+  return readBack(
+    action,
+    node,
+    ({ ax }) => comparable(String(ax.value || ax.title || "")) === comparable(item.name),
+  );
 }

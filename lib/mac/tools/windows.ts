@@ -64,24 +64,25 @@ export function windowTool(mac: Mac): Tool {
       mac.lastApp = app;
 
       const { steps, isDone } = planFor(args, window.frame, state);
-      for (
-        const step of window.minimized && args.action === "focus"
-          ? [{ set: "AXMinimized", to: false }, ...steps]
-          : steps
-      ) {
+      let now = window;
+      const reread = async () => {
+        const { windows } = (await mac.see(app, { scope: "none" })).look;
+        return now = windows.find(({ ref, id }) => ref === window.ref || (id && id === window.id)) ?? now;
+      };
+      if (window.minimized && args.action === "focus") steps.unshift({ set: "AXMinimized", to: false });
+      let isPlacing = false;
+      for (const step of steps) {
+        if (isPlacing && isDone(now)) break;
         const { status } = await mac.desktop.act(call, { ref: window.ref, step });
         if (status === "unsupported" && args.action !== "focus") {
           throw new ToolError("not_actionable", "the window does not allow that.");
         }
+        isPlacing = "to" in step && typeof step.to === "object";
+        if (isPlacing) await frameAtRest(reread, call.signal);
       }
       if (args.action === "focus") await activate(mac.desktop, call, app);
-      let now = window;
-      const done = await poll(async () => {
-        const { windows } = (await mac.see(app, { scope: "none" })).look;
-        now = windows.find(({ ref, id }) => ref === window.ref || (id && id === window.id)) ?? now;
-        return isDone(now) || undefined;
-      }, {
-        timeoutMs: "to" in steps[0]! && typeof steps[0].to === "object" ? 300 : SETTLES_WITHIN_MS,
+      const done = await poll(async () => isDone(await reread()) || undefined, {
+        timeoutMs: isPlacing ? 0 : SETTLES_WITHIN_MS,
         everyMs: 80,
         signal: call.signal,
       });
@@ -94,6 +95,16 @@ export function windowTool(mac: Mac): Tool {
         events: [{ parts: [windowItem(now.title, now.id, states)] }],
       };
     },
+  });
+}
+
+/** Under some assistive tools a window glides to its frame, and the next write would stop it on the way. */
+async function frameAtRest(reread: () => Promise<AxWindow>, signal: AbortSignal): Promise<void> {
+  let last: string | undefined;
+  await poll(async () => last === (last = JSON.stringify((await reread()).frame)) || undefined, {
+    timeoutMs: SETTLES_WITHIN_MS,
+    everyMs: 60,
+    signal,
   });
 }
 
@@ -131,7 +142,8 @@ function planFor(
   const resize = { set: "AXSize", to: { width: wanted.width, height: wanted.height } };
   const isResized = wanted.width !== frame.width || wanted.height !== frame.height;
   return {
-    steps: isResized ? [move, resize] : [move],
+    // A window that is too large for its new display does not move there, and one that is too low cannot grow.
+    steps: isResized ? [resize, move, resize] : [move],
     isDone: (window) => window.frame !== undefined && sameFrame(window.frame, wanted),
   };
 }

@@ -16,6 +16,7 @@ const WEB_ROLES = new Map(Object.entries({
   DisclosureTriangle: "button",
   DockItem: "button",
   RadioButton: "radio",
+  DateTimeArea: "datefield",
   Incrementor: "spinbutton",
   ProgressIndicator: "progressbar",
   BusyIndicator: "progressbar",
@@ -41,7 +42,7 @@ const TEXT_INPUTS = ["AXTextField", "AXTextArea", "AXComboBox", "AXSecureTextFie
 const TOGGLES = ["checkbox", "switch", "radio", "tab"];
 const VALUED = "textbox searchbox combobox slider spinbutton progressbar meter datefield timefield colorwell"
   .split(" ");
-const CONTROLS = [...TOGGLES, ...VALUED, "button", "link", "menuitem"];
+const CONTROLS = [...TOGGLES, ...VALUED, "button", "link", "menuitem", "option"];
 const SHOWN_VALUE = 400;
 
 /** An element of one reading, in its tree. */
@@ -55,7 +56,8 @@ export class Node {
   constructor(readonly ax: AxNode, readonly parent?: Node) {
     const [subrole, role] = [ax.subrole, ax.role].map((name = "") => name.replace(/^AX/, ""));
     // An app chooses its roles, and this word goes into replies unescaped.
-    this.role = (subrole !== "Unknown" ? WEB_ROLES.get(subrole!) : undefined) ?? WEB_ROLES.get(role!) ??
+    this.role = roleByPlace(ax, parent) ?? (subrole !== "Unknown" ? WEB_ROLES.get(subrole!) : undefined) ??
+      WEB_ROLES.get(role!) ??
       (role!.toLowerCase().replace(/[^a-z]/g, "").slice(0, 24) || "group");
     this.children = ax.children.map((child) => new Node(child, this));
   }
@@ -90,6 +92,24 @@ export class Node {
     return TEXT_INPUTS.includes(this.ax.role);
   }
 
+  /** Also an editable page, and a page's number field, which has the role of a stepper. */
+  get takesText(): boolean {
+    return this.isTextInput || this.ax.editable === true ||
+      (this.role === "spinbutton" &&
+        this.closest("AXWebArea", "AXDateField", "AXTimeField")?.role === "document");
+  }
+
+  /** A page's list of choices, as against a list of content. */
+  get isListBox(): boolean {
+    return this.ax.role === "AXList" && !/ContentList|De\w+List/.test(this.ax.subrole ?? "") &&
+      this.closest("AXWebArea") !== undefined;
+  }
+
+  /** The process that draws it. */
+  get pid(): number | undefined {
+    return this.ax.pid ?? this.parent?.pid;
+  }
+
   get isSecure(): boolean {
     return this.ax.subrole === "AXSecureTextField" || this.ax.role === "AXSecureTextField";
   }
@@ -109,7 +129,8 @@ export class Node {
   }
 
   get isControl(): boolean {
-    return (CONTROLS.includes(this.role) || this.ax.role === "AXMenuBarItem") && !this.isText;
+    return (CONTROLS.includes(this.role) || this.ax.role === "AXMenuBarItem") && !this.isText &&
+      !this.ax.editable;
   }
 
   get isWindowButton(): boolean {
@@ -128,7 +149,9 @@ export class Node {
   /** The name that the app gave it. */
   get ownName(): string {
     const { title, description, value, subrole = "" } = this.ax;
-    const said = this.isText && value !== undefined ? String(value) : "";
+    const isNamedByValue = this.isText ||
+      (/^(option|menuitem)$/.test(this.role) && typeof value === "string");
+    const said = isNamedByValue && value !== undefined ? String(value) : "";
     return oneLine(
       WINDOW_BUTTONS.get(subrole) ?? (said || title || description || this.label?.ownName || ""),
     );
@@ -136,6 +159,7 @@ export class Node {
 
   get name(): string {
     if (this.role === "row") return this.texts()[0] ?? this.ownName;
+    if (this.ax.editable) return this.ownName;
     if (this.ownName || this.isTextInput) return this.ownName || oneLine(this.ax.placeholder ?? "");
     return this.isControl || this.role === "heading" ? this.texts().join(" ") : "";
   }
@@ -149,8 +173,16 @@ export class Node {
   /** The text inside it, without the captions of its buttons and the values of its fields. */
   texts(): string[] {
     return this.children.flatMap((child): string[] => {
-      if (child.ax.role === "AXMenu") return [];
-      if (child.isText || child.role === "link") return child.name ? [child.name] : child.texts();
+      // A page's tree puts a row's children inside it.
+      if (
+        child.ax.role === "AXMenu" ||
+        (child.role === "row" && this.closest("AXRow", "AXTable")?.role === "row")
+      ) {
+        return [];
+      }
+      if (child.isText || child.role === "link" || child.role === "option") {
+        return child.name ? [child.name] : child.texts();
+      }
       if (child.isControl) {
         return child.isCellField && !child.isSecure ? [oneLine(String(child.ax.value ?? ""))] : [];
       }
@@ -177,21 +209,35 @@ export class Node {
   #states(): string[] {
     const { role, value, enabled, focused, selected, expanded, mark, rowCount } = this.ax;
     const on = Number(value);
+    const hasTick = this.isToggle || (typeof value === "number" && this.role === "menuitem");
     const rows = this.children.flatMap((child) => child.ax.rowIndex ?? []);
     return flagsOn({
-      checked: (this.isToggle && this.role !== "tab" && on === 1) || mark,
-      mixed: this.isToggle && on === 2,
+      checked: (hasTick && this.role !== "tab" && on === 1) || mark,
+      mixed: hasTick && on === 2,
       selected: (this.role === "tab" && on === 1) || (selected && !this.isToggle && role !== "AXMenuBarItem"),
       expanded: expanded || (role === "AXDisclosureTriangle" && on === 1) ||
         (role === "AXMenuBarItem" && selected),
       collapsed: role === "AXDisclosureTriangle" && on === 0,
       disabled: enabled === false && this.isControl,
       secure: this.isSecure,
-      focused: focused && this.isTextInput,
+      focused: focused && this.takesText,
       [`rows ${rows[0]! + 1}-${rows.at(-1)! + 1} of ${rowCount}`]: rows.length &&
         rows.length < (rowCount ?? 0),
     });
   }
+}
+
+/** Roles that Chromium tells only by where an element stands. */
+function roleByPlace({ role, editable }: AxNode, parent?: Node): string | undefined {
+  if (editable) return "textbox";
+  if (role === "AXRadioButton" && parent?.ax.role === "AXTabGroup" && parent.closest("AXWebArea")) {
+    return "tab";
+  }
+  if (role !== "AXStaticText" && role !== "AXMenuItem") return undefined;
+  // Options may stand in a group.
+  return (parent?.ax.subrole === "AXApplicationGroup" ? parent.parent : parent)?.isListBox
+    ? "option"
+    : undefined;
 }
 
 /** The names whose values are truthy. */

@@ -62,7 +62,7 @@ class Writer {
       return node.children.forEach((child) => this.write(child));
     }
     if (node.isControl) return this.#control(node);
-    if (TABLES.includes(role)) this.#whole(node, [shown(node)]);
+    if (TABLES.includes(role) || node.ax.editable) this.#whole(node, [shown(node)]);
     else if (node.name && !node.children.length) this.#add(node, shown(node));
     else if (node.name && !isSaidElsewhere(node)) this.#add(node, node.name);
     for (const child of node.children) this.write(child);
@@ -95,6 +95,8 @@ class Writer {
     this.#add(node, shown(node));
     const visit = (child: Node) => {
       if (child.role === "dialog" || child.isPopUpMenu || child.role === "list") this.write(child);
+      // A page's closed pop-up holds its chosen item, which its value has said.
+      else if (child.role === "menuitem" && child.name === node.ax.value) return;
       else if (child.isControl) child.name && this.write(child);
       else child.children.forEach(visit);
     };
@@ -117,6 +119,10 @@ class Writer {
     const overlays: Node[] = [];
     let unsaidName: string | undefined = row.name;
     const partsOf = (node: Node): (string | Shown)[] => {
+      // A page's tree puts a row's children inside it.
+      if (node.role === "row" && node.parent!.closest("AXRow", "AXTable") === row) {
+        return overlays.push(node), [];
+      }
       line.nodes.push(node);
       overlays.push(...node.children.filter((child) => child.role === "dialog" || child.isPopUpMenu));
       if (node.isControl) return [shown(node)];

@@ -1,7 +1,6 @@
 import type { AxWindow, Look, LookRequest } from "../../desktop/native/engine-protocol.ts";
 import { sameFrame } from "../../desktop/native/geometry.ts";
 import type { App } from "../../desktop/native/helper-protocol.ts";
-import { isSettings } from "../../policy/apps.ts";
 import type { Desktop } from "../../desktop/desktop.ts";
 import { Node } from "./nodes.ts";
 import { type NodeLine, outline } from "./outline.ts";
@@ -22,7 +21,7 @@ export class Snapshot {
   #prints = new Map<Node, Prints>();
 
   static async take(desktop: Desktop, app: App, request: Extent): Promise<Snapshot> {
-    const look = await desktop.look({ ...request, pid: app.pid, withPids: isSettings(app) });
+    const look = await desktop.look({ ...request, pid: app.pid });
     const { seeking: _seeking, patience: _patience, ...asked } = request;
     const extent = { ...asked, maxNodes: look.maxNodes ?? asked.maxNodes };
     const snapshot = await Snapshot.of(desktop, app, extent, look);

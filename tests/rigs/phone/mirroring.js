@@ -37,6 +37,8 @@ export class SimulatedPhone {
   #turn = Promise.resolve();
   #press;
   #isScrolling = false;
+  #isPrimed = false;
+  #arrivedAt;
 
   /** `browser` is an async function that gives a Playwright browser. It is called when the phone is first seen. */
   constructor(scene, browser) {
@@ -158,27 +160,30 @@ export class SimulatedPhone {
   #receive(event) {
     const { type, localX: x, localY: y } = event;
     if (type === "keyDown") return this.#key(event);
+    if (type === "move") this.#arrivedAt = event.at;
     if (type === "wheel") return this.#wheel(event);
     const isInside = x >= MARGIN.side && x < WINDOW.width - MARGIN.side && y >= MARGIN.top &&
       y < WINDOW.height - MARGIN.side;
-    // A press on a window in the background only activates it.
+    // A press on a window in the background only activates it. One right after the pointer came is lost.
     if (type === "down") {
-      this.#press = isInside && this.scene.frontmost === this.app && { x, y, at: Date.now() };
+      this.#press = isInside && this.scene.frontmost === this.app && event.at - this.#arrivedAt >= 95 &&
+        { x, y, at: event.at };
     }
     if (type !== "up" || !this.#press || !isInside) return;
     const [dx, dy] = [x - this.#press.x, y - this.#press.y];
     if (Math.abs(dx) > Math.max(10, Math.abs(dy))) return this.do("swipe", dx < 0 ? "left" : "right");
     // As on macOS 26, an upright drag lands as a tap.
     return this.do(
-      Date.now() - this.#press.at >= 700 && !dy ? "longPress" : "tap",
+      event.at - this.#press.at >= 700 && !dy ? "longPress" : "tap",
       this.#press.x,
       this.#press.y,
     );
   }
 
-  /** A gesture counts only if it began with a move, and then goes by its number of events. */
+  /** A gesture counts only if it was primed and began with a move, and then goes by its number of events. */
   #wheel({ phase, dx, dy }) {
-    if (phase !== 2) this.#isScrolling = phase === 1 && Boolean(dx || dy);
+    if (phase === 128) this.#isPrimed = true;
+    if (phase !== 2) this.#isScrolling = this.#isPrimed && phase === 1 && Boolean(dx || dy);
     if (this.#isScrolling && dy) this.do("scroll", -Math.sign(dy) * POINTS_PER_WHEEL_EVENT);
   }
 
@@ -194,8 +199,8 @@ export class SimulatedPhone {
   #paste() {
     if (this.progressBoxMs) {
       this.do("alert", "Pasting from “MacBook”");
-      setTimeout(() => this.do("alert"), this.progressBoxMs);
+      this.scene.clock.after(this.progressBoxMs, () => this.do("alert"));
     }
-    if (this.pasteDelayMs !== Infinity) setTimeout(() => this.fetchPaste(), this.pasteDelayMs);
+    this.scene.clock.after(this.pasteDelayMs, () => this.fetchPaste());
   }
 }

@@ -8,8 +8,8 @@ import { SimulatedPhone } from "./mirroring.js";
 export const OWN_CLIPBOARD = "the person's own clipboard";
 
 /** An MCP client of a real server, with the simulated `phone` and `scene` beside it. Use it with `await using`. */
-export async function connectToPhone(browser, env) {
-  const scene = Object.assign(standardScene(), { hangScale: 0.01 });
+export async function connectToPhone(browser, env, pace) {
+  const scene = Object.assign(standardScene(), { hangScale: 0.01 }, pace);
   const phone = new SimulatedPhone(scene, browser);
   const session = await connectToScene(scene, { NORACU_LAYERS: "phone", ...env });
   return {
@@ -25,14 +25,22 @@ export async function connectToPhone(browser, env) {
 let browser;
 
 /** Also fails if a key or button is left down, or if the person's clipboard reached the phone. */
-export function phoneTest(name, body, env) {
+export function phoneTest(name, body, env, skipsPauses = false) {
   Deno.test.afterAll(async () => await (await browser)?.close());
   Deno.test({ name, sanitizeOps: false, sanitizeResources: false }, async () => {
-    await using session = await connectToPhone(() => browser ??= launchChromium(), env);
+    await using session = await connectToPhone(() => browser ??= launchChromium(), env, {
+      skipsGestures: true,
+      skipsPauses,
+    });
     const { scene, phone } = session;
     await body(session, phone, scene);
     assert.deepEqual(scene.violations, []);
     assert.deepEqual([scene.heldButton, scene.heldKeys], [undefined, []]);
     assert(!phone.pasted.includes(OWN_CLIPBOARD), "the person's clipboard reached the phone");
   });
+}
+
+/** Skips the server's pauses. The phone's page moves in real time, so this is for tests in which nothing on it does. */
+export function stillPhoneTest(name, body, env) {
+  phoneTest(name, body, env, true);
 }

@@ -1,0 +1,57 @@
+import { poll, sleep } from "../core/deadline.ts";
+import type { ToolError } from "../core/errors.ts";
+import type { Call } from "../core/tool.ts";
+import { ClipboardLoan, CONCEALED, type Fate, FATES } from "../desktop/clipboard.ts";
+import { sendInput } from "../desktop/input.ts";
+import { Keyboard, strokeSteps } from "../desktop/keyboard.ts";
+import { gained, textIn } from "./fields.ts";
+import type { Mac } from "./mac.ts";
+import type { Snapshot } from "./view/snapshot.ts";
+
+/** An app reads the clipboard some time after the keystroke. */
+const HOLD_MS = { withProof: 300, without: 1_000 };
+
+/** Pastes at the focus of a window that has passed `keyTarget`. Gives a note if the clipboard is not as it was. */
+export async function paste(
+  mac: Mac,
+  call: Call,
+  { app, focus }: Snapshot,
+  text: string,
+  overwrite = false,
+): Promise<string[]> {
+  const { desktop } = mac;
+  const before = await textIn(mac, focus);
+  const stroke = (await Keyboard.current(desktop)).stroke({ modifiers: ["Meta"], key: "v" });
+  call.delivery.check();
+  const loan = await ClipboardLoan.take(desktop, text, {
+    thisMacOnly: true,
+    secretTypes: [CONCEALED],
+    overwrite,
+  });
+  const earlier = call.delivery.outcome;
+  call.delivery.reset();
+  try {
+    await sendInput(desktop, call, strokeSteps(stroke), {
+      frontmostPid: app.pid,
+      changeCount: loan.changeCount,
+    });
+    const sentAt = performance.now();
+    // No signal: cancelling must not cut the hold short. The app has to answer after it, or it may yet paste.
+    const isSeen = await poll(async () => {
+      const now = (await mac.see(app)).focus;
+      return now?.ax.ref === focus?.ax.ref && gained(text, before, await textIn(mac, now)) || undefined;
+    }, { timeoutMs: HOLD_MS.without, everyMs: 100 });
+    if (isSeen) await sleep(Math.max(0, sentAt + HOLD_MS.withProof - performance.now()));
+  } catch (error) {
+    const mayBePending = call.delivery.hasBegun;
+    if (!mayBePending) call.delivery.outcome = earlier;
+    const fate = await (mayBePending ? loan.giveBackLater() : loan.giveBack()).catch(() => "lost" as const);
+    for (const note of notesOn(fate)) (error as ToolError).message += ` Also, ${note}.`;
+    throw error;
+  }
+  return notesOn(await loan.giveBack());
+}
+
+function notesOn(fate: Fate): string[] {
+  return fate === "restored" ? [] : [FATES[fate]];
+}
