@@ -23,7 +23,7 @@ export function browserLayer(services: Services, { geography, installedBrowsers 
         options.browser,
         services,
         reach,
-        call.signal,
+        call,
       );
     }
     if (options.cdp_port !== undefined) {

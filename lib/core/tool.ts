@@ -38,6 +38,8 @@ export interface Result {
 export interface Call {
   /** Aborts on cancellation and at the deadline. */
   signal: AbortSignal;
+  /** The name that the MCP client gives itself. */
+  client?: string;
   /** The size of the reply, so that a reader can stop there. */
   maxChars: number;
   /** The next step of a batch reads, so of this one's view only the title line will be shown. */

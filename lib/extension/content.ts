@@ -35,7 +35,8 @@ if (!Object.hasOwn(globalThis, AGENT_GLOBAL)) {
         setWatched(Boolean(api.runtime?.id));
       }
     },
-    closedRootOf: api.dom?.openOrClosedShadowRoot,
+    // In Safari it answers nothing unless it is called on its object.
+    closedRootOf: api.dom?.openOrClosedShadowRoot?.bind(api.dom),
   });
 
   api.runtime.onMessage.addListener(

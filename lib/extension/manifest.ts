@@ -6,7 +6,15 @@ export const ICON_SIZES = [16, 32, 48, 128, 512];
 /** It declares no content script: a page gets one only once its tab is under control. */
 export function manifestFor(browser: UserBrowser): object {
   const icons = Object.fromEntries(ICON_SIZES.map((size) => [size, `icon-${size}.png`]));
-  const permissions = ["alarms", "nativeMessaging", "scripting", "storage", "tabs", "webNavigation"];
+  const permissions = [
+    "alarms",
+    "nativeMessaging",
+    "scripting",
+    "storage",
+    "tabs",
+    "unlimitedStorage",
+    "webNavigation",
+  ];
   const common = {
     manifest_version: 3,
     name: "noracu",

@@ -49,7 +49,7 @@ const webAddress = z.union([z.literal("about:blank"), z.url({ protocol: /^https?
 export const COMMANDS = {
   /** Comes first on every connection, and again when the rules change. No tab is controlled without it. */
   configure: [z.strictObject({ label: words, rules: z.array(Rule).max(500) }), z.null()],
-  /** When the person last used this profile. It also keeps the background script awake. */
+  /** When the person last used this profile. */
   lastUsed: [z.strictObject({}), z.number()],
   /** The tab is blank. It is not opened if `toVisit` is a place where it could not go. */
   open: [z.strictObject({ toVisit: webAddress.optional() }), id],
@@ -100,6 +100,7 @@ const FAILURES = [
   "site_not_granted",
   "tab_not_shared",
   "stopped",
+  "asking",
   "gone",
   "unscriptable",
   "no_history",
@@ -130,9 +131,9 @@ export type TabEvent = z.infer<typeof TabEvent>;
 export const Report = z.union([
   z.strictObject({ id, result: z.unknown() }),
   z.strictObject({ id, failure: z.enum(FAILURES), detail: words }),
-  /** The tabs that this server controls, oldest first. `origin` is where a tab was when it was shared. */
+  /** The tabs that this server controls. `origin` is where one was shared, and `was` the tab whose place it took. */
   z.strictObject({
-    tabs: z.array(z.object({ id, origin: z.url().optional() })).max(1_000),
+    tabs: z.array(z.object({ id, origin: z.url().optional(), was: id.optional() })).max(1_000),
     isStopped: z.boolean(),
   }),
   z.strictObject({ tab: id, event: TabEvent }),

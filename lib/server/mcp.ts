@@ -69,6 +69,7 @@ function createServer(dispatcher: Dispatcher): Server {
       const { text, images, isError } = await dispatcher.call(params.name, params.arguments, {
         signal,
         progress,
+        client: client?.title || client?.name || "MCP client",
         needsShortCalls: SHORT_CALL_CLIENTS.test(client?.name ?? ""),
       });
       clearInterval(heartbeat);

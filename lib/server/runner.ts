@@ -12,6 +12,7 @@ import type { Step } from "./steps.ts";
 
 export interface Caller {
   signal?: AbortSignal;
+  client?: string;
   progress?(message: string): void;
   /** The client gives up after about a minute, so not even a wait may pass the usual deadline. */
   needsShortCalls?: boolean;
@@ -97,6 +98,7 @@ export class Runner {
     const call: Call = {
       ...place,
       signal: abort.signal,
+      client: caller.client,
       maxChars: maxCharsOf(plan),
       delivery,
       progress: (message) => caller.progress?.(message),

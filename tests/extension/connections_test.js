@@ -1,9 +1,9 @@
 // Network rules, and staying connected through suspensions, restarts, and several servers and profiles.
 import assert from "node:assert/strict";
-import { manifestFor } from "../../lib/extension/manifest.ts";
+import { basename } from "node:path";
 import { runCases } from "../support/browser.js";
 import { rigged } from "../support/client.js";
-import { eventually, installedHome, startOwnBrowser } from "../support/own-browser.js";
+import { eventually, installedHome, makeLikeSafari, startOwnBrowser } from "../support/own-browser.js";
 import { startSite } from "../support/site.js";
 
 const BUTTON = `<button onclick="this.textContent = 'Hit'">Go</button>`;
@@ -139,17 +139,26 @@ const CASES = {
   async "a suspended background script comes back with its tabs and their indexes"({ home, person, site }) {
     await using noracu = await launched(home);
     const element_index = (await noracu.ok("browser_navigate", { url: site.page(BUTTON) })).index("button");
-    const [worker] = person.context.serviceWorkers();
-    await worker.evaluate(() => globalThis.isFirstRun = true);
-    const tools = await person.context.newCDPSession(person.popup);
-    await tools.send("ServiceWorker.enable");
-    await tools.send("ServiceWorker.stopAllWorkers");
-    // The open popup wakes it at once, where the alarm would within 30 s.
-    await eventually(() =>
-      person.context.serviceWorkers().at(-1)?.evaluate(() => !globalThis.isFirstRun).catch(() => false)
-    );
+    await person.suspend();
     (await noracu.ok("browser_click", { element_index })).has(/^delivered_verified/, "Hit");
     (await noracu.ok("browser_navigate", { url: site.page("Next") })).has("HTTP 200", "Next");
+  },
+
+  async "grants that an earlier version stored are kept"({ site }) {
+    await using home = await installedHome();
+    const script = `${home.home}/extension/chrome/background.js`;
+    const current = await Deno.readTextFile(script);
+    const stored = { profile: "1".repeat(64), sites: [site.url("", "kept.test")] };
+    await Deno.writeTextFile(
+      script,
+      `chrome.storage.local.set(${JSON.stringify(stored)}).then(() => { ${current} })`,
+    );
+    await using person = await startOwnBrowser(home);
+    await using noracu = await launched(home);
+    (await noracu.ok("browser_navigate", { url: site.page("Still allowed", "kept.test") })).has(
+      "Still allowed",
+    );
+    await person.button(`Revoke ${stored.sites[0]}`).waitFor();
   },
 
   async "servers keep to their own tabs, and a killed one leaves nothing behind"({ home, person, site }) {
@@ -161,6 +170,9 @@ const CASES = {
     );
     (await one.ok("browser_tabs")).has('"One"').lacks("Two");
     assert.equal(home.tokens().length, 2);
+    // The popup names each by its client and folder.
+    const label = `noracu-tests · ${basename(Deno.cwd())}`;
+    for (const name of [label, `${label} (2)`]) await person.button(`Stop ${name}`).waitFor();
 
     Deno.kill(one.pid, "SIGKILL");
     await eventually(() => home.tokens().length === 1);
@@ -206,11 +218,7 @@ const CASES = {
   async "two profiles serve at once, each with its own grants"({ home, person, site }) {
     await using noracu = await launched(home);
     await noracu.ok("browser_navigate", { url: site.page("<title>Work</title>" + BUTTON) });
-    const { permissions } = manifestFor("safari");
-    await Deno.writeTextFile(
-      `${home.home}/extension/chrome/manifest.json`,
-      JSON.stringify({ ...manifestFor("chrome"), permissions }),
-    );
+    await makeLikeSafari(home);
     await using other = await startOwnBrowser(home, "google-chrome");
     await other.front.goto(
       site.page(`<title>Home</title><button onclick="fetch('/missing')">Load</button>`, "b.test"),

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 import { poll } from "../../lib/core/deadline.ts";
 import { CHROME_ORIGIN } from "../../lib/extension/identity.ts";
+import { manifestFor } from "../../lib/extension/manifest.ts";
 import { CLOSED_BROWSER } from "./browser.js";
-import { connect, NORACU, serverEnv } from "./client.js";
+import { connect, NORACU, ROOT, serverEnv } from "./client.js";
 
 /** Playwright's own switches that would hide what a person's browser does. */
 const UNLIKE_LIFE = ["--disable-extensions", "--disable-popup-blocking", "--disable-back-forward-cache"];
@@ -30,10 +31,35 @@ export async function makeHome() {
   };
 }
 
-export async function installedHome() {
+/** CodeGeneratorExtensions.pm: called on anything but its object, a method of Safari's answers nothing. */
+const SAFARI_CONTENT = `if (chrome.dom && !chrome.dom.find) {
+  chrome.dom.find = chrome.dom.openOrClosedShadowRoot;
+  chrome.dom.openOrClosedShadowRoot = function (host) { return this === chrome.dom ? this.find(host) : undefined };
+}`;
+
+/** Gives the installed extension Safari's permissions, and the behaviour of Safari's extension API. */
+export async function makeLikeSafari({ home }) {
+  const folder = `${home}/extension/chrome`;
+  const { permissions } = manifestFor("safari");
+  await Deno.writeTextFile(
+    `${folder}/manifest.json`,
+    JSON.stringify({ ...manifestFor("chrome"), permissions }),
+  );
+  const preludes = {
+    background: await Deno.readTextFile(`${ROOT}tests/rigs/safari.js`),
+    agent: SAFARI_CONTENT,
+  };
+  for (const [name, prelude] of Object.entries(preludes)) {
+    const path = `${folder}/${name}.js`;
+    await Deno.writeTextFile(path, `${prelude};\n${await Deno.readTextFile(path)}`);
+  }
+}
+
+export async function installedHome({ likeSafari = false } = {}) {
   const home = await makeHome();
   const { code, text } = await home.run(["extension", "install", "chrome"]);
   assert.equal(code, 0, text);
+  if (likeSafari) await makeLikeSafari(home);
   return home;
 }
 
@@ -66,6 +92,8 @@ export async function startOwnBrowser({ user, home, env }, profile = "chromium",
     /** The person's own tab. */
     front,
     popup,
+    /** The background script. */
+    worker,
     dialogs,
     button,
     async press(name) {
@@ -85,6 +113,16 @@ export async function startOwnBrowser({ user, home, env }, profile = "chromium",
       // From the last, so that no other button moves.
       for (const url of urls.toReversed()) await this.press(`Allow ${new URL(url).origin}`);
       await popup.getByRole("button", { name: /^Revoke/ }).nth(count + urls.length - 1).waitFor();
+    },
+    /** Stops the background script. The open popup wakes it at once, where the alarm would within 30 s. */
+    async suspend() {
+      await (await worker()).evaluate(() => globalThis.isFirstRun = true);
+      const tools = await context.newCDPSession(popup);
+      await tools.send("ServiceWorker.enable");
+      await tools.send("ServiceWorker.stopAllWorkers");
+      await eventually(() =>
+        context.serviceWorkers().at(-1)?.evaluate(() => !globalThis.isFirstRun).catch(() => false)
+      );
     },
     /** The page of the tab that shows `url`. */
     pageAt: (url) => eventually(() => context.pages().find((page) => page.url() === url)),
@@ -136,9 +174,9 @@ export function withoutDoubt(noracu) {
 }
 
 /** A home, the browser, and a server that is connected to it. */
-export async function connectOwnBrowser(options) {
+export async function connectOwnBrowser({ likeSafari, ...options } = {}) {
   await using stack = new AsyncDisposableStack();
-  const home = stack.use(await installedHome());
+  const home = stack.use(await installedHome({ likeSafari }));
   const person = stack.use(await startOwnBrowser(home));
   const noracu = stack.use(await home.serve(options));
   await noracu.ok("browser_launch", { browser: "chrome" });

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { WebSocket } from "ws";
 import { sleep, within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
+import type { Call } from "../../core/tool.ts";
 import { VERSION } from "../../core/version.ts";
 import { workingFolder } from "../../core/working-folder.ts";
 import type { UserBrowser } from "../../extension/identity.ts";
@@ -17,8 +18,6 @@ import { rulesFor } from "./rules.ts";
 import { setUpSteps } from "./set-up.ts";
 import { BridgeTab } from "./tab.ts";
 
-/** A browser suspends a script whose socket has been quiet for 30 s. */
-const KEEP_AWAKE_MS = 15_000;
 /** Profiles find the token at about the same time. */
 const OTHER_PROFILES_MS = 200;
 const MOST_OPENED = 100;
@@ -44,6 +43,8 @@ export class BridgeDriver implements Driver {
     private readonly browser: UserBrowser,
     readonly services: Services,
     readonly reach: Reach,
+    /** What the popup calls this agent. */
+    private readonly label: string,
   ) {
     this.arrivals = new Arrivals(reach);
   }
@@ -52,9 +53,9 @@ export class BridgeDriver implements Driver {
     browser: UserBrowser,
     services: Services,
     reach: Reach,
-    signal: AbortSignal,
+    { signal, client }: Call,
   ): Promise<BridgeDriver> {
-    const driver = new BridgeDriver(browser, services, reach);
+    const driver = new BridgeDriver(browser, services, reach, labelFor(client));
     if (browser === "safari" && driver.#hasLists) throw cannotEnforce();
     driver.#stopListening = await listen(
       reach.settings,
@@ -81,6 +82,13 @@ export class BridgeDriver implements Driver {
 
   get isOpen(): boolean {
     return this.#stopListening !== undefined && this.#profiles.size > 0;
+  }
+
+  /** What to do where synthetic input is not enough. */
+  get realInput(): string {
+    return this.reach.settings.layers.includes("mac")
+      ? "use mac_click on the browser's window"
+      : "ask the person";
   }
 
   get #hasLists(): boolean {
@@ -130,7 +138,6 @@ export class BridgeDriver implements Driver {
     const known = this.#profiles.get(greeting.profile);
     const profile: Profile = known ?? new Profile(greeting, (news) => this.#hear(profile, news));
     const ended = profile.connect(socket);
-    const keepAwake = setInterval(() => profile.call("lastUsed", {}).catch(() => {}), KEEP_AWAKE_MS);
     try {
       if (greeting.version !== VERSION) {
         throw new ToolError(
@@ -149,7 +156,6 @@ export class BridgeDriver implements Driver {
     }
     this.#first.resolve();
     await ended;
-    clearInterval(keepAwake);
     if (!this.#stopListening || await profile.returns()) return;
     this.#hear(profile, { tabs: [], isStopped: false });
     this.#profiles.delete(greeting.profile);
@@ -160,14 +166,14 @@ export class BridgeDriver implements Driver {
     const rules = profile.greeting.guardsNetwork
       ? rulesFor(this.reach.settings, [...this.#opened.values()])
       : [];
-    const folder = basename(workingFolder());
-    return profile.call("configure", { label: `${folder ? `${folder} · ` : ""}process ${Deno.pid}`, rules });
+    return profile.call("configure", { label: this.label, rules });
   }
 
   #hear(profile: Profile, news: News): void {
     const own = this.#tabs.filter((tab) => tab.profile === profile);
     if ("event" in news) return own.find((tab) => tab.id === news.tab)?.hear(news.event);
     profile.isStopped = news.isStopped;
+    for (const tab of own) tab.id = news.tabs.find(({ was }) => was === tab.id)?.id ?? tab.id;
     const gone = own.filter((tab) => !news.tabs.some(({ id }) => id === tab.id));
     this.#tabs = this.#tabs.filter((tab) => !gone.includes(tab));
     for (const { state } of gone) state.update({ ending: "closed", dialog: undefined, isNavigating: false });
@@ -186,6 +192,10 @@ export class BridgeDriver implements Driver {
     const times = await Promise.all(profiles.map((profile) => profile.call("lastUsed", {}).catch(() => -1)));
     return profiles[times.indexOf(Math.max(...times))]!;
   }
+}
+
+function labelFor(client = "Command line"): string {
+  return [client.slice(0, 60), basename(workingFolder())].filter(Boolean).join(" · ");
 }
 
 function cannotEnforce(): ToolError {

@@ -11,12 +11,11 @@ type Path = { frame: BridgeFrame; handle: number }[];
 
 /** Events made by the agent in the page. Each goes to the main frame, which may name a frame that it belongs to. */
 export class BridgeInput implements Input {
-  readonly doubt = "input here is synthetic; if the page insists on real input, ask the person";
   readonly requireCarriable = requireCarriable;
 
   #aimed: BridgeFrame;
 
-  constructor(private readonly main: BridgeFrame) {
+  constructor(private readonly main: BridgeFrame, readonly doubt?: string) {
     this.#aimed = main;
   }
 

@@ -17,15 +17,15 @@ const KINDS: Record<string, RequestStart["kind"]> = {
 const ONLY_THE_PERSON =
   "only the person can answer it, unless you close the tab. Next time, call browser_dialog before the action";
 
-const NEEDS: Record<RealInputNeed, string> = {
-  window:
-    "the page tried to open a window, which needs real input. Ask the person, or open its address yourself",
-  gesture:
-    "the page asked for something that needs real input, such as the clipboard or full screen. Ask the person",
-  picker: "that picker opens only to real input. Use browser_fill",
-  hover: "some of this page's hover styles answer only to real input",
-  menu: "the browser's own menu opens only to real input",
-  clipboard: "copying needs real input. Use browser_read",
+const NEEDS: Record<RealInputNeed, (remedy: string) => string> = {
+  window: (remedy) =>
+    `the page tried to open a window, which needs real input: ${remedy}, or open its address yourself`,
+  gesture: (remedy) =>
+    `the page asked for something that needs real input, such as the clipboard or full screen: ${remedy}`,
+  picker: () => "that picker opens only to real input. Use browser_fill",
+  hover: () => "some of this page's hover styles answer only to real input",
+  menu: (remedy) => `the browser's own menu opens only to real input: ${remedy}`,
+  clipboard: () => "copying needs real input. Use browser_read",
 };
 
 export class TabEvents {
@@ -98,7 +98,7 @@ export class TabEvents {
       case "error":
         return state.reportError(event.text);
       case "needsRealInput":
-        return state.remarks.add(NEEDS[event.need]);
+        return state.remarks.add(NEEDS[event.need](this.tab.driver.realInput));
       case "leaving":
         return frame.id || (state.isRefreshing = this.#leavesByItself = event.isByItself);
       case "reached":

@@ -26,6 +26,10 @@ const REFUSALS: Record<Exclude<FailureKind, "gone">, [ErrorCode, string]> = {
     "the person has taken that tab back. They can share it in the extension's popup.",
   ],
   stopped: ["stopped", "the person stopped this agent in the noracu extension. Only they can resume it."],
+  asking: [
+    "site_not_granted",
+    "Safari is asking the person whether the extension may see that site. Ask them to answer it, then try again.",
+  ],
   unscriptable: [
     "site_not_granted",
     "the browser keeps extensions out of this page. Navigate elsewhere, or ask the person to check the extension's site access.",

@@ -23,7 +23,7 @@ const HIDDEN = { url: "(hidden: site_not_granted)", title: "" };
 export class BridgeTab implements Tab {
   readonly state = new TabState();
   readonly main: BridgeFrame = new BridgeFrame(this, 0);
-  readonly input = new BridgeInput(this.main);
+  readonly input: BridgeInput;
   /** By the key of each `FramePlace`, since finding a frame takes several requests. */
   readonly frameIds = new Map<string, number>();
   /** It shows the browser's own error page. */
@@ -35,7 +35,12 @@ export class BridgeTab implements Tab {
   /** How often the browser has told of a navigation's start or end. */
   #moves = 0;
 
-  constructor(readonly driver: BridgeDriver, readonly profile: Profile, readonly id: number) {}
+  constructor(readonly driver: BridgeDriver, readonly profile: Profile, public id: number) {
+    this.input = new BridgeInput(
+      this.main,
+      `input here is synthetic; if the page insists on real input, ${driver.realInput}`,
+    );
+  }
 
   hear(event: TabEvent): void {
     if (/^(navigating|committed|stayed|failed)$/.test(event.type)) this.#moves++;

@@ -6,6 +6,7 @@ import type { ArgumentsOf } from "../protocol.ts";
 import { Failure } from "./failure.ts";
 import { call, reachAfresh } from "./frames.ts";
 import { progressOf } from "./progress.ts";
+import { BROWSER } from "./tokens.ts";
 
 type Shot = Shown & { address: string };
 
@@ -28,14 +29,19 @@ export function capture(options: ArgumentsOf<"capture">): Promise<string> {
 /** The picture is of whichever tab is in front, so it is thrown away if another came forward even briefly. */
 async function inFront<T>(tab: number, work: (window: number) => Promise<T>): Promise<T> {
   const { documentId } = await reachAfresh(tab);
-  const { windowId } = await api.tabs.get(tab);
-  const [front] = await api.tabs.query({ windowId, active: true });
-  if (front?.id !== tab) await api.tabs.update(tab, { active: true });
+  const { windowId, active } = await api.tabs.get(tab);
+  // Safari would ask for access to that tab's site, but names it in the event.
+  let front = active || BROWSER === "safari"
+    ? undefined
+    : (await api.tabs.query({ windowId, active: true }))[0]?.id;
   let wasSwapped = false;
-  const notice = (now: { tabId: number; windowId: number }) =>
-    void (wasSwapped ||= now.windowId === windowId && now.tabId !== tab);
+  const notice = (now: { tabId: number; windowId: number; previousTabId?: number }) => {
+    if (now.tabId === tab) front ??= now.previousTabId;
+    else wasSwapped ||= now.windowId === windowId;
+  };
   api.tabs.onActivated.addListener(notice);
   try {
+    if (!active) await api.tabs.update(tab, { active: true });
     const result = await work(windowId);
     const after = await api.tabs.get(tab);
     if (wasSwapped || !after.active || after.windowId !== windowId) throw new Failure("capture_failed");
@@ -43,9 +49,7 @@ async function inFront<T>(tab: number, work: (window: number) => Promise<T>): Pr
     return result;
   } finally {
     api.tabs.onActivated.removeListener(notice);
-    if (front && front.id !== tab && !wasSwapped) {
-      await api.tabs.update(front.id!, { active: true }).catch(() => {});
-    }
+    if (front !== undefined && !wasSwapped) await api.tabs.update(front, { active: true }).catch(() => {});
   }
 }
 

@@ -3,15 +3,19 @@ import { poll } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { type ArgumentsOf, type Command, COMMANDS, type ResultOf, type Token } from "../protocol.ts";
 import { siteOf } from "../site.ts";
+import { unlessAsking } from "./access.ts";
 import { capture } from "./capture.ts";
 import { publish, release, take } from "./control.ts";
 import { Failure } from "./failure.ts";
-import { ask, askAll, call, childOf, reachAfresh, targetOf, untilLoaded } from "./frames.ts";
+import { ask, askAll, call, childOf, reachAfresh, targetOf } from "./frames.ts";
 import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
+import { untilMoved } from "./navigation.ts";
+import { tell } from "./outbox.ts";
 import { progressOf } from "./progress.ts";
-import { controlOf, isStopped, session, tabsOf } from "./store.ts";
-import { keyOf } from "./tokens.ts";
+import { controlOf, isStopped, session } from "./store.ts";
+import { BROWSER, keyOf } from "./tokens.ts";
 import { applyRules, canEnforce } from "./rules.ts";
+import { isInOwnWindow, lastUsed, openTab, replaceTab } from "./windows.ts";
 
 type Handlers = {
   [Name in Command]: (
@@ -28,11 +32,13 @@ export async function run(token: Token, command: Command, given: unknown): Promi
     if ("tab" in args && controlOf(args.tab)?.server !== server) throw new Failure("tab_not_shared");
   };
   requireOwn();
-  const result = await HANDLERS[command](args as never, token);
-  // The person may have changed their mind meanwhile.
-  if (command !== "close") requireOwn();
+  const work: Promise<unknown> = HANDLERS[command](args as never, token);
+  const result = await ("tab" in args ? unlessAsking(args.tab, work) : work);
   // What the browser returns for a command without a result could describe a tab.
-  return COMMANDS[command][1].type === "null" ? null : result;
+  if (COMMANDS[command][1].type === "null") return null;
+  // The person may have changed their mind meanwhile.
+  requireOwn();
+  return result;
 }
 
 const HANDLERS: Handlers = {
@@ -44,34 +50,25 @@ const HANDLERS: Handlers = {
     await publish();
   },
 
-  async lastUsed() {
-    const fronts = await api.tabs.query({ active: true });
-    const hasFocus = (await api.windows.getAll()).some((window) => window.focused);
-    return Math.max(0, ...fronts.map((tab) => tab.lastAccessed ?? 1)) * (hasFocus ? 2 : 1);
-  },
+  lastUsed,
 
   async open({ toVisit }, token) {
     if (toVisit) requireGranted(toVisit);
     const server = keyOf(token);
-    const record = session.servers[server];
-    if (!record) throw new Failure("failed", "the server has sent no rules");
-    // A window of its own lets the agent's tab draw, and leaves the person's tab in front of theirs.
-    const beside = record.window === undefined
-      ? undefined
-      : await api.tabs.create({ windowId: record.window, url: BLANK }).catch(() => undefined);
-    const { id, windowId } = beside ?? (await api.windows.create({ url: BLANK, focused: false }))!.tabs![0]!;
-    record.window = windowId;
-    await untilLoaded(id!);
-    await take({ tab: id!, server });
-    return id!;
+    const tab = await openTab(server);
+    await take({ tab, server });
+    return tab;
   },
 
   async navigate({ tab, to }) {
     progressOf(tab).isTraversing = to === "back" || to === "forward";
-    if (to === "back" || to === "forward") return traverse(tab, to);
-    if (to !== "reload") return api.tabs.update(tab, { url: requireGranted(to) });
-    requireGranted((await api.tabs.get(tab)).url ?? "");
-    await api.tabs.reload(tab);
+    if (to === "back" || to === "forward") return untilMoved(tab, () => traverse(tab, to));
+    const url = requireGranted(to === "reload" ? (await api.tabs.get(tab)).url ?? "" : to);
+    if (to === "reload") return untilMoved(tab, () => api.tabs.reload(tab));
+    if (BROWSER === "safari" && url === BLANK) return tell(await replaceTab(tab, url), { type: "committed" });
+    const isLeavingBlank = BROWSER === "safari" && (await api.tabs.get(tab)).url === BLANK;
+    const moving = isLeavingBlank ? await replaceTab(tab, "about:blank") : tab;
+    await unlessAsking(moving, untilMoved(moving, () => api.tabs.update(moving, { url })));
   },
 
   async summary({ tab }) {
@@ -112,10 +109,10 @@ const HANDLERS: Handlers = {
   },
 
   activate: async ({ tab }, token) =>
-    await isInOwnWindow(tab, token) && api.tabs.update(tab, { active: true }),
+    await isInOwnWindow(tab, keyOf(token)) && api.tabs.update(tab, { active: true }),
 
   async resize({ tab, width, height }, token) {
-    if (!await isInOwnWindow(tab, token)) throw new Failure("own_window");
+    if (!await isInOwnWindow(tab, keyOf(token))) throw new Failure("own_window");
     const inner = await api.tabs.update(tab, { active: true });
     const outer = await api.windows.get(inner!.windowId);
     await api.windows.update(outer.id!, {
@@ -144,13 +141,6 @@ function requireGranted(address: string): string {
   const real = address === "about:blank" ? BLANK : address;
   if (!isGranted(placeOf(real))) throw askFor(placeOf(real));
   return real;
-}
-
-async function isInOwnWindow(tab: number, token: Token): Promise<boolean> {
-  const server = keyOf(token);
-  const { windowId } = await api.tabs.get(tab);
-  const own = tabsOf(server).filter((id) => controlOf(id)?.sharedAt === undefined);
-  return (await api.tabs.query({ windowId })).every(({ id }) => own.includes(id!));
 }
 
 /** The browser's own buttons skip entries that no person touched, which here is all of them. The page's do not. */

@@ -19,7 +19,7 @@ export async function take(control: Control): Promise<void> {
     session.controls = session.controls.filter((other) => other !== control);
     throw error;
   }
-  await publish();
+  await (control.was === undefined ? publish() : release([control.was]));
   showBadge(control.tab);
   reach(control.tab, 0, false).then(equip).catch(() => {});
 }
@@ -56,7 +56,7 @@ export function publish(): Promise<void> {
   watchTraffic();
   for (const server of sockets.keys()) {
     const tabs = session.controls.filter((control) => control.server === server)
-      .map(({ tab, sharedAt }) => ({ id: tab, origin: sharedAt }));
+      .map(({ tab, sharedAt, was }) => ({ id: tab, origin: sharedAt, was }));
     if (session.servers[server]) report(server, { tabs, isStopped: isStopped(server) });
   }
   return save();

@@ -10,8 +10,10 @@ import { keepConnected } from "./servers.ts";
 import { onChange, restored } from "./store.ts";
 import { followTokens } from "./tokens.ts";
 import { watchTraffic } from "./traffic.ts";
+import { followFocus } from "./windows.ts";
 
 followNavigation();
+followFocus();
 servePopups();
 onChange(showBadges);
 

@@ -1,5 +1,5 @@
 // Follows controlled tabs from document to document.
-import { sleep } from "../../core/deadline.ts";
+import { poll, sleep } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { siteOf } from "../site.ts";
 import { release, showBadge, take } from "./control.ts";
@@ -13,6 +13,9 @@ import { controlOf, restored } from "./store.ts";
 const OPENED_BY_INPUT_MS = 3_000;
 /** One navigation ends as the next begins, and the tab is not at rest between the two. */
 const HANDOVER_MS = 100;
+/** How long Safari gets to put up its error page. */
+const ERROR_PAGE_MS = 400;
+const START_MS = 3_000;
 
 export function followNavigation(): void {
   const { webNavigation, tabs } = api;
@@ -22,13 +25,16 @@ export function followNavigation(): void {
       await restored;
       if (controlOf(details.tabId)) await handle(details, progressOf(details.tabId));
     };
-  const stay = inControlled<{ tabId: number; frameId: number }>(({ tabId, frameId }, { pending }) => {
-    if (!frameId && !pending) tell(tabId, { type: "stayed" });
+  const stay = inControlled<{ tabId: number; frameId: number }>(({ tabId, frameId }, tab) => {
+    if (frameId || tab.pending) return;
+    tab.moves++;
+    tell(tabId, { type: "stayed" });
   });
 
-  webNavigation.onBeforeNavigate.addListener(inControlled(({ tabId, frameId }, tab) => {
+  webNavigation.onBeforeNavigate.addListener(inControlled(({ tabId, frameId, url }, tab) => {
     if (frameId) return;
-    tab.pending = {};
+    tab.pending = { url };
+    tab.moves++;
     tell(tabId, { type: "navigating" });
   }));
   webNavigation.onCommitted.addListener(
@@ -40,22 +46,19 @@ export function followNavigation(): void {
       if (frameId && isClosed(url)) tab.closedFrameAt = Date.now();
       // As early as can be, so that the page's own timers and listeners are seen.
       if (frameId) return reach(tabId, frameId, false).then(equip).catch(() => {});
-      const site = siteOf(url);
-      if (isGranted(site)) equip({ tab: tabId, frame: 0, site, documentId }).catch(() => {});
-      Object.assign(tab, { pending: undefined, documentId, hasFailed: false });
-      tell(tabId, { type: "committed" });
-      showBadge(tabId);
+      commit(tabId, url, documentId);
     }),
   );
   webNavigation.onErrorOccurred.addListener(
     inControlled(async ({ tabId, frameId, documentId, error, url }, tab) => {
       const { pending } = tab;
       forgetFrame(tab, frameId);
-      // The load of the document that is being left is called off too.
-      if (frameId || !pending || (documentId && documentId === tab.documentId)) return;
-      const isAborted = /ERR_ABORTED|cancel/i.test(error ?? "");
-      if (isAborted) await sleep(HANDOVER_MS);
-      if (tab.pending !== pending) return;
+      if (frameId || !pending) return;
+      const fate = error === undefined
+        ? await fateInSafari(tabId, pending.url, url, documentId)
+        : await fateInChrome(error, Boolean(documentId) && documentId === tab.documentId);
+      if (fate === "unrelated" || tab.pending !== pending) return;
+      const isAborted = fate === "aborted";
       tab.pending = undefined;
       tab.hasFailed ||= !isAborted;
       const blocked = /BLOCKED_BY_CLIENT/.test(error) ? siteOf(url) : undefined;
@@ -88,6 +91,64 @@ export function followNavigation(): void {
   tabs.onRemoved.addListener((tabId) => end({ tabId }));
   // A tab that the browser has put to sleep comes back under another id.
   tabs.onReplaced?.addListener((_, tabId) => end({ tabId }));
+}
+
+function commit(tabId: number, url: string, documentId?: string): void {
+  const tab = progressOf(tabId);
+  const site = siteOf(url);
+  if (isGranted(site)) {
+    equip({ tab: tabId, frame: 0, site, documentId }).catch(() => {});
+    tab.lastGranted = url;
+  }
+  Object.assign(tab, { pending: undefined, documentId, hasFailed: false, moves: tab.moves + 1 });
+  tell(tabId, { type: "committed" });
+  showBadge(tabId);
+}
+
+/** `unrelated`: the load of the document that is being left was called off, not the navigation. */
+type Fate = "unrelated" | "aborted" | "failed";
+
+async function fateInChrome(error: string, isOfOldDocument: boolean): Promise<Fate> {
+  if (isOfOldDocument) return "unrelated";
+  if (!/ERR_ABORTED/.test(error)) return "failed";
+  await sleep(HANDOVER_MS);
+  return "aborted";
+}
+
+/** Safari gives no error, and always names the current document. Only its error page takes that one's place. */
+async function fateInSafari(tabId: number, wanted: string, failed: string, current?: string): Promise<Fate> {
+  await sleep(ERROR_PAGE_MS);
+  const now = await mainFrameOf(tabId);
+  if (!now?.documentId || now.documentId !== current) return "failed";
+  return failed === now.url && failed !== wanted ? "unrelated" : "aborted";
+}
+
+function mainFrameOf(tabId: number) {
+  return api.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
+}
+
+/**
+ * Starts a navigation. Safari tells nothing of one to a site that it keeps the extension from, and may not tell of
+ * one within a document, so there the tab is watched until it has moved.
+ */
+export async function untilMoved(tabId: number, start: () => Promise<unknown>): Promise<void> {
+  if (api.webNavigation.onHistoryStateUpdated) return void await start();
+  const tab = progressOf(tabId);
+  const [{ url: from }, before] = await Promise.all([api.tabs.get(tabId), mainFrameOf(tabId)]);
+  const { moves } = tab;
+  await start();
+  const hasMoved = async () => {
+    await sleep(HANDOVER_MS);
+    const { url = "", status } = await api.tabs.get(tabId);
+    const now = await mainFrameOf(tabId);
+    if (tab.moves > moves) return true;
+    if (url === from || status !== "complete") return undefined;
+    forgetFrame(tab, 0);
+    if (now?.documentId === before?.documentId) tell(tabId, { type: "stayed" });
+    else commit(tabId, url, now?.documentId);
+    return true;
+  };
+  await poll(hasMoved, { timeoutMs: START_MS, everyMs: 0 });
 }
 
 /** A new map, so that a look-up that is still under way fills the old one. */

@@ -1,4 +1,5 @@
 // Serves the popup, which is the only source of grants.
+import { within } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { PANEL_PORT, type PanelAction, type PanelState } from "../panel.ts";
 import { siteOf } from "../site.ts";
@@ -8,8 +9,12 @@ import { progressOf } from "./progress.ts";
 import { sockets } from "./outbox.ts";
 import { announce, isStopped, lasting, onChange, restored, session, tabsOf } from "./store.ts";
 
+/** Safari does not answer for a tab while it asks the person about its site. */
+const TAB_MS = 300;
+
 const popups = new Set<chrome.runtime.Port>();
 let trouble: string | undefined;
+let refreshes = 0;
 
 export function showTrouble(why?: string): void {
   if (why === trouble) return;
@@ -59,18 +64,31 @@ async function act(wish: PanelAction): Promise<unknown> {
   }
 }
 
+/** Agents of the same client in the same folder are numbered. */
+function labelOf(server: string): string {
+  const { label } = session.servers[server]!;
+  const place = Object.keys(session.servers).filter((key) => session.servers[key]!.label === label).indexOf(
+    server,
+  );
+  return place ? `${label} (${place + 1})` : label;
+}
+
 async function refresh(): Promise<void> {
   if (!popups.size) return;
   await restored;
-  const open = await api.tabs.query({});
+  const turn = ++refreshes;
+  const open = await Promise.all(
+    session.controls.map(({ tab }) => within(api.tabs.get(tab).catch(() => {}), TAB_MS, () => {})),
+  );
+  if (turn !== refreshes) return;
   const state: PanelState = {
     trouble,
-    servers: Object.entries(session.servers).filter(([key]) => sockets.has(key)).map(([key, { label }]) => ({
+    servers: Object.entries(session.servers).filter(([key]) => sockets.has(key)).map(([key]) => ({
       key,
-      label,
+      label: labelOf(key),
       isStopped: isStopped(key),
       tabs: tabsOf(key).map((id) => {
-        const { title = "", url } = open.find((tab) => tab.id === id) ?? {};
+        const { title = "", url } = open.find((tab) => tab?.id === id) ?? {};
         return { id, title, site: siteOf(url) };
       }),
     })),

@@ -8,8 +8,10 @@ export interface Found {
 export interface Progress {
   /** By frame. One that is out of date does no harm: what is sent names its document, and so reaches no other. */
   frames: Map<number, Found>;
-  /** Stands for the navigation under way. */
-  pending?: object;
+  /** The navigation under way. */
+  pending?: { url: string };
+  /** How often the browser has told of the start or end of a navigation. */
+  moves: number;
   documentId?: string;
   hasFailed?: boolean;
   isTraversing?: boolean;
@@ -22,7 +24,7 @@ export interface Progress {
 const progress = new Map<number, Progress>();
 
 export function progressOf(tab: number): Progress {
-  if (!progress.has(tab)) progress.set(tab, { frames: new Map() });
+  if (!progress.has(tab)) progress.set(tab, { frames: new Map(), moves: 0 });
   return progress.get(tab)!;
 }
 

@@ -20,6 +20,8 @@ import { guardsNetwork } from "./rules.ts";
 
 const HANDSHAKE_MS = 5_000;
 const RETRY_MS = { first: 200, longest: 4_000 };
+/** A browser suspends this script after 30 s without an event. */
+const KEEP_AWAKE_MS = 10_000;
 
 const kept = new Map<string, { socket?: WebSocket }>();
 
@@ -42,7 +44,10 @@ async function keep(token: Token): Promise<void> {
       pause = RETRY_MS.first;
       sockets.set(key, socket);
       socket.onmessage = ({ data }) => obey(socket, token, data).catch(() => socket.close());
+      // Safari counts neither sockets nor native messages as events, but it does count this.
+      const awake = setInterval(() => api.runtime.sendMessage({}).catch(() => {}), KEEP_AWAKE_MS);
       await closed;
+      clearInterval(awake);
       sockets.delete(key);
       announce();
     }

@@ -1,4 +1,5 @@
 // The browser may suspend this script at any time, so all that it must remember is kept in storage.
+import { get, set } from "idb-keyval";
 import { api } from "../api.ts";
 import { randomHex } from "../proof.ts";
 import type { Rule } from "../protocol.ts";
@@ -8,6 +9,8 @@ export interface Control {
   server: string;
   /** The site that the person shared it on. Absent for a tab that the agent opened. */
   sharedAt?: string;
+  /** The id that the tab had before it was replaced. */
+  was?: number;
 }
 
 export interface ServerRecord {
@@ -18,7 +21,10 @@ export interface ServerRecord {
   window?: number;
 }
 
-/** Outlives the browser. */
+/**
+ * Outlives the browser. It is in the extension's own IndexedDB, because content scripts share a process with their
+ * page, and Safari before 27.2 lets them write to `storage.local`.
+ */
 export const lasting = { profile: "", sites: [] as string[] };
 
 export const session = {
@@ -27,19 +33,22 @@ export const session = {
   requests: [] as { site: string; isFrame: boolean }[],
   /** By process, so that closing and launching again does not undo a stop. */
   stopped: [] as number[],
+  /** When a window of this profile last got the focus. */
+  focusedAt: 0,
 };
 
 const listeners: (() => void)[] = [];
 
 export const restored: Promise<void> = (async () => {
-  const [kept, current] = await Promise.all([api.storage.local.get(), api.storage.session.get()]);
-  Object.assign(lasting, kept);
+  const [kept, current] = await Promise.all([get("lasting"), api.storage.session.get()]);
+  // Earlier versions kept it in `storage.local`, which is read this once.
+  Object.assign(lasting, kept ?? await api.storage.local.get(["profile", "sites"]));
   Object.assign(session, current);
-  if (!lasting.profile) await api.storage.local.set({ profile: lasting.profile = randomHex() });
+  if (kept) return;
+  lasting.profile ||= randomHex();
+  await set("lasting", lasting);
+  await api.storage.local.clear();
 })();
-
-// Content scripts share a process with their page, and could otherwise write grants.
-api.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
 
 export function onChange(listener: () => void): void {
   listeners.push(listener);
@@ -51,7 +60,7 @@ export function announce(): void {
 
 export async function save(): Promise<void> {
   announce();
-  await Promise.all([api.storage.local.set(lasting), api.storage.session.set(session)]);
+  await Promise.all([set("lasting", lasting), api.storage.session.set(session)]);
 }
 
 export function controlOf(tab: number): Control | undefined {

@@ -3,7 +3,7 @@ import { api } from "../api.ts";
 import { HOST_NAME, type UserBrowser } from "../identity.ts";
 import { Token } from "../protocol.ts";
 
-const BROWSER: UserBrowser = api.runtime.getURL("").startsWith("safari-") ? "safari" : "chrome";
+export const BROWSER: UserBrowser = api.runtime.getURL("").startsWith("safari-") ? "safari" : "chrome";
 const ASK_EVERY_MS = 2_000;
 
 export function keyOf({ pid, port }: Token): string {

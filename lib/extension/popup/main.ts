@@ -1,27 +1,44 @@
 // Titles, labels and sites reach the document only as text nodes.
+import { within } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { PANEL_PORT, type PanelAction, type PanelState } from "../panel.ts";
 import { siteOf } from "../site.ts";
 
 /** The agent decides when a request appears, so a button that gives access rests after it has moved. */
 const REST_MS = 500;
+const FRONT_MS = 200;
 const GIVES_ACCESS = ["grant", "share", "resume"];
 
 const main = document.querySelector("main")!;
 const status = document.querySelector("#status")!;
 let port: chrome.runtime.Port;
+let latest: PanelState;
+let front: chrome.tabs.Tab | undefined;
+let finding: Promise<void> | undefined;
 let shown = "";
 let places: Map<string, { top: number; restsUntil: number }> | undefined;
 
 function connect(): void {
   port = api.runtime.connect({ name: PANEL_PORT });
   port.onDisconnect.addListener(() => setTimeout(connect, 200));
-  port.onMessage.addListener(async (state: PanelState) => {
-    const [front] = await api.tabs.query({ active: true, currentWindow: true });
-    const picture = JSON.stringify([state, front?.id, front?.url]);
-    if (picture !== shown) render(state, front);
-    shown = picture;
+  port.onMessage.addListener((state: PanelState) => {
+    latest = state;
+    // Safari may ask the person about the front tab's site first, and Stop must not wait for that.
+    within(findFront(), FRONT_MS, () => {}).then(show);
   });
+}
+
+function findFront(): Promise<void> {
+  return finding ??= api.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
+    [front, finding] = [tab, undefined];
+    show();
+  });
+}
+
+function show(): void {
+  const picture = JSON.stringify([latest, front?.id, front?.url]);
+  if (picture !== shown) render(latest, front);
+  shown = picture;
 }
 
 function render(state: PanelState, front?: chrome.tabs.Tab): void {
