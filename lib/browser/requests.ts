@@ -1,5 +1,4 @@
 // What browser_logs shows of one request.
-import { capped } from "../core/capped.ts";
 import { type Line, textLines } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
@@ -45,10 +44,12 @@ async function messageLines(page: Page, kind: string, { headers, body }: Message
   const text = await textOf(body);
   if (typeof text !== "string") return [...lines, { lead: `${kind} body: (${text.absent})`, parts: [] }];
   // Redacting comes first, because a cut could leave half a secret.
-  const shown = capped(redactBody(page.services.secrets.redact(text)), LONGEST_SHOWN_BODY);
+  const redacted = redactBody(page.services.secrets.redact(text));
+  const shown = redacted.slice(0, LONGEST_SHOWN_BODY);
+  const cut = shown === redacted ? "" : ` (the first ${LONGEST_SHOWN_BODY} of ${text.length} characters)`;
   return [
     ...lines,
-    { lead: `${kind} body:`, parts: [] },
+    { lead: `${kind} body:${cut}`, parts: [] },
     ...textLines(shown).map((line) => ({ ...line, lead: "  " })),
   ];
 }

@@ -9,6 +9,9 @@ const CREDENTIAL_WORD =
 const DESCRIPTION =
   / (?:type|count|expires|expires in|expires at|expiry|endpoint|url|required|length|policy) $/;
 
+/** The rest of a text is dropped unread, which bounds the time that a hostile one can take. */
+const LONGEST_TEXT = 60_000;
+
 /** Credentials that are known by their form, wherever they stand. */
 const SELF_EVIDENT =
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?<=\b(?:Bearer|Basic) )(?=[a-z]*[^a-z ])[\w.~+/=-]{12,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g;
@@ -27,12 +30,12 @@ export function namesCredential(name: string): boolean {
   } `;
   if (DESCRIPTION.test(words)) return false;
   return isCredentialName(name) || CREDENTIAL_WORD.test(words) ||
-    /^ x .*(?:auth|session|key) $/.test(words) ||
+    /^ x .*(?:auth|key) $| (?:session|sid|pass) $/.test(words) ||
     namesSecret(words);
 }
 
 export function redactHeader(name: string, value: string): string {
-  // A challenge says how to sign in, and is often the answer to why a request failed.
+  // These only name what a request may carry.
   const isHidden = namesCredential(name) && !/^access-control-/i.test(name);
   return isHidden ? REDACTED : value.replace(SELF_EVIDENT, REDACTED);
 }
@@ -68,7 +71,10 @@ function redactText(text: string): string {
   const hideAfter = (whole: string, lead: string, name: string) =>
     namesCredential(name) ? lead + REDACTED : whole;
   return redactPairs(
-    text.replace(SELF_EVIDENT, REDACTED).replace(FORM_PART, hideAfter).replace(ELEMENT, hideAfter)
+    text.slice(0, LONGEST_TEXT).replace(SELF_EVIDENT, REDACTED).replace(FORM_PART, hideAfter).replace(
+      ELEMENT,
+      hideAfter,
+    )
       .replace(FIELD_TAG, redactTag),
   );
 }

@@ -24,6 +24,7 @@ browserSuite("PDFs and saved files", {
     const url = site.route("/terms.pdf", () => pdfResponse(pdfOf(["Thirty days net"])));
     await open(`<p>Contract</p><embed src="${url}"><p>Signed</p>`);
     (await noracu.ok("browser_read")).has(/Contract[^]*Signed[^]*Thirty days net/);
+    (await noracu.ok("browser_find", { text: "Thirty" })).has("a PDF's text is not searched");
   },
 
   async "a downloaded file is read, or says why not"({ noracu }) {

@@ -54,9 +54,9 @@ browserSuite("a request's headers and bodies", {
     await noracu.ok("browser_click", { text: "Send" });
     await noracu.ok("browser_wait", { text: "Sent" });
     (await show(noracu, "picture")).has("900 bytes, not text");
-    let reply = (await show(noracu, "dump")).has("word word");
+    let reply = (await show(noracu, "dump")).has("word word", "the first 20000 of 300000");
     reply = await noracu.ok("browser_read", { cursor: reply.cursor, max_chars: 40_000 });
-    reply.has("more characters cut", "response body: (3000000 bytes; at most").lacks("xxxx", "more: cursor");
+    reply.has("response body: (3000000 bytes; at most").lacks("xxxx", "more: cursor");
   },
 
   async "a device and a colour scheme are emulated in every frame, and reset"({ noracu, site, open }) {

@@ -11,6 +11,7 @@ const NAMES = [
   "_csrf",
   "user_pwd",
   "cvc",
+  "set_session",
 ];
 const FORMS = [
   (name) => JSON.stringify({ kept: "plain", deep: [{ [name]: SECRET }] }),

@@ -56,7 +56,13 @@ export class Emulation {
   }
 
   #identify(session: Session): Promise<unknown> {
-    return session.send("Emulation.setUserAgentOverride", { userAgent: this.#device?.userAgent ?? "" });
+    const { userAgent = "", isMobile: mobile = false, defaultBrowserType } = this.#device ?? {};
+    const platform = /Android|Windows/.exec(userAgent)?.[0] ?? "";
+    // Only Chromium's devices send client hints.
+    const userAgentMetadata = defaultBrowserType === "chromium"
+      ? { mobile, platform, platformVersion: "", architecture: "", model: "" }
+      : undefined;
+    return session.send("Emulation.setUserAgentOverride", { userAgent, userAgentMetadata });
   }
 }
 

@@ -13,11 +13,13 @@ import { WORLD } from "./frames.ts";
 const PATIENCE_MS = { start: 2_500, end: 1_000 };
 /** How long a request may go unanswered. Chromium drops all but ten a second of a page's, and says nothing. */
 const LONGEST_SILENCE_MS = { server: 300_000, page: 2_000 };
+const MOST_REQUESTED = 1_000;
 
 const BINDING = "noracuDownload";
 /** The protocol tells nothing of a link with `download` until its server has answered. */
-const ANNOUNCER = `globalThis.navigation?.addEventListener("navigate", ({ downloadRequest, destination }) => {
-  if (typeof downloadRequest === "string") ${BINDING}(JSON.stringify([destination.url.slice(0, 2000), downloadRequest]));
+const ANNOUNCER =
+  `globalThis.navigation?.addEventListener("navigate", ({ isTrusted, downloadRequest, destination }) => {
+  if (isTrusted && typeof downloadRequest === "string") ${BINDING}(JSON.stringify([destination.url.slice(0, 2000), downloadRequest]));
 })`;
 
 interface Request {
@@ -74,6 +76,7 @@ export class Receiver {
   }
 
   #request(state: TabState, url: string, name: string): void {
+    if (this.#requested.size >= MOST_REQUESTED) return;
     const isFromServer = url.startsWith("http");
     const download = this.downloads.request(name || (isFromServer ? url : "a file"));
     const { promise: started, resolve } = Promise.withResolvers<void>();

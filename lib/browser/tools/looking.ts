@@ -3,7 +3,9 @@ import * as z from "zod";
 import { arg, atMostOne, pagingArgs } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
 import { defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { PDF_TYPE } from "../../page/protocol.ts";
 import { compilePattern, MAX_PATTERN_LENGTH } from "../../policy/patterns.ts";
+import { leniently } from "../document.ts";
 import { readDownload } from "../files/downloaded.ts";
 import { LEVELS } from "../logs.ts";
 import type { Page } from "../page.ts";
@@ -83,7 +85,14 @@ export function lookingTools(session: BrowserSession): Tool[] {
           const summary = hasMore
             ? `the first ${count} matches; there are more`
             : `${count || "no"} match${count === 1 ? "" : "es"}`;
-          return { notes: [summary], changes, content: { lines } };
+          const isPdf = async ({ document }: typeof all[number]) =>
+            (await leniently(document.ask("about")))?.contentType === PDF_TYPE;
+          const missesPdf = !count && (await Promise.all(all.map(isPdf))).includes(true);
+          const notes = [
+            summary,
+            ...(missesPdf ? ["a PDF's text is not searched; browser_read gives it"] : []),
+          ];
+          return { notes, changes, content: { lines } };
         }),
     }),
     defineTool({

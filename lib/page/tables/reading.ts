@@ -58,10 +58,11 @@ async function* readDrawn(drawn: Element[], rows: Cells[]): AsyncGenerator<void>
   }
 }
 
-/** Leaves out rows without cells, and columns that are only numbered. */
+/** Leaves out rows without cells, columns that are only numbered, and empty ones at the end. */
 function rectangular(rows: Cells[]): string[][] {
   const isUsed: boolean[] = [];
   for (const cells of rows) cells.forEach((cell, column) => isUsed[column] ||= cell !== undefined);
   const columns = isUsed.flatMap((is, column) => is ? [column] : []);
+  while (columns.length > 1 && !rows.some((cells) => cells[columns.at(-1)!])) columns.pop();
   return rows.filter((cells) => cells.length).map((cells) => columns.map((column) => cells[column] ?? ""));
 }

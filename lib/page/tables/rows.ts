@@ -36,7 +36,7 @@ export function findTables(root?: number): { handles: number[]; lines: PageLine[
     const name = collapse(element.getAttribute("aria-label") ?? "");
     return {
       place: element,
-      parts: [{ element, role: "table", name, states: [`${rows.length} rows`], hint: first }],
+      parts: [{ element, role: "table", name, states: [`rows=${rows.length}`], hint: first }],
     };
   }));
   return {
