@@ -108,6 +108,7 @@ export const METHODS = {
   drawLabels,
   restorePicture,
 
+  isParsed: () => document.readyState !== "loading",
   fetchOwnFile,
   findTables,
   beginTable,

@@ -77,6 +77,21 @@ browserSuite("getting things out", {
     (await noracu.ok("browser_read")).has("Quiet");
   },
 
+  async "a page that is still arriving is waited for"({ noracu, site }) {
+    let stream;
+    const write = (html) => stream.enqueue(new TextEncoder().encode(html));
+    const body = new ReadableStream({
+      start: (controller) => (stream = controller, write(`<table><tr><td>First`)),
+    });
+    const url = site.route(
+      "/arriving",
+      () => new Response(body, { headers: { "content-type": "text/html;charset=utf-8" } }),
+    );
+    (await noracu.ok("browser_navigate", { url })).has("still busy");
+    setTimeout(() => (write("<tr><td>Last</table>"), stream.close()), 1_000);
+    assert.equal(await savedText(noracu, { format: "csv" }), "First\r\nLast\r\n");
+  },
+
   async "a PDF past the limit is refused"({ noracu, site }) {
     const pdf = pdfOf(["Large"]) + " ".repeat(50_000_000);
     await noracu.ok("browser_navigate", { url: site.route("/large.pdf", () => pdfResponse(pdf)) });

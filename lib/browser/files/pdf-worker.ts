@@ -20,16 +20,17 @@ export type Answer = Pages | { failure: "encrypted" | "damaged" };
 /** The line that heads a page counts too, or a scan would be read to its end. */
 const HEADING_CHARS = 60;
 
+// The server's stdout carries the protocol.
+console.log = console.info = console.warn = () => {};
+// PDF.js would take Deno for Node, and load a native canvas. Its own worker's code runs in this thread.
+Reflect.deleteProperty(globalThis, "process");
+// @ts-ignore: the second file has no types.
+const loading = Promise.all([import("pdfjs-dist"), import("pdfjs-dist/build/pdf.worker.mjs")]);
+
 let pdf: PDFDocumentProxy;
 
 async function open({ data, cMapFolder }: NonNullable<Job["open"]>): Promise<void> {
-  // PDF.js would take Deno for Node, and load a native canvas. Its own worker's code runs in this thread.
-  Reflect.deleteProperty(globalThis, "process");
-  // @ts-ignore: the file has no types.
-  const [{ getDocument }] = await Promise.all([
-    import("pdfjs-dist"),
-    import("pdfjs-dist/build/pdf.worker.mjs"),
-  ]);
+  const [{ getDocument }] = await loading;
   await pdf?.loadingTask.destroy();
   pdf = await getDocument({
     data,
@@ -76,8 +77,6 @@ async function answer(job: Job): Promise<Answer> {
   return { count: pdf.numPages, texts };
 }
 
-// The server's stdout carries the protocol.
-console.log = console.info = console.warn = () => {};
 // PDF.js talks on the thread's own port as it loads, so answers have theirs.
 globalThis.addEventListener(
   "message",

@@ -1,4 +1,5 @@
 import { extname, parse } from "node:path";
+import { poll } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Call, Result } from "../../core/tool.ts";
 import { PDF_TYPE } from "../../page/protocol.ts";
@@ -15,6 +16,7 @@ import { tableAsCsv } from "./table.ts";
 export type SaveFormat = keyof typeof EXTENSIONS;
 
 const EXTENSIONS = { pdf: ".pdf", png: ".png", csv: ".csv", markdown: ".md", text: ".txt" };
+const LOADING_MS = 10_000;
 
 export async function save(
   page: Page,
@@ -22,6 +24,10 @@ export async function save(
   call: Call,
 ): Promise<Result> {
   const { settings, secrets } = page.services;
+  const isWhole = await poll(
+    async () => await page.read((document) => document.ask("isParsed")) || undefined,
+    { timeoutMs: LOADING_MS, everyMs: 100, signal: call.signal },
+  );
   const { title } = await page.read((document) => document.ask("about"));
   // A PDF's document has no title.
   const lastInPath = parse(new URL((await page.document()).url).pathname).name;
@@ -41,7 +47,13 @@ export async function save(
       },
     );
   });
-  return { notes: notes ?? [`${bytes.length} bytes`], events: [{ lead: "saved: ", parts: [path] }] };
+  return {
+    notes: [
+      ...notes ?? [`${bytes.length} bytes`],
+      ...(isWhole ? [] : ["INCOMPLETE: the page was still loading"]),
+    ],
+    events: [{ lead: "saved: ", parts: [path] }],
+  };
 }
 
 async function contentOf(

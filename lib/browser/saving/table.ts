@@ -7,7 +7,7 @@ import { acrossFrames } from "../targets.ts";
 import { csvOf } from "./csv.ts";
 
 /** Leaves time to write the file within the call's deadline. */
-const LONGEST_READING_MS = 40_000;
+const LONGEST_READING_MS = 35_000;
 
 export async function tableAsCsv(
   page: Page,
