@@ -157,6 +157,8 @@ function rankOf(element: Element, fit: (label: string) => Fit): number {
 }
 
 function visibleFrames(): number[] {
-  return queryAll("iframe,frame").filter((frame) => isShown(frame) && boxOf(lookOf(frame)!).height > 8)
+  return queryAll("iframe,frame,embed,object").filter((frame) =>
+    roleOf(frame) === "iframe" && isShown(frame) && boxOf(lookOf(frame)!).height > 8
+  )
     .map((frame) => handleOf(frame));
 }
