@@ -25,9 +25,10 @@ const FIRST_ID = 1_000_000_000;
 /**
  * Events that only noracu reads. Playwright would keep thousands of requests and console messages alive, with their
  * bodies. Without the network's events it would never see a navigation fail, so it is not told that one began.
+ * It would dismiss a dialog.
  */
 const OWN_EVENTS =
-  /^(Network\.|Fetch\.|Log\.entryAdded|Runtime\.(consoleAPICalled|exceptionThrown|bindingCalled)|Page\.frameRequestedNavigation)/;
+  /^(Network\.|Fetch\.|Log\.entryAdded|Runtime\.(consoleAPICalled|exceptionThrown|bindingCalled)|Page\.(frameRequestedNavigation|javascriptDialog))/;
 
 /** The commands and events of one target: the browser, a tab, a frame in another process, or a worker. */
 export class Session {
@@ -55,8 +56,9 @@ export class Session {
     if (method) return void this.#events.emit(method, params);
     const command = this.#pending.get(id!);
     this.#pending.delete(id!);
-    if (error) command?.reject(new Error(`${command.method}: ${error.message}`));
-    else command?.resolve(result);
+    if (error) {
+      command?.reject(error instanceof Error ? error : new Error(`${command.method}: ${error.message}`));
+    } else command?.resolve(result);
   }
 
   close(): void {

@@ -1,8 +1,6 @@
-import type { Page } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { Emulated } from "../driver.ts";
 import type { Session } from "./connection.ts";
-import type { ChromiumOptions } from "./driver.ts";
 import { loadPlaywright } from "./playwright.ts";
 
 type Device = ReturnType<typeof loadPlaywright>["devices"][string];
@@ -29,7 +27,10 @@ export class Emulation {
     return this.#setMetrics(this.#size = size);
   }
 
-  async emulate(page: Page, { device, colorScheme }: Emulated, { isOwn }: ChromiumOptions): Promise<void> {
+  async emulate(
+    { device, colorScheme }: Emulated,
+    setScheme: (scheme: Emulated["colorScheme"]) => Promise<unknown>,
+  ): Promise<void> {
     const isReset = !device && !colorScheme;
     if (device || isReset) {
       this.#device = device ? deviceNamed(device) : undefined;
@@ -40,10 +41,7 @@ export class Emulation {
         Promise.allSettled(this.#sessions.values().map((session) => this.#identify(session))),
       ]);
     }
-    // Playwright sets this in each new frame, so it has to be the one that knows.
-    if (colorScheme || isReset) {
-      await page.emulateMedia({ colorScheme: colorScheme ?? (isOwn ? "light" : null) });
-    }
+    if (colorScheme || isReset) await setScheme(colorScheme);
   }
 
   #setMetrics(size?: Size): Promise<unknown> {

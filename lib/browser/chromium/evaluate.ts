@@ -1,4 +1,4 @@
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Tab } from "../driver.ts";
 import type { Session } from "./connection.ts";
 
@@ -42,6 +42,7 @@ export async function evaluateIn(session: Session, js: string): ReturnType<Tab["
     if (exceptionDetails) return { thrown: exception?.description ?? String(exception?.value ?? text) };
     return { value: String(result.unserializableValue ?? result.value).slice(0, LONGEST_VALUE) };
   } catch (error) {
+    if (error instanceof ToolError) throw error;
     return /navigated|destroyed|Cannot find context/.test(messageOf(error))
       ? { value: "undefined" }
       : { thrown: messageOf(error) };

@@ -2,9 +2,10 @@
 import type { Page } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { Arrivals } from "../arrivals.ts";
-import { type Dialog, TabState } from "../tab-state.ts";
+import { TabState } from "../tab-state.ts";
 import type { Session } from "./connection.ts";
 import { followConsole } from "./console.ts";
+import { followDialogs } from "./dialogs.ts";
 import { Emulation } from "./emulation.ts";
 import { Frames } from "./frames.ts";
 import { followNetwork } from "./network.ts";
@@ -23,6 +24,7 @@ export class PageEvents {
     private readonly receiver?: Receiver,
   ) {
     this.emulation = new Emulation(session);
+    followDialogs(session, this.state, () => this.state.update({ isNavigating: false }));
     const end = (ending: TabState["ending"]) => () =>
       this.state.update({ ending, dialog: undefined, isNavigating: false });
     session.on("close", end("closed"));
@@ -54,17 +56,6 @@ export class PageEvents {
 /** What is left to Playwright. Its events may come before `found` says which tab the page is. */
 export function followPage(page: Page, found: Promise<PageEvents>): void {
   const withState = (use: (state: TabState) => void) => void found.then(({ state }) => use(state), () => {});
-
-  page.on("dialog", (dialog) =>
-    withState((state) =>
-      state.openDialog({
-        type: dialog.type() as Dialog["type"],
-        message: dialog.message(),
-        defaultText: dialog.defaultValue(),
-        answer: ({ accept, text }) =>
-          accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss(),
-      })
-    ));
 
   // Listening also keeps the system's own chooser from opening.
   page.on("filechooser", (chooser) =>

@@ -1,7 +1,7 @@
 import type { Page } from "playwright-core";
 import type { Image } from "../../core/content.ts";
 import { within } from "../../core/deadline.ts";
-import { messageOf, ToolError } from "../../core/errors.ts";
+import { ToolError } from "../../core/errors.ts";
 import type { Emulated, HistoryAction, PdfViewer, Tab } from "../driver.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Arrivals } from "../arrivals.ts";
@@ -11,9 +11,9 @@ import { evaluateIn } from "./evaluate.ts";
 import { type ChromiumFrame, Frames } from "./frames.ts";
 import { ChromiumInput } from "./input.ts";
 import { followPage, type PageEvents } from "./page-events.ts";
+import { capture, isLayingOut, print } from "./rendering.ts";
 
 const POPUP_PATIENCE_MS = 2_000;
-const LONGEST_LAYOUT_MS = 25_000;
 
 /** What the tabs of one browser share. */
 interface Surroundings {
@@ -46,7 +46,7 @@ export class ChromiumTab implements Tab {
     this.state = events.state;
     const frames = new Frames(connection, (url) => arrivals.requireShowable(url));
     this.main = frames.frame(this.frameId, this.session);
-    this.input = new ChromiumInput(page, this.session, options.sharesClipboard);
+    this.input = new ChromiumInput(this.session, options.sharesClipboard);
     this.#followNavigation(frames);
     this.#followPopups();
   }
@@ -56,7 +56,6 @@ export class ChromiumTab implements Tab {
     { connection, options, arrivals, eventsOf }: Surroundings,
   ): Promise<ChromiumTab> {
     const finding = targetIdOf(page).then((id) => eventsOf(connection.sessionOf(id)!)!);
-    // Before the first wait, or Playwright would dismiss a popup's early dialog.
     followPage(page, finding);
     const tab = new ChromiumTab(page, await finding, connection, options, arrivals);
     // A popup may be hung or behind a dialog already, and must still be listed.
@@ -101,31 +100,12 @@ export class ChromiumTab implements Tab {
     this.state.update({ isNavigating: false });
   }
 
-  async isLayingOut(): Promise<boolean> {
-    if (performance.now() - this.#committedAt > LONGEST_LAYOUT_MS) return false;
-    // Chromium interrupts a running script to answer this, but not its own work.
-    return await within(
-      this.session.send("Performance.getMetrics").then(() => false, () => false),
-      300,
-      () => true,
-    );
+  isLayingOut(): Promise<boolean> {
+    return isLayingOut(this.session, this.#committedAt);
   }
 
-  async capture(
-    { format, quality, area, scale, beyondViewport }: Parameters<Tab["capture"]>[0],
-  ): Promise<Image> {
-    const { data } = await this.session.send("Page.captureScreenshot", {
-      format,
-      quality: format === "jpeg" ? quality : undefined,
-      clip: area && { ...area, scale },
-      captureBeyondViewport: beyondViewport,
-      optimizeForSpeed: true,
-    }).catch((cause) => {
-      throw new ToolError("capture_failed", "the browser took no picture. Try again.", {
-        details: [{ parts: [messageOf(cause)] }],
-      });
-    });
-    return { base64: data, mimeType: `image/${format}` };
+  capture(options: Parameters<Tab["capture"]>[0]): Promise<Image> {
+    return capture(this.session, options);
   }
 
   evaluate(js: string): ReturnType<Tab["evaluate"]> {
@@ -141,15 +121,15 @@ export class ChromiumTab implements Tab {
   }
 
   emulate(emulated: Emulated): Promise<void> {
-    return this.events.emulation.emulate(this.page, emulated, this.options);
+    // Playwright sets the scheme in each new frame, so it has to be the one that knows.
+    return this.events.emulation.emulate(
+      emulated,
+      (scheme) => this.page.emulateMedia({ colorScheme: scheme ?? (this.options.isOwn ? "light" : null) }),
+    );
   }
 
-  async print(): Promise<Uint8Array> {
-    const { data } = await this.session.send("Page.printToPDF", {
-      printBackground: true,
-      preferCSSPageSize: true,
-    });
-    return Uint8Array.fromBase64(data);
+  print(): Promise<Uint8Array> {
+    return print(this.session);
   }
 
   async close(): Promise<void> {
@@ -195,13 +175,6 @@ export class ChromiumTab implements Tab {
     session.on("Page.frameStoppedLoading", setNavigating(false));
     session.on("Page.navigatedWithinDocument", setNavigating(false));
     session.on("Page.downloadWillBegin", setNavigating(false));
-    session.on("Page.javascriptDialogClosed", ({ result }) => {
-      // The person may have answered it in the window.
-      const wasLeaving = isLeaving && !result;
-      state.update({ dialog: undefined, ...(wasLeaving && { isNavigating: false }) });
-    });
-    let isLeaving = false;
-    session.on("Page.javascriptDialogOpening", ({ type }) => isLeaving = type === "beforeunload");
     session.on("Page.frameNavigated", ({ frame }) => {
       if (frame.id !== this.frameId) return;
       this.#committedAt = performance.now();
