@@ -81,7 +81,7 @@ function neighbourliness(last: Mark, next: Mark): number {
 }
 
 /** Thin strokes of small text never reach the full colour, so they are given more room. */
-function sameInk(a: Mark, b: Mark): boolean {
+export function sameInk(a: Mark, b: Mark): boolean {
   const contrast = Math.max(a.ground - a.ink, b.ground - b.ink);
   return Math.abs(a.ink - b.ink) <= contrast * (Math.min(a.stroke, b.stroke) < 2.5 ? 0.62 : 0.45);
 }

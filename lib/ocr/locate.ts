@@ -1,3 +1,4 @@
+import { findBlocks } from "./blocks.ts";
 import { type Cutout, cutoutOf } from "./cutout.ts";
 import { findLabels, regularity, type TextLine } from "./labels.ts";
 import { findMarks } from "./marks.ts";
@@ -15,17 +16,20 @@ export interface Located {
   width: number;
   height: number;
   cutouts: Cutout[];
+  /** See `Model`. */
+  isSquare: boolean;
 }
 
 /** Finds everything that may be a label. */
-export function locate(original: Gray): Located {
+export function locate(original: Gray, isSquare = false): Located {
   for (let factor = Math.ceil(Math.sqrt(original.data.length / MOST_PIXELS));; factor++) {
     const image = shrink(original, factor);
     const steps = stepsOf(image, MOST_STEPS);
     const marks = steps && findMarks(image, steps);
     if (!marks || marks.length > MOST_MARKS) continue;
-    const cutouts = withoutPictures(findLabels(marks)).map((label) => cutoutOf(image, label));
-    return { width: image.width, height: image.height, cutouts };
+    const labels = isSquare ? findBlocks(marks) : withoutPictures(findLabels(marks));
+    const cutouts = labels.map((label) => cutoutOf(image, label));
+    return { width: image.width, height: image.height, cutouts, isSquare };
   }
 }
 

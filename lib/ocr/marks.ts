@@ -145,6 +145,6 @@ function isShading(inner: Mark, outer: Mark): boolean {
 }
 
 /** Something solid or an outline, with room around what it holds. */
-function holds(outer: Mark, inner: Mark, margin: number): boolean {
+export function holds(outer: Mark, inner: Mark, margin: number): boolean {
   return margin >= Math.max(2, heightOf(outer) * 0.12) && (outer.fill >= 0.6 || inner.light === outer.light);
 }

@@ -56,7 +56,7 @@ export class ScreenReader {
     if (!this.#latest || Buffer.compare(this.#latest.bytes, bytes)) {
       formatOf(bytes);
       const [located] = await Promise.all([
-        this.#threads[0]!.run("locate", bytes),
+        this.#threads[0]!.run("locate", { bytes, path: this.model }),
         ...this.#threads.map((thread) => thread.run("load", this.model)),
       ]);
       this.#latest = { bytes, readings: readingsOf(located, await this.#transcribe(located.cutouts)) };

@@ -17,9 +17,12 @@ export interface Reading {
 type Candidate = Cutout & Transcript;
 
 /** The labels that are text and not icons, in reading order. */
-export function readingsOf({ width, height, cutouts }: Located, transcripts: Transcript[]): Reading[] {
+export function readingsOf(
+  { width, height, cutouts, isSquare }: Located,
+  transcripts: Transcript[],
+): Reading[] {
   const candidates = cutouts.map((cutout, position) => ({ ...cutout, ...transcripts[position]! }));
-  const readings = candidates.filter((one) => isText(one, candidates)).map(
+  const readings = candidates.filter((one) => isSquare ? isSquareText(one) : isText(one, candidates)).map(
     ({ box, text, confidence, icons }) => {
       const left = box.left + widthOf(box) * icons[0];
       const right = box.right - widthOf(box) * icons[1];
@@ -74,6 +77,14 @@ function isText(candidate: Candidate, all: Candidate[]): boolean {
     all.some((other) =>
       other !== candidate && other.confidence >= 0.85 && /^\d+$/.test(other.text) && isLike(other)
     );
+}
+
+/** A lone Chinese character cannot be told from an icon. */
+function isSquareText({ text, confidence, shape: { aspect } }: Candidate): boolean {
+  const characters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  if (/^\d+$/.test(text)) return confidence >= 0.8 && aspect < text.length * 0.84;
+  return characters >= 2 && aspect >= 1.3 && text.length >= aspect * 0.5 &&
+    confidence >= (/^\d+%$/.test(text) ? 0.3 : 0.5);
 }
 
 function rounded(share: number): number {

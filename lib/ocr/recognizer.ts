@@ -1,10 +1,10 @@
 // @ts-types="../../node_modules/tesseract-wasm/dist/index.d.ts"
 import { createOCREngine, type OCREngine } from "tesseract-wasm";
 import { assetPath } from "../core/assets.ts";
-import { OcrError } from "./formats.ts";
 import { CERTAIN_SPACE, type Cutout } from "./cutout.ts";
+import { type Model, unusableModel } from "./model.ts";
 import { partsOf, type Setting, stripOf } from "./strip.ts";
-import { type Transcript, transcriptOf, type Word } from "./transcript.ts";
+import { squareTranscriptOf, type Transcript, transcriptOf, type Word } from "./transcript.ts";
 
 const RAW_LINE = "13";
 
@@ -12,27 +12,37 @@ const RAW_LINE = "13";
 const QUICK: Setting = { size: 22, squeeze: 0.62, margin: 3, stretch: 1.6 };
 const CAREFUL: Setting = { size: 24, squeeze: 1, margin: 3, stretch: 1.3 };
 const ROOMY: Setting = { size: 21, squeeze: 0.9, margin: 7, stretch: 1.3 };
+/** Chinese characters are not squeezed, and their models read at a greater height. */
+const SQUARE: Setting[] = [34, 30, 39].map((size) => ({
+  height: 48,
+  size,
+  squeeze: 1,
+  margin: 8,
+  stretch: 1,
+}));
+const SQUARE_SURE = 0.9;
 const SURE = 0.8;
 /** Below this, something that is not even shaped like a word is an icon. */
 const HOPELESS = 0.7;
 
 /** Tesseract, reduced to reading one label that has already been found. */
 export class Recognizer {
-  private constructor(private readonly engine: OCREngine) {}
+  private constructor(private readonly engine: OCREngine, private readonly isSquare: boolean) {}
 
-  static async start(modelPath = assetPath("ocr/eng.traineddata")): Promise<Recognizer> {
+  static async start({ path, bytes, isSquare }: Model): Promise<Recognizer> {
     const engine = await createOCREngine({ wasmBinary: Deno.readFileSync(assetPath("ocr/tesseract.wasm")) });
     try {
-      engine.loadModel(Deno.readFileSync(modelPath));
+      engine.loadModel(bytes);
     } catch (cause) {
-      throw new OcrError(`${modelPath} cannot be loaded as a .traineddata model`, { cause });
+      throw unusableModel(path, cause);
     }
     // Strips are always dark on light, so Tesseract's second try on the negative is wasted.
     engine.setVariable("tessedit_do_invert", "0");
-    return new Recognizer(engine);
+    return new Recognizer(engine, isSquare);
   }
 
   read(cutout: Cutout): Transcript {
+    if (this.isSquare) return this.#readSquare(cutout);
     const { shape } = cutout;
     const whole = (setting: Setting) => () => this.#words(cutout, setting);
     const looks = shape.letters <= 2
@@ -50,6 +60,16 @@ export class Recognizer {
       if (again.merit > best.merit) best = again;
     }
     return best;
+  }
+
+  #readSquare(cutout: Cutout): Transcript {
+    const looks: Transcript[] = [];
+    for (const setting of SQUARE) {
+      looks.push(squareTranscriptOf(this.#words(cutout, setting)));
+      // What is no wider than one character is mostly an icon.
+      if (looks.at(-1)!.merit >= SQUARE_SURE || cutout.shape.aspect < 1.3) break;
+    }
+    return looks.reduce((best, look) => look.merit > best.merit ? look : best);
   }
 
   #wordByWord(cutout: Cutout): Word[] {

@@ -8,6 +8,8 @@ const SPACE = { narrowest: 0.27, widest: 0.7 };
 
 /** How a label is drawn for the recognizer, whose time follows the strip's width. */
 export interface Setting {
+  /** The strip's height, for a model that reads at another. */
+  height?: number;
   /** The height of the tall letters in the strip. */
   size: number;
   /** Width relative to height. */
@@ -18,19 +20,22 @@ export interface Setting {
 }
 
 /** A label as the recognizer wants it: black on white, at one size. */
-export function stripOf(original: Cutout, { size, squeeze, margin, stretch }: Setting): Gray {
+export function stripOf(
+  original: Cutout,
+  { height = HEIGHT, size, squeeze, margin, stretch }: Setting,
+): Gray {
   const cutout = { ...original, ...withWiderSpaces(original, stretch) };
-  const scaleY = Math.min(size / cutout.size, (HEIGHT - 2) / cutout.height);
+  const scaleY = Math.min(size / cutout.size, (height - 2) / cutout.height);
   const scaleX = scaleY * squeeze;
   const width = Math.ceil(cutout.width * scaleX) + margin * 2;
-  const wanted = (HEIGHT + size) / 2 - 1 - cutout.baseline * scaleY;
-  const top = Math.max(1, Math.min(wanted, HEIGHT - 1 - cutout.height * scaleY));
+  const wanted = (height + size) / 2 - 1 - cutout.baseline * scaleY;
+  const top = Math.max(1, Math.min(wanted, height - 1 - cutout.height * scaleY));
 
   const wide = resampleRows(cutout.data, cutout.height, width, scaleX, margin);
-  const tall = resampleRows(wide, width, HEIGHT, scaleY, top);
+  const tall = resampleRows(wide, width, height, scaleY, top);
   const data = new Uint8Array(tall.length);
   for (let at = 0; at < data.length; at++) data[at] = 255.5 - Math.min(255, tall[at]!);
-  return { width, height: HEIGHT, data };
+  return { width, height, data };
 }
 
 function withWiderSpaces(cutout: Cutout, stretch: number) {

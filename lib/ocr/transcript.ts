@@ -41,7 +41,24 @@ export function transcriptOf(all: Word[], shape: Blot): Transcript {
     // Apple's clocks have a hair space here.
     .replace(/(?<=\d:\d\d)(?=[AP]M\b)/g, " ");
 
-  const length = words.reduce((sum, word) => sum + word.text.length, 0);
-  const confidence = words.reduce((sum, word) => sum + word.confidence * word.text.length / length, 0);
+  const confidence = confidenceOf(words);
   return { text, confidence, merit: confidence - Math.min(lacking, 2) * 0.18, icons };
+}
+
+/** Tesseract puts spaces between the words of Chinese and Japanese, which are written without. */
+export function squareTranscriptOf(all: Word[]): Transcript {
+  const words = all.filter(({ text }) => text.trim());
+  const text = words.map((word) => word.text.trim()).join(" ").replace(
+    / (?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) /g,
+    "",
+  );
+  const confidence = confidenceOf(words);
+  // One doubtful character spoils a label, however sure the rest are.
+  const merit = (confidence + Math.min(confidence, ...words.map((word) => word.confidence))) / 2;
+  return { text, confidence, merit, icons: [0, 0] };
+}
+
+function confidenceOf(words: Word[]): number {
+  const length = words.reduce((sum, word) => sum + word.text.length, 0);
+  return words.reduce((sum, word) => sum + word.confidence * word.text.length / length, 0);
 }

@@ -5,6 +5,7 @@ import type { Cutout } from "./cutout.ts";
 import { decode, type Decoded } from "./decode.ts";
 import { OcrError } from "./formats.ts";
 import { locate } from "./locate.ts";
+import { type Model, readModel } from "./model.ts";
 import { shrink } from "./raster.ts";
 import { Recognizer } from "./recognizer.ts";
 
@@ -12,6 +13,7 @@ import { Recognizer } from "./recognizer.ts";
 console.log = console.warn = console.error = () => {};
 
 const SKETCH_WIDTH = 240;
+let model: Model | undefined;
 let recognizer: Promise<Recognizer> | undefined;
 let latest: { bytes: Uint8Array; image: Decoded } | undefined;
 
@@ -22,7 +24,8 @@ async function decoded(bytes: Uint8Array): Promise<Decoded> {
 }
 
 const jobs = {
-  locate: async (bytes: Uint8Array) => locate(await decoded(bytes)),
+  locate: async ({ bytes, path }: { bytes: Uint8Array; path?: string }) =>
+    locate(await decoded(bytes), path !== undefined && (model ??= readModel(path)).isSquare),
   async sketch(bytes: Uint8Array) {
     const image = await decoded(bytes);
     const { width, height, data } = shrink(image, Math.floor(image.width / SKETCH_WIDTH));
@@ -35,8 +38,8 @@ const jobs = {
     };
     return { width, height, data, opaque };
   },
-  async load(model: string | undefined) {
-    await (recognizer ??= Recognizer.start(model));
+  async load(path: string | undefined) {
+    await (recognizer ??= Recognizer.start(model ?? readModel(path)));
   },
   recognize: async (cutout: Cutout) => (await recognizer!).read(cutout),
 };

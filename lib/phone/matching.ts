@@ -1,16 +1,33 @@
 // Finding the model's words among what OCR read.
+import { escapePattern } from "../core/text.ts";
 import { inRows } from "../ocr/readings.ts";
 import { bestFits, comparable, Fit, fitter } from "../loop/match.ts";
 import { isAtSameSpot, type Label } from "./labels.ts";
 
-/** The labels that fit best. Failing any, those that fit once I and l, one shape in the system font, are one. */
+/** What the English model makes of letters that it lacks, besides the bare letter or é. */
+const MISREAD = new Map(
+  Object.entries({
+    ü: "[il]{1,2}|[il]u|u[il]",
+    û: "[il]{1,2}",
+    ß: "b|ss",
+    ç: "g",
+    ô: "d",
+    ö: "6",
+    œ: "oe|ce",
+  }),
+);
+
+/** The labels that fit best. Failing any, those that fit as OCR may have misread the text. */
 export function labelsFitting(wanted: string, labels: Label[]): Label[] {
   const fits = bestFits(wanted, labels, ({ text }) => text);
-  return fits.length ? fits : bestFits(withBars(wanted), labels, ({ text }) => withBars(text));
+  return fits.length ? fits : bestFits(withBars(wanted), labels, ({ text }) => corrected(text, wanted));
 }
 
 export function fitOf(wanted: string, { text }: Label): Fit {
-  return Math.max(fitter(wanted)(text), Math.min(Fit.Whole, fitter(withBars(wanted))(withBars(text))));
+  return Math.max(
+    fitter(wanted)(text),
+    Math.min(Fit.Whole, fitter(withBars(wanted))(corrected(text, wanted))),
+  );
 }
 
 /** Whole words, which may wrap onto the next line. */
@@ -19,6 +36,19 @@ export function isShown(wanted: string, labels: Label[]): boolean {
   return fitOf(wanted, { ...labels[0]!, text: all }) >= Fit.Words;
 }
 
+/** The text, with what may be a misreading of `wanted` spelled as that. */
+function corrected(text: string, wanted: string): string {
+  const meant = withBars(wanted).normalize("NFC").trim();
+  if (/^[ -~]*$/.test(meant)) return withBars(text);
+  const pattern = [...meant].map((letter) => {
+    const base = letter.normalize("NFD").replace(/(?<=[a-z])\p{M}+/giu, "");
+    const forms = [letter, base].map(escapePattern).concat(MISREAD.get(letter.toLowerCase()) ?? []);
+    return letter === " " ? "\\s*" : `(?:${forms.join("|")}${base !== letter ? "|é" : ""})`;
+  }).join("");
+  return withBars(text).replace(new RegExp(pattern, "iu"), () => meant);
+}
+
+/** I and l are one shape in the system font. */
 function withBars(text: string): string {
   return text.replace(/[I|]/g, "l");
 }

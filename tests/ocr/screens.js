@@ -22,6 +22,7 @@ const SENTENCES =
     "Happy birthday!|Meeting moved to room 6|Write to help@example.com|Quarterly figures (draft)").split("|");
 const ACTIONS = "Continue,Cancel,Sign In,Add to Basket,Delete,Save,Not Now,Buy,Share,Done,OK,Get Started"
   .split(",");
+const ENGLISH = { names: NAMES, apps: APPS, values: VALUES, sentences: SENTENCES, actions: ACTIONS };
 const COLOURS = ["#007aff", "#1f9d45", "#ff3b30", "#af52de", "#e07800", "#5856d6", "#0a7f8c", "#c2185b"];
 const THEMES = [
   { page: "#f2f2f7", card: "#fff", ink: "#000", faint: "#8a8a8e" },
@@ -60,31 +61,31 @@ const row = (style, ...parts) => `<div class="row" style="${style}">${parts.join
 const SPRING = `<i style="flex:1"></i>`;
 
 export const LAYOUTS = {
-  settings: ({ pick, some, icon, tile, theme }) =>
-    `<div style="padding:50px 16px">${t(pick(NAMES), "font-size:32px;font-weight:700")}
+  settings: ({ pick, some, icon, tile, theme, words }) =>
+    `<div style="padding:50px 16px">${t(pick(words.names), "font-size:32px;font-weight:700")}
     <div style="margin-top:12px;border-radius:12px;background:${theme.card}">${
-      each(some(NAMES, 14), (name) =>
+      each(some(words.names, 14), (name) =>
         row(
           `height:46px;padding:0 14px;border-bottom:.5px solid ${theme.faint}55`,
           tile(29),
           t(name),
           SPRING,
-          row(`gap:5px;color:${theme.faint}`, t(pick(VALUES)), icon(14, `<path d="M8 3l9 9-9 9"/>`)),
+          row(`gap:5px;color:${theme.faint}`, t(pick(words.values)), icon(14, `<path d="M8 3l9 9-9 9"/>`)),
         ))
     }</div></div>`,
 
-  home: ({ random, pick, some, tile }) =>
+  home: ({ random, pick, some, tile, words }) =>
     `<div style="height:100vh;color:#fff;background:${
       each([1, 2, 3, 4, 5], () =>
         `radial-gradient(at ${random() * 100}% ${random() * 100}%,${pick(COLOURS)},#0000 45%),`)
     }repeating-linear-gradient(35deg,#456 0 30px,#678 60px)"><div style="display:grid;grid-template-columns:repeat(4,1fr);gap:20px 0;padding:70px 12px">${
-      each(some(APPS, 24), (name) =>
+      each(some(words.apps, 24), (name) =>
         `<div class="mid" style="gap:5px">${tile(60)}${t(name, "font-size:12px")}</div>`)
     }</div></div>`,
 
-  chat: ({ pick, some, icon, theme }) =>
+  chat: ({ pick, some, icon, theme, words }) =>
     `<div style="padding:60px 14px">${
-      each(some(SENTENCES, 11), (text, position) =>
+      each(some(words.sentences, 11), (text, position) =>
         row(
           "margin:12px 0",
           position % 2 ? SPRING : "",
@@ -95,22 +96,22 @@ export const LAYOUTS = {
     }${
       row(
         `margin-top:40px;justify-content:space-around;color:${theme.faint}`,
-        each(some(APPS, 5), (name) =>
+        each(some(words.apps, 5), (name) =>
           `<div class="mid" style="gap:3px">${icon(24)}${t(name, "font-size:10px")}</div>`),
       )
     }</div>`,
 
-  form: ({ pick, some, icon, theme }) =>
+  form: ({ pick, some, icon, theme, words }) =>
     `<div style="padding:60px 20px">${
-      each(some(NAMES, 4), (name) =>
+      each(some(words.names, 4), (name) =>
         t(name.toUpperCase(), `font-size:12px;color:${theme.faint}`) +
         row(
           `margin:4px 0 16px;padding:10px;gap:8px;border:1px solid ${theme.faint};border-radius:8px`,
           icon(18),
-          t(pick(SENTENCES)),
+          t(pick(words.sentences)),
         ))
     }${
-      each(some(ACTIONS, 5), (name, position) =>
+      each(some(words.actions, 5), (name, position) =>
         `<div class="mid" style="margin:10px 0;height:46px;border-radius:23px;font-weight:600;${
           position % 3 === 2
             ? `border:2px solid;color:${COLOURS[0]}`
@@ -274,14 +275,16 @@ export const HELD_OUT = cross(
 );
 
 /** An image of the screen, and its labels with their centres from 0 to 1. */
-export async function render(browser, { font, layout, seed, scale = 2 }, encoding = {}) {
-  const kit = tools(seed);
-  const viewport = layout === "desktop" ? { width: 900, height: 420 } : { width: 360, height: 780 };
+export async function render(browser, screen, encoding = {}) {
+  const { font, layout, seed, scale = 2, words = ENGLISH, css = "" } = screen;
+  const kit = { ...tools(seed), words };
+  const viewport = screen.viewport ??
+    (layout === "desktop" ? { width: 900, height: 420 } : { width: 360, height: 780 });
   const page = await browser.newPage({ viewport, deviceScaleFactor: scale });
   await page.setContent(`<style>${fontFaces(font)}${fontFaces("Roboto Mono")}
     body{margin:0;overflow:hidden;font:17px "${font}";background:${kit.theme.page};color:${kit.theme.ink}}
     t{white-space:nowrap}svg{flex:none}.row{display:flex;align-items:center;gap:12px}
-    .mid{display:flex;flex-direction:column;align-items:center;justify-content:center}</style>${
+    .mid{display:flex;flex-direction:column;align-items:center;justify-content:center}${css}</style>${
     LAYOUTS[layout](kit)
   }`);
   const labels = await page.evaluate(async () => {

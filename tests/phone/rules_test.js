@@ -92,9 +92,16 @@ Deno.test("a bare group is live, and a window that shows nothing or was cut shor
   }
 });
 
-Deno.test("a target may confuse I with l, and nothing else", () => {
+Deno.test("a target may confuse I with l, or letters that the model lacks, and nothing else", () => {
   const fits = (wanted, ...texts) => labelsFitting(wanted, texts.map(label)).map(({ text }) => text);
   assert.deepEqual(fits("Ask AI", "Ask Al", "Ask"), ["Ask Al"]);
   assert.deepEqual(fits("Al", "AI", "Al"), ["Al"]);
   assert.deepEqual(fits("Mail", "Mall", "Mailbox"), []);
+  for (const read of ["Zuriick", "Zurlick", "Zuruck"]) {
+    assert.deepEqual(fits("Zurück", read, "Zurich"), [read]);
+  }
+  assert.deepEqual(fits("Schließen", "SchlieBen"), ["SchlieBen"]);
+  assert.deepEqual(fits("zählen", "zahlen", "zählen"), ["zählen"]);
+  assert.deepEqual(fits("Zuruck", "Zuriick"), []);
+  assert.deepEqual(fits("ガス", "カス"), []);
 });
