@@ -8,7 +8,7 @@ export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
 .PHONY: app browser demo check test conformance bench run simulate jsc webkit binary package install clean
-.PHONY: docs smoke artifacts sign notarize safari-app archive mcpb tap
+.PHONY: swift-check docs smoke artifacts sign notarize safari-app archive mcpb tap
 
 app: build/app/main.js
 
@@ -47,6 +47,10 @@ check: node_modules/.installed
 	$(DENO) lint --quiet
 	@$(DENO) check --quiet $(filter %.ts,$(SOURCES))
 
+# Run it whenever Swift changes.
+swift-check:
+	@scripts/swift-check.sh
+
 # ONLY=tests/browser runs part of the suite.
 test: check browser jsc webkit
 	@scripts/apt-install.sh procps >&2
@@ -57,7 +61,7 @@ test: check browser jsc webkit
 	@cd $* && $(abspath $(DENO)) install --quiet --frozen-lockfile >&2
 	@touch $@
 
-conformance: browser tests/apps/node_modules/.installed
+conformance: browser tests/apps/node_modules/.installed tests/ocr/languages/node_modules/.installed
 	$(DENO) test --allow-all --no-check tests/conformance; status=$$?; \
 	  $(SCRIPT) tests/conformance/data.js; exit $$status
 

@@ -115,6 +115,15 @@ Deno.test("the helper knows each word of the protocol, and fails only with its c
   assert.deepEqual([...new Set(codes)].sort(), stringsIn(types.get("FailureCode")).sort());
 });
 
+Deno.test("the alert's Allow is its third button, after two that refuse", () => {
+  const buttons = [...functions.get("openDialog").text.matchAll(/(\w+)ButtonTitleKey: "(.*)"/g)];
+  assert.deepEqual(buttons.map(([, key, title]) => [key.replace("kCFUserNotification", ""), title]), [
+    ["Default", "Don't Allow"],
+    ["Alternate", "Cancel"],
+    ["Other", "Allow"],
+  ]);
+});
+
 Deno.test("the helper starts no process, and uses no capture call that macOS 15 removed", () => {
   for (const { text } of swift) {
     assert.doesNotMatch(text, /\bProcess\(|posix_spawn|CGWindowListCreateImage|CGDisplayCreateImage/);
