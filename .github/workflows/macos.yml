@@ -16,7 +16,7 @@ jobs:
       matrix:
         os: [macos-15, macos-15-intel, macos-26]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
@@ -34,7 +34,21 @@ jobs:
           echo "$request" | osascript -l JavaScript build/app/assets/noracu-engine.js | tee engine.json
           grep -q '"lineage"' helper.json
           grep -q '"trusted"' engine.json
-      - name: Try each primitive on TextEdit and Finder
-        run: build/bin/noracu selftest
+      - name: Try each primitive on real apps
+        shell: bash
+        run: build/bin/noracu selftest 2>&1 | tee selftest.log
         env:
           NORACU_USER_IDLE_S: "0"
+          NORACU_LOG: ${{ github.workspace }}/noracu.log
+      - name: Use the compiled binary's browser as a newcomer would
+        if: ${{ !cancelled() }}
+        shell: bash
+        run: |
+          make binary
+          make smoke ARTIFACT=dist/noracu 2>&1 | tee smoke.log
+      - name: Keep the logs
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
+        with:
+          name: logs-${{ matrix.os }}
+          path: "*.log"

@@ -38,7 +38,12 @@ export async function selftest(words: string[], launchers?: Launchers): Promise<
   );
   const counts = { pass: 0, FAIL: 0, skip: 0 };
   try {
-    for (const trial of [...macTrials(desktop, call), ...phoneTrials(desktop, call)]) {
+    for (
+      const trial of [
+        ...macTrials(desktop, call, () => new Desktop(settings, launchers)),
+        ...phoneTrials(desktop, call),
+      ]
+    ) {
       counts[await run(trial)]++;
     }
   } finally {

@@ -66,6 +66,10 @@ export class Scratch {
     expect(status === "done", `the step ended as ${status}`);
   }
 
+  async middle(): Promise<Point> {
+    return centreOf((await this.see()).window.ax.frame!);
+  }
+
   /** `make` gets a point in the text. */
   async send(make: (point: Point) => InputStep[], changeCount?: number): Promise<void> {
     await awaitIdlePerson(this.desktop, this.call);

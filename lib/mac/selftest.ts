@@ -10,31 +10,49 @@ import type { Desktop } from "../desktop/desktop.ts";
 import { activate, clickSteps, dragSteps, wait } from "../desktop/input.ts";
 import { Keyboard, strokeSteps, textPieces } from "../desktop/keyboard.ts";
 import { permissionsOf } from "../desktop/permissions.ts";
+import { nativeApprover } from "../desktop/approver.ts";
+import { createServices } from "../loop/services.ts";
+import { appTrials } from "./app-trials.ts";
+import { Mac } from "./mac.ts";
 import { Scratch } from "./scratch.ts";
 import { menuItemsWith } from "../desktop/shortcuts.ts";
+import { Node } from "./view/nodes.ts";
 import { Snapshot } from "./view/snapshot.ts";
 
-export function macTrials(desktop: Desktop, call: Call): Trial[] {
+/** `another` gives the desktop of a second server. */
+export function macTrials(desktop: Desktop, call: Call, another: () => Desktop): Trial[] {
   const scratch = new Scratch(desktop, call);
+  const mac = new Mac(desktop, createServices(desktop.settings), nativeApprover(desktop));
+  const [inactiveWindow, ...ofOtherApps] = appTrials(mac, call, scratch);
   return [
-    ...systemTrials(desktop),
+    ...systemTrials(desktop, another),
     ["launch TextEdit with a scratch document", () => scratch.open()],
     ...windowTrials(desktop, call, scratch),
     ...inputTrials(desktop, scratch),
+    inactiveWindow!,
     ["close the document", () => scratch.close()],
+    ...ofOtherApps,
   ];
 }
 
-function systemTrials(desktop: Desktop): Trial[] {
+function systemTrials(desktop: Desktop, another: () => Desktop): Trial[] {
   return [
     ["helper and permissions", async () => {
       const { advice, host, system } = await permissionsOf(desktop);
       expect(!advice.length, advice.join(" "));
       return `${system}, host ${host?.bundleId ?? "unknown"}`;
     }],
+    ["responsible process", async () => {
+      const { responsiblePid } = await desktop.helper("status", {});
+      expect(responsiblePid, "macOS does not name it, so advice on permissions may name the wrong program");
+      const holder = await desktop.holder(await desktop.state());
+      expect(holder, "it could not be identified");
+      return holder.isBare ? `the program ${holder.name}` : holder.bundleId;
+    }],
     ["engine", async () => {
-      const { trusted, windowIds } = await desktop.engine("status", {});
+      const { trusted, windowIds, actualPids } = await desktop.engine("status", {});
       expect(trusted, "osascript lacks Accessibility");
+      expect(actualPids, "macOS does not tell which process draws an element");
       return windowIds ? undefined : "window ids come from matching frames";
     }],
     ["apps and displays", async () => {
@@ -46,9 +64,9 @@ function systemTrials(desktop: Desktop): Trial[] {
       return displays.map(({ frame, scale }) => `${frame.width}x${frame.height} at ${scale}x`).join(", ");
     }],
     ["keyboard layout", async () => {
-      const { id, keys } = await desktop.helper("layout", {});
+      const { id, keys, composes } = await desktop.helper("layout", {});
       expect(new Keyboard(keys).find(parseChord("cmd+v")), "no key gives cmd+v");
-      return id;
+      return composes ? `${id}, under an input method` : id;
     }],
     ["read Finder", async () => {
       const finder = (await desktop.state()).apps.find(({ bundleId }) => bundleId === "com.apple.finder");
@@ -65,6 +83,18 @@ function systemTrials(desktop: Desktop): Trial[] {
       const { images: [image] } = await desktop.helper("capture", { displayId: id, encodings });
       expect(image && Math.max(image.width, image.height) === 400, "the image has the wrong size");
     }],
+    ["two servers capture in turn", async () => {
+      const request = {
+        displayId: (await desktop.state()).displays[0]!.id,
+        encodings: [{ format: "jpeg", maxSide: 64 } as const],
+      };
+      const second = another();
+      try {
+        for (const server of [desktop, second]) await server.helper("capture", request);
+      } finally {
+        await second.close();
+      }
+    }],
     ["approval dialog", async () => {
       await desktop.helper("dialogOpen", {
         title: "noracu selftest",
@@ -74,12 +104,15 @@ function systemTrials(desktop: Desktop): Trial[] {
       await sleep(700);
       const { answer } = await desktop.helper("dialogAnswer", {});
       const { windows } = await desktop.helper("windows", { onScreenOnly: true });
+      const alert = windows.find(({ owner }) => owner === "UserNotificationCenter");
+      const look = alert && await desktop.look({ pid: alert.pid, scope: "app" }).catch(() => undefined);
       await desktop.helper("dialogClose", {});
       expect(answer === "pending", `it was ${answer} without the person`);
-      expect(
-        windows.some(({ owner }) => owner === "UserNotificationCenter"),
-        "it is not a window of UserNotificationCenter",
+      expect(alert, "it is not a window of UserNotificationCenter");
+      const buttons = look?.roots.flatMap((root) => new Node(root).all()).filter(({ role }) =>
+        role === "button"
       );
+      expect(buttons?.some(({ name }) => name === "Allow"), "it shows no Allow button");
     }],
   ];
 }

@@ -61,6 +61,19 @@ Deno.test("the manifest injects nothing by itself, is closed to pages, and gives
   );
 });
 
+Deno.test("a browser whose folder cannot be written is named, and the next is still set up", async () => {
+  await using home = await makeHome();
+  const [root, chrome, chromium] = Deno.build.os === "darwin"
+    ? [`${home.user}/Library/Application Support`, "Google", "Chromium"]
+    : [`${home.user}/.config`, "google-chrome", "chromium"];
+  await Deno.mkdir(root, { recursive: true });
+  await Deno.writeTextFile(`${root}/${chrome}`, "");
+  const { code, text } = await home.run(["extension", "install", "chrome"], { XDG_CONFIG_HOME: root });
+  assert.equal(code, 0, text);
+  assert.match(text, new RegExp(`${chrome}/.* was not written`));
+  assert.equal([...Deno.readDirSync(`${root}/${chromium}/NativeMessagingHosts`)].length, 1);
+});
+
 Deno.test("installing for Chrome names the last step, and the checks find each broken link", async () => {
   await using home = await makeHome();
   assert.deepEqual(statuses(await checks(home)), ["extension ok"]);

@@ -152,6 +152,11 @@ Deno.test("selftest passes on the simulated Mac and leaves it as it was, and fai
   const { code, text } = await run(rigged("tests/rigs/selftest.js"));
   assert.equal(code, 0, text);
   assert.match(text, /^pass +\d+ ms {2}hit tests$[^]* 0 failed/m);
+  for (
+    const trial of ["responsible", "two servers", "inactive window", "Safari", "Electron", "System Settings"]
+  ) {
+    assert.match(text, new RegExp(`^pass .*${trial}`, "m"));
+  }
   assert.deepEqual(JSON.parse(text.trim().split("\n").at(-1)), {
     documents: ["Buy milk", ""],
     clipboard: "the person's own clipboard",

@@ -1,6 +1,7 @@
 // Stands in for the Swift helper: the same protocol, served from a scene.
 import { poll, sleep } from "../../lib/core/deadline.ts";
 import { keysOf } from "./layouts.js";
+import { button } from "./widgets.js";
 import { post } from "./window-server.js";
 
 const PRESSES = ["down", "keyDown", "text"];
@@ -247,7 +248,8 @@ export function helperOperations(scene, isDead) {
           bundleId: "com.apple.UserNotificationCenter",
           regular: false,
         });
-      question = { message, window: owner.openWindow(title, [590, 200, 260, 200], [], { layer: 8 }) };
+      const buttons = ["Don't Allow", "Cancel", "Allow"].map((name) => button(name));
+      question = { message, window: owner.openWindow(title, [590, 200, 260, 200], buttons, { layer: 8 }) };
       scene.questions.push(message);
       return {};
     },

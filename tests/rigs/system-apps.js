@@ -4,6 +4,11 @@ import { menuBarItem, menuItem, popUp, standardMenus } from "./menus.js";
 import { Scene } from "./scene.js";
 import { button, checkbox, field, group, popUpButton, row, table, text } from "./widgets.js";
 
+export const SETTINGS = {
+  name: "Systemeinstellungen",
+  bundleId: "com.apple.systempreferences",
+  path: "/System/Applications/System Settings.app",
+};
 const WHOLE_DISPLAY = [0, 0, 1440, 900];
 
 /** Two displays of different scale, the second at a negative origin. The host is frontmost. */
@@ -122,11 +127,19 @@ export function showConsentPrompt(
   return app;
 }
 
-/** In German, with an untitled window. The row that is selected in the sidebar chooses a pane, each a process. */
-export function addSettings(scene) {
-  const app = scene.addApp({ name: "Systemeinstellungen", bundleId: "com.apple.systempreferences" });
+/** In German, with an untitled window. The row that is selected in the sidebar chooses a pane, each a process.
+ * Reports differ on whether macOS lists those as apps. */
+export function addSettings(scene, app = scene.addApp(SETTINGS)) {
   const pane = (name, id, ...controls) =>
-    group(controls, { name, drawnBy: scene.addApp({ name, bundleId: `com.apple.${id}`, regular: false }) });
+    group(controls, {
+      name,
+      drawnBy: scene.addApp({
+        name,
+        bundleId: `com.apple.${id}`,
+        unlisted: id.startsWith("Sound"),
+        regular: false,
+      }),
+    });
   const panes = [
     pane("Ton", "Sound-Settings.extension", checkbox("Stumm"), popUpButton("Warnton", ["Boop", "Funk"])),
     pane("Datenschutz", "settings.PrivacySecurity.extension", checkbox("Terminal")),

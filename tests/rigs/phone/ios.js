@@ -214,7 +214,18 @@ const ACTIONS = {
   state() {},
 };
 
+let changes = 0;
+new MutationObserver(() => changes++).observe(document, {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+});
+/** The same number for as long as the page looks the same. Undefined while something is animated. */
+globalThis.version = () => document.getAnimations().length ? void changes++ : changes;
+
 globalThis.ios = (action, args) => {
+  if (action !== "state") changes++;
   ACTIONS[action](...args);
   if (action !== "state" && action !== "scroll") draw();
   return state;

@@ -35,6 +35,7 @@ export class SimulatedPhone {
   pressed = [];
   #page;
   #turn = Promise.resolve();
+  #latest;
   #press;
   #isScrolling = false;
   #isPrimed = false;
@@ -150,11 +151,15 @@ export class SimulatedPhone {
 
   async #pixels() {
     await this.#turn;
-    await this.#open();
+    const page = await this.#open();
+    const isBlank = this.blankFrames-- > 0;
+    // Most captures are of a page that has not changed, and drawing is the dearest part of these tests.
+    const version = isBlank ? undefined : await page.evaluate(() => globalThis.version());
+    if (version !== undefined && version === this.#latest?.version) return this.#latest.png;
     // A clip that lies outside the page shows nothing.
-    const clip = { x: this.blankFrames-- > 0 ? WINDOW.width : 0, y: 0, ...WINDOW, scale: 2 };
+    const clip = { x: isBlank ? WINDOW.width : 0, y: 0, ...WINDOW, scale: 2 };
     const { data } = await this.devTools.send("Page.captureScreenshot", { clip, optimizeForSpeed: true });
-    return Uint8Array.fromBase64(data);
+    return (this.#latest = { version, png: Uint8Array.fromBase64(data) }).png;
   }
 
   #receive(event) {
