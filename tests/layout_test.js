@@ -13,12 +13,17 @@ const SURFACES = {
 
 const imports = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) => file.endsWith(".ts")).flatMap(
   (file) =>
-    [...readFileSync(`${ROOT}lib/${file}`, "utf8").matchAll(/(?:from |import ?\(?)"([^"]+)"/g)].map((
-      [, target],
+    [
+      ...readFileSync(`${ROOT}lib/${file}`, "utf8").matchAll(
+        /(?:(import type [^"]*)|from |import ?\(?)"([^"]+)"/g,
+      ),
+    ].map((
+      [, types, target],
     ) => ({
       file,
       from: file.split("/")[0],
       target,
+      isTypeOnly: types !== undefined,
       to: target.startsWith(".") ? join(dirname(file), target).split("/")[0] : undefined,
     })),
 );
@@ -41,4 +46,18 @@ Deno.test("the MCP SDK and Playwright each stay in one place", () => {
   assert.deepEqual([users("@modelcontextprotocol/"), users("playwright-core")], [["server"], [
     "browser/chromium",
   ]]);
+});
+
+Deno.test("no file imports itself by way of others", () => {
+  const edges = Map.groupBy(imports.filter(({ to, isTypeOnly }) => to && !isTypeOnly), ({ file }) => file);
+  const done = new Set();
+  const cycles = [];
+  const visit = (file, path) => {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(" > "));
+    if (path.includes(file) || done.has(file)) return;
+    for (const { target } of edges.get(file) ?? []) visit(join(dirname(file), target), [...path, file]);
+    done.add(file);
+  };
+  for (const file of edges.keys()) visit(file, []);
+  assert.deepEqual(cycles, []);
 });

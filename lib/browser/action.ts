@@ -1,22 +1,29 @@
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
+import type { Outcome } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { judge } from "../loop/evidence.ts";
-import type { Gesture } from "../page/acting/evidence.ts";
+import { type Gesture, isVerified, judge } from "../loop/evidence.ts";
 import type { PointerRole } from "../page/acting/pointer.ts";
-import type { Begun, PageLine } from "../page/protocol.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import { type Findings, hasNewFrame, settle, settleAfterLoading } from "./findings.ts";
 import type { Page } from "./page.ts";
-import { arrivalView, viewAfter } from "./views.ts";
+import { arrivalView, STILL_BUSY, viewAfter } from "./views.ts";
 
-export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
 const SETTLE_MS = 3_000;
+
+export class HeldBack extends ToolError {
+  constructor() {
+    super(
+      "occluded",
+      "something took the element's place or focus at the last moment, so the input was held back.",
+    );
+  }
+}
 
 /** One piece of input on a page, from just before it is sent until its effects are known. */
 export class Action {
-  #late: Line[] = [];
+  #gesture: Gesture = "keys";
   #watched = new Set<PageDocument>();
   #primary?: PageDocument;
   #target?: ElementRef;
@@ -36,20 +43,15 @@ export class Action {
       return await work(action);
     } catch (error) {
       for (const document of action.#watched) document.ask("abandon").catch(() => {});
-      if (error instanceof ToolError) error.details.unshift(...action.#late);
       throw error;
     }
   }
 
   /** Starts watching for a press on the target, or on a bare point. */
   async beginPointer(gesture: Gesture, target?: ElementRef): Promise<void> {
-    const around = new Set(target?.document.owners.map((owner) => owner.document));
     const roleOf = (document: PageDocument): PointerRole =>
-      document === target?.document
-        ? { target: target.handle }
-        : around.has(document) || target
-        ? "around"
-        : "open";
+      document === target?.document ? { target: target.handle } : target ? "around" : "open";
+    this.#gesture = gesture;
     await this.#begin(target, (document) => document.ask("beginPointer", gesture, roleOf(document)), true);
   }
 
@@ -59,12 +61,12 @@ export class Action {
   }
 
   /** The same, but `prepare` readies the target's own document, and begins there if the target takes keys. */
-  async prepareKeys<T extends Begun>(target: ElementRef, prepare: () => Promise<T>): Promise<T> {
+  async prepareKeys<T>(target: ElementRef, prepare: () => Promise<T>): Promise<T> {
     await target.document.frame.takeFocus?.();
     let answer: T;
     await this.#begin(
       target,
-      async (document) => document === target.document ? (answer = await prepare()).late : beginIn(document),
+      async (document) => document === target.document ? void (answer = await prepare()) : beginIn(document),
       false,
     );
     return answer!;
@@ -72,7 +74,7 @@ export class Action {
 
   async #begin(
     target: ElementRef | undefined,
-    begin: (document: PageDocument) => Promise<PageLine[]>,
+    begin: (document: PageDocument) => Promise<void>,
     isRepeated: boolean,
   ): Promise<void> {
     const primary = target?.document ?? await this.page.document();
@@ -85,7 +87,7 @@ export class Action {
     );
     const start = async (document: PageDocument) => {
       this.#watched.add(document);
-      this.#late.push(...document.lines(await begin(document)));
+      await begin(document);
     };
     await Promise.all(
       fresh.map((other) =>
@@ -108,8 +110,8 @@ export class Action {
     }
   }
 
-  /** Waits for what the input started and reports it. `patient` watches a little longer if nothing shows. */
-  async finish(patient = true): Promise<Result> {
+  /** Waits for what the input started and reports it. `isPatient` watches a little longer if nothing shows. */
+  async finish(isPatient = true): Promise<Result> {
     const { state } = this.page;
     const giveUpAt = performance.now() + SETTLE_MS;
     const left = () => Math.max(0, giveUpAt - performance.now());
@@ -119,13 +121,19 @@ export class Action {
       primary: this.#primary!,
       others: [...this.#watched].filter((one) => one !== this.#primary),
     };
-    let settling = settle(watched, patient, SETTLE_MS);
+    const options = () => ({ isPatient, isInBatch: this.call.isFollowedByInput, limitMs: left() });
+    let settling = settle(watched, options());
     let findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
-    const isLoading = () => state.loading.values().some((since) => since >= this.#before.at);
+    const isLoading = () => state.loading.values().some(({ since }) => since >= this.#before.at);
     // A new frame may have finished loading while it was being read.
     const isUnfinished = findings && !findings.isBusy && (isLoading() || hasNewFrame(findings));
     if (findings && isUnfinished && !state.isNavigating && !hasLeft()) {
-      settling = settleAfterLoading(watched, findings, () => state.until(() => !isLoading(), left()), left);
+      settling = settleAfterLoading(
+        watched,
+        findings,
+        () => state.until(() => !isLoading(), left()),
+        options,
+      );
       findings = await state.unless(() => state.isNavigating || hasLeft(), settling);
     }
     const isOver = () => !state.isNavigating || hasLeft();
@@ -135,64 +143,73 @@ export class Action {
     }
     await state.until(() => !state.awaited, Math.max(left(), 500));
 
-    if (state.ending === "closed") return { outcome: judge({ isGoalMet: true }) };
+    if (state.ending === "closed") return { outcome: judgeLeaving(true) };
     if (hasLeft()) {
       // The page's last word, if it had one, came before the new document did.
       const last = findings ?? await within(settling.catch(() => undefined), 0, () => undefined);
-      return this.#arrived(!last?.leavesByItself && !state.isRefreshing);
+      return this.#arrived(judgeLeaving(!last?.leavesByItself && !state.isRefreshing));
     }
     if (state.isNavigating) {
-      const outcome = judge({ isGoalMet: !findings?.leavesByItself && !state.isRefreshing });
-      return { outcome, notes: [`a navigation began; ${STILL_BUSY}`] };
+      const outcome = judgeLeaving(!findings?.leavesByItself && !state.isRefreshing);
+      return { outcome, isBusy: true, notes: [`a navigation began; ${STILL_BUSY}`] };
     }
     return this.#stayed(findings ?? await settling);
   }
 
-  async #arrived(isExplained: boolean): Promise<Result> {
-    const outcome = judge({ isGoalMet: isExplained });
+  async #arrived(outcome: Outcome): Promise<Result> {
     this.call.delivery.outcome = outcome;
-    const { view, isBusy } = await arrivalView(this.page, this.call);
+    const { notes = [], ...arrival } = await arrivalView(this.page, this.call);
     const { status = 200 } = this.page.state.arrival;
-    const notes = [...(status >= 400 ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])];
-    return { outcome, notes, view };
+    return { ...arrival, outcome, notes: [...(status >= 400 ? [`HTTP ${status}`] : []), ...notes] };
   }
 
-  async #stayed(
-    { isVerified, isBusy, needsView, passed, stopped, slipped, changes }: Findings,
-  ): Promise<Result> {
-    const { state } = this.page;
-    if (stopped && !passed) throw await this.#whyStopped();
-    const notes = [
-      ...(stopped ? ["the target changed midway, so the rest of the input was held back"] : []),
-      ...(slipped ? ["the element moved between press and release, so it got no click"] : []),
-      ...(isBusy || state.awaited ? [STILL_BUSY] : []),
-    ];
+  async #stayed(findings: Findings): Promise<Result> {
+    const { observations, passed, stopped, slipped, changes, earlier, failures } = findings;
+    const { state, tab } = this.page;
+    if (stopped && !passed) throw await this.#whyStopped([...earlier, ...changes]);
+    if (state.effects !== this.#before.effects) {
+      observations.push({ kind: "window", origin: findings.leavesByItself ? "self" : "input" });
+    }
     const outcome = judge({
-      isGoalMet: !slipped && !stopped && (isVerified || state.effects !== this.#before.effects),
+      gesture: this.#gesture,
+      observations,
+      interruption: stopped ? "heldBack" : slipped ? "slipped" : undefined,
+      hasFailedRequest: failures.length > 0,
+      isRepeatable: this.#gesture === "hover",
     });
-    const { doubt } = this.page.tab.input;
-    if (state.remarks.size) notes.push(...state.remarks);
-    else if (doubt && passed && outcome.delivery === "delivered_unverified") notes.push(doubt);
-    const events = state.takeErrors();
-    if (needsView) return { outcome, notes, events, view: await viewAfter(this.page, this.call) };
-    const earlier = this.#late.length ? [{ lead: "(before this call)", parts: [] }, ...this.#late] : [];
-    const divider = earlier.length && changes.length ? [{ lead: "(by this call)", parts: [] }] : [];
-    return { outcome, notes, events, changes: [...earlier, ...divider, ...changes] };
+    const isBusy = findings.isBusy || state.awaited > 0;
+    const doubt = !state.remarks.size && passed && !isVerified(outcome) && tab.input.doubt;
+    const notes = [...isBusy ? [STILL_BUSY] : [], ...state.remarks, ...doubt ? [doubt] : []];
+    const result = { outcome, isBusy, notes, events: [...failures, ...state.takeErrors()] };
+    if (findings.needsView) return { ...result, view: await viewAfter(this.page, this.call) };
+    const heading = (lead: string, isWanted: unknown) => isWanted ? [{ lead, parts: [] }] : [];
+    return {
+      ...result,
+      changes: [
+        ...heading("(before this call)", earlier.length),
+        ...earlier,
+        ...heading("(by this call)", earlier.length && changes.length),
+        ...changes,
+      ],
+    };
   }
 
-  async #whyStopped(): Promise<ToolError> {
+  async #whyStopped(news: Line[]): Promise<ToolError> {
     const stale = await this.#target?.document.ask("check", [this.#target.handle]).then(
       () => undefined,
       (error) => error,
     );
     this.call.delivery.reset();
-    return stale instanceof ToolError ? stale : new ToolError(
-      "occluded",
-      "something took the element's place or focus at the last moment, so the input was held back.",
-    );
+    const error = stale instanceof ToolError ? stale : new HeldBack();
+    error.details.push(...news);
+    return error;
   }
 }
 
-function beginIn(document: PageDocument, target?: ElementRef): Promise<PageLine[]> {
-  return document.ask("begin", "keys", document === target?.document ? target.handle : undefined);
+function judgeLeaving(isByInput: boolean): Outcome {
+  return judge({ observations: [{ kind: "window", origin: isByInput ? "input" : "self" }] });
+}
+
+function beginIn(document: PageDocument, target?: ElementRef): Promise<void> {
+  return document.ask("beginKeys", document === target?.document ? target.handle : undefined);
 }

@@ -10,6 +10,7 @@ import { DocumentGone } from "./driver.ts";
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
 import { resolveTarget, type Target } from "./targets.ts";
+import { STILL_LOADING } from "./views.ts";
 
 export interface Field extends Target {
   value: string;
@@ -23,6 +24,7 @@ interface Filled extends ElementRef {
 /** `left`: the page had moved on. */
 type FieldCheck = ReadBack | "left";
 
+const ONLY_LINE_BREAK = "Enter only added a line break. Click the button that sends the form";
 const SELECT_ALL = parseChord("cmd+a");
 
 export async function fill(page: Page, call: Call, fields: Field[], submit: boolean): Promise<Result> {
@@ -36,6 +38,9 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
         .map(([document, elements]) => document.ask("check", elements.map((element) => element.handle))),
     );
   }
+
+  // A page that has not run its scripts takes the text, but its app never hears of it.
+  const isReady = await page.untilScriptsLoaded(call.signal);
 
   const filled: Filled[] = [];
   const entered = await Action.on(page, call, async (action) => {
@@ -59,11 +64,11 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   });
 
   const readings = await readBack(filled);
-  const isEqual = readings.every((reading) => reading === "equal");
+  const isEqual = isReady && readings.every((reading) => reading === "equal");
   const retry = readings.includes("left") || filled.some(({ method }) => method === "choice")
     ? "unsafe"
     : "safe";
-  const notes = [...entered.notes ?? [], ...readingNotes(readings)];
+  const notes = [...entered.notes ?? [], ...readingNotes(readings), ...isReady ? [] : [STILL_LOADING]];
   if (!submit || readings.includes("left")) {
     return { ...entered, notes, outcome: judge({ isGoalMet: isEqual, isRepeatable: retry === "safe" }) };
   }
@@ -75,10 +80,13 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   }
 
   const submitted = await submitFrom(page, call, filled);
+  const last = filled.findLast(isTyped);
+  const isLineBreak = last !== undefined &&
+    (await readBack([{ ...last, value: `${last.value}\n` }]))[0] === "equal";
   return {
     ...submitted,
-    outcome: judge({ isGoalMet: isEqual && isVerified(submitted.outcome) }),
-    notes: [...new Set([...notes, ...submitted.notes ?? []])],
+    outcome: judge({ isGoalMet: isEqual && !isLineBreak && isVerified(submitted.outcome) }),
+    notes: [...new Set([...notes, ...submitted.notes ?? [], ...isLineBreak ? [ONLY_LINE_BREAK] : []])],
     events: [...entered.events ?? [], ...submitted.events ?? []],
     view: submitted.view ?? entered.view,
     changes: submitted.view ? undefined : mergeChanges(entered.changes ?? [], submitted.changes ?? []),
@@ -122,6 +130,10 @@ async function enter(page: Page, call: Call, action: Action, { value, ...target 
   return { ...element, value, method };
 }
 
+function isTyped({ method }: Filled): boolean {
+  return method === "text";
+}
+
 function atField(message: string, position: number): string {
   const earlier = position === 1 ? "field before it was" : `${position} fields before it were`;
   return `fields[${position}]: ${message}${position ? ` The ${earlier} entered.` : ""}`;
@@ -159,7 +171,7 @@ function readingNotes(readings: FieldCheck[]): string[] {
 /** Presses Enter in the last text field, since on a select it would not submit. */
 function submitFrom(page: Page, call: Call, filled: Filled[]): Promise<Result> {
   return Action.on(page, call, async (action) => {
-    const { document, handle } = filled.findLast(({ method }) => method === "text") ?? filled.at(-1)!;
+    const { document, handle } = filled.findLast(isTyped) ?? filled.at(-1)!;
     await action.prepareKeys({ document, handle }, () => document.ask("focusToSubmit", handle));
     await action.send(() => page.tab.input.press(parseChord("Enter")));
     return action.finish();

@@ -1,18 +1,20 @@
 // Collects what the documents of a page saw of an action, once each is quiet.
 import type { Line } from "../core/content.ts";
-import type { GuardResult } from "../page/acting/guard.ts";
-import type { Settled } from "../page/acting/watch.ts";
+import type { Observation } from "../loop/evidence.ts";
 import { mergeChanges } from "../loop/merge.ts";
+import type { Settled, SettleOptions } from "../page/acting/settle.ts";
 import { leniently, type PageDocument } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
 import { frameViewer } from "./views.ts";
 
-export interface Findings extends GuardResult, Omit<Settled, "changes"> {
+export interface Findings extends Omit<Settled, "changes" | "earlier" | "failures"> {
   changes: Line[];
+  earlier: Line[];
+  failures: Line[];
 }
 
 /** `primary` got the input. */
-interface Watched {
+export interface Watched {
   primary: PageDocument;
   others: PageDocument[];
 }
@@ -22,24 +24,28 @@ const FRAME_CHARS = 3_000;
 
 export async function settle(
   { primary, others }: Watched,
-  patient: boolean,
-  limitMs: number,
+  options: SettleOptions & { limitMs: number },
 ): Promise<Findings> {
-  const own = await settleIn(primary, patient, limitMs) ?? ofGoneDocument(true);
+  const own = await settleIn(primary, options) ?? ofGoneDocument(true);
+  const inFrames = { ...options, isPatient: false, limitMs: Math.min(options.limitMs, FRAME_SETTLE_MS) };
   const found = await Promise.all(
-    others.map((other) =>
-      leniently(
-        settleIn(other, false, Math.min(limitMs, FRAME_SETTLE_MS)).then((one) =>
-          one ?? ofGoneDocument(false)
-        ),
-      )
-    ),
+    others.map((other) => leniently(settleIn(other, inFrames).then((one) => one ?? ofGoneDocument(false)))),
   );
-  // An advert that never rests is not the page being busy.
-  return found.reduce<Findings>(
-    (all, one) => one ? combine(all, { ...one, isBusy: one.isBusy && one.isVerified }) : all,
-    own,
-  );
+  const all = [own, ...found.flatMap((one) => one ?? [])];
+  const hasReached = all.some(({ frames }) => frames.hasReached);
+  return all.map((one) => {
+    // A message from another frame is the action's only if the action reached for a frame.
+    const observations = one.frames.hasTakenMessage && !hasReached
+      ? one.observations.map(asUntraced)
+      : one.observations;
+    // An advert that never rests is not the page being busy.
+    const isBusy = one.isBusy && (one === own || observations.some(({ origin }) => origin === "input"));
+    return { ...one, observations, isBusy };
+  }).reduce(combine);
+}
+
+function asUntraced(observation: Observation): Observation {
+  return observation.origin === "input" ? { ...observation, origin: "unknown" } : observation;
 }
 
 /** A lazily loaded script or a frame's new document finishes the action's work. */
@@ -47,11 +53,11 @@ export async function settleAfterLoading(
   watched: Watched,
   first: Findings,
   loaded: () => Promise<boolean>,
-  left: () => number,
+  options: () => SettleOptions & { limitMs: number },
 ): Promise<Findings> {
-  await leniently(watched.primary.ask("begin", "pointer"));
+  await leniently(watched.primary.ask("resume"));
   const isLoaded = await loaded();
-  const second = await settle(watched, false, left());
+  const second = await settle(watched, { ...options(), isPatient: false });
   return combine(first, {
     ...second,
     isBusy: second.isBusy || !isLoaded,
@@ -66,15 +72,11 @@ export function hasNewFrame({ changes }: Findings): boolean {
 }
 
 /** Undefined when the document has gone. */
-async function settleIn(
-  document: PageDocument,
-  patient: boolean,
-  limitMs: number,
-): Promise<Findings | undefined> {
+async function settleIn(document: PageDocument, options: SettleOptions): Promise<Findings | undefined> {
   try {
-    const { changes, ...found } = await document.ask("settle", patient, limitMs);
+    const { changes, earlier, failures, ...found } = await document.ask("settle", options);
     const { lines } = await document.passage({ lines: changes }, frameViewer({ scope: "fit" }), FRAME_CHARS);
-    return { ...found, changes: lines };
+    return { ...found, changes: lines, earlier: document.lines(earlier), failures: document.lines(failures) };
   } catch (error) {
     if (!(error instanceof DocumentGone)) throw error;
   }
@@ -82,24 +84,31 @@ async function settleIn(
 
 function ofGoneDocument(gotInput: boolean): Findings {
   return {
-    isVerified: gotInput,
+    observations: [{ kind: "window", origin: gotInput ? "input" : "unknown" }],
+    frames: { hasReached: false, hasTakenMessage: false },
     passed: gotInput,
-    isBusy: false,
-    needsView: true,
     stopped: false,
+    slipped: false,
+    isBusy: false,
+    leavesByItself: false,
+    needsView: true,
     changes: [],
+    earlier: [],
+    failures: [],
   };
 }
 
 function combine(a: Findings, b: Findings): Findings {
   return {
-    isVerified: a.isVerified || b.isVerified,
+    ...a,
+    observations: [...a.observations, ...b.observations],
     isBusy: a.isBusy || b.isBusy,
     needsView: a.needsView || b.needsView,
     passed: a.passed || b.passed,
     stopped: a.stopped || b.stopped,
     slipped: a.slipped || b.slipped,
-    leavesByItself: a.leavesByItself,
     changes: mergeChanges(a.changes, b.changes),
+    earlier: [...a.earlier, ...b.earlier],
+    failures: [...a.failures, ...b.failures],
   };
 }

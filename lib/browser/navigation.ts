@@ -1,13 +1,12 @@
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { STILL_BUSY } from "./action.ts";
 import { leniently } from "./document.ts";
 import type { Download } from "./downloads.ts";
 import type { HistoryAction } from "./driver.ts";
 import { NAVIGATION_TIMEOUT_MS, navigationFailed, type Page } from "./page.ts";
 import type { BrowserSession } from "./session.ts";
-import { arrivalView, viewAfter } from "./views.ts";
+import { arrivalView, STILL_BUSY, viewAfter } from "./views.ts";
 
 const DOWNLOAD_PATIENCE_MS = 10_000;
 
@@ -59,7 +58,7 @@ async function load(
   // The app may answer this itself, and then its work is waited for like an action's.
   const mayStay = to instanceof URL ? to.hash !== "" : to !== "reload";
   const watched = mayStay && !state.isNavigating ? await leniently(page.document()) : undefined;
-  await (watched && leniently(watched.ask("begin", "keys")));
+  await (watched && leniently(watched.ask("beginKeys")));
   const isOver = () => !state.isNavigating || state.ending;
   const arrived = tab.navigate(to).then(() => state.until(isOver, NAVIGATION_TIMEOUT_MS, call.signal));
   try {
@@ -85,15 +84,17 @@ async function load(
     await session.downloads?.untilEnded(DOWNLOAD_PATIENCE_MS, isThisOne, call.signal);
     return stayed(page, to, call);
   }
-  const { view, isBusy } = await arrivalView(page, call);
+  const { notes = [], ...arrival } = await arrivalView(page, call);
   const { status } = state.arrival;
-  return { notes: [...(status ? [`HTTP ${status}`] : []), ...(isBusy ? [STILL_BUSY] : [])], view };
+  return { ...arrival, notes: [...(status ? [`HTTP ${status}`] : []), ...notes] };
 }
 
 /** The document is the same: the address was an anchor, an app's own route or a download. */
 async function stayed(page: Page, to: URL | HistoryAction, call: Call): Promise<Result> {
-  const { isBusy } = await page.read((document) => document.ask("settle", false));
+  const { isBusy } = await page.read((document) =>
+    document.ask("settle", { isInBatch: call.isFollowedByInput })
+  );
   const hasMoved = typeof to === "string" || page.told?.url !== (await page.document()).url;
   const notes = [...(hasMoved ? [] : ["the tab stayed on its page"]), ...(isBusy ? [STILL_BUSY] : [])];
-  return { notes, view: await viewAfter(page, call) };
+  return { notes, isBusy, view: await viewAfter(page, call) };
 }

@@ -2,14 +2,14 @@ import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
+import type { Services } from "../loop/services.ts";
 import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
 import type { Reach } from "../policy/reach.ts";
 import { namesSecret } from "../policy/secrets.ts";
-import type { Services } from "../loop/services.ts";
 import { type ElementRef, leniently, PageDocument } from "./document.ts";
 import { DocumentGone, type Frame, type Tab } from "./driver.ts";
-import { type Dialog, dialogLines } from "./tab-state.ts";
+import { type Dialog, type DialogAnswer, dialogLines } from "./tab-state.ts";
 
 /** How the latest screenshot's pixels lie on the page. */
 export interface Picture {
@@ -22,6 +22,8 @@ export interface Picture {
 /** Longer than any wait of the agent's own, and short enough to answer within 5 s. */
 const HUNG_AFTER_MS = 4_400;
 const LOOKS = 3;
+const SCRIPT_WAIT_MS = 3_000;
+const PING_MS = 300;
 export const NAVIGATION_TIMEOUT_MS = 25_000;
 const MOST_DOCUMENTS = 500;
 
@@ -33,8 +35,10 @@ export class Page {
   /** The call that a dialog interrupted. It goes on when the dialog is answered. */
   suspended?: Promise<Result>;
   isHung = false;
+  /** The other tabs of its browser. */
+  neighbours = (): Promise<Page[]> => Promise.resolve([]);
   #documents = new Map<string, PageDocument>();
-  #permittedUrl?: string;
+  #awaitedScript?: number;
   #main?: { document: PageDocument; count: number };
 
   constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {
@@ -118,10 +122,8 @@ export class Page {
     for (const secret of answer.secrets) this.services.secrets.add(secret);
     frame.requireShowable(answer.url);
     if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
-    // Judging an address takes as long as a short request, and the verdict depends on nothing else.
-    const why = answer.url !== this.#permittedUrl && this.reach.whyNotPage(new URL(answer.url), !isMain);
+    const why = this.reach.whyNotPage(new URL(answer.url), !isMain);
     if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
-    if (isMain) this.#permittedUrl = answer.url;
     return answer;
   }
 
@@ -137,6 +139,7 @@ export class Page {
       const isExcused = () => state.ending || state.dialog || state.isNavigating;
       const result = await within(state.unless(isExcused, finished), limitMs / LOOKS, () => "late" as const);
       if (result === "late") {
+        if (await this.#shareDialog()) continue;
         looks = isMain && await this.tab.isLayingOut() ? 0 : looks + 1;
         if (looks < LOOKS) continue;
         this.isHung ||= isMain;
@@ -159,6 +162,31 @@ export class Page {
     throw state.ending === "crashed"
       ? new ToolError("page_crashed", "the tab crashed. The next call gets a new one.")
       : new ToolError("element_no_longer_valid", "the tab has been closed.");
+  }
+
+  /** Whether they have. A script that never comes is waited for only once. */
+  untilScriptsLoaded(signal: AbortSignal): Promise<boolean> {
+    const { state } = this;
+    const isNew = this.#awaitedScript !== state.scriptsLoadingSince;
+    this.#awaitedScript = state.scriptsLoadingSince;
+    return state.until(() => state.scriptsLoadingSince === undefined, isNew ? SCRIPT_WAIT_MS : 0, signal);
+  }
+
+  /** A dialog in a pop-up also stops the tab that opened it, if they share a process. It then counts as this tab's too. */
+  async #shareDialog(): Promise<boolean> {
+    const owner = (await this.neighbours()).find((other) => other !== this && other.state.dialog)?.state;
+    const { dialog } = owner ?? {};
+    const answers = () => this.tab.main.ask({ method: "about", args: [] }).then(() => true, () => true);
+    if (!dialog || await within(answers(), PING_MS, () => false)) return false;
+    const shared = {
+      ...dialog,
+      answer: (answer: DialogAnswer) => (owner!.update({ dialog: undefined }), dialog.answer(answer)),
+    };
+    this.state.update({ dialog: shared });
+    owner!.unless(() => !owner!.dialog, new Promise(() => {})).then(() => {
+      if (this.state.dialog === shared) this.state.update({ dialog: undefined });
+    });
+    return true;
   }
 
   /** Learns what the page's secret fields hold, before something is shown that could repeat it. */

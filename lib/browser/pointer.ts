@@ -1,22 +1,40 @@
+import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { Point, Press } from "../page/protocol.ts";
-import { Action } from "./action.ts";
+import { Action, HeldBack } from "./action.ts";
 import type { ElementRef } from "./document.ts";
+import { DocumentGone } from "./driver.ts";
 import type { Page } from "./page.ts";
 import { aimAt, outOfFrames, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
 export type PointerTarget = Target & Partial<Point>;
 
+const MOST_ATTEMPTS = 3;
 const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
 
-export function click(page: Page, call: Call, spot: PointerTarget, press: Press): Promise<Result> {
+/** A page that changes between aiming and pressing gets no press. If the target still holds, it is aimed at again. */
+export async function click(page: Page, call: Call, target: PointerTarget, press: Press): Promise<Result> {
+  for (let attempt = 1;; attempt++) {
+    try {
+      return await clickOnce(page, call, target, press);
+    } catch (error) {
+      const isByWords = target.text !== undefined || target.selector !== undefined;
+      const isPassing = error instanceof HeldBack ||
+        (isByWords && error instanceof ToolError && error.code === "element_no_longer_valid" &&
+          !(error instanceof DocumentGone));
+      if (!isPassing || call.delivery.hasBegun || attempt === MOST_ATTEMPTS) throw error;
+    }
+  }
+}
+
+function clickOnce(page: Page, call: Call, target: PointerTarget, press: Press): Promise<Result> {
   return Action.on(page, call, async (action) => {
-    if (spot.x === undefined) {
-      const element = await resolveTarget(page, spot);
+    if (target.x === undefined) {
+      const element = await resolveTarget(page, target);
       await clickOn(page, action, element, press);
     } else {
-      const point = await pointFromPicture(page, spot as Point);
+      const point = await pointFromPicture(page, target as Point);
       await action.beginPointer("pointer");
       await action.send(() => page.tab.input.click(point, press));
     }
@@ -36,13 +54,12 @@ export async function clickOn(
   await action.send(() => page.tab.input.click(point, press, drift));
 }
 
-export function hover(page: Page, call: Call, spot: PointerTarget): Promise<Result> {
+export function hover(page: Page, call: Call, target: PointerTarget): Promise<Result> {
   return Action.on(page, call, async (action) => {
-    const { element, point } = await locate(page, spot);
+    const { element, point } = await locate(page, target);
     await action.beginPointer("hover", element);
     await action.send(() => page.tab.input.move(point));
-    const result = await action.finish();
-    return { ...result, outcome: result.outcome && { ...result.outcome, retry: "safe" } };
+    return action.finish();
   });
 }
 
@@ -63,8 +80,8 @@ export function drag(page: Page, call: Call, from: PointerTarget, to: PointerTar
   });
 }
 
-async function locate(page: Page, spot: PointerTarget): Promise<{ element?: ElementRef; point: Point }> {
-  if (spot.x !== undefined) return { point: await pointFromPicture(page, spot as Point) };
-  const element = await resolveTarget(page, spot);
+async function locate(page: Page, target: PointerTarget): Promise<{ element?: ElementRef; point: Point }> {
+  if (target.x !== undefined) return { point: await pointFromPicture(page, target as Point) };
+  const element = await resolveTarget(page, target);
   return { element, point: (await aimAt(element)).point };
 }

@@ -1,13 +1,16 @@
 import type { Line } from "../core/content.ts";
-import { ToolError } from "../core/errors.ts";
+import { type ErrorCode, ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { lineKey } from "../loop/diff.ts";
 import { judge } from "../loop/evidence.ts";
 import type { Services } from "../loop/services.ts";
 import type { Reach } from "../policy/reach.ts";
+import { leniently } from "./document.ts";
+import { DocumentGone, type Driver, type Tab } from "./driver.ts";
 import type { Downloads } from "./downloads.ts";
-import type { Driver, Tab } from "./driver.ts";
 import { dialogOpen, Page } from "./page.ts";
 import { dialogLines } from "./tab-state.ts";
+import { lateChanges } from "./views.ts";
 
 export interface LaunchOptions {
   browser?: "chromium" | "chrome" | "safari";
@@ -18,6 +21,14 @@ export interface LaunchOptions {
 
 export type Launcher = (options: LaunchOptions, call: Call) => Promise<Driver>;
 
+const TARGET_REFUSALS: ErrorCode[] = [
+  "element_not_found",
+  "element_no_longer_valid",
+  "ambiguous_target",
+  "occluded",
+  "not_actionable",
+];
+
 /** Sets work aside until the dialog that interrupted it is answered. */
 export function suspend(page: Page, work: Promise<Result>): Result {
   page.suspended = work;
@@ -25,6 +36,19 @@ export function suspend(page: Page, work: Promise<Result>): Result {
     notes: ["a dialog is open; answer it with browser_dialog"],
     events: dialogLines(page.state.dialog!),
   };
+}
+
+/** What the page has done meanwhile, such as opening a dialog, is often why a target was refused. */
+async function withLateChanges(page: Page, error: unknown): Promise<never> {
+  if (
+    error instanceof ToolError && TARGET_REFUSALS.includes(error.code) && !(error instanceof DocumentGone)
+  ) {
+    const { changes = [] } = await leniently(lateChanges(page)) ?? {};
+    const said = new Set(error.details.map(lineKey));
+    const news = changes.filter((line) => line.mark === "-" || !said.has(lineKey(line)));
+    if (news.length) error.details.push({ lead: "(since the last reply)", parts: [] }, ...news);
+  }
+  throw error;
 }
 
 /** The browser of one server: starts it on demand, knows its tabs, and tells the model what happened in it. */
@@ -84,7 +108,10 @@ export class BrowserSession {
 
   /** All tabs, with their ids. */
   async pages(call: Call): Promise<Page[]> {
-    const tabs = await (await this.#open(call)).tabs();
+    return this.#pagesOf(await (await this.#open(call)).tabs());
+  }
+
+  async #pagesOf(tabs: Tab[]): Promise<Page[]> {
     for (const tab of tabs) if (!this.#pages.has(tab)) await this.#announce(this.#adopt(tab));
     return tabs.map((tab) => this.#pages.get(tab)!);
   }
@@ -134,18 +161,17 @@ export class BrowserSession {
     for (const index of indexes) this.#requireHere(page, index);
     if (page.state.dialog) throw dialogOpen(page.state.dialog);
     page.suspended = undefined;
-    const { documents } = page.state;
-    const working = work(page, call);
+    const { documents, effects } = page.state;
+    const working = work(page, call).catch((error) => withLateChanges(page, error));
     const result = await page.state.unless(() => page.state.dialog, working);
     if (result) return this.withNews(result, call);
     const isSent = call.delivery.hasBegun;
     const hasBegun = isSent || page.state.isNavigating || page.state.documents !== documents ||
       page.state.dialog!.type === "beforeunload";
     if (!hasBegun) throw dialogOpen(page.state.dialog!);
-    return this.withNews({
-      ...suspend(page, working),
-      outcome: isSent ? judge({ isGoalMet: true }) : undefined,
-    }, call);
+    const isTraced = page.state.effects !== effects || page.state.dialog!.type === "beforeunload";
+    const outcome = judge({ observations: [{ kind: "window", origin: isTraced ? "input" : "unknown" }] });
+    return this.withNews({ ...suspend(page, working), outcome: isSent ? outcome : undefined }, call);
   }
 
   /** Adds what has happened in the browser since the last reply. */
@@ -200,6 +226,8 @@ export class BrowserSession {
 
   #adopt(tab: Tab): Page {
     const page = new Page(++this.#lastTabId, tab, this.services, this.reach);
+    page.neighbours = async () =>
+      this.#pagesOf(await leniently(this.#driver?.tabs() ?? Promise.resolve([])) ?? []);
     this.#pages.set(tab, page);
     return page;
   }

@@ -1,6 +1,7 @@
 import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
+import { TRACED_DIALOG } from "../page/protocol.ts";
 import { type Level, Log, NetworkLog, type RequestStart } from "./logs.ts";
 
 export interface DialogAnswer {
@@ -44,7 +45,7 @@ export class TabState {
   /** How the last navigation ended: an HTTP status, the browser's error, or the policy's reason. */
   arrival: { status?: number; error?: string; refusal?: string } = {};
   /** Scripts, styles and frames on their way, with when each was asked for. The page's probe cannot see these. */
-  readonly loading = new Map<string, number>();
+  readonly loading = new Map<string, { since: number; isCode: boolean }>();
   /** Downloads and new tabs that have begun and are not yet reported. */
   awaited = 0;
   /** Counts what happens outside the document, which shows that an action had an effect. */
@@ -59,6 +60,11 @@ export class TabState {
   #untold = 0;
   #errors: Line[] = [];
   #waiters = new Set<() => void>();
+
+  /** When the latest script or style that is still on its way was asked for. */
+  get scriptsLoadingSince(): number | undefined {
+    return [...this.loading.values()].findLast(({ isCode }) => isCode)?.since;
+  }
 
   update(changes: Partial<TabState> = {}): void {
     Object.assign(this, changes);
@@ -120,12 +126,13 @@ export class TabState {
   }
 
   log(kind: keyof TabState["logs"], level: Level, text: string): void {
-    if (!this.holdsRefused) this.logs[kind].add(level, text);
+    if (text === TRACED_DIALOG) this.effects++;
+    else if (!this.holdsRefused) this.logs[kind].add(level, text);
   }
 
   beginRequest(id: string, start: RequestStart): void {
     if (!this.holdsRefused) this.logs.network.begin(id, start);
-    if (start.kind) this.loading.set(id, performance.now());
+    if (start.kind) this.loading.set(id, { since: performance.now(), isCode: start.kind === "code" });
   }
 
   endRequest(id: string, failure?: string): void {
@@ -187,7 +194,10 @@ export class TabState {
   }
 
   reportAnswer({ type, message }: Pick<Dialog, "type" | "message">, accepted: boolean): void {
+    // The page says whether an action opened the dialog, so this is no effect of its own.
+    const { effects } = this;
     this.report(`dialog: ${type} ${accepted ? "accepted" : "dismissed"}: `, this.holdsRefused ? "" : message);
+    this.effects = effects;
   }
 }
 

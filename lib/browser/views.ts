@@ -1,11 +1,14 @@
 import type { Line, Passage } from "../core/content.ts";
-import type { Call } from "../core/tool.ts";
+import type { Call, Result } from "../core/tool.ts";
 import type { SnapshotOptions } from "../page/reading/snapshot.ts";
 import { type FrameReader, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
 
 /** Room in a reply for the status, the fence and the page's own line. */
 const FRAME_CHARS = 300;
+
+export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
+export const STILL_LOADING = "a script or style is still loading, so the page may not be ready";
 
 export function roomIn(maxChars: number): number {
   return Math.max(100, maxChars - FRAME_CHARS);
@@ -40,20 +43,32 @@ export function viewAfter(page: Page, { maxChars, skipsView }: Call): Promise<Pa
 }
 
 /** The view of a document that has only just arrived. */
-export async function arrivalView(page: Page, call: Call): Promise<{ view: Passage; isBusy: boolean }> {
+export async function arrivalView(page: Page, call: Call): Promise<Result & { view: Passage }> {
   const giveUpAt = performance.now() + 8_000;
   const isBusy = await page.read(async (document) => {
     let loaded = await document.ask("untilLoaded");
     while (!loaded.isParsed && performance.now() < giveUpAt && !call.signal.aborted) {
       loaded = await document.ask("untilLoaded");
     }
+    // A batch stops at a busy page, so it waits longer.
+    if (loaded.isBusy && call.isFollowedByInput) loaded = await document.ask("untilLoaded");
     const [isBusy] = await Promise.all([
       document.ask("untilDrawn", loaded.isBusy, page.state.loading.size > 0),
       page.watch(Promise.all([document.frame.revealDeclaredRoots?.(), page.tab.untilFetched?.()])),
     ]);
     return isBusy || !loaded.isParsed;
   });
-  return { view: await viewAfter(page, call), isBusy };
+  const view = await viewAfter(page, call);
+  const isBlank = view.lines.length === 1 && !view.rest && !call.skipsView &&
+    page.told?.url !== "about:blank";
+  const note = isBusy
+    ? STILL_BUSY
+    : page.state.scriptsLoadingSince !== undefined
+    ? STILL_LOADING
+    : isBlank
+    ? "the page is blank, and may still be loading"
+    : undefined;
+  return { view, isBusy, notes: note ? [note] : [] };
 }
 
 export function remarkOn(contentType: string): Line[] {
@@ -63,15 +78,16 @@ export function remarkOn(contentType: string): Line[] {
 }
 
 /** What changed by itself since the last reply. */
-export function lateChanges(page: Page, most?: number): Promise<Line[]> {
+export function lateChanges(page: Page, most?: number): Promise<{ changes: Line[]; needsView: boolean }> {
+  const changesIn = async (document: PageDocument) => {
+    const { changes, needsView } = await document.ask("lateChanges", most);
+    return { changes: document.lines(changes), needsView };
+  };
   return page.read(async (document) => {
     const inFrames = page.frameDocuments().slice(-MOST_WATCHED_FRAMES).map((frame) =>
-      leniently(changesIn(frame, most))
+      leniently(changesIn(frame))
     );
-    return (await Promise.all([changesIn(document, most), ...inFrames])).flatMap((lines) => lines ?? []);
+    const all = await Promise.all([changesIn(document), ...inFrames]);
+    return { changes: all.flatMap((one) => one?.changes ?? []), needsView: all[0].needsView };
   });
-}
-
-async function changesIn(document: PageDocument, most?: number): Promise<Line[]> {
-  return document.lines(await document.ask("lateChanges", most));
 }

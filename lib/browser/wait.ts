@@ -4,7 +4,7 @@ import type { Call, Result } from "../core/tool.ts";
 import type { Query } from "../page/reading/find.ts";
 import type { Page } from "./page.ts";
 import { acrossFrames } from "./targets.ts";
-import { arrivalView, lateChanges } from "./views.ts";
+import { arrivalView, lateChanges, viewAfter } from "./views.ts";
 
 export interface Condition {
   text?: string;
@@ -58,8 +58,7 @@ function fitsPattern(address: string, pattern: string): boolean {
 }
 
 async function whatChanged(page: Page, call: Call): Promise<Result> {
-  if (await page.document() === page.told?.document) {
-    return { changes: await lateChanges(page, MOST_CHANGES) };
-  }
-  return { view: (await arrivalView(page, call)).view };
+  if (await page.document() !== page.told?.document) return { view: (await arrivalView(page, call)).view };
+  const { changes, needsView } = await lateChanges(page, MOST_CHANGES);
+  return needsView ? { view: await viewAfter(page, call) } : { changes };
 }

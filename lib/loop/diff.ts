@@ -1,5 +1,4 @@
 import type { Item, Line } from "../core/content.ts";
-import { withoutTimes } from "./identity.ts";
 
 export interface Change<L> {
   mark: "+" | "-" | "~";
@@ -60,9 +59,4 @@ export function isReordered(
 ): boolean {
   return before.length === after.length &&
     before.some((line, position) => lineKey(line) !== lineKey(after[position]!));
-}
-
-/** Whether a change is only a clock or a relative time moving on, which no action explains. */
-export function isTick({ line, was }: Change<Line<Omit<Item, "index">>>): boolean {
-  return was !== undefined && withoutTimes(lineKey(was)) === withoutTimes(lineKey(line));
 }

@@ -6,12 +6,22 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { appLine } from "../desktop/guards.ts";
 import { type ActResult, type AxStep, type AxWindow, spinnersIn } from "../desktop/native/engine-protocol.ts";
-import { isTick } from "../loop/diff.ts";
-import { judge } from "../loop/evidence.ts";
+import { type Change, lineKey } from "../loop/diff.ts";
+import { type Evidence, isVerified, judge, type Observation, showsEffect } from "../loop/evidence.ts";
+import { TICK_MS } from "../loop/tickers.ts";
+import { differsOnlyInNumbers } from "../loop/words.ts";
 import type { Mac } from "./mac.ts";
-import { asChange, changesBetween, explained, isBlur, wasReordered } from "./view/changes.ts";
+import {
+  asChange,
+  changesBetween,
+  type Circumstances,
+  isBlur,
+  originOf,
+  wasReordered,
+} from "./view/changes.ts";
+import { textOf } from "./view/context.ts";
 import type { Node } from "./view/nodes.ts";
-import { windowItem } from "./view/outline.ts";
+import { type NodeLine, windowItem } from "./view/outline.ts";
 import { type Extent, Snapshot } from "./view/snapshot.ts";
 
 /** Long enough for an app to handle an event, and too short to notice. */
@@ -76,11 +86,17 @@ export class Action {
   async report({ shows, alsoShows, retry, incidental, patienceMs = 0 }: Goal = {}): Promise<Result> {
     const { before, mac, target } = this;
     const baseline = mac.baselineOf(before) ?? before;
-    const unrest = changesBetween(baseline, before);
-    const succeeds = async (after: Snapshot) => {
-      const explains = explained(changesBetween(before, after), { target, unrest, incidental }).length > 0 ||
-        wasReordered(before, after) || windowEvents(before, after).length > 0;
-      return shows ? await shows(after, explains) : explains || await alsoShows?.() === true;
+    const hasRested = before.takenAt - baseline.takenAt >= TICK_MS;
+    const circumstances = { target, unrest: changesBetween(baseline, before), hasRested, incidental };
+    const evidenceIn = async (after: Snapshot): Promise<Evidence> => {
+      const common = { isRepeatable: retry === "safe", isUnanswered: this.#unanswered };
+      if (shows && await shows(after, false)) return { ...common, isGoalMet: true };
+      const observations = await this.#observe(after, circumstances);
+      if (shows) return { ...common, isGoalMet: showsEffect(observations) && await shows(after, true) };
+      if (!showsEffect(observations) && await alsoShows?.()) {
+        observations.push({ kind: "content", origin: "input" });
+      }
+      return { ...common, observations };
     };
 
     const spinners = spinnersIn(before.look.roots);
@@ -88,32 +104,75 @@ export class Action {
 
     const started = performance.now();
     let after = await this.next();
-    let verified = after !== undefined && await succeeds(after);
+    let outcome = after && judge(await evidenceIn(after));
     for (let looks = 1; after; looks++) {
       const waited = performance.now() - started;
-      const isAwaited = !verified && (looks === 1 || waited < patienceMs);
+      const isAwaited = !isVerified(outcome) && (looks === 1 || waited < patienceMs);
       if (!isAwaited && !(looks === 1 && isBusy(after))) break;
       // The engine sits a spinner out, which saves a round trip for each look at it.
       after = await this.next(NEXT_LOOK_MS, { spinners, ms: LONGEST_BUSY_MS - waited - NEXT_LOOK_MS });
-      verified = after !== undefined && await succeeds(after);
+      outcome = after && judge(await evidenceIn(after));
     }
     // An app may also have crashed, so its end proves only an action that has no other proof to wait for.
     if (!after) return { outcome: judge({ isGoalMet: !shows }), events: [appLine(before.app, "quit: ")] };
 
-    if (target) mac.elements.carry(before, target, after);
+    const restless = changesBetween(before, after).filter((change) =>
+      originOf(change, circumstances) === "self"
+    )
+      .flatMap(({ line }) => line.nodes.map(({ ax }) => ax.ref));
+    const onlyIn = (own: Snapshot, other: Snapshot) =>
+      own.nodes.filter((node) => {
+        const same = other.node(node.ax.ref);
+        return !(same && textOf(same).text === textOf(node).text) && !restless.includes(node.ax.ref);
+      });
+    const changed = [...onlyIn(before, after), ...onlyIn(after, before)];
+    const use = target?.isToggle || target?.isTextInput || retry === "safe" ? "set" : "press";
+    mac.elements.noteAction(before, after, changed, {
+      target,
+      use,
+      isReported: !this.call.isFollowedByInput,
+    });
     return {
-      // The app returned an error or nothing, which it also does for steps that it carries out.
-      outcome: judge({ isGoalMet: verified, isRepeatable: retry === "safe", isUnanswered: this.#unanswered }),
+      outcome,
       isBusy: isBusy(after),
       notes: isBusy(after) ? ["the app is still busy"] : [],
-      ...describe(mac, baseline, before, after),
+      ...describe(mac, baseline, before, after, circumstances),
     };
+  }
+
+  async #observe(after: Snapshot, circumstances: Circumstances): Promise<Observation[]> {
+    const { before } = this;
+    if (windowEvents(before, after).length) return [{ kind: "window", origin: "input" }];
+    if (wasReordered(before, after)) return [{ kind: "content", origin: "input" }];
+    const changes = changesBetween(before, after);
+    const origins = () => changes.flatMap((change) => originOf(change, circumstances) ?? []);
+    if (origins().includes("pending") && !origins().includes("input")) {
+      const mayCount = changes.some(({ line, was }) =>
+        was && differsOnlyInNumbers(lineKey(was), lineKey(line))
+      );
+      const later = await this.next(mayCount ? TICK_MS : NEXT_LOOK_MS);
+      if (later) circumstances.unrest.push(...changesBetween(after, later));
+    }
+    return origins().map((origin) => ({ kind: "content", origin: origin === "pending" ? "input" : origin }));
   }
 }
 
-function describe(mac: Mac, baseline: Snapshot, before: Snapshot, after: Snapshot): Result {
+function describe(
+  mac: Mac,
+  baseline: Snapshot,
+  before: Snapshot,
+  after: Snapshot,
+  circumstances: Circumstances,
+): Result {
   const events = windowEvents(before, after);
-  const changes = changesBetween(baseline, after).filter((change) => !isTick(change) && !isBlur(change));
+  const changes = changesBetween(baseline, after).filter((change) =>
+    !isBlur(change) && !isRunningNumber(change, circumstances)
+  );
+  const reported = new Set(changes.map(({ line }) => line));
+  const renumbered = after.lines.filter((line) =>
+    !reported.has(line) && line.nodes.filter((node) => mac.elements.hasLostRecord(after, node)).length
+  );
+  changes.push(...renumbered.map((line) => ({ mark: "~" as const, line })));
   const opened = after.roots.filter(({ ax }) =>
     ax.role === "AXWindow" && !isListed(before, { ref: ax.ref, id: ax.windowId })
   );
@@ -137,6 +196,13 @@ function describe(mac: Mac, baseline: Snapshot, before: Snapshot, after: Snapsho
   );
   const news = mac.elements.publish(after, after.linesOf(opened));
   return { events, changes: lines, content: news.length ? { lines: news } : undefined };
+}
+
+/** One change since the last reply is news. A number that went on changing around the action is not. */
+function isRunningNumber({ line, was }: Change<NodeLine>, { unrest }: Circumstances): boolean {
+  const earlier = unrest.find((other) => other.line.nodes[0]!.ax.ref === line.nodes[0]!.ax.ref);
+  return was !== undefined && earlier !== undefined && lineKey(earlier.line) !== lineKey(line) &&
+    differsOnlyInNumbers(lineKey(was), lineKey(line));
 }
 
 function isListed({ look }: Snapshot, { ref, id }: Pick<AxWindow, "ref" | "id">): boolean {

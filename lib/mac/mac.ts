@@ -1,13 +1,14 @@
 import type { Passage } from "../core/content.ts";
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import type { App, DesktopState } from "../desktop/native/helper-protocol.ts";
-import type { Approver } from "../policy/approval.ts";
-import { embedsChromium, isNamed } from "../policy/apps.ts";
-import { bestFits } from "../loop/match.ts";
-import type { Services } from "../loop/services.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { shieldFor } from "../desktop/guards.ts";
+import type { App, DesktopState } from "../desktop/native/helper-protocol.ts";
+import { bestFits } from "../loop/match.ts";
+import { Unsure, whileUnsure } from "../loop/registry.ts";
+import type { Services } from "../loop/services.ts";
+import type { Approver } from "../policy/approval.ts";
+import { embedsChromium, isNamed } from "../policy/apps.ts";
 import { Screenshots } from "./screenshots.ts";
 import { Elements } from "./view/elements.ts";
 import type { Node } from "./view/nodes.ts";
@@ -129,23 +130,23 @@ export class Mac {
   }
 
   /** `locate` for a wait. That runs beside other calls, so it must not change the app that keys go to. */
-  async peek(index: number): Promise<FoundElement> {
+  peek(index: number): Promise<FoundElement> {
     const entry = this.elements.entry(index);
+    const { app, home: extent, ref } = entry.anchor;
     // An item of the menu bar does its work in the window, which is where its effect is then sought.
-    const home = {
-      ...entry.home,
-      withWindow: entry.home.scope === "menubar" && entry.print.role === "menuitem",
-    };
-    const seeking = home.maxNodes === MOST_NODES ? undefined : { ref: entry.ref, maxNodes: MOST_NODES };
-    let snapshot = await this.see(entry.app, { ...home, seeking });
-    let node = this.elements.find(entry, snapshot);
-    // The element now says something else, and what it said may have moved beyond the cut.
-    if (!node && snapshot.look.cut && snapshot.extent.maxNodes !== MOST_NODES) {
-      snapshot = await this.see(entry.app, { ...home, maxNodes: MOST_NODES });
-      node = this.elements.find(entry, snapshot);
-    }
-    if (!node) throw this.elements.stale(index, snapshot);
-    return { snapshot, node };
+    const home = { ...extent, withWindow: extent.scope === "menubar" && entry.context.role === "menuitem" };
+    const seeking = home.maxNodes === MOST_NODES ? undefined : { ref, maxNodes: MOST_NODES };
+    return whileUnsure(async (isLast) => {
+      let snapshot = await this.see(app, { ...home, seeking });
+      let found = this.elements.find(entry, snapshot);
+      // The element now says something else, and what it said may have moved beyond the cut.
+      if (!found.element && !found.isUnsure && snapshot.look.cut && snapshot.extent.maxNodes !== MOST_NODES) {
+        snapshot = await this.see(app, { ...home, maxNodes: MOST_NODES });
+        found = this.elements.find(entry, snapshot);
+      }
+      if (found.element) return { snapshot, node: found.element };
+      throw found.isUnsure && !isLast ? new Unsure() : this.elements.stale(index, snapshot);
+    });
   }
 
   /** The lines of a reading, and for one that was cut, a way to read on. `choose` picks from each reading. */

@@ -3,23 +3,19 @@ import { Buffer } from "node:buffer";
 import { IMAGE_LIMITS, type Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
-import { centreOf, contains, type Point, type Rect, sameFrame } from "../desktop/native/geometry.ts";
-import type { Encoding, HelperProtocol } from "../desktop/native/helper-protocol.ts";
-import { diffLines, isTick } from "../loop/diff.ts";
-import { rowKey } from "../loop/identity.ts";
-import { IndexTable } from "../loop/indexes.ts";
-import type { Services } from "../loop/services.ts";
 import type { Desktop } from "../desktop/desktop.ts";
+import { type Label, LabelIndexes } from "../desktop/labels.ts";
+import { contains, type Point, type Rect, sameFrame } from "../desktop/native/geometry.ts";
+import type { Encoding, HelperProtocol } from "../desktop/native/helper-protocol.ts";
+import { Unsure, whileUnsure } from "../loop/registry.ts";
+import type { Services } from "../loop/services.ts";
+import { inRows } from "../ocr/readings.ts";
 
 export type Source = Omit<HelperProtocol["capture"]["args"], "encodings">;
 
 /** Text that OCR found, and the window that showed it. */
-export interface OcrLabel {
+export interface OcrLabel extends Label {
   source: Source;
-  text: string;
-  /** In points from the corner of the source, so that it follows a window that moves. */
-  box: Rect;
-  windowId?: number;
 }
 
 const FULL_SIZE: Encoding = { format: "png" };
@@ -32,13 +28,10 @@ export const JPEG_FOR_MODEL: Encoding = {
 
 export class Screenshots {
   #latest?: { source: Source; frame: Rect; scale: number };
-  #labels: IndexTable<OcrLabel>;
-  /** The latest labels of each source. One that is found again keeps its index. */
-  #known = new Map<string, OcrLabel[]>();
+  /** By source. */
+  #sources = new Map<string, LabelIndexes<OcrLabel>>();
 
-  constructor(private readonly desktop: Desktop, services: Services) {
-    this.#labels = new IndexTable(services.indexes);
-  }
+  constructor(private readonly desktop: Desktop, private readonly services: Services) {}
 
   /** `longestSide` bounds the image, so that a window or display comes out at one pixel a point. */
   async take(source: Source, longestSide: number, ocr = false): Promise<Result> {
@@ -53,7 +46,7 @@ export class Screenshots {
         } px a point, from screen point ${frame.x},${frame.y}. ` +
         "x, y and region now count in this image's pixels.",
       ],
-      content: full && { lines: this.#linesOf(await this.#read(source, frame, full.base64)) },
+      content: full && { lines: this.#show(source, await this.#read(source, frame, full.base64)) },
       image: { base64: image!.base64, mimeType: "image/jpeg" },
     };
   }
@@ -81,35 +74,44 @@ export class Screenshots {
   }
 
   label(index: number): OcrLabel | undefined {
-    return this.#labels.handleOf(index);
+    return this.#sources.values().map((indexes) => indexes.seenAs(index)).find(Boolean);
   }
 
-  /** Reads the screen again, and gives the label's place if it still says the same there. */
-  async confirm(label: OcrLabel): Promise<Point> {
-    const { frame, labels } = await this.#reread(label.source);
-    if (!labels.includes(label)) {
-      throw new ToolError("element_no_longer_valid", "that text is no longer there. Use a current index.", {
-        details: this.#linesOf(labels),
-      });
-    }
-    const { x, y } = centreOf(label.box);
-    return { x: frame.x + x, y: frame.y + y };
+  /** Reads the screen again, and gives the label's place if it is still what the index was given for. */
+  confirm(index: number): Promise<Point> {
+    const { source } = this.label(index)!;
+    return whileUnsure(async (isLast) => {
+      const { frame, labels } = await this.#reread(source);
+      const found = this.#of(source).find(index, labels);
+      if (found.element) return onScreen(found.element, frame);
+      throw found.isUnsure && !isLast
+        ? new Unsure()
+        : new ToolError("element_no_longer_valid", "that text is no longer there. Use a current index.", {
+          details: this.#show(source, labels),
+        });
+    });
   }
 
   /** The text that came and went since the last reading of the label's source. */
-  async changesAround({ source }: OcrLabel): Promise<Line[]> {
-    const lineOf = (label: OcrLabel) => ({ parts: [label.text], label });
-    const before = this.#known.get(JSON.stringify(source)) ?? [];
-    const { labels } = await this.#reread(source).catch(() => ({ labels: [] }));
-    return diffLines(
-      before.map(lineOf),
-      labels.map(lineOf),
-      ({ label: { box } }) => `${Math.round(box.x / 8)} ${Math.round(box.y / 8)}`,
-    )
-      .filter((change) => !isTick(change)).map(({ mark, line }) => ({
-        mark,
-        parts: [this.#itemOf(line.label)],
-      }));
+  async changesAround(touched: OcrLabel): Promise<Line[]> {
+    const { labels } = await this.#reread(touched.source).catch(() => ({ labels: [] }));
+    const { added, removed } = this.#of(touched.source).show(labels, { touched });
+    return [
+      ...removed.map(([{ text }, index]): Line => ({
+        mark: "-",
+        parts: [{ index, role: "text", name: text }],
+      })),
+      ...added.map(([{ text }, index]): Line => ({
+        mark: "+",
+        parts: [{ index, role: "text", name: text }],
+      })),
+    ];
+  }
+
+  #of(source: Source) {
+    const key = JSON.stringify(source);
+    if (!this.#sources.has(key)) this.#sources.set(key, new LabelIndexes(this.services.indexes));
+    return this.#sources.get(key)!;
   }
 
   async #capture(source: Source, encodings: Encoding[]) {
@@ -132,53 +134,27 @@ export class Screenshots {
   }
 
   async #read(source: Source, frame: Rect, base64: string): Promise<OcrLabel[]> {
-    const readings = await this.desktop.readText(Buffer.from(base64, "base64"));
     const labels: OcrLabel[] = [];
-    for (const { text, x, y, ...size } of readings) {
-      const [width, height] = [size.width * frame.width, size.height * frame.height];
-      const centre = { x: x * frame.width, y: y * frame.height };
+    for (const reading of await this.desktop.readText(Buffer.from(base64, "base64"))) {
       const windowId = source.windowId ??
-        (await this.desktop.helper("windowAt", { x: frame.x + centre.x, y: frame.y + centre.y })).window?.id;
-      labels.push({
-        source,
-        text,
-        box: { x: centre.x - width / 2, y: centre.y - height / 2, width, height },
-        windowId,
-      });
+        (await this.desktop.helper("windowAt", onScreen(reading, frame))).window?.id;
+      labels.push({ ...reading, source, windowId });
     }
-    const earlier = this.#known.get(JSON.stringify(source)) ?? [];
-    const kept = labels.map((label) =>
-      earlier.find((old) =>
-        old.text === label.text && old.windowId === label.windowId &&
-        contains(label.box, centreOf(old.box)) &&
-        rowOf(old, earlier) === rowOf(label, labels)
-      ) ?? label
-    );
-    this.#known.set(JSON.stringify(source), kept);
-    return kept;
+    return labels;
   }
 
   /** Labels that stand side by side share a line. */
-  #linesOf(labels: OcrLabel[]): Line[] {
-    const lines: Line[] = [];
-    for (const [position, label] of labels.entries()) {
-      const last = labels[position - 1];
-      if (last && areLevel(last, label)) lines.at(-1)!.parts.push(this.#itemOf(label));
-      else lines.push({ parts: [this.#itemOf(label)] });
-    }
-    return lines;
-  }
-
-  #itemOf(label: OcrLabel) {
-    return { index: this.#labels.indexOf(label), role: "text", name: label.text };
+  #show(source: Source, labels: OcrLabel[]): Line[] {
+    const indexes = this.#of(source);
+    indexes.show(labels);
+    return inRows(labels).flatMap((row) => [...Map.groupBy(row, ({ windowId }) => windowId).values()]).map((
+      row,
+    ) => ({
+      parts: row.map((label) => ({ index: indexes.indexOf(label), role: "text", name: label.text })),
+    }));
   }
 }
 
-function areLevel(a: OcrLabel, b: OcrLabel): boolean {
-  return a.windowId === b.windowId && Math.abs(centreOf(a.box).y - centreOf(b.box).y) < a.box.height / 2;
-}
-
-/** A "Delete" in the same place may now stand beside something else. */
-function rowOf(label: OcrLabel, all: OcrLabel[]): string {
-  return rowKey(all.filter((other) => areLevel(label, other)).map(({ text }) => text));
+function onScreen({ x, y }: Point, frame: Rect): Point {
+  return { x: frame.x + x * frame.width, y: frame.y + y * frame.height };
 }

@@ -1,13 +1,11 @@
 // The agent runs in an isolated world, where the page's scripts can neither see it nor replace its built-ins.
-import { listenForOwnDoings } from "./acting/attribution.ts";
+import { whileUnsure } from "../loop/registry.ts";
+import { listenToPage } from "./acting/events.ts";
 import { listenToDrags } from "./acting/files.ts";
-import { listenToInput } from "./acting/guard.ts";
-import { listenForActivity } from "./acting/quiet.ts";
-import { listenForToggles } from "./acting/watch.ts";
 import { flushMutations, observe } from "./dom/mutations.ts";
 import { takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
 import { adoptClosedRoot, listenToProbe, syncWithProbe, unexplainedHosts } from "./dom/tree.ts";
-import { elementOf, Stale } from "./identity/handles.ts";
+import { elementOf, registry, Stale } from "./identity/handles.ts";
 import { METHODS } from "./methods.ts";
 import { AGENT_GLOBAL, type AgentAnswer, type AgentRequest, Refusal } from "./protocol.ts";
 import { candidatesFor } from "./reading/excerpt.ts";
@@ -37,8 +35,10 @@ export function installAgent(extras: Methods = {}): void {
         syncWithProbe();
         takeInSecrets();
       }
-      // JSON has no undefined.
-      result.value = await methods[method]!(...args.map((arg) => arg ?? undefined) as never[]);
+      // A request checks its element before it does anything, so it can be repeated. JSON has no undefined.
+      result.value = await whileUnsure(() =>
+        methods[method]!(...args.map((arg) => arg ?? undefined) as never[])
+      );
     } catch (thrown) {
       // `document.open()` leaves no root until the page writes one.
       const error = document.documentElement || thrown instanceof Refusal ? thrown : new Refusal(
@@ -52,6 +52,7 @@ export function installAgent(extras: Methods = {}): void {
         lines: error instanceof Stale ? candidatesFor(error) : error.lines,
       };
     }
+    registry.tickers.noteReply();
     const secrets = isReading ? takeNewSecrets() : [];
     return JSON.stringify({ document: id, url: location.href, secrets, ...result } satisfies AgentAnswer);
   }
@@ -63,12 +64,9 @@ export function installAgent(extras: Methods = {}): void {
       return void (root = document.documentElement);
     }
     root = document.documentElement;
-    listenToInput();
+    listenToPage();
     listenToProbe();
     listenToDrags();
-    listenForActivity();
-    listenForToggles();
-    listenForOwnDoings();
     trackSecretFields();
   }
 

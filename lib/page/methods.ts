@@ -2,18 +2,23 @@
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
 import { type Baseline, baselineFrom } from "./acting/baseline.ts";
 import { commitField, focusToSubmit, readBack, readyField, setDirectly } from "./acting/fields.ts";
-import type { Gesture } from "./acting/evidence.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
-import { describeFocus, focusField } from "./acting/focus.ts";
-import { disarm, driftOfPress, guardNothing } from "./acting/guard.ts";
+import { beginKeys, describeFocus, focusField } from "./acting/focus.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
-import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, dropPoint } from "./acting/pointer.ts";
-import { Patience, untilQuiet } from "./acting/quiet.ts";
+import {
+  aimAt,
+  aimAtPagePoint,
+  aimAtViewportPoint,
+  beginPointer,
+  driftOfPress,
+  dropPoint,
+} from "./acting/pointer.ts";
 import { scroll } from "./acting/scroll.ts";
-import { abandonAction, beginAction, forgetChanges, lateChanges, settle } from "./acting/watch.ts";
+import { pause, settle } from "./acting/settle.ts";
+import { watcher } from "./acting/watcher.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
-import { backdropOf } from "./dom/visibility.ts";
 import { nextFrame } from "./dom/timing.ts";
+import { backdropOf } from "./dom/visibility.ts";
 import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
 import { find, isPresent, locate } from "./reading/find.ts";
@@ -48,7 +53,7 @@ export const METHODS = {
   async snapshot(options: SnapshotOptions) {
     let screen: Baseline | undefined;
     const chunk = await snapshot(options, (lines, skipped) => screen = baselineFrom(lines, skipped));
-    if (options.root === undefined) forgetChanges(false, screen);
+    if (options.root === undefined) watcher.markAsTold(false, screen);
     return chunk;
   },
   readPage,
@@ -58,7 +63,10 @@ export const METHODS = {
   locate,
   excerpts: (handles: number[]) => publish(excerpts(handles.map(elementOf))),
   check: (handles: number[]) => void handles.forEach(elementOf),
-  lateChanges,
+  lateChanges(most?: number) {
+    const { changes, needsView } = watcher.takeLateChanges(most);
+    return { changes: [...watcher.takeFailures(), ...changes], needsView };
+  },
 
   untilLoaded,
   untilDrawn,
@@ -72,23 +80,11 @@ export const METHODS = {
   aimAtViewportPoint,
   beginPointer,
   driftOfPress,
-  begin(gesture: Gesture, handle?: number) {
-    guardNothing();
-    return beginAction(gesture, handle === undefined ? undefined : elementOf(handle));
-  },
-  /** Lets the work of one step of an action finish before the next step. */
-  async pause() {
-    await nextFrame();
-    await untilQuiet(new Patience(1_500));
-  },
-  async settle(patient: boolean, limitMs?: number) {
-    const verdict = disarm();
-    return { ...verdict, ...await settle(patient && !verdict.stopped, limitMs) };
-  },
-  abandon() {
-    disarm();
-    abandonAction();
-  },
+  beginKeys: (handle?: number) => beginKeys(handle === undefined ? undefined : elementOf(handle)),
+  pause,
+  settle,
+  resume: () => watcher.resume(),
+  abandon: () => watcher.end(),
 
   readyField,
   setDirectly,

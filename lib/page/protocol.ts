@@ -6,6 +6,8 @@ import type { Modifier } from "../core/keys.ts";
 export const AGENT_GLOBAL = "noracuAgent";
 
 export const PDF_TYPE = "application/pdf";
+/** The probe logs this just before a dialog that it traced to the action, since the agent cannot answer under one. */
+export const TRACED_DIALOG = "noracu:dialog";
 
 /** The rank of a control that only mentions a target's text. It is offered, but never acted on. */
 export const LOOSE_RANK = 1;
@@ -60,10 +62,4 @@ export class Refusal extends Error {
   constructor(readonly code: ErrorCode, message: string, readonly lines: PageLine[] = []) {
     super(message);
   }
-}
-
-/** The answer to a request that may begin an action. */
-export interface Begun {
-  /** What changed before it began. */
-  late: PageLine[];
 }

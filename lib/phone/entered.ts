@@ -1,7 +1,8 @@
 // What the screen says of text that was typed or pasted.
+import { isAtSameSpot } from "../desktop/labels.ts";
 import { namesSecret } from "../policy/secrets.ts";
 import type { Baseline } from "./evidence.ts";
-import { boxOf, freshLabels, isAtSameSpot, type Label, type Screen } from "./labels.ts";
+import { boxOf, freshLabels, type PhoneLabel, type Screen } from "./labels.ts";
 import { hasAppeared, newPlacesOf, type Place, placesOf, resembles, skeleton } from "./matching.ts";
 import { cellsOf, differences } from "./motion.ts";
 
@@ -55,7 +56,8 @@ export function isSecretField(text: string, before: Baseline, after: Screen): bo
   const names = before.labels.filter((label) => namesSecret(label.text));
   const fresh = freshLabels(before.labels, after.labels);
   const shown = fresh.filter((label) => resembles(label, text));
-  const isNameOf = (name: Label, { y, height }: Label) => name.y < y + height && name.y > y - NAME_REACH;
+  const isNameOf = (name: PhoneLabel, { y, height }: PhoneLabel) =>
+    name.y < y + height && name.y > y - NAME_REACH;
   if (shown.length) return names.some((name) => shown.some((label) => isNameOf(name, label)));
   return differences(before, after, before.restless).size > 0 &&
     (names.length > 0 || !fresh.length && !isOtherScript(text));

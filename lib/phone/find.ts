@@ -1,6 +1,6 @@
 import { NOT_DELIVERED } from "../core/delivery.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { judge } from "../loop/evidence.ts";
+import { judge, showsEffect } from "../loop/evidence.ts";
 import { Fit } from "../loop/match.ts";
 import { scrollOnce } from "./gestures.ts";
 import type { Screen } from "./labels.ts";
@@ -25,7 +25,7 @@ export async function find(phone: Phone, call: Call, text: string, scrolling: bo
       turn ??= await phone.begin(call);
       const after = await scrollOnce(phone, turn, await phone.baseline(turn), "down", SEARCH.step);
       screen = after.screen;
-      if (after.effect) moves++;
+      if (showsEffect(after.observations)) moves++;
       else reason = "the list moves no further";
     }
   }

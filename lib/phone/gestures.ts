@@ -3,6 +3,7 @@ import type { Call, Result } from "../core/tool.ts";
 import { dragSteps, wait } from "../desktop/input.ts";
 import type { Point } from "../desktop/native/geometry.ts";
 import { type InputStep, SCROLL_PHASE } from "../desktop/native/helper-protocol.ts";
+import { showsEffect } from "../loop/evidence.ts";
 import { heightOf, widthOf } from "../ocr/raster.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
@@ -29,7 +30,7 @@ export async function swipe(phone: Phone, call: Call, ends: [Spot, Spot], expect
 
   const after = await phone.settle(turn, before, ends[0]);
   const result = phone.report(after, { scrolled: true });
-  if (!after.effect && isSideways && ends[0].x <= before.area.safe.left + 0.03) {
+  if (!showsEffect(after.observations) && isSideways && ends[0].x <= before.area.safe.left + 0.03) {
     result.notes!.push("swipes from the edge do nothing through Mirroring; tap the back button");
   }
   return result;
@@ -43,7 +44,9 @@ export async function scroll(
   const turn = await phone.begin(call, expect);
   const after = await scrollOnce(phone, turn, await phone.baseline(turn, expect), direction, distance);
   const result = phone.report(after, { scrolled: true });
-  if (!after.effect) result.notes!.push("nothing moved: this is the end, or it does not scroll that way");
+  if (!showsEffect(after.observations)) {
+    result.notes!.push("nothing moved: this is the end, or it does not scroll that way");
+  }
   return result;
 }
 

@@ -1,8 +1,9 @@
 // Finding the model's words among what OCR read.
 import { escapePattern } from "../core/text.ts";
-import { inRows } from "../ocr/readings.ts";
+import { isAtSameSpot } from "../desktop/labels.ts";
 import { bestFits, comparable, Fit, fitter } from "../loop/match.ts";
-import { isAtSameSpot, type Label } from "./labels.ts";
+import { inRows } from "../ocr/readings.ts";
+import type { PhoneLabel } from "./labels.ts";
 
 /** What the English model makes of letters that it lacks, besides the bare letter or é. */
 const MISREAD = new Map(
@@ -18,12 +19,12 @@ const MISREAD = new Map(
 );
 
 /** The labels that fit best. Failing any, those that fit as OCR may have misread the text. */
-export function labelsFitting(wanted: string, labels: Label[]): Label[] {
+export function labelsFitting(wanted: string, labels: PhoneLabel[]): PhoneLabel[] {
   const fits = bestFits(wanted, labels, ({ text }) => text);
   return fits.length ? fits : bestFits(withBars(wanted), labels, ({ text }) => corrected(text, wanted));
 }
 
-export function fitOf(wanted: string, { text }: Label): Fit {
+export function fitOf(wanted: string, { text }: PhoneLabel): Fit {
   return Math.max(
     fitter(wanted)(text),
     Math.min(Fit.Whole, fitter(withBars(wanted))(corrected(text, wanted))),
@@ -31,7 +32,7 @@ export function fitOf(wanted: string, { text }: Label): Fit {
 }
 
 /** Whole words, which may wrap onto the next line. */
-export function isShown(wanted: string, labels: Label[]): boolean {
+export function isShown(wanted: string, labels: PhoneLabel[]): boolean {
   const all = labels.map(({ text }) => text).join(" ");
   return fitOf(wanted, { ...labels[0]!, text: all }) >= Fit.Words;
 }
@@ -64,13 +65,13 @@ export function skeleton(text: string): string {
 
 /** Where a text stands: the label in which it starts, and the skeletons of what that has before and after it. */
 export interface Place {
-  label: Label;
+  label: PhoneLabel;
   lead: string;
   trail: string;
 }
 
 /** Each place below the status bar where the text stands whole. */
-export function placesOf(text: string, all: Label[]): Place[] {
+export function placesOf(text: string, all: PhoneLabel[]): Place[] {
   const wanted = skeleton(text);
   const rows = inRows(all.filter(({ inStatusBar }) => !inStatusBar))
     .map((row) => row.map((label) => ({ label, said: skeleton(label.text) })).filter(({ said }) => said));
@@ -103,21 +104,21 @@ export function placesOf(text: string, all: Label[]): Place[] {
 }
 
 /** The places at spots where the text shows more often than before. None if it only moved. */
-export function newPlacesOf(text: string, before: Label[], after: Label[]): Place[] {
+export function newPlacesOf(text: string, before: PhoneLabel[], after: PhoneLabel[]): Place[] {
   const [earlier, now] = [placesOf(text, before), placesOf(text, after)];
-  const countAt = (spot: Label, places: Place[]) =>
+  const countAt = (spot: PhoneLabel, places: Place[]) =>
     places.filter(({ label }) => isAtSameSpot(label, spot)).length;
   return now.length > earlier.length
     ? now.filter(({ label }) => countAt(label, now) > countAt(label, earlier))
     : [];
 }
 
-export function hasAppeared(text: string, before: Label[], after: Label[]): boolean {
+export function hasAppeared(text: string, before: PhoneLabel[], after: PhoneLabel[]): boolean {
   return newPlacesOf(text, before, after).length > 0;
 }
 
 /** Whether a label could give the text away: whole, in part, misread or autocorrected. */
-export function resembles(label: Label, text: string): boolean {
+export function resembles(label: PhoneLabel, text: string): boolean {
   const [said, typed] = [skeleton(label.text), skeleton(text)];
   if (!said || !typed) return false;
   if (said.includes(typed) || typed.includes(said)) return true;
@@ -126,7 +127,7 @@ export function resembles(label: Label, text: string): boolean {
 }
 
 /** Whether a label holds most of a secret. Stricter than `resembles`, because it is asked of every later screen. */
-export function reveals(label: Label, secret: string): boolean {
+export function reveals(label: PhoneLabel, secret: string): boolean {
   const [said, typed] = [skeleton(label.text), skeleton(secret)];
   if (typed.length < 8) {
     return typed.length >= 3 && said === typed || typed.length >= 6 && said.includes(typed);

@@ -3,19 +3,21 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { sendInput } from "../desktop/input.ts";
+import type { LabelInput } from "../desktop/labels.ts";
 import { type Point, sameFrame } from "../desktop/native/geometry.ts";
 import type { InputStep } from "../desktop/native/helper-protocol.ts";
-import { judge } from "../loop/evidence.ts";
+import { judge, type Observation } from "../loop/evidence.ts";
 import type { Services } from "../loop/services.ts";
+import { TICK_MS } from "../loop/tickers.ts";
 import type { Spot } from "./area.ts";
 import { Camera, type Picture } from "./capture.ts";
-import { type Baseline, COUNTER_PERIOD_MS, effectOn, type Evidence, leftAlone } from "./evidence.ts";
+import { type Baseline, leftAlone, observe } from "./evidence.ts";
 import { bringForward, focusedMirror, isReadable, openMirror } from "./guards.ts";
 import { labelsOf, type Screen } from "./labels.ts";
 import { isShown } from "./matching.ts";
 import { inspectMirror, type LiveMirror, type Mirror, NOT_LIVE, requireLive } from "./mirror.ts";
 import { differences, widened } from "./motion.ts";
-import { type Cause, PhoneView } from "./view.ts";
+import { PhoneView } from "./view.ts";
 
 /** A screen that still moves after this many reads is taken for a video. */
 const MOST_READS = 3;
@@ -29,7 +31,7 @@ export interface Turn {
 /** The screen after input. */
 export interface Settled {
   screen: Screen;
-  effect: Evidence;
+  observations: Observation[];
   isMoving: boolean;
   touched?: Spot;
 }
@@ -137,24 +139,26 @@ export class Phone {
       throw new ToolError("mirror_not_live", `the input went out, and then ${NOT_LIVE[now.state]}`);
     }
     this.#undisturbed = screen;
-    let effect = effectOn(before, screen, isMoving, touched);
-    if (effect === "number") {
-      await sleep(COUNTER_PERIOD_MS, call.signal);
+    let seen = observe(before, screen, isMoving, touched);
+    if (seen.isPending) {
+      await sleep(TICK_MS, call.signal);
       const { running } = leftAlone(screen, await this.look({ call, mirror }));
-      effect = effectOn({ ...before, running: [...before.running, ...running] }, screen, isMoving, touched);
+      seen = observe({ ...before, running: [...before.running, ...running] }, screen, isMoving, touched);
     }
-    return { screen, isMoving, effect, touched };
+    return { screen, isMoving, observations: seen.observations, touched };
   }
 
-  report({ screen, effect, isMoving, touched }: Settled, cause: Cause = { touched }): Result {
+  report({ screen, observations, isMoving, touched }: Settled, input: LabelInput = { touched }): Result {
+    const isOnlyPicture = observations.length === 1 && observations[0]!.kind === "appearance";
     const notes = [
-      ...effect === "picture" && !cause.scrolled ? ["the picture changed, but no text did"] : [],
+      ...isOnlyPicture && !input.scrolled ? ["the picture changed, but no text did"] : [],
       ...isMoving ? ["the screen is still moving"] : [],
     ];
     return {
-      outcome: judge({ isGoalMet: effect !== undefined }),
+      outcome: judge({ observations }),
+      isBusy: isMoving,
       notes,
-      ...this.view.report(screen.labels, cause),
+      ...this.view.report(screen.labels, input),
     };
   }
 

@@ -2,9 +2,10 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { clickSteps } from "../desktop/input.ts";
 import { asWholeWords, comparable, Fit } from "../loop/match.ts";
+import { whileUnsure } from "../loop/registry.ts";
 import { pointAt, type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
-import type { Label, Screen } from "./labels.ts";
+import type { PhoneLabel, Screen } from "./labels.ts";
 import { fitOf, labelsFitting } from "./matching.ts";
 import { cellsOf } from "./motion.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
@@ -24,19 +25,17 @@ export interface TapTarget {
 /** Where to press, and the label that put it there. */
 export interface TapPoint {
   spot: Spot;
-  label?: Label;
+  label?: PhoneLabel;
 }
 
 export async function touch(phone: Phone, call: Call, target: TapTarget, holdMs: number): Promise<Result> {
-  if (target.element_index !== undefined) phone.view.seenAs(target.element_index);
-  const aimAt = (screen: Screen) => aimOf(phone, screen, target);
-  const { after } = await press(
-    phone,
-    await phone.begin(call, target.expect, aimAt),
-    aimAt,
-    holdMs,
-    target.expect,
-  );
+  if (target.element_index !== undefined) phone.view.requireKnown(target.element_index);
+  let turn: Turn | undefined;
+  const { after } = await whileUnsure(async (isLast) => {
+    const aimAt = (screen: Screen) => aimOf(phone, screen, target, !isLast);
+    turn ??= await phone.begin(call, target.expect, aimAt);
+    return press(phone, turn, aimAt, holdMs, target.expect);
+  });
   return phone.report(after);
 }
 
@@ -73,14 +72,21 @@ function isQuietAround({ spot, label }: TapPoint, { restless }: Baseline): boole
   return restless.isDisjointFrom(cellsOf({ left: 0, top, right: 1, bottom }));
 }
 
-function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: TapTarget): TapPoint {
+function aimOf(
+  phone: Phone,
+  screen: Screen,
+  { element_index, text, x, y }: TapTarget,
+  mayWatch: boolean,
+): TapPoint {
   const { labels } = screen;
-  if (element_index !== undefined) return aimAtLabel(screen, phone.view.resolve(element_index, labels));
+  if (element_index !== undefined) {
+    return aimAtLabel(screen, phone.view.resolve(element_index, labels, mayWatch));
+  }
   if (text === undefined) return { spot: reachable(screen, { x: x!, y: y! }, 0) };
 
   const fits = labelsFitting(text, labels);
   if (fits.length === 1) {
-    const [label] = fits as [Label];
+    const [label] = fits as [PhoneLabel];
     if (fitOf(text, label) > Fit.Words) return aimAtLabel(screen, label);
     // The words may be a link, but "Settings" must not press "Erase All Content and Settings".
     throw new ToolError(
@@ -102,12 +108,12 @@ function aimOf(phone: Phone, screen: Screen, { element_index, text, x, y }: TapT
 }
 
 /** At a name's icon, if it has one. */
-export function aimAtLabel(screen: Screen, label: Label): TapPoint {
+export function aimAtLabel(screen: Screen, label: PhoneLabel): TapPoint {
   const spot = label.icon ?? { x: label.x, y: label.y };
   return { label, spot: reachable(screen, spot, label.height * screen.frame.height / 2) };
 }
 
-function xOfWords(label: Label, words: string): number {
+function xOfWords(label: PhoneLabel, words: string): number {
   const [all, part] = [comparable(label.text), comparable(words)];
   const start = all.search(asWholeWords(part));
   return label.x + label.width * (start < 0 ? 0 : (start + part.length / 2) / all.length - 0.5);

@@ -1,18 +1,19 @@
 // Text that replies keep from the model: what it typed, and what a paste brought in place of that.
-import { freshLabels, isAtSameSpot, type Label } from "./labels.ts";
+import { isAtSameSpot } from "../desktop/labels.ts";
+import { freshLabels, type PhoneLabel } from "./labels.ts";
 import { hasAppeared, resembles, reveals, skeleton } from "./matching.ts";
 
 export interface TypedText {
   text: string;
   /** The screen right before the first key. */
-  before: Label[];
+  before: PhoneLabel[];
   isPaste: boolean;
   /** An app's name is no secret, and the model must see what Spotlight lists for it. */
   mayShow: boolean;
 }
 
 /** `isStray`: it came with a paste but is not the text, so it may be the phone's older clipboard. */
-type Hidden = { label: Label; isStray: boolean };
+type Hidden = { label: PhoneLabel; isStray: boolean };
 
 const MOST_REMEMBERED = 200;
 
@@ -33,7 +34,7 @@ export class Withheld {
   }
 
   /** Takes every screen that is read. */
-  notice(labels: Label[]): void {
+  notice(labels: PhoneLabel[]): void {
     if (!this.#pending) return;
     const { text, before, isPaste, mayShow } = this.#pending;
     const isStray = isPaste && !hasAppeared(text, before, labels);
@@ -48,13 +49,13 @@ export class Withheld {
   }
 
   /** The model asked to read these. Secrets stay hidden. */
-  release(labels: Label[]): void {
+  release(labels: PhoneLabel[]): void {
     const isKept = (hidden: Hidden) => !labels.some((label) => covers(hidden, label));
     if (this.#pending?.hidden.every(isKept) === false) this.stopWatching();
     this.#hidden = this.#hidden.filter(isKept);
   }
 
-  has(label: Label): boolean {
+  has(label: PhoneLabel): boolean {
     return this.#secrets.some((secret) => reveals(label, secret)) ||
       this.#all().some((hidden) => covers(hidden, label));
   }
@@ -65,7 +66,7 @@ export class Withheld {
 }
 
 /** An edit leaves the text at its spot. A stray is followed wherever it goes. */
-function covers({ label: hidden, isStray }: Hidden, label: Label): boolean {
+function covers({ label: hidden, isStray }: Hidden, label: PhoneLabel): boolean {
   return isAtSameSpot(hidden, label) && resembles(label, hidden.text) ||
     isStray && skeleton(label.text) === skeleton(hidden.text);
 }

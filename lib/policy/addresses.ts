@@ -41,10 +41,17 @@ export const NON_PUBLIC_URL_WILDCARDS = [
   ...LOCAL_SUFFIXES.flatMap((suffix) => ["/", ":", "./", ".:"].map((end) => `*://*.${suffix}${end}*`)),
 ];
 
+let last: { host: string; zone: Zone } | undefined;
 let lists: Record<"forbidden" | "local", BlockList> | undefined;
 
 /** `host` is spelled as a parsed URL spells it, which already folds decimal, octal and hex addresses into one form. */
 export function zoneOfHost(host: string): Zone {
+  // Judging an address takes as long as a request to a page, whose every answer is judged.
+  if (last?.host !== host) last = { host, zone: classify(host) };
+  return last.zone;
+}
+
+function classify(host: string): Zone {
   const bare = host.replace(/^\[|\]$/g, "").replace(/\.+$/, "");
   if (!isIP(bare)) {
     if (FORBIDDEN_NAMES.includes(bare)) return "forbidden";

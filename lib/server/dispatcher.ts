@@ -1,5 +1,6 @@
 import { REPLY_CHARS } from "../core/arguments.ts";
 import { attempt } from "../core/attempt.ts";
+import { joinPassages, type Line } from "../core/content.ts";
 import { NOT_DELIVERED } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
 import { log } from "../core/log.ts";
@@ -13,7 +14,7 @@ import { Replies, type Reply } from "./replies.ts";
 import { asToolError, failureReport, type Report, reportOf } from "./report.ts";
 import { type Caller, maxCharsOf, type Plan, Runner } from "./runner.ts";
 import { inputSchema, parseArguments } from "./schema.ts";
-import { combineSteps, RUN_STEPS, type Step, stepsSchema } from "./steps.ts";
+import { combineSteps, newsOf, RUN_STEPS, type Step, stepsSchema } from "./steps.ts";
 import { openTrace, type Trace } from "./trace.ts";
 
 /** The one way to a tool, for MCP, `noracu call` and `run_steps` alike. */
@@ -23,6 +24,7 @@ export class Dispatcher {
   #runner: Runner;
   #replies: Replies;
   #trace?: Trace;
+  #unheard: Line[] = [];
 
   constructor(private readonly layers: Layer[], private readonly services: Services) {
     for (const { tools, surface } of layers) {
@@ -64,10 +66,11 @@ export class Dispatcher {
       const surface = this.#replies.surfaceOf(cursor) ?? plan.surface;
       return this.#runner.inTurn(surface, () => this.#replies.follow(cursor, maxCharsOf(plan)));
     }
-    const [{ result, error, outcome }] = await this.#runner.run([plan], caller) as [Step];
+    const steps = await this.#runner.run([plan], caller);
+    const [{ result, error, outcome }] = steps as [Step];
     if (error) logFailure(error, name);
     const report: Report = result ? reportOf(result) : failureReport(error!, outcome);
-    return this.#replies.compose(report, maxCharsOf(plan), plan.surface);
+    return this.#replies.compose(this.#withUnheard(report, steps, caller), maxCharsOf(plan), plan.surface);
   }
 
   async #runSteps(raw: unknown, caller: Caller): Promise<Reply> {
@@ -93,7 +96,22 @@ export class Dispatcher {
     const last = done.at(-1);
     if (last?.error) logFailure(last.error, last.tool);
     const maxChars = Math.max(...plans.map(maxCharsOf));
-    return this.#replies.compose(combineSteps(done, plans.length), maxChars, last?.surface);
+    return this.#replies.compose(
+      this.#withUnheard(combineSteps(done, plans.length), done, caller),
+      maxChars,
+      last?.surface,
+    );
+  }
+
+  /** No client reads the reply to a call that it has cancelled, so that call's news leads the next reply. */
+  #withUnheard(report: Report, steps: Step[], { signal }: Caller): Report {
+    if (signal?.aborted) this.#unheard.push(...newsOf(steps));
+    if (signal?.aborted || !this.#unheard.length) return report;
+    const divider = report.body.lines.length ? [{ lead: "(this call)", parts: [] }] : [];
+    return {
+      ...report,
+      body: joinPassages([{ lines: [...this.#unheard.splice(0), ...divider] }, report.body]),
+    };
   }
 
   #plan(name: string, raw: unknown): Plan {

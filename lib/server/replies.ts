@@ -86,7 +86,15 @@ export class Replies {
 
 function readOnce(rest: NonNullable<Unsent["rest"]>): NonNullable<Unsent["rest"]> {
   let read: ReturnType<typeof rest.pull> | undefined;
-  return { about: rest.about, pull: (chars) => read ??= rest.pull(chars) };
+  return {
+    about: rest.about,
+    pull: (chars) =>
+      read ??= rest.pull(chars).catch((error) => {
+        // A dialog or a busy page passes, and the cursor can then be followed.
+        read = undefined;
+        throw error;
+      }),
+  };
 }
 
 function fenced(lines: string[]): string[] {

@@ -7,6 +7,8 @@ import { isVerified, judge } from "../loop/evidence.ts";
 import { mergeChanges } from "../loop/merge.ts";
 import { outcomeLine, type Report } from "./report.ts";
 
+const MOST_UNHEARD_LINES = 30;
+
 export const stepsSchema = z.strictObject({
   steps: z.array(
     z.strictObject({ tool: z.string().max(100), arguments: z.record(z.string(), z.unknown()).optional() }),
@@ -48,6 +50,16 @@ export function combineSteps(steps: Step[], planned: number): Report {
   // Clients cap the size of a reply, and two full images can pass that cap.
   if (images.length > 1) head.push("only the last screenshot is attached");
   return { head, body: joinPassages(passages), images: images.slice(-1), code: failure?.code };
+}
+
+/** What steps did and saw happen, without what they only read. */
+export function newsOf(steps: Step[]): Line[] {
+  return steps.flatMap(({ tool, outcome, result: { events = [], changes = [], view } = {} }) => {
+    const lines = [...events, ...changes, ...view?.lines.slice(0, 1) ?? []].slice(0, MOST_UNHEARD_LINES);
+    const wasSent = outcome && outcome.delivery !== "not_delivered";
+    const lead = `(the cancelled ${tool}${wasSent ? `: ${outcomeLine(outcome)}` : ""})`;
+    return wasSent || lines.length ? [{ lead, parts: [] }, ...lines] : [];
+  });
 }
 
 /** The weakest claim that holds for the batch as a whole. */

@@ -110,13 +110,13 @@ browserSuite("an index names what the model saw", {
     ];
     for (const change of changes) {
       const view = await open(
-        `<div><button>Delete</button></div><h1 id="title">Invoice 7</h1><nav><button>Menu</button></nav>`,
+        `<div><button>Delete</button></div><h1 id="title">Invoice 7</h1><nav><a href="/menu" onclick="return false">Menu</a></nav>`,
       );
       await site.run(change);
       await noracu.fails("element_no_longer_valid", "browser_click", {
         element_index: view.index('button "Delete"'),
       });
-      await noracu.ok("browser_click", { element_index: view.index('button "Menu"') });
+      await noracu.ok("browser_click", { element_index: view.index('link "Menu"') });
     }
   },
 
@@ -199,11 +199,13 @@ browserSuite("an index names what the model saw", {
     await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first });
   },
 
-  async "times are not identity, unless they are all that differs"({ noracu, site, open }) {
+  async "a time is identity, unless its markup gives the moment that it stands for"({ noracu, site, open }) {
     const [ann] = deleteButtons(
-      await open(list(SHAPES["list items"], ["Ann, 2 minutes ago", "Bob, 10:01:02"])),
+      await open(
+        list(SHAPES["list items"], ['Ann, <time datetime="2027-01-02T10:00">2 minutes ago</time>', "Bob"]),
+      ),
     );
-    await site.run(`show(["Ann, 3 minutes ago", "Bob, 10:01:09"])`);
+    await site.run(`document.querySelector("time").textContent = "3 minutes ago"`);
     await noracu.ok("browser_click", { element_index: ann });
 
     const [early] = deleteButtons(await open(list(SHAPES["list items"], ["Slot 9:00", "Slot 9:30"])));
@@ -271,14 +273,21 @@ browserSuite("an index names what the model saw", {
     await noracu.ok("browser_click", { element_index: view.index('button "Save"') });
   },
 
-  async "a calendar pages on under one index"({ noracu, open }) {
+  async "a control that pages on gets a new index in each reply, and its neighbour keeps its own"(
+    { noracu, open },
+  ) {
     const view = await open(
       `<div><h2 id="month">January 2027</h2><button onclick="go(-1)">Earlier</button><button onclick="go(1)">Later</button></div>
       <script>let at = 0; const go = (by) => month.textContent = ["January", "February", "March"][at += by] + " 2027"</script>`,
     );
-    for (const [name, month] of [["Later", "February"], ["Later", "March"], ["Earlier", "February"]]) {
-      (await noracu.ok("browser_click", { element_index: view.index(`button "${name}"`) })).has(month);
+    let reply = view;
+    for (const month of ["February", "March"]) {
+      reply = (await noracu.ok("browser_click", { element_index: reply.index('button "Later"') })).has(month);
     }
+    await noracu.fails("element_no_longer_valid", "browser_click", {
+      element_index: view.index('button "Later"'),
+    });
+    (await noracu.ok("browser_click", { element_index: view.index('button "Earlier"') })).has("February");
   },
 
   async "a reused pane or dialog is another one"({ noracu, site, open }) {

@@ -80,7 +80,10 @@ browserSuite("outcomes are evidence", {
         <div id="note"></div><div>${control}</div><script>go = () => clicks.push(1)</script>`,
       );
       await noracu.ok("browser_fill", { selector: "input", value: "x" });
-      (await click(noracu, "Send")).has(/^delivered_verified/).lacks("got no click");
+      // The message is the field's doing, and no effect of the click.
+      (await click(noracu, "Send")).has(
+        control.includes("href") ? /^delivered_verified/ : /^delivered_unverified/,
+      ).lacks("got no click");
       assert.deepEqual(await site.run("clicks"), [1]);
     }
   },

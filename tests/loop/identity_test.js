@@ -2,32 +2,12 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { diffLines, lineKey } from "../../lib/loop/diff.ts";
 import { mergeChanges } from "../../lib/loop/merge.ts";
-import { rowContinues, withoutTimes } from "../../lib/loop/identity.ts";
+import { rowContinues } from "../../lib/loop/identity.ts";
 import { holds } from "../support/seeded.js";
 
 const among = (row, ...siblings) => ({
   row: row.split("|"),
   siblings: siblings.map((sibling) => sibling.split("|")),
-});
-
-Deno.test("clocks and relative times are masked, and other numbers are not", () => {
-  for (
-    const time of [
-      "9:05",
-      "09:05:59",
-      "9:05 PM",
-      "3 minutes ago",
-      "an hour ago",
-      "in 2 days",
-      "just now",
-      "1h 5m left",
-    ]
-  ) {
-    assert.equal(withoutTimes(`Sent ${time}.`.replace(/\.$/, "!")), "Sent ⏲!");
-  }
-  for (const text of ["Invoice 905", "2027-01-02", "$9.05", "3 items left", "in 2 parts"]) {
-    assert.equal(withoutTimes(text), text);
-  }
 });
 
 Deno.test("a row goes on when only what an action would change has changed", () => {

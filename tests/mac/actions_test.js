@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { sleep } from "../../lib/core/deadline.ts";
+import { TICK_MS } from "../../lib/loop/tickers.ts";
 import { Element } from "../rigs/element.js";
 import { menuItem } from "../rigs/menus.js";
 import { macTest } from "../rigs/session.js";
@@ -21,6 +23,8 @@ macTest("a form is filled in the background, moving neither pointer nor focus", 
     ]
   ) (await set(label, value)).has("delivered_verified retry=safe", shown);
 
+  // A window that has been at rest for a while needs no second look.
+  await sleep(TICK_MS);
   const trips = scene.counts.engineRequests;
   (await mac.ok("mac_click", { element_index: view.index('button "Create"') })).has(
     "delivered_verified retry=unsafe",
@@ -70,22 +74,19 @@ macTest("only an effect that the click explains verifies it", async (mac, scene)
   ]);
   const view = await mac.ok("mac_ax_state", { app: "Clock" });
 
+  const nothing = () => mac.ok("mac_click", { element_index: view.index('button "Nothing"') });
+  assert.equal((await nothing()).text, "delivered_unverified retry=unsafe");
+  // Once the clock is known for one, it costs no more looks.
   const trips = scene.counts.engineRequests;
-  assert.equal(
-    (await mac.ok("mac_click", { element_index: view.index('button "Nothing"') })).text,
-    "delivered_unverified retry=unsafe",
-  );
+  window.add(ui.text("Late news"));
+  (await nothing()).has("delivered_unverified", '+ "Late news"');
   assert.equal(scene.counts.engineRequests - trips, 3);
-  status.set("AXValue", "Late news");
-  (await mac.ok("mac_click", { element_index: view.index('button "Nothing"') })).has(
-    "delivered_unverified",
-    '~ "Late news"',
-  );
   (await mac.ok("mac_click", { element_index: view.index('button "Load"') })).has(
     "delivered_verified",
     "Loaded",
-  ).lacks("busy");
-  assert.deepEqual([app.received.length, scene.counts.engineRequests - trips], [3, 9]);
+  )
+    .lacks("busy");
+  assert.equal(app.received.length, 3);
 });
 
 macTest("a save sheet blocks its window, and new and closed windows are reported", async (mac, scene) => {

@@ -83,9 +83,9 @@ macTest("under an input method, text is pasted and Return is still pressed", asy
 
 macTest("a secure field is never read or echoed, wherever the app copies it", async (mac, scene) => {
   const form = scene.app("Sign Up");
+  form.find("Clause 1").set("AXValue", () => `You chose ${form.find("password").text}`);
   const view = await mac.ok("mac_ax_state", { app: "Sign Up" });
   const element_index = view.index('textbox "Password:"');
-  form.find("Clause 1").set("AXValue", () => `You chose ${form.find("password").text}`);
   const replies = [
     await mac.ok("mac_set_value", { element_index, value: "first-secret" }),
     await mac.ok("mac_type", { element_index, text: "second-secret", replace: true, mechanism: "physical" }),

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { isEntered, isSecretField } from "../../lib/phone/entered.ts";
-import { effectOn, leftAlone } from "../../lib/phone/evidence.ts";
+import { leftAlone, observe } from "../../lib/phone/evidence.ts";
 import { placesOf } from "../../lib/phone/matching.ts";
 import { cellsOf } from "../../lib/phone/motion.ts";
 import { PhoneView } from "../../lib/phone/view.ts";
+import { judge } from "../../lib/loop/evidence.ts";
 import { IndexCounter } from "../../lib/loop/indexes.ts";
 import { screenOf } from "./screens.js";
 
@@ -47,34 +48,33 @@ Deno.test("an index ends when the page, the question, the amount or the time slo
   }
 });
 
-Deno.test("an index outlives a count, a clock, a covered title and the action's own change", () => {
-  const tapped = (view, labels) => view.report(labels, { touched: { x: 0.5, y: 0.8 } });
-  const under = (title) => [...title ? [[title, 0.2, LARGE]] : [], ["Next", 0.8]];
-  assert(survives(under("Inbox (3)"), under("Inbox (4)")));
-  assert(survives(under("9:41"), under("9:42")));
-  assert(survives(under("Inbox"), under()));
-  assert(survives(under("12"), under("123"), tapped));
+Deno.test("an index outlives a keypad's display and the action's own change to its row", () => {
+  const tapped = (y) => (view, labels) => view.report(labels, { touched: { x: 0.5, y } });
+  const under = (title) => [[title, 0.2, LARGE], ["Next", 0.8]];
+  assert(survives(under("12"), under("123"), tapped(0.6)));
   const row = (value) => [["Milk", 0.8], [value, 0.8, CENTRED], ["Add", 0.8, RIGHT]];
-  assert(survives(row("$1.50"), row("$3.00"), tapped));
+  assert(survives(row("$1.50"), row("$3.00"), tapped(0.8)));
 });
 
-Deno.test("a running number, a long banner and another reading of the same pixels are no effect", () => {
-  const touched = { x: 0.5, y: 0.8 };
-  const at = (share, takenAt) => screenOf([[`Downloading ${share}%`, 0.4], ["Cancel", 0.8]], takenAt);
-  const effect = (earlier) =>
-    effectOn({ ...at(45, 5_000), ...leftAlone(earlier, at(45, 5_000)) }, at(46), false, touched);
-  assert.equal(effect(at(41, 0)), undefined);
-  assert.equal(effect(at(45, 4_900)), "number");
-  const rested = at(45, 5_000);
-  assert.equal(effectOn({ ...rested, ...leftAlone(at(45, 0), rested) }, at(46), false, touched), "text");
+Deno.test("a running number, a banner, text far from the touch and another reading of the same pixels are no effect", () => {
+  const verdict = (before, after, y) => {
+    const { observations, isPending } = observe(before, after, false, { x: 0.12, y });
+    return isPending ? "pending" : judge({ observations }).reason;
+  };
+  const at = (share, takenAt) => screenOf([[`Downloading ${share}%`, 0.75], ["Cancel", 0.8]], takenAt);
+  const since = (earlier) => verdict({ ...at(45, 5_000), ...leftAlone(earlier, at(45, 5_000)) }, at(46), 0.8);
+  assert.equal(since(at(41, 0)), "noEffect");
+  assert.equal(since(at(45, 4_900)), "pending");
 
   const page = [["Wi-Fi", 0.5]];
   const banner = [0.12, 0.16, 0.2, 0.24, 0.28].map((y) => ["A long message", y]);
-  const on = (lines) => effectOn(screenOf(page), screenOf(lines), false, touched);
-  assert.equal(on([...banner, ...page]), undefined);
-  assert.equal(on([["Saved", 0.28], ...page]), "text");
-  assert.equal(on([["Wi-Fj", 0.5, { drawn: "Wi-Fi" }]]), undefined);
-  assert.equal(on([["Wi-Fj", 0.5]]), "text");
+  const on = (lines) => verdict(screenOf(page), screenOf(lines), 0.5);
+  assert.equal(on([...banner, ...page]), "noEffect");
+  assert.equal(on([...page, ["A message arrives", 0.8]]), "notTraced");
+  assert.equal(on([...page, ["Joining Wi-Fi", 0.8]]), "effectSeen");
+  assert.equal(on([...page, ["Saved", 0.55]]), "effectSeen");
+  assert.equal(on([["Wi-Fj", 0.5, { drawn: "Wi-Fi" }]]), "noEffect");
+  assert.equal(on([["Wi-Fj", 0.5]]), "effectSeen");
 });
 
 Deno.test("text is entered only where the keys explain what stands around it", () => {

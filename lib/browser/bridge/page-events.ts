@@ -101,8 +101,6 @@ export class TabEvents {
         return state.remarks.add(NEEDS[event.need](this.tab.driver.realInput));
       case "leaving":
         return frame.id || (state.isRefreshing = this.#leavesByItself = event.isByItself);
-      case "reached":
-        return this.tab.tellFrames("noteReach").catch(() => {});
       case "link":
         return state.holdsRefused || this.#follow(event.url);
       case "chooser":

@@ -72,10 +72,15 @@ export class ChromiumDriver implements Driver {
   ): Promise<ChromiumDriver> {
     const driver = new ChromiumDriver(context, connection, options);
     connection.browser.on("close", () => driver.isOpen = false);
+    const probe = Deno.readTextFileSync(assetPath("page-probe.js"));
+    // An app that was attached to has its documents already.
+    for (const frame of options.isOwn ? [] : context.pages().flatMap((page) => page.frames())) {
+      frame.evaluate(probe).catch(() => {});
+    }
     try {
       await Promise.all([
         // Given a path, Playwright would name the script by it, for any page to read in a stack trace.
-        context.addInitScript({ content: Deno.readTextFileSync(assetPath("page-probe.js")) }),
+        context.addInitScript({ content: probe }),
         guardRequests(
           connection.browser,
           context,

@@ -30,17 +30,24 @@ export class ChromiumInput implements Input {
     { button, count, modifiers }: Press,
     drift?: () => Promise<Point>,
   ): Promise<void> {
-    if (drift && button === "left" && count === 1 && !modifiers.length) {
-      await this.move(point);
-      await this.#sendButton("mousePressed", point, LEFT);
-      // No move comes between, since one with the button down can start a drag.
-      const { x, y } = await drift().catch(() => ({ x: 0, y: 0 }));
-      return this.#sendButton("mouseReleased", { x: point.x + x, y: point.y + y }, LEFT);
-    }
+    const presses = Array.from({ length: count }, (_, earlier) => ({
+      button,
+      clickCount: earlier + 1,
+      modifiers: modifierBits(modifiers),
+    }));
     await this.#keyboard.holding(modifiers, async () => {
+      if (drift) {
+        await this.move(point, modifiers);
+        for (const press of presses) {
+          await this.#sendButton("mousePressed", point, press);
+          // No move comes between, since one with the button down can start a drag.
+          const { x, y } = await drift().catch(() => ({ x: 0, y: 0 }));
+          await this.#sendButton("mouseReleased", { x: point.x + x, y: point.y + y }, press);
+        }
+        return;
+      }
       const sent = [this.move(point, modifiers)];
-      for (let clickCount = 1; clickCount <= count; clickCount++) {
-        const press = { button, clickCount, modifiers: modifierBits(modifiers) };
+      for (const press of presses) {
         sent.push(
           this.#sendButton("mousePressed", point, press),
           this.#sendButton("mouseReleased", point, press),

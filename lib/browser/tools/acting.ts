@@ -188,7 +188,7 @@ async function answerDialog(page: Page, call: Call, answer: DialogAnswer): Promi
   state.onAnswer(dialog, answer);
   state.update({ dialog: undefined });
   await call.delivery.send(() => dialog.answer(answer));
-  const work = page.suspended ?? lateChanges(page).then((changes): Result => ({ changes }));
+  const work = page.suspended ?? lateChanges(page).then(({ changes }): Result => ({ changes }));
   page.suspended = undefined;
   return {
     ...await state.unless(() => state.dialog, work) ?? suspend(page, work),

@@ -64,7 +64,7 @@ export function lookingTools(session: BrowserSession): Tool[] {
         (text?.trim() || role || selector) ? undefined : "give text, role or selector",
       run: ({ limit = DEFAULT_MATCHES, ...query }, call) =>
         session.run(call, async (page) => {
-          const changes = await lateChanges(page);
+          const { changes } = await lateChanges(page);
           const all = await page.read((document) =>
             acrossFrames(document, (one) => one.ask("find", query, limit))
           );

@@ -165,7 +165,7 @@ async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
   }
   const aim = async (state: DesktopState) => {
     const { point, windowId } = label
-      ? { point: await mac.screenshots.confirm(label), windowId: label.windowId }
+      ? { point: await mac.screenshots.confirm(args.element_index!), windowId: label.windowId }
       : await mac.screenshots.toScreen({ x: args.x!, y: args.y! });
     const pid = args.app !== undefined || windowId === undefined
       ? (await mac.app(state, args.app)).pid

@@ -1,5 +1,7 @@
 // What differs between two readings of an app, and whether an action explains it.
-import { type Change, diffLines, isReordered, isTick, lineKey } from "../../loop/diff.ts";
+import { type Change, diffLines, isReordered, lineKey } from "../../loop/diff.ts";
+import type { Origin } from "../../loop/evidence.ts";
+import { originOfChange } from "../../loop/polling.ts";
 import type { Node } from "./nodes.ts";
 import type { NodeLine, Shown } from "./outline.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -38,32 +40,44 @@ function comparable(before: Snapshot, after: Snapshot): [NodeLine[], NodeLine[]]
   return [within(before, after), within(after, before)];
 }
 
-export interface Suspicion {
+export interface Circumstances {
   /** The element that was acted on. */
   target?: Node;
-  /** Changes that were happening before the action. */
+  /** Changes that were seen with no input. */
   unrest: Change<NodeLine>[];
+  /** Whether the window was watched for long enough that any counter would be among those. */
+  hasRested: boolean;
   /** States that the gesture alters whether or not it works. */
   incidental?: string[];
 }
 
-/** The changes that the action explains: no clock, nothing that was moving anyway, and no mere loss of focus. */
-export function explained(
-  changes: Change<NodeLine>[],
-  { target, unrest, incidental = [] }: Suspicion,
-): Change<NodeLine>[] {
-  const restless = new Set(unrest.map(({ line }) => placeOf(line)));
+/** Whose doing a change is. Undefined for a mere move of the focus, or another incidental state. */
+export function originOf(
+  { line, was }: Change<NodeLine>,
+  { target, unrest, hasRested, incidental = [] }: Circumstances,
+): Origin | "pending" | undefined {
   const isTarget = (node?: Node) => node !== undefined && node.ax.ref === target?.ax.ref;
-  const ownPart = (line?: NodeLine) =>
-    lineKey({ parts: line?.parts.filter((part) => typeof part !== "string" && isTarget(part.node)) ?? [] });
-  return changes.filter((change) => {
-    const { line, was } = change;
-    if (isTick(change) || (restless.has(placeOf(line)) && ownPart(line) === ownPart(was))) return false;
-    if (!was || without(was, ["focused", ...incidental]) !== without(line, ["focused", ...incidental])) {
-      return true;
-    }
-    return line.nodes.some((node) => node.ax.focused && node.isTextInput && (!target || isTarget(node))) &&
-      without(was, incidental) !== without(line, incidental);
+  if (was && without(was, ["focused", ...incidental]) === without(line, ["focused", ...incidental])) {
+    const hasTakenFocus = line.nodes.some((node) =>
+      node.ax.focused && node.isTextInput && (!target || isTarget(node))
+    );
+    return hasTakenFocus && without(was, incidental) !== without(line, incidental) ? "input" : undefined;
+  }
+  const keyOf = (one: NodeLine | undefined, isWanted: (part: Shown) => boolean) =>
+    lineKey({ parts: one?.parts.filter((part) => typeof part !== "string" && isWanted(part)) ?? [] });
+  if (keyOf(line, ({ node }) => isTarget(node)) !== keyOf(was, ({ node }) => isTarget(node))) return "input";
+  // In a feed each line is new, so there it is the list that is restless.
+  const listOf = ({ nodes: [node] }: NodeLine) => node!.parent?.ax.ref;
+  return originOfChange({
+    before: was && lineKey(was),
+    after: lineKey(line),
+    isRestless: unrest.some((other) =>
+      placeOf(other.line) === placeOf(line) || (!was && !other.was && listOf(other.line) === listOf(line))
+    ),
+    isAtTarget: line.nodes.some(isTarget),
+    // Counters and feeds change text, and rarely controls.
+    hasRested: hasRested ||
+      keyOf(line, ({ node }) => !!node?.isControl) !== keyOf(was, ({ node }) => !!node?.isControl),
   });
 }
 

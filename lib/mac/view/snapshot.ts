@@ -1,10 +1,10 @@
+import type { Desktop } from "../../desktop/desktop.ts";
 import type { AxWindow, Look, LookRequest } from "../../desktop/native/engine-protocol.ts";
 import { sameFrame } from "../../desktop/native/geometry.ts";
 import type { App } from "../../desktop/native/helper-protocol.ts";
-import type { Desktop } from "../../desktop/desktop.ts";
+import { Contexts } from "./context.ts";
 import { Node } from "./nodes.ts";
 import { type NodeLine, outline } from "./outline.ts";
-import { Prints } from "./prints.ts";
 
 /** What to read of an app. */
 export type Extent = Omit<LookRequest, "pid">;
@@ -16,9 +16,10 @@ export const MOST_NODES = 20_000;
 export class Snapshot {
   readonly roots: Node[];
   readonly nodes: Node[];
+  readonly takenAt = performance.now();
   #byRef: Map<string, Node>;
   #lines?: NodeLine[];
-  #prints = new Map<Node, Prints>();
+  #contexts = new Map<Node, Contexts>();
 
   static async take(desktop: Desktop, app: App, request: Extent): Promise<Snapshot> {
     const look = await desktop.look({ ...request, pid: app.pid });
@@ -111,9 +112,9 @@ export class Snapshot {
   }
 
   /** Identity is judged within one window, however many were read together. */
-  printsOf(node: Node): Prints {
+  contextsOf(node: Node): Contexts {
     const root = node.chain.at(-1)!;
-    if (!this.#prints.has(root)) this.#prints.set(root, new Prints(root.all()));
-    return this.#prints.get(root)!;
+    if (!this.#contexts.has(root)) this.#contexts.set(root, new Contexts(root.all()));
+    return this.#contexts.get(root)!;
   }
 }

@@ -3,17 +3,17 @@ import { sleep, within } from "../../core/deadline.ts";
 import { type Box, covers, intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
 import { boundsOn, imagesOf } from "../dom/image-maps.ts";
-import { labelsOf } from "../dom/names.ts";
+import { labelsOf } from "../dom/labels.ts";
 import { isControl, isNativeField, takesText } from "../dom/roles.ts";
-import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
+import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { ViewWriter } from "../reading/view-writer.ts";
 import { Walk } from "../reading/walk.ts";
-import { movesContent } from "./quiet.ts";
+import { movesContent } from "./animations.ts";
 
 export interface Aim {
   element: Element;

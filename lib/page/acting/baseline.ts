@@ -1,13 +1,12 @@
 // Readings of the part of the page that is watched for changes: all of a small page, else the screen.
 import { sizeOf } from "../../view/render.ts";
-import type { DomLine } from "../dom/describe.ts";
+import type { Control, DomLine } from "../dom/describe.ts";
+import { closest, contains, lineage } from "../dom/tree.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
-import { closest, contains } from "../dom/tree.ts";
 import { offScreenTest } from "../reading/screen.ts";
 import { ViewWriter } from "../reading/view-writer.ts";
 import { Walk, type WalkOptions } from "../reading/walk.ts";
-import { marks } from "./attribution.ts";
-import { controlsOf } from "./changes.ts";
+import { Marks } from "./marks.ts";
 
 export interface Baseline {
   lines: DomLine[];
@@ -23,14 +22,15 @@ export interface Baseline {
 export interface Rereading extends Baseline {
   /** So much is new that the reading was given up. */
   overflowed: boolean;
-  /** Whether blocks off screen went away or were rebuilt with other text. */
-  changedOffScreen: boolean;
+  /** Where unread blocks went away or were rebuilt with other text: what stands there now, or else the body. */
+  rebuilt: Element[];
 }
 
 const SMALL_PAGE = 800;
 const MOST_CHARS = 40_000;
 const MOST_GROWTH = 16_000;
 const MOST_OFF_SCREEN = 20;
+const MOST_INNER = 200;
 
 export function takeBaseline(): Baseline {
   const skipped = new Set<Element>();
@@ -51,7 +51,7 @@ function isSmall(): boolean {
 /** Reads the same part of the page again, with whatever is new in it, so that a shift is no change. */
 export function reread(before: Baseline): Rereading {
   const gone = before.skipped.values().filter((block) => !block.isConnected).toArray();
-  const read = new Set(gone.length ? before.lines.map((line) => line.place) : []);
+  const read = new Set(gone.length ? before.lines.flatMap((line) => [...lineage(line.place)]) : []);
   const standIns: Element[] = [];
   // Where unread blocks were rebuilt, their successors are not news.
   const skip = {
@@ -65,7 +65,7 @@ export function reread(before: Baseline): Rereading {
     ...after,
     skipped: gone.length ? before.skipped.difference(new Set(gone)).union(new Set(standIns)) : before.skipped,
     overflowed: after.size >= limit && before.size < MOST_CHARS,
-    changedOffScreen: gone.length > 0 && textOf(gone) !== textOf(standIns),
+    rebuilt: textOf(gone) === textOf(standIns) ? [] : standIns.length ? standIns : [document.documentElement],
   };
 }
 
@@ -100,24 +100,30 @@ export function hasScrolled({ offsets }: Baseline, least = 1): boolean {
 }
 
 /** Lines for what mutated inside the unread blocks. With no earlier reading, only what is there now is known. */
-export function offScreenChanges({ skipped }: Baseline, counts = (_: Element) => true): DomLine[] {
+export function offScreenChanges(
+  { skipped }: Baseline,
+  marks: Marks,
+  counts = (_: Element) => true,
+): DomLine[] {
   if (!skipped.size) return [];
   const blocks = new Map<Element, "+" | "~">();
   const losses: DomLine[] = [];
-  for (const [element, { isAmbient, kind }] of marks) {
+  for (const [element, { isAmbient, kind }] of marks.all) {
     if (isAmbient || kind === "other" || blocks.size >= MOST_OFF_SCREEN) continue;
-    if (!element.isConnected || !closest(element, (ancestor) => skipped.has(ancestor)) || !counts(element)) {
+    if (!element.isConnected || !counts(element)) continue;
+    if (!closest(element, (ancestor) => skipped.has(ancestor))) {
+      // A class on a menu's item can bring its submenu in from beyond the edge of the screen.
+      const inner = kind === "styled"
+        ? Iterator.from(element.getElementsByTagName("*")).take(MOST_INNER)
+        : [];
+      for (const one of inner) if (skipped.has(one) && hasComeOnScreen(lookOf(one))) blocks.set(one, "+");
       continue;
     }
     let look = lookOf(element);
     if (kind === "emptied" && look && !losses.length) {
       losses.push({ mark: "-", lead: "(content off screen)", parts: [], place: element });
     }
-    // A restyled element is news if it has come onto the screen from where nothing was.
-    if (
-      kind === "emptied" ||
-      (kind === "styled" && !(look && isSeen(look) && !isOffScreen(look) && look.style.position === "fixed"))
-    ) continue;
+    if (kind === "emptied" || (kind === "styled" && !hasComeOnScreen(look))) continue;
     while (look && (look.isInline || look.display === "table-cell")) look = look.parent;
     const block = look?.element;
     if (block && !blocks.keys().some((other) => contains(other, block))) {
@@ -129,6 +135,25 @@ export function offScreenChanges({ skipped }: Baseline, counts = (_: Element) =>
     walk.advance(600);
     return walk.take().map((line) => ({ ...line, mark }));
   }));
+}
+
+/** An element that is out of the flow is on screen by its own style, and not because the page has shifted. */
+function hasComeOnScreen(look?: Look): boolean {
+  return look !== undefined && isSeen(look) && !isOffScreen(look) &&
+    /fixed|absolute/.test(look.style.position);
+}
+
+/** Undefined if the blocks hold more than `chars`. */
+export function linesOf(blocks: Element[], chars: number): DomLine[] | undefined {
+  const walk = new Walk(blocks.filter((block) => block !== document.documentElement), new ViewWriter());
+  walk.advance(chars);
+  return walk.isDone ? walk.take() : undefined;
+}
+
+export function controlsOf(lines: DomLine[]): (Control & { element: Element })[] {
+  return lines.flatMap((line) =>
+    line.parts.filter((part) => typeof part !== "string" && part.element)
+  ) as (Control & { element: Element })[];
 }
 
 export function placesOf(...readings: Baseline[]): Set<Element> {

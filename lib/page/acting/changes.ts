@@ -2,8 +2,9 @@
 import { type Change, diffLines, lineKey } from "../../loop/diff.ts";
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
-import { entryOf, isCurrent, publish } from "../identity/handles.ts";
+import { hasLostIndex, lastHandleOf, matchOf, publish } from "../identity/handles.ts";
 import type { PageLine } from "../protocol.ts";
+import { controlsOf } from "./baseline.ts";
 
 const MOST_REMOVED = 8;
 /** A longer line is reported by the parts that changed. */
@@ -13,22 +14,25 @@ export function changesBetween(before: DomLine[], after: DomLine[]): Change<DomL
   return diffLines(before, after, (line) => line.place);
 }
 
-export function controlsOf(lines: DomLine[]): (Control & { element: Element })[] {
-  return lines.flatMap((line) =>
-    line.parts.filter((part) => typeof part !== "string" && part.element)
-  ) as (Control & { element: Element })[];
-}
-
-/** Lines that read as before but whose nodes were reused, so that their indexes are new. */
-export function renumbered(after: DomLine[], changes: Change<DomLine>[]): Change<DomLine>[] {
+/** Lines that read as before but whose indexes have ended, since their nodes were reused or their record is another. */
+export function renumbered(
+  before: DomLine[],
+  after: DomLine[],
+  changes: Change<DomLine>[],
+): Change<DomLine>[] {
   const reported = new Set(changes.map((change) => change.line));
-  return after.filter((line) => !reported.has(line) && controlsOf([line]).some(isRenumbered))
+  const rebuilt = controlsOf(before).filter(({ element }) => !element.isConnected && hasLostIndex(element));
+  const lost = new Set(rebuilt.map((control) => lineKey({ parts: [control] })));
+  const isNew = (control: Control & { element: Element }) =>
+    isRenumbered(control) || (lost.has(lineKey({ parts: [control] })) && !lastHandleOf(control.element));
+  // Every control is compared, so that each takes in what was added around it.
+  return after.filter((line) => controlsOf([line]).filter(isNew).length && !reported.has(line))
     .map((line) => ({ mark: "~", line }));
 }
 
-function isRenumbered({ element, identity }: Control): boolean {
-  const entry = element && entryOf(element);
-  return entry !== undefined && !isCurrent(entry, element!, identity);
+function isRenumbered({ element }: Control): boolean {
+  const match = element && matchOf(element);
+  return match === "changed" || match === "ended";
 }
 
 export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
@@ -49,7 +53,7 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
         block: blockOf(line),
       };
     })
-    .filter((line) => line.parts.length);
+    .filter((line) => line.parts.length || line.lead?.startsWith("("));
   // Removed lines go first, while their nodes still have the handles that the model knows.
   const gone = publish(
     removed.slice(0, MOST_REMOVED).map((line) => ({
@@ -58,7 +62,7 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
       parts: line.parts.map(asReminder),
       block: blockOf(line),
     })),
-    ({ element }) => element && entryOf(element)?.handle,
+    ({ element }) => element && lastHandleOf(element),
   );
   if (removed.length > MOST_REMOVED) {
     gone.push({ mark: "-", lead: `(${removed.length - MOST_REMOVED} more lines)`, parts: [] });

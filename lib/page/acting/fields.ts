@@ -5,13 +5,12 @@ import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takes
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { focusedElement, shadowOf } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
-import { type Begun, Refusal } from "../protocol.ts";
+import { Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
-import { focusField, takeFocus } from "./focus.ts";
-import { guardNothing } from "./guard.ts";
+import { beginKeys, focusField, takeFocus } from "./focus.ts";
 import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
-import { beginAction } from "./watch.ts";
+import { watcher } from "./watcher.ts";
 
 /**
  * - `text`: typed over the selection. `editor`: the same after a real select-all, which editors listen for.
@@ -20,7 +19,7 @@ import { beginAction } from "./watch.ts";
  */
 export type FillMethod = "text" | "editor" | "toggle" | "choice" | "direct" | "ready";
 
-export interface FillPlan extends Begun {
+export interface FillPlan {
   method: FillMethod;
   /** The field itself, where the target was its label or wrapper. */
   handle: number;
@@ -44,10 +43,9 @@ export async function readyField(target: number, value: string): Promise<FillPla
   if (field !== focusedElement() && method !== "ready") await aim(handle);
   if (filled.size > 200) filled.clear();
   filled.set(handle, elementOf(handle));
-  const { late } = method === "text" || method === "editor"
-    ? focusField(handle, true)
-    : { late: method === "ready" ? beginAction("keys", field) : [] };
-  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field), late };
+  if (method === "text" || method === "editor") focusField(handle, true);
+  else if (method === "ready") watcher.begin("keys", field, true);
+  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
 }
 
 function fieldOf(element: Element): Element {
@@ -89,9 +87,9 @@ function methodFor(field: Element, value: string): FillMethod {
   throw new Refusal("not_actionable", `the element takes no value. ${advice}`, linesFor(field));
 }
 
-export function setDirectly(handle: number, value: string): Begun {
+export function setDirectly(handle: number, value: string): void {
   const field = elementOf(handle) as HTMLInputElement | HTMLSelectElement;
-  const late = beginAction("keys", field);
+  watcher.begin("keys", field, true);
   field.focus({ preventScroll: true });
   if (field instanceof HTMLSelectElement) {
     const chosen = optionsFor(field, value);
@@ -100,7 +98,6 @@ export function setDirectly(handle: number, value: string): Begun {
   } else field.value = directValue(field, value);
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
-  return { late };
 }
 
 /** Fires the `change` that would otherwise wait for the next action. A blur would close the field's suggestions. */
@@ -115,13 +112,12 @@ export function commitField(handle: number): void {
   root.addEventListener("change", swallowRepeat, { capture: true, once: true });
 }
 
-export function focusToSubmit(handle: number): Begun {
+export function focusToSubmit(handle: number): void {
   const known = filled.get(handle);
   const field = (known?.isConnected ? known : elementOf(handle)) as HTMLElement;
   takeFocus(field);
   // Enter may well move the focus before its key is released.
-  guardNothing();
-  return { late: beginAction("keys", field) };
+  beginKeys(field);
 }
 
 export function readBack(handle: number, value: string): ReadBack {

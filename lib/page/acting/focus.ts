@@ -1,12 +1,12 @@
 // Where keys go.
 import { isNativeField, roleOf, takesText } from "../dom/roles.ts";
-import { isSecretField } from "../dom/secrets.ts";
+import { isSecretField, markSecret } from "../dom/secrets.ts";
 import { contains, focusedElement } from "../dom/tree.ts";
-import { elementOf, entryOf, handleOf } from "../identity/handles.ts";
-import { type Begun, Refusal } from "../protocol.ts";
+import { elementOf, handleOf, lastHandleOf } from "../identity/handles.ts";
+import { Refusal } from "../protocol.ts";
 import { linesFor } from "./aim.ts";
-import { guardKeys } from "./guard.ts";
-import { beginAction } from "./watch.ts";
+import { Guard, KEY_EVENTS } from "./guard.ts";
+import { watcher } from "./watcher.ts";
 
 export interface Focus {
   handle?: number;
@@ -20,8 +20,8 @@ export interface Focus {
 export function describeFocus(willPress = false): Focus {
   const element = focusedElement();
   if (!element) return { takesText: false, isSecret: false };
-  const known = willPress && !takesText(element) && entryOf(element);
-  if (known) elementOf(known.handle);
+  const known = willPress && !takesText(element) && lastHandleOf(element);
+  if (known) elementOf(known);
   return {
     handle: handleOf(element),
     role: roleOf(element),
@@ -32,9 +32,9 @@ export function describeFocus(willPress = false): Focus {
 }
 
 /** Focuses the field, with its text selected or the caret at its end, and holds keys to it. */
-export function focusField(handle: number, selectAll: boolean): Begun {
+export function focusField(handle: number, selectAll: boolean): void {
   const field = elementOf(handle) as HTMLInputElement;
-  const late = beginAction("keys", field);
+  const { guard } = watcher.begin("keys", field, true);
   const hadFocus = field === focusedElement();
   takeFocus(field);
   if (!isNativeField(field)) {
@@ -44,8 +44,31 @@ export function focusField(handle: number, selectAll: boolean): Begun {
     field.select();
     if (!selectAll) getSelection()?.modify("move", "forward", "documentboundary");
   }
-  guardKeys(field);
-  return { late };
+  guardKeys(guard, field);
+}
+
+/** Lets text through only into the field, or on from it once it is full, as the boxes of a code are. */
+function guardKeys(guard: Guard, field: Element): void {
+  let current = field;
+  guard.arm(KEY_EVENTS, (event) => {
+    const focused = focusedElement();
+    if (event.type === "keyup" || (focused && contains(current, focused))) return true;
+    const { maxLength, value } = current as HTMLInputElement;
+    if (focused?.localName !== current.localName) return false;
+    const isRebuilt = !current.isConnected &&
+      ["id", "name", "type"].every((name) => focused.getAttribute(name) === current.getAttribute(name));
+    const isNextBox = (maxLength > 0 ? value.length >= maxLength : value?.length === 1) &&
+      current.parentElement?.parentElement?.contains(focused);
+    if (!isRebuilt && !isNextBox) return false;
+    if (isSecretField(current)) markSecret(focused);
+    current = focused;
+    return true;
+  });
+}
+
+/** For keys that may go wherever the focus is. */
+export function beginKeys(target?: Element): void {
+  watcher.begin("keys", target).guard.arm(KEY_EVENTS, () => true);
 }
 
 export function takeFocus(field: HTMLElement): void {

@@ -1,6 +1,8 @@
 import { poll, within } from "../../core/deadline.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
-import { ignoreCurrentActivity, movesContent, Patience, untilQuiet } from "./quiet.ts";
+import { movesContent } from "./animations.ts";
+import { Activity, Budget } from "./quiet.ts";
+import { watcher } from "./watcher.ts";
 
 export interface Loaded {
   /** False when it should be asked again. */
@@ -12,7 +14,7 @@ const PARSE_MS = 400;
 /** The load event also waits for every picture and advert, which a view can do without. */
 const LOAD_MS = 700;
 const WORK_MS = 1_300;
-const EMPTY_PAGE_MS = 1_500;
+const EMPTY_PAGE_MS = 3_000;
 
 /** Waits for a new document to be worth reading. It answers often while parsing, so as not to seem hung. */
 export async function untilLoaded(): Promise<Loaded> {
@@ -20,18 +22,22 @@ export async function untilLoaded(): Promise<Loaded> {
   const isParsed = await reached(hasRunItsScripts, PARSE_MS);
   if (!isParsed || performance.now() - started > PARSE_MS) return { isParsed: false, isBusy: true };
   await reached(() => document.readyState === "complete", LOAD_MS);
-  ignoreCurrentActivity();
-  const isQuiet = await untilQuiet(new Patience(WORK_MS));
+  const activity = new Activity();
+  activity.ignoreCurrent();
+  const isQuiet = await activity.untilQuiet(new Budget(WORK_MS), { mayHurry: !watcher.isInUserBrowser });
   return { isParsed: true, isBusy: !isQuiet };
 }
 
 /** Gives an app that has drawn nothing yet, or lacks its styles, a little longer. Ends the load's tracing. */
 export async function untilDrawn(isBusy: boolean, isFetchingScripts: boolean): Promise<boolean> {
-  const isPending = () => isFetchingScripts || document.readyState !== "complete" || signal(SIGNALS.isBusy);
+  const isLoading = () => isFetchingScripts || document.readyState !== "complete";
   const lacksStyles = () =>
     [...document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet]")].some((link) => !link.sheet);
   const isEmpty = () => !document.getElementsByTagName("*")[300] && !document.body?.innerText.trim();
-  const isDrawn = () => Promise.resolve(!(isPending() && (lacksStyles() || isEmpty())) || undefined);
+  const isDrawn = () =>
+    Promise.resolve(
+      !(isEmpty() ? isLoading() || signal(SIGNALS.hasTimers) : isLoading() && lacksStyles()) || undefined,
+    );
   await poll(isDrawn, { timeoutMs: EMPTY_PAGE_MS, everyMs: 25 });
   const isFadingIn = (animation: Animation) =>
     movesContent(animation) &&

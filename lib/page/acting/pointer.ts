@@ -1,14 +1,15 @@
+import type { Gesture } from "../../loop/evidence.ts";
 import { covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
+import { labelsOf } from "../dom/labels.ts";
 import { isNativeField, takesText } from "../dom/roles.ts";
-import { lookOf } from "../dom/visibility.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { contains, elementAt, focusedElement } from "../dom/tree.ts";
-import { elementOf } from "../identity/handles.ts";
-import { type PageLine, type Point, Refusal } from "../protocol.ts";
-import { aim, coveredBy, linesFor, requireEnabled } from "./aim.ts";
-import { guardPointer, shieldFromPointer, watchPointer } from "./guard.ts";
-import type { Gesture } from "./evidence.ts";
-import { beginAction } from "./watch.ts";
+import { lookOf } from "../dom/visibility.ts";
+import { elementOf, registry, surface } from "../identity/handles.ts";
+import { type Point, Refusal } from "../protocol.ts";
+import { aim, coveredBy, linesFor, reaches, requireEnabled } from "./aim.ts";
+import { Guard, POINTER_EVENTS } from "./guard.ts";
+import { watcher } from "./watcher.ts";
 
 export interface Aimed {
   point: Point;
@@ -25,8 +26,6 @@ export async function aimAt(handle: number, isClick: boolean): Promise<Aimed> {
   return { point, scrolled, leavesField: isField && focused !== element };
 }
 
-let dragged: Element | undefined;
-
 /** The middle of the element's visible part, for the end of a drag. */
 export async function dropPoint(handle: number): Promise<Point> {
   const boxNow = () => elementOf(handle).getBoundingClientRect();
@@ -36,6 +35,7 @@ export async function dropPoint(handle: number): Promise<Point> {
   }
   const point = pointIn(intersect(boxNow(), viewportBox()));
   const target = elementOf(handle);
+  const dragged = watcher.action?.target;
   const hit = elementAt(point);
   // What is dragged, its ghost, a blank shield and a neighbour making room are all expected there.
   const words = hit && !contains(target, hit) && !contains(hit, target) && hit.textContent!.trim();
@@ -79,14 +79,59 @@ function requireOnScreen(point: Point): Point {
 /** How a document takes part in pointer input: it holds the target, surrounds its frame, or only looks on. */
 export type PointerRole = { target: number } | "around" | "open";
 
-export function beginPointer(gesture: Gesture, role: PointerRole): PageLine[] {
-  const late = beginAction(gesture, typeof role === "object" ? elementOf(role.target) : undefined);
-  dragged = gesture === "drag" && typeof role === "object" ? elementOf(role.target) : undefined;
-  if (gesture === "hover") return late;
-  if (typeof role === "object") guardPointer(role.target, gesture === "drag");
-  else if (role === "around" && gesture !== "drag") shieldFromPointer();
-  else watchPointer();
-  return late;
+export function beginPointer(gesture: Gesture, role: PointerRole): void {
+  const { guard } = watcher.begin(gesture, typeof role === "object" ? elementOf(role.target) : undefined);
+  if (gesture === "hover") return;
+  if (typeof role === "object") return guardPointer(guard, role.target, gesture === "drag");
+  // No press is meant for a document around the target's frame.
+  if (role === "around" && gesture !== "drag") return guard.arm(POINTER_EVENTS, () => false);
+  // Input by coordinates has no element to hold it to.
+  let presses = 0;
+  guard.arm(
+    ["pointerdown"],
+    (event) => {
+      const { clientX: x, clientY: y } = event as MouseEvent;
+      if (!presses++) watcher.restart(elementAt({ x, y }) ?? document.documentElement);
+      return true;
+    },
+  );
+}
+
+/** Lets presses through only onto the element, and only while it is what the model saw. */
+function guardPointer(guard: Guard, handle: number, isDrag: boolean): void {
+  let element = elementOf(handle);
+  let presses = 0;
+  const isStillIt = () => {
+    const found = registry.resolve(surface, registry.entry(handle)!);
+    element = found.element ?? element;
+    return found.element !== undefined;
+  };
+  guard.arm(POINTER_EVENTS, (event) => {
+    const { type, clientX: x, clientY: y } = event as MouseEvent;
+    if (type === "pointerdown") {
+      if (!isStillIt() || !reaches({ x, y }, element)) return false;
+      if (presses++ === 0) watcher.restart(element);
+      guard.press = { element, point: { x, y }, corner: element.getBoundingClientRect() };
+    }
+    if (type === "pointerup" && !isDrag && element.isConnected) {
+      const boxes = [element, ...labelsOf(element)].map((surface) => surface.getBoundingClientRect());
+      guard.slipped ||= boxes[0]!.height > 0 && !boxes.some((box) => covers(box, { x, y })) &&
+        !reaches({ x, y }, element);
+    }
+    // The press itself may have handed the node to another row.
+    return type !== "pointerup" || isDrag || !element.isConnected || isStillIt();
+  });
+}
+
+/** How far the pressed element has moved since the press, if a release there would still reach it. */
+export function driftOfPress(): Point {
+  const none = { x: 0, y: 0 };
+  const press = watcher.action?.guard.press;
+  if (!press?.element.isConnected) return none;
+  const { element, point, corner } = press;
+  const now = element.getBoundingClientRect();
+  const [x, y] = [now.x - corner.x, now.y - corner.y];
+  return reaches({ x: point.x + x, y: point.y + y }, element) ? { x, y } : none;
 }
 
 function requireClickable(element: Element): void {

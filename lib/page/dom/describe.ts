@@ -11,10 +11,9 @@ import { closest, focusedElement, isText, matches } from "./tree.ts";
 /** An item that still knows its element. Without one it is shown with no index. */
 export interface Control extends Omit<Item, "index"> {
   element?: Element;
-  identity?: Identity;
 }
 
-/** What the element itself adds to its fingerprint. */
+/** What the element itself adds to its context. */
 export interface Identity {
   role: string;
   name: string;
@@ -49,7 +48,7 @@ export function isScroller(element: Element): boolean {
 export function describe(element: Element, role = roleOf(element)): Control {
   const identity = identify(element, role);
   const name = identity.role === "text" && isPartOfSecret(element) ? REDACTED : identity.name;
-  const control: Control = { element, identity, role: role === "heading" ? role : identity.role, name };
+  const control: Control = { element, role: role === "heading" ? role : identity.role, name };
   if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
   control.states = statesOf(element, role);
   control.hint = hintOf(element, role, name);

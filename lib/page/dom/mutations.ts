@@ -15,6 +15,8 @@ function deliver(records: MutationRecord[]): void {
 export function observe(root: Document | ShadowRoot): void {
   if (observed.has(root)) return;
   observed.add(root);
+  // Whatever was cached before now may have changed unobserved.
+  generation++;
   observer.observe(root, {
     subtree: true,
     childList: true,

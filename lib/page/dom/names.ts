@@ -1,12 +1,12 @@
 // The accessible name, after https://www.w3.org/TR/accname-1.2/, made to stop early and to spare secret fields.
 import { REDACTED } from "../../policy/redaction.ts";
 import { parseColour } from "./colours.ts";
-import { untilMutation } from "./mutations.ts";
-import { hasPseudoText } from "./pseudo-text.ts";
+import { labelsOf } from "./labels.ts";
+import { generatedText, hasPseudoText } from "./pseudo-text.ts";
 import { isNativeField, roleOf } from "./roles.ts";
 import { isSecretField } from "./secrets.ts";
-import { isBlank, lookOf } from "./visibility.ts";
 import { childrenOf, isElement, isText, matches } from "./tree.ts";
+import { isBlank, lookOf } from "./visibility.ts";
 
 const NAMED_BY_CONTENT = new Set(
   ("button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option " +
@@ -49,15 +49,6 @@ export function accessibleName(
 export function collapse(text: string): string {
   return text.replace(/[ \t\n\r\f]+/g, " ").trim();
 }
-
-/** Not `element.labels`, which searches the whole document for each element. */
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  return "labels" in element ? labelsByControl(element.getRootNode() as ParentNode).get(element) ?? [] : [];
-}
-
-const labelsByControl = untilMutation((root: ParentNode) =>
-  Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control)
-);
 
 function filled(text: string | null | undefined): string {
   return text && /[^ \t\n\r\f]/.test(text) ? text : "";
@@ -195,17 +186,4 @@ function transformed(text: string, { textTransform }: CSSStyleDeclaration): stri
   return textTransform === "capitalize"
     ? text.replace(/(?<![\p{L}'’])\p{L}/gu, (first) => first.toUpperCase())
     : text;
-}
-
-/** The strings of a pseudo-element's `content`, or of its alternative after a slash. */
-export function generatedText(element: Element, pseudo: string): string {
-  const style = getComputedStyle(element, pseudo);
-  const content = style.content;
-  if (!content.includes('"') || style.display === "none") return "";
-  const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g)!;
-  const text = tokens.slice(tokens.indexOf("/") + 1).filter((token) => token.startsWith('"'))
-    .map((token) => token.slice(1, -1).replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1")).join("")
-    // Icon fonts draw from the private-use area, which says nothing.
-    .replace(/\p{Co}/gu, "");
-  return style.display === "inline" && !tokens.includes("/") ? text : ` ${text} `;
 }

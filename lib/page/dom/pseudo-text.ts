@@ -1,7 +1,6 @@
 // Words that a style sheet adds, such as "Sold out". Asking every element would double the cost of a view.
 import { parseColour } from "./colours.ts";
 import { untilMutation } from "./mutations.ts";
-import { generatedText } from "./names.ts";
 
 const WORDY_CONTENT = /"[^"]*\p{L}{2}[^"]*"|attr\(/u;
 const selectorsBySheet = new WeakMap<CSSStyleSheet, string[]>();
@@ -48,4 +47,17 @@ export function pseudoText(element: Element, pseudo: "::before" | "::after"): st
     Number(style.opacity) > 0.5 &&
     parseFloat(style.fontSize) >= 6 && parseColour(style.color)[3] > 0.3;
   return isPlain ? generatedText(element, pseudo) : "";
+}
+
+/** The strings of a pseudo-element's `content`, or of its alternative after a slash. */
+export function generatedText(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === "none") return "";
+  const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g)!;
+  const text = tokens.slice(tokens.indexOf("/") + 1).filter((token) => token.startsWith('"'))
+    .map((token) => token.slice(1, -1).replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1")).join("")
+    // Icon fonts draw from the private-use area, which says nothing.
+    .replace(/\p{Co}/gu, "");
+  return style.display === "inline" && !tokens.includes("/") ? text : ` ${text} `;
 }

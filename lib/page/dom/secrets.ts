@@ -1,8 +1,8 @@
 import { namesSecret, Secrets } from "../../policy/secrets.ts";
 import { visibleText } from "../../view/escape.ts";
 import { on } from "../probe/signals.ts";
+import { labelsOf } from "./labels.ts";
 import { untilMutation } from "./mutations.ts";
-import { labelsOf } from "./names.ts";
 import { queryAll } from "./tree.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;

@@ -12,6 +12,7 @@ export interface Touch {
 }
 
 const MOST_NODES = 50;
+const HIDING = /display: ?none|visibility: ?hidden/;
 
 /** `target` is the element that holds the record's own target. */
 export function touchesOf(
@@ -21,7 +22,8 @@ export function touchesOf(
   if (type === "characterData") return [{ element: target, kind: "content", isSlight: false }];
   if (type === "attributes") {
     const [before, after] = [oldValue ?? "", target.getAttribute(attributeName!) ?? ""];
-    const isShown = attributeName === "hidden" || attributeName === "open" || looksRevealed(before, after);
+    const isShown = attributeName === "hidden" || attributeName === "open" ||
+      (HIDING.test(before) && !HIDING.test(after));
     const isStyle = attributeName === "class" || attributeName === "style";
     const isSlight = !isShown && (isStyle || attributeName!.startsWith("data-"));
     return [{ element: target, kind: isShown ? "added" : isStyle ? "styled" : "other", isSlight }];
@@ -45,11 +47,7 @@ export function touchesOf(
   return touches;
 }
 
-/** How it looked before is unknown off screen, so this goes by the usual names. */
-function looksRevealed(before: string, after: string): boolean {
-  const [hiding, showing] = [
-    /display: ?none|hidden|\b(?:hide|d-none|invisible)\b/,
-    /\b(?:is-)?(?:show|shown|visible|open|on|error|invalid)\b/,
-  ];
-  return (hiding.test(before) && !hiding.test(after)) || (showing.test(after) && !showing.test(before));
+/** A loop that sets a style to what it already is changes nothing. */
+export function isNoChange({ type, target, attributeName, oldValue }: MutationRecord): boolean {
+  return type === "attributes" && oldValue === (target as Element).getAttribute(attributeName!);
 }

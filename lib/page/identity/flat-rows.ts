@@ -3,6 +3,7 @@ import { untilMutation } from "../dom/mutations.ts";
 import { collapse } from "../dom/names.ts";
 import { isNativeField } from "../dom/roles.ts";
 import { contains } from "../dom/tree.ts";
+import { type PlacedText, textAt } from "./texts.ts";
 
 /** Which side of a control its row's text stands on, within the list that is `steps` above it. */
 export interface FlatRow {
@@ -16,17 +17,17 @@ const MOST_NODES = 60;
 /** Controls of one kind that say the same, such as a list's Delete buttons. */
 const namesakesIn = untilMutation((root: Node) =>
   untilMutation((tag: string) =>
-    Map.groupBy((root as ParentNode).querySelectorAll(CSS.escape(tag)), wordingOf)
+    Map.groupBy((root as ParentNode).querySelectorAll(CSS.escape(tag)), captionOf)
   )
 );
 
-function wordingOf(element: Element): string {
+function captionOf(element: Element): string {
   const value = isNativeField(element) ? element.getAttribute("type") : element.textContent!.slice(0, 60);
   return `${value}\n${element.getAttribute("aria-label")}\n${element.getAttribute("title")}`;
 }
 
 export function namesakesOf(element: Element): Element[] {
-  return namesakesIn(element.getRootNode())(element.localName).get(wordingOf(element)) ?? [];
+  return namesakesIn(element.getRootNode())(element.localName).get(captionOf(element)) ?? [];
 }
 
 /** Undefined for a control that has no namesake near it. */
@@ -47,8 +48,8 @@ const membersOf = untilMutation((list: Element) =>
   untilMutation((all: Element[]) => all.filter((one) => contains(list, one)))
 );
 
-export function flatRowText(element: Element, row: FlatRow): string[] {
-  return flatRowNodes(element, row).map((node) => collapse(node.data.slice(0, 200)));
+export function flatRowTexts(element: Element, row: FlatRow): PlacedText[] {
+  return flatRowNodes(element, row).map((node) => textAt(node, collapse(node.data.slice(0, 200))));
 }
 
 export function flatRowNodes(element: Element, { side, steps }: FlatRow): Text[] {
@@ -62,7 +63,7 @@ export function flatRowNodes(element: Element, { side, steps }: FlatRow): Text[]
 
 /** The texts from the element to its next namesake, nearest first. */
 function textBeside(element: Element, list: Element, direction: "previousNode" | "nextNode"): Text[] {
-  const wording = wordingOf(element);
+  const wording = captionOf(element);
   const walker = document.createTreeWalker(list, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   walker.currentNode = element;
   const pieces: Text[] = [];
@@ -70,7 +71,7 @@ function textBeside(element: Element, list: Element, direction: "previousNode" |
     const node = walker.currentNode;
     const holder = node instanceof Element ? node : node.parentElement!;
     const namesake = holder.closest(CSS.escape(element.localName));
-    if (namesake && namesake !== element && wordingOf(namesake) === wording) break;
+    if (namesake && namesake !== element && captionOf(namesake) === wording) break;
     const isOwnText = node instanceof Text && namesake !== element &&
       !holder.closest("button,script,style,textarea,select,output,[role=status]");
     if (isOwnText && /\S/.test(node.data)) pieces.push(node);

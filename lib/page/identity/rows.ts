@@ -1,8 +1,9 @@
 // Finds the row, list item or card that an element belongs to, and reads it.
-import { rowKey } from "../../loop/identity.ts";
+import { wordingOf } from "../../loop/texts.ts";
+import { hasLetters } from "../../loop/words.ts";
 import { isScroller } from "../dom/describe.ts";
 import { untilMutation } from "../dom/mutations.ts";
-import { accessibleName, collapse } from "../dom/names.ts";
+import { accessibleName } from "../dom/names.ts";
 import {
   CELL_ROLES,
   CHECKABLE_ROLES,
@@ -12,41 +13,32 @@ import {
   isNativeField,
   roleOf,
 } from "../dom/roles.ts";
-import { type FlatRow, flatRowOf, namesakesOf } from "./flat-rows.ts";
-import { isSecretField } from "../dom/secrets.ts";
-import { childrenOf, isElement, isText, lineage, parentOf } from "../dom/tree.ts";
+import { lineage, parentOf } from "../dom/tree.ts";
+import { type FlatRow, flatRowOf } from "./flat-rows.ts";
+import { fixedTextsOf, MOST_ROW_TEXTS, stringsOf } from "./texts.ts";
 
 /**
- * Where an element's context stood when it was seen, in steps up from the element. It is kept, because a row
- * is recognized by its neighbours, and they may be gone by the time that it is checked.
+ * Where an element's row stood when it was seen, in steps up from the element. It is kept, because a row is
+ * recognized by its neighbours, and they may be gone by the time that it is checked.
  */
-export interface Shape {
+export interface RowPosition {
   row?: number;
-  /** The row is a lone block, so only the text before the element counts. What follows is often a status. */
-  leadOnly?: boolean;
   /** A row around the row, such as a board's column. Its title counts. */
   outer?: number;
   /** In place of a row, for one of several like controls that no element parts from the others. */
   flat?: FlatRow;
-  /** In place of a row, for one of several like links. */
-  byTarget?: boolean;
+  /** The row is one of a list of records. Blocks that merely look alike may be the parts of a single record. */
+  isInList?: boolean;
 }
-
-/** Starts the text of a button, which may come and go with the pointer. */
-export const CAPTION = "\u0001";
 
 const ROW_ROLES = new Set(["row", "listitem", "article", "option", "treeitem"]);
 const PAGE_PARTS = new Set(["html", "body", "main", "form", "nav", "header", "footer", "aside"]);
-const NOT_TEXT = new Set(["script", "style", "template", "noscript", "textarea", "select", "svg"]);
-const CARD_CLASS = /(?:^|[\s_-])(?:card|tile)(?:$|\s)/i;
-const STATUS_NAME = /status|message|msg|notice|result|output|\bout\b|error|count|clock|timer|\blog\b/i;
-const MOST_PIECES = 64;
 const MOST_STEPS = 14;
 /** In a longer list, twins are sought only among a row's neighbours. */
 const LONGEST_LIST = 1_000;
 const NEIGHBOURS = 30;
 
-export function shapeOf(element: Element): Shape {
+export function rowPositionOf(element: Element): RowPosition {
   // Any row around a scrolling box holds its text, which scrolling is meant to change.
   if (isScroller(element)) return {};
   const chain = lineage(element).take(MOST_STEPS).toArray();
@@ -56,30 +48,46 @@ export function shapeOf(element: Element): Shape {
   const rows = chain.flatMap((link, step) =>
     (step > 0 || isRowItself) && isRowFor(link, element) ? [step] : []
   );
-  if (!rows.length) return withoutRow(element) ?? (isNativeField(element) ? {} : loneBlock(element, chain));
+  if (!rows.length) return withoutRow(element);
 
   // A strip of actions reads the same in every card, so the card is what tells them apart.
   while (rows.length > 1 && saysNothing(chain[rows[0]!]!, chain[rows[1]!]!)) rows.shift();
-  return (holdsOnlyActions(chain[rows[0]!]!) && withoutRow(element)) || { row: rows[0], outer: rows[1] };
+  const row = chain[rows[0]!]!;
+  const position = { row: rows[0], outer: rows[1] };
+  const isDeclared = kindOf(row) === "row";
+  if (!holdsOnlyActions(row)) return { ...position, isInList: isDeclared || isRepeatedIn(row, element) };
+  // Of several controls in a row, the first may be its title. A toolbar's controls say nothing of each other.
+  const isTitled = fixedTextsOf(row).length > 1 && !twinsOf(row);
+  if (isTitled && isRepeatedIn(row, element)) return { ...position, isInList: true };
+  return isTitled && isDeclared ? position : withoutRow(element);
+}
+
+/** Whether the next row has a control that reads the same. */
+function isRepeatedIn(row: Element, element: Element): boolean {
+  const neighbour = likeNeighbour(row);
+  if (element.getRootNode() !== row.getRootNode()) return neighbour !== undefined;
+  return neighbour?.querySelectorAll(CSS.escape(element.localName)).values()
+    .some((other) => other.textContent === element.textContent) ?? false;
 }
 
 /** A name that others share is no identity, so something beside it has to be. */
-function withoutRow(element: Element): Shape | undefined {
-  if (
-    !isControl(element) ||
-    (isNativeField(element) && accessibleName(element) && !/^(button|submit|image)$/.test(element.type))
-  ) return undefined;
-  if (/^(?!#$|javascript:)./.test(element.getAttribute("href") ?? "")) {
-    return namesakesOf(element).length > 1 ? { byTarget: true } : undefined;
-  }
-  const flat = flatRowOf(element);
-  return flat && { flat };
+function withoutRow(element: Element): RowPosition {
+  const isLabelled = isNativeField(element) && !/^(button|submit|image)$/.test(element.type) &&
+    accessibleName(element) !== "";
+  const flat = isControl(element) && !isLabelled && !targetOf(element) ? flatRowOf(element) : undefined;
+  return flat ? { flat, isInList: true } : {};
+}
+
+/** Where a link leads, unless a script decides that. */
+export function targetOf(element: Element): string | undefined {
+  const href = element.getAttribute("href");
+  return href && !/^(#$|javascript:)/.test(href) && roleOf(element) === "link" ? href : undefined;
 }
 
 const holdsOnlyActions = untilMutation((row: Element) => {
   if (row.querySelector("input,select,textarea,img")) return false;
   const captions = [...row.querySelectorAll("a,button")].map((control) => control.textContent).join("");
-  return piecesOf(row).length < 8 &&
+  return fixedTextsOf(row).length < 8 &&
     row.textContent!.replace(/[\s|·]/g, "").length <= captions.replace(/\s/g, "").length;
 });
 
@@ -111,7 +119,7 @@ function isNamedApart(field: Element, other: Element): boolean {
 
 const kindOf = untilMutation((block: Element): "row" | "repeated" | undefined => {
   const role = roleOf(block);
-  if (ROW_ROLES.has(role) || CARD_CLASS.test(block.getAttribute("class") ?? "")) return "row";
+  if (ROW_ROLES.has(role)) return "row";
   return !CELL_ROLES.has(role) && (block.localName === "form" || !PAGE_PARTS.has(block.localName)) &&
       likeNeighbour(block)
     ? "repeated"
@@ -135,72 +143,13 @@ function isAlike(a: Element, b: Element): boolean {
 }
 
 function saysNothing(inner: Element, outer: Element): boolean {
-  const pieces = piecesOf(inner);
-  if (
-    pieces.every((piece) => piece.startsWith(CAPTION) || !/\p{L}/u.test(piece)) &&
-    piecesOf(outer).length < MOST_PIECES
-  ) {
-    return true;
-  }
+  const texts = fixedTextsOf(inner);
+  const hasWords = texts.some(({ kind, text }) => kind !== "caption" && hasLetters(text));
+  if (!hasWords && fixedTextsOf(outer).length < MOST_ROW_TEXTS) return true;
   const neighbour = likeNeighbour(outer);
   return neighbour
-    ? pieces.every((piece) => piecesOf(neighbour).includes(piece))
-    : pieces.length < 2 && kindOf(outer) === "row";
-}
-
-/** A list of one has no neighbours to show that it is a list. */
-function loneBlock(element: Element, chain: Element[]): Shape {
-  let shape: Shape = {};
-  for (const [step, block] of chain.slice(0, 4).entries()) {
-    if (PAGE_PARTS.has(block.localName) || piecesOf(block).length > 10) break;
-    if (step && leadOf(block, element).length) shape = { row: step, leadOnly: true };
-  }
-  return shape;
-}
-
-/** The texts of a block in order. Field values are not among them. */
-export const piecesOf = untilMutation((block: Element) => collectPieces(block));
-
-/** The plain texts of a block that stand before `element`. */
-export function leadOf(block: Element, element: Element): string[] {
-  return leadsIn(block)(element);
-}
-
-const leadsIn = untilMutation((block: Element) =>
-  untilMutation((element: Element) =>
-    collectPieces(block, element).filter((piece) => !piece.startsWith(CAPTION))
-  )
-);
-
-function collectPieces(block: Element, stopAt?: Element): string[] {
-  const pieces: string[] = [];
-  const visit = (parent: Element, prefix: string, depth: number): boolean => {
-    let run = "";
-    const endRun = () => {
-      if (/\S/.test(run)) pieces.push(prefix + collapse(run.slice(0, 2_000)));
-      run = "";
-    };
-    for (const child of childrenOf(parent)) {
-      if (isText(child)) run += child.data;
-      if (!isElement(child)) continue;
-      endRun();
-      if (child === stopAt || pieces.length >= MOST_PIECES) return false;
-      if (NOT_TEXT.has(child.localName) || isEditingHost(child) || depth > 60) continue;
-      if (stopAt && isAnnouncement(child)) continue;
-      const isButton = child.localName === "button" || child.getAttribute("role") === "button";
-      if (!visit(child, isButton ? CAPTION : prefix, depth + 1)) return false;
-    }
-    endRun();
-    return true;
-  };
-  if (!isEditingHost(block)) visit(block, "", 0);
-  return pieces;
-}
-
-function isAnnouncement(element: Element): boolean {
-  return STATUS_NAME.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`) ||
-    element.hasAttribute("aria-live") ||
-    /^(status|alert|timer|log|heading|progressbar)$/.test(roleOf(element));
+    ? texts.every(({ text }) => stringsOf(neighbour).includes(text))
+    : texts.length < 2 && kindOf(outer) === "row";
 }
 
 /** The other rows of the list, or the nearest of them. */
@@ -217,12 +166,10 @@ export function siblingsOf(row: Element): Element[] {
 
 /** Numbering does not tell rows of fields apart: it stays in place when they move. */
 const keyOfRow = untilMutation((row: Element) => {
-  const pieces = piecesOf(row);
-  const isOnlyNumbered = pieces.every((piece) => piece.startsWith(CAPTION) || /^#?\d{1,3}[.)]?$/.test(piece));
-  return rowKey(
-    isOnlyNumbered && row.querySelector("input,textarea,select")
-      ? pieces.filter((piece) => piece.startsWith(CAPTION))
-      : pieces,
+  const texts = fixedTextsOf(row);
+  const isOnlyNumbered = texts.every(({ kind, text }) => kind === "caption" || /^#?\d{1,3}[.)]?$/.test(text));
+  return wordingOf(
+    isOnlyNumbered && row.querySelector("input,textarea,select") ? texts.filter(({ kind }) => kind) : texts,
   );
 });
 
@@ -246,13 +193,12 @@ export const twinsOf = untilMutation((row: Element): number => {
 
 /** What differs between rows whose text does not. */
 export function tiebreakOf(row: Element): string {
-  const parts = [row, ...row.querySelectorAll("input,textarea,select,img,a,[aria-label],[contenteditable]")]
+  const parts = [row, ...row.querySelectorAll("img,a,[aria-label],[contenteditable]")]
     .slice(0, 40);
   // A record may take two rows: one that names it, and one of actions.
   const above = row.previousElementSibling;
-  const title = above && !above.querySelector("button,a,input") ? piecesOf(above).join("\t") : "";
+  const title = above && !above.querySelector("button,a,input") ? stringsOf(above).join("\t") : "";
   return title + parts.map((part) => {
-    if (isNativeField(part)) return isSecretField(part) ? "" : part.value;
     if (isEditingHost(part)) return part.textContent;
     return ["data-id", "data-key", "id", "alt", "src", "href", "aria-label"].map((name) =>
       part.getAttribute(name)

@@ -1,14 +1,12 @@
 import { untilMutation } from "../dom/mutations.ts";
-import { collapse } from "../dom/names.ts";
 import { DIALOG_ROLES, roleOf } from "../dom/roles.ts";
 import { parentOf } from "../dom/tree.ts";
-import { piecesOf } from "./rows.ts";
+import { fixedTextsOf } from "./texts.ts";
 
 /** The heading or dialog that says what an element acts on. */
 export interface Section {
   /** The block that it speaks for. */
   owner: Element;
-  text: string;
   isDialog: boolean;
   heading?: Element;
 }
@@ -23,11 +21,8 @@ export const sectionOf = untilMutation((element: Element): Section | undefined =
   const heading = headingBefore(element);
   const isDialog = DIALOG_ROLES.has(role);
   const outer = isDialog || role === "navigation" ? undefined : sectionOf(owner);
-  // A dialog's question often follows its title.
-  if (isDialog) return { owner, isDialog, text: piecesOf(owner).slice(0, 3).join("\n") };
-  return heading && !outer?.isDialog
-    ? { owner, isDialog, heading, text: collapse(heading.textContent!).slice(0, 200) }
-    : outer;
+  if (isDialog) return { owner, isDialog };
+  return heading && !outer?.isDialog ? { owner, isDialog, heading } : outer;
 });
 
 const headingBefore = untilMutation((element: Element): Element | undefined => {
@@ -49,7 +44,7 @@ const headingIn = untilMutation((block: Element): Element | undefined => {
     return block;
   }
   const isHeader = !block.previousElementSibling && block.childElementCount < 6 &&
-    piecesOf(block).length < 5 &&
+    fixedTextsOf(block).length < 5 &&
     block.getAttribute("class") !== block.nextElementSibling?.getAttribute("class");
   return isHeader || block.localName === "header" ? block.querySelector(HEADINGS) ?? undefined : undefined;
 });

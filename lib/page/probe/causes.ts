@@ -1,149 +1,227 @@
-import { on, signal, SIGNALS } from "./signals.ts";
+// Knows why the running task began, and whether the action still has work under way.
+import { isHandedOver, noteActionTask, resetHandover } from "./handover.ts";
+import { on, send, signal, SIGNALS } from "./signals.ts";
+
+/**
+ * - `input`: each link from the input was seen. `presumed`: one link was not, but it followed at once.
+ * - `focus`: it answers the move of the focus that any press makes. `unknown`: nothing ties it to the input.
+ * - `self`: it belongs to the page's own work, or to an earlier action.
+ */
+export type Trace = "input" | "presumed" | "focus" | "unknown" | "self";
 
 /** Why a piece of script runs: the action, or page load, that started the chain of work it belongs to. */
 export interface Cause {
   action: number;
+  trace: Trace;
   /** How many timers and requests lie between the action and this work. */
   depth: number;
-  /** A late probe did not see the chain begin. Such work is given a little time, and is no evidence. */
-  isGuess?: boolean;
+  /** Shared by the work that one task starts. */
+  task?: Task;
 }
 
-export const AMBIENT: Cause = { action: -1, depth: 0 };
+/** What a task did, which tells work from a loop that changes nothing. */
+export interface Task {
+  change?: "content" | "style";
+  /** How many callbacks have run since the chain last changed something. */
+  idleRuns: number;
+  callback?: unknown;
+}
+
+/** `long`: a timer that only a batch waits for. */
+type Pending = { cause: Cause; isLong?: boolean; isLoop?: () => boolean };
+
+export const AMBIENT: Cause = { action: -1, trace: "self", depth: 0 };
 const LOAD = 0;
 const MOST_REACTIONS = 100;
 /** A chain that page load started, or nothing known, is probably a poll once it is this long. */
 const POLL_DEPTH = 8;
-const GUESS_MS = 1_000;
+const UNKNOWN_WORK_MS = 1_000;
 
 const INPUT_EVENTS =
-  ("pointerdown mousedown pointerup mouseup pointermove pointerover click dblclick contextmenu " +
-    "keydown keyup beforeinput input change submit wheel scroll drop").split(" ");
-
-/** Undefined between actions. */
-let action: number | undefined = document.readyState === "loading" ? LOAD : undefined;
-let lastAction = LOAD;
-/** The cause of the running task. Undefined when the task began somewhere that the probe does not see. */
-let running: Cause | undefined;
-/** The page's listeners run after the probe's, each with its own promise reactions. */
-let dispatching: { event: Event; cause: Cause } | undefined;
-let pending = new Map<unknown, Cause>();
-let hasSent = false;
-let isLate = false;
-let inputAt = 0;
+  "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keyup beforeinput input submit wheel drop"
+    .split(" ");
+const MOVE_EVENTS = "pointermove pointerover mousemove mouseover dragover dragend".split(" ");
+const FOCUS_EVENTS = "focus blur focusin focusout change".split(" ");
 
 const now = performance.now.bind(performance);
 const taskEnd = new MessageChannel();
 const postTaskEnd = taskEnd.port2.postMessage.bind(taskEnd.port2);
-let entries = 0;
-taskEnd.port1.onmessage = ({ data }) => {
-  if (data === entries) running = undefined;
-};
 
-/** For a probe that comes after the page's scripts, whose timers and requests it then cannot see. */
+/** The state of one action. */
+class Tracing {
+  readonly pending = new Map<unknown, Pending>();
+  inputAt = now();
+  /** The input event that came last. */
+  lastInput = "";
+  /** The cause of the running task. Undefined when the task began somewhere that the probe does not see. */
+  running?: Cause;
+  /** The page's listeners run after the probe's, each with its own promise reactions. */
+  dispatching?: { event: Event; cause: Cause };
+
+  constructor(readonly action: number) {}
+}
+
+/** Undefined between actions. */
+let tracing = document.readyState === "loading" ? new Tracing(LOAD) : undefined;
+/** The page's scripts came first, so their timers and requests cannot be seen. */
+let isLate = document.scripts.length > 0;
+let isInputSynthetic = false;
+let entries = 0;
+
+taskEnd.port1.onmessage = ({ data }) => data === entries && run(undefined);
+
+/** For a driver that has no real input, and cannot put the probe before the page's scripts. */
 export function arriveLate(): void {
-  isLate = true;
+  isLate = isInputSynthetic = true;
 }
 
 /** Marks the running task, with the promise reactions that follow it, as the work of `cause`. */
 export function enter(cause: Cause): void {
-  if (action === undefined) return;
-  if (isLate) return void stayForReactions(cause);
-  running = cause;
-  postTaskEnd(++entries);
+  if (!tracing) return;
+  const entry = ++entries;
+  run(cause);
+  const { event } = globalThis;
+  // What the browser does for real input comes after the event's listeners, in the same task.
+  if (!isLate || (event instanceof UIEvent && event.isTrusted && !isInputSynthetic)) {
+    return postTaskEnd(entry);
+  }
+  // An older timer could run before a message that ended the task, and would pass for a part of it.
+  tracing.dispatching = event && { event, cause };
+  afterReactions().then(() => entry === entries && run(undefined));
 }
 
-/** An older timer could run before a message that ended the task, and would pass for a part of it. */
-async function stayForReactions(cause: Cause): Promise<void> {
-  const entry = ++entries;
-  const { event } = globalThis;
-  dispatching = event && { event, cause };
-  run(cause);
+async function afterReactions(): Promise<void> {
   for (let turn = 0; turn < MOST_REACTIONS; turn++) await undefined;
-  if (entry === entries) run(undefined);
 }
 
 function run(cause?: Cause): void {
-  const wasCaused = isCertain(running);
-  running = cause;
-  if (isCertain(cause) !== wasCaused) signal(wasCaused ? SIGNALS.paused : SIGNALS.resumed);
+  if (!tracing) return;
+  const [wasInput, isInput] = [isCertain(tracing.running), isCertain(cause)];
+  tracing.running = cause;
+  if (!isLate && (wasInput || isInput)) noteActionTask();
+  if (isLate && wasInput !== isInput) signal(wasInput ? SIGNALS.paused : SIGNALS.resumed);
 }
 
 /** Undefined when it is not known why the running task began. */
 export function causeNow(): Cause | undefined {
-  return running ?? (dispatching?.event.eventPhase ? dispatching.cause : undefined);
+  const { running, dispatching, action } = tracing ?? {};
+  const ofEvent = dispatching?.event.eventPhase ? dispatching.cause : undefined;
+  if (ofEvent?.trace === "focus") return ofEvent;
+  const known = running ?? ofEvent;
+  if (known || !action || isLate || !isHandedOver()) return known;
+  return { action, trace: "presumed", depth: 1 };
+}
+
+export function traceNow(): Trace {
+  const cause = causeNow();
+  return !cause ? "unknown" : cause.action === tracing?.action ? cause.trace : "self";
 }
 
 export function isCertain(cause: Cause | undefined): cause is Cause {
-  return cause !== undefined && cause.action === action && !cause.isGuess;
+  return cause !== undefined && cause.action === tracing?.action && cause.trace === "input";
 }
 
-/** The cause of work that starts now. Work of unknown origin is put down to the action. */
+/** The cause of work that starts now. */
 export function inherit(steps = 1): Cause {
   const from = causeNow();
-  if (action === undefined || (from && from.action !== action)) return AMBIENT;
-  const depth = (from?.depth ?? 0) + steps;
-  const isGuess = from ? from.isGuess : isLate && action !== LOAD;
-  return (action === LOAD || isGuess) && depth > POLL_DEPTH ? AMBIENT : { action, depth, isGuess };
+  if (!tracing || (from && from.action !== tracing.action)) return AMBIENT;
+  const { action } = tracing;
+  const cause = {
+    action,
+    trace: from?.trace ?? "unknown",
+    depth: (from?.depth ?? 0) + steps,
+    task: from?.task,
+  };
+  return cause.trace === "unknown" && cause.depth > POLL_DEPTH ? AMBIENT : cause;
+}
+
+/** The cause of something that may or may not answer the action. */
+export function unknownCause(): Cause {
+  return tracing ? { action: tracing.action, trace: "unknown", depth: 1 } : AMBIENT;
 }
 
 /** Marks the running task as the input's own. */
 export function enterAction(): void {
-  if (action) enter({ action, depth: 0 });
+  if (isActing()) enter({ action: tracing!.action, trace: "input", depth: 0, task: { idleRuns: 0 } });
 }
 
 export function isActing(): boolean {
-  return action !== undefined && action !== LOAD;
+  return tracing !== undefined && tracing.action !== LOAD;
 }
 
 export function isLoading(): boolean {
-  return action === LOAD;
+  return tracing?.action === LOAD;
 }
 
-export function started(work: unknown, cause: Cause): void {
-  if (cause.action === action) pending.set(work, cause);
+export function started(work: unknown, cause: Cause, kind: Omit<Pending, "cause"> = {}): void {
+  if (cause.action === tracing?.action) tracing.pending.set(work, { cause, ...kind });
 }
 
 export function finished(work: unknown): void {
-  if (pending.delete(work) && !isBusy()) signal(SIGNALS.progress);
+  if (tracing?.pending.delete(work) && !isBusy(false)) signal(SIGNALS.progress);
 }
 
-function isBusy(): boolean {
-  return pending.values().some(({ isGuess }) => !isGuess || now() - inputAt < GUESS_MS);
-}
-
-/** Notes that the running task talks to a server or a worker, whose next message may be the answer. */
-export function noteSend(): void {
-  hasSent ||= inherit().action === action;
-}
-
-export function causeOfPush(): Cause {
-  return hasSent && action !== undefined ? { action, depth: 1, isGuess: isLate } : AMBIENT;
+function isBusy(countsLong: boolean): boolean {
+  const isRecent = isLoading() || now() - (tracing?.inputAt ?? 0) < UNKNOWN_WORK_MS;
+  return tracing?.pending.values().some(({ cause, isLong, isLoop }) =>
+    (countsLong || !isLong) && (cause.trace !== "unknown" || isRecent) && !isLoop?.()
+  ) ?? false;
 }
 
 export function answerAgent(): void {
+  let last = new Tracing(LOAD);
   const takeInput = () => {
-    inputAt = now();
+    if (tracing) tracing.inputAt = now();
     enterAction();
   };
-  const switchTo = (next?: number) => {
-    action = next;
-    running = dispatching = undefined;
-    pending = new Map();
-    hasSent = false;
+  on(globalThis, SIGNALS.begin, () => {
+    tracing = last = new Tracing(last.action + 1);
+    resetHandover();
     takeInput();
-  };
+  });
+  on(
+    globalThis,
+    SIGNALS.resume,
+    () => tracing = Object.assign(last, { pending: new Map(), running: undefined }),
+  );
+  on(globalThis, SIGNALS.end, () => tracing = undefined);
+  on(globalThis, SIGNALS.input, takeInput);
+  on(globalThis, SIGNALS.askTrace, () => send(SIGNALS.trace, traceNow()));
+  for (const [name, change] of [[SIGNALS.changed, "content"], [SIGNALS.restyled, "style"]] as const) {
+    on(globalThis, name, () => {
+      const task = causeNow()?.task;
+      if (task && task.change !== "style") task.change = change;
+    });
+  }
   const answer = (name: string, yes: () => boolean) =>
     on(globalThis, name, (event) => yes() && event.preventDefault());
-  on(globalThis, SIGNALS.begin, () => switchTo(++lastAction));
-  on(globalThis, SIGNALS.end, () => switchTo());
-  on(globalThis, SIGNALS.input, takeInput);
-  answer(SIGNALS.isBusy, isBusy);
-  answer(SIGNALS.isCaused, () => isCertain(causeNow()));
-  answer(SIGNALS.isAmbient, () => (causeNow()?.action ?? action) !== action);
+  answer(SIGNALS.isBusy, () => isBusy(false));
+  answer(SIGNALS.hasTimers, () => isBusy(true));
   answer(SIGNALS.isLate, () => isLate);
-  // Where the probe is late the agent's input is synthetic, so real input is the person's.
+  listenToInput();
+}
+
+function listenToInput(): void {
+  // Where the agent's input is synthetic, real input is the person's.
+  const isReal = (event: Event) => event.isTrusted && !isInputSynthetic;
   for (const name of INPUT_EVENTS) {
-    on(globalThis, name, (event) => event.isTrusted && !isLate && enterAction());
+    on(globalThis, name, (event) => {
+      if (tracing) tracing.lastInput = name;
+      if (isReal(event)) enterAction();
+    });
+  }
+  // After a release, the browser moves the pointer again whenever the layout changes.
+  for (const name of MOVE_EVENTS) {
+    on(globalThis, name, (event) => {
+      if (isReal(event)) {
+        /^(pointerup|mouseup|.*click|key.*)$/.test(tracing?.lastInput ?? "") ? enter(AMBIENT) : enterAction();
+      }
+    });
+  }
+  for (const name of FOCUS_EVENTS) {
+    on(globalThis, name, (event) => {
+      if (tracing?.lastInput !== "mousedown" || !isCertain(causeNow())) return;
+      tracing.dispatching = { event, cause: { action: tracing.action, trace: "focus", depth: 0 } };
+    });
   }
 }

@@ -24,16 +24,22 @@ export function wrapAll(methods: Record<string, string>, around: Parameters<type
 }
 
 /** Shows each new instance of a global class to `inspect`, before the page can listen to it. */
-export function onConstruct(name: string, inspect: (instance: Anything) => void): void {
+export function onConstruct(
+  name: string,
+  inspect: (instance: Anything) => void,
+  prepare?: (args: Anything[]) => void,
+): void {
   const scope = globalThis as Anything;
   if (!scope[name]) return;
   scope[name] = new Proxy(scope[name], {
     construct(original, args, target) {
+      prepare?.(args);
       const instance = Reflect.construct(original, args, target);
       inspect(instance);
       return instance;
     },
   });
+  scope[name].prototype.constructor = scope[name];
 }
 
 export const wrapGetter = accessorWrapper("get");

@@ -1,13 +1,15 @@
 // One element with enough around it to tell it from its like.
 import { type Control, describe, type DomLine } from "../dom/describe.ts";
-import { isControl } from "../dom/roles.ts";
 import { collapse } from "../dom/names.ts";
-import { flatRowNodes } from "../identity/flat-rows.ts";
-import { type Look, lookOf, visibilityOfText } from "../dom/visibility.ts";
+import { isControl } from "../dom/roles.ts";
 import { contains, queryAll } from "../dom/tree.ts";
-import { inSameRow, publish, type Stale } from "../identity/handles.ts";
-import { ancestorAt, piecesOf, shapeOf } from "../identity/rows.ts";
+import { type Look, lookOf, visibilityOfText } from "../dom/visibility.ts";
+import { inLikeRows } from "../identity/context.ts";
+import { flatRowNodes } from "../identity/flat-rows.ts";
+import { publish, type Stale } from "../identity/handles.ts";
+import { ancestorAt, rowPositionOf } from "../identity/rows.ts";
 import { sectionOf } from "../identity/sections.ts";
+import { fixedTextsOf } from "../identity/texts.ts";
 import type { PageLine } from "../protocol.ts";
 import { isShown, readableText } from "./search.ts";
 import { ViewWriter } from "./view-writer.ts";
@@ -35,7 +37,7 @@ export function excerpts(subjects: Element[], pattern?: RegExp): DomLine[] {
 }
 
 function excerpt(subject: Element, pattern?: RegExp): DomLine {
-  const { flat } = shapeOf(subject);
+  const { flat } = rowPositionOf(subject);
   if (flat) {
     const isSeenText = (node: Text) => visibilityOfText(node, lookOf(node.parentElement!)!) === "seen";
     const texts = flatRowNodes(subject, flat).filter((node) =>
@@ -53,7 +55,7 @@ function excerpt(subject: Element, pattern?: RegExp): DomLine {
   const isSubject = (part: string | Control) => typeof part !== "string" && part.element === subject;
   const isMention = (part: string | Control) => typeof part === "string" && pattern?.test(part) === true;
 
-  const isRow = piecesOf(place).length < 24 && lines.length < 8;
+  const isRow = fixedTextsOf(place).length < 24 && lines.length < 8;
   const own = lines.find((line) => line.parts.some(isSubject)) ??
     lines.find((line) => line.parts.some(isMention));
   let parts = isRow
@@ -70,14 +72,14 @@ function excerpt(subject: Element, pattern?: RegExp): DomLine {
   const control = describe(subject);
   if (isControl(subject) || control.role === "img") return { parts: [control, ...parts], place };
   // The name of a plain element is its text, which the line holds already and which may be partly hidden.
-  const bare = { element: subject, identity: control.identity, role: control.role };
+  const bare = { element: subject, role: control.role };
   const text = place === subject ? "" : readableText(subject, 200);
   return { parts: [text && text.length <= 80 ? { ...bare, name: text } : bare, ...parts], place };
 }
 
 function surroundings(subject: Element): Element {
-  const row = ancestorAt(subject, shapeOf(subject).row);
-  if (row && piecesOf(row).length < 24 && contains(row, subject)) return row;
+  const row = ancestorAt(subject, rowPositionOf(subject).row);
+  if (row && fixedTextsOf(row).length < 24 && contains(row, subject)) return row;
   let look: Look | undefined = lookOf(subject);
   while (look?.isInline) look = look.parent;
   return look?.element ?? subject.parentElement ?? subject;
@@ -107,12 +109,12 @@ function detailOf(subject: Element, pattern?: RegExp): string | undefined {
 /** What the model may have meant by a stale index: the same row elsewhere, and what stands in its place now. */
 export function candidatesFor({ entry }: Stale): PageLine[] {
   if (!entry) return [];
-  const hasName = (element: Element) => describe(element).name === entry.print.name;
-  const former = entry.element.deref();
+  const hasName = (element: Element) => describe(element).name === entry.context.name.text;
+  const former = entry.anchor.element.deref();
   let candidates = [
-    ...inSameRow(entry).slice(0, 200).filter(hasName),
+    ...inLikeRows(entry).slice(0, 200).filter(hasName),
     ...(former?.isConnected ? [former] : []),
   ];
-  if (!candidates.length) candidates = queryAll(CSS.escape(entry.tag)).slice(0, 200).filter(hasName);
+  if (!candidates.length) candidates = queryAll(CSS.escape(entry.anchor.tag)).slice(0, 200).filter(hasName);
   return publish(excerpts(candidates.filter((element) => isShown(element)).slice(0, 6)));
 }

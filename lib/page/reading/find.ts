@@ -1,12 +1,12 @@
 import { Fit, fitter } from "../../loop/match.ts";
-import { marks } from "../acting/attribution.ts";
+import { watcher } from "../acting/watcher.ts";
 import { describe, identify } from "../dom/describe.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
-import { boxOf, type Look, lookOf } from "../dom/visibility.ts";
 import { closest, contains, hasPressListener, queryAll } from "../dom/tree.ts";
+import { boxOf, type Look, lookOf } from "../dom/visibility.ts";
 import { handleOf, publish } from "../identity/handles.ts";
-import { piecesOf } from "../identity/rows.ts";
+import { stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK, type PageLine } from "../protocol.ts";
 import { excerpts } from "./excerpt.ts";
 import { openModal } from "./screen.ts";
@@ -122,7 +122,8 @@ function isOption(element: Element): boolean {
   return closest(
     element,
     (ancestor) =>
-      /^(option|listbox|menu|tree)$/.test(roleOf(ancestor)) || marks.get(ancestor)?.kind === "added",
+      /^(option|listbox|menu|tree)$/.test(roleOf(ancestor)) ||
+      watcher.marks.all.get(ancestor)?.kind === "added",
   ) !== undefined;
 }
 
@@ -149,7 +150,7 @@ function rankOf(element: Element, fit: (label: string) => Fit): number {
   // "Save" must not press "Do not save", unless it is a line of the control's own, such as a card's title.
   const isOwnLine = () =>
     element.childElementCount > 0 &&
-    piecesOf(element).some((piece) => fit(piece) >= Fit.Whole && piece.includes(" "));
+    stringsOf(element).some((piece) => fit(piece) >= Fit.Whole && piece.includes(" "));
   if (
     best === Fit.Words && !isOwnLine() && (isActionable || closest(element, hasPressListener) === element)
   ) return LOOSE_RANK;

@@ -1,11 +1,11 @@
 import { escapePattern } from "../../core/text.ts";
 import { comparable } from "../../loop/match.ts";
-import { isControl, isNativeField } from "../dom/roles.ts";
-import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
-import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
 import { imagesOf } from "../dom/image-maps.ts";
+import { labelsOf } from "../dom/labels.ts";
 import { untilMutation } from "../dom/mutations.ts";
-import { labelsOf } from "../dom/names.ts";
+import { isControl, isNativeField } from "../dom/roles.ts";
+import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
+import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
 import { isRealField, isSeenElement } from "./view-writer.ts";

@@ -1,7 +1,9 @@
 import { describe } from "../dom/describe.ts";
 import { areasOf } from "../dom/image-maps.ts";
-import { accessibleName, labelsOf } from "../dom/names.ts";
+import { labelsOf } from "../dom/labels.ts";
+import { accessibleName } from "../dom/names.ts";
 import { CONTROL_SELECTOR, DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
+import { hasPressListener, isListenedTo, shadowOf } from "../dom/tree.ts";
 import {
   boxOf,
   cursorOf,
@@ -12,7 +14,6 @@ import {
   type Look,
   lookOf,
 } from "../dom/visibility.ts";
-import { hasPressListener, isListenedTo, shadowOf } from "../dom/tree.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 
 /** A control with more text than this is shown by its content, so that none of it is cut. */

@@ -1,5 +1,5 @@
 // Edits go through the browser's own editor, so that limits, undo and frameworks see what they would from a person.
-import { admits } from "../acting/guard.ts";
+import { admits } from "../acting/events.ts";
 import { isReadOnly } from "../dom/describe.ts";
 import { takesText } from "../dom/roles.ts";
 import { focusedElement } from "../dom/tree.ts";

@@ -1,5 +1,5 @@
 import type { Modifier } from "../../core/keys.ts";
-import { admits } from "../acting/guard.ts";
+import { admits } from "../acting/events.ts";
 import { lineage } from "../dom/tree.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 

@@ -1,13 +1,11 @@
 // What the page agent can do besides, where the driver has no real input and no view from outside the page.
 import type { Chord } from "../../core/keys.ts";
-import type { PageEvent } from "./page-event.ts";
+import { watcher } from "../acting/watcher.ts";
 import { installAgent } from "../agent.ts";
-import { ignoreRealInput } from "../acting/guard.ts";
 import { elementOf } from "../identity/handles.ts";
-import { METHODS } from "../methods.ts";
+import type { METHODS } from "../methods.ts";
 import { on, signal } from "../probe/signals.ts";
 import type { Point } from "../protocol.ts";
-import { listenAcrossFrames, noteInput, noteReach, vouched } from "./across-frames.ts";
 import { catchUp, type RootFinder } from "./catch-up.ts";
 import { dragTo, endDrag, startDrag } from "./drag.ts";
 import { HeldBack } from "./events.ts";
@@ -15,6 +13,7 @@ import { listenToFocus } from "./focus.ts";
 import { type Detour, detourAt, detourOfFocus, intoFrame, ownPosition, placeOfFrame } from "./frames.ts";
 import { insert, press, type } from "./keys.ts";
 import { NOTICES } from "./notices.ts";
+import type { PageEvent } from "./page-event.ts";
 import { maskForPicture, showForPicture } from "./picture.ts";
 import { click, hover, wheel } from "./pointer.ts";
 import { armDialog, listenToWorld } from "./reports.ts";
@@ -27,7 +26,6 @@ let inputAt = -Infinity;
 /** The guard tells the server of input that it held back, when the action settles. */
 async function send(input: () => unknown): Promise<undefined> {
   inputAt = performance.now();
-  noteInput();
   try {
     await input();
   } catch (error) {
@@ -46,9 +44,6 @@ function atFocus<Given>(input: (given: Given) => unknown) {
 }
 
 const SYNTHETIC_METHODS = {
-  settle: (...args: Parameters<typeof METHODS.settle>) => vouched(() => METHODS.settle(...args)),
-  noteReach,
-
   click: atPoint(click),
   hover: atPoint(hover),
   wheel: atPoint(wheel),
@@ -67,7 +62,10 @@ const SYNTHETIC_METHODS = {
   ownPosition,
   focusFrame: (handle: number) => (elementOf(handle) as HTMLElement).focus({ preventScroll: true }),
   armDialog,
-  traverse: (step: number) => history.go(step),
+  traverse(step: number) {
+    if (watcher.action) watcher.action.attribution.expectsNavigation = true;
+    history.go(step);
+  },
   stopLoading: () => stop(),
   releaseWindows: () => void signal(NOTICES.release),
   maskSecrets: maskForPicture,
@@ -82,11 +80,10 @@ export type ValueOf<Method extends keyof SyntheticMethods> = Awaited<ReturnType<
 export function installSyntheticAgent(
   surroundings: { send(events: PageEvent[]): void; closedRootOf?: RootFinder },
 ): void {
-  ignoreRealInput();
+  watcher.isInUserBrowser = true;
   installAgent(SYNTHETIC_METHODS);
   catchUp(surroundings.closedRootOf);
   listenToFocus();
-  listenAcrossFrames();
   listenToWorld(surroundings.send);
   const isActing = () => performance.now() - inputAt < ACTING_MS;
   on(globalThis, NOTICES.isActing, (question) => isActing() && question.preventDefault());

@@ -1,5 +1,5 @@
 // The page's world tells the agent what it has captured, in events, as the probe does. A page can forge them.
-import { on, signal } from "../probe/signals.ts";
+import { on, send, signal } from "../probe/signals.ts";
 import type { PageEvent } from "./page-event.ts";
 
 export const NOTICES = {
@@ -15,24 +15,18 @@ export const NOTICES = {
   isActing: "noracu:acting",
   /** From the agent: the windows that were held blank are under control. */
   release: "noracu:release",
-  /** The action's work reached for another frame's window, perhaps to post to it. */
-  reached: "noracu:reached",
-  /** Whether a message from another frame may be the action's work. */
-  mayAnswer: "noracu:answers",
   /** A script opens the chooser of the related input. Cancelled when the agent stands in for the chooser. */
   chooser: "noracu:chooser",
 } as const;
 
 const MOST_EARLY = 1_000;
 
-// Taken now, before the page can replace them.
-const dispatch = EventTarget.prototype.dispatchEvent;
-const Notice = CustomEvent;
+// Taken now, before the page can replace it.
 const { stringify } = JSON;
 
-/** Only text crosses between worlds in every browser. True when the other side cancelled it. */
+/** True when the other side cancelled it. */
 export function notify(name: string, content: unknown): boolean {
-  return !dispatch.call(globalThis, new Notice(name, { cancelable: true, detail: stringify(content) }));
+  return send(name, stringify(content));
 }
 
 /** What happened before the agent was there to hear it. */

@@ -20,7 +20,7 @@ export const PageEvent = z.discriminatedUnion("kind", [
     /** Absent when the browser's own dialog opens. */
     accepted: z.boolean().optional(),
   }),
-  z.object({ kind: z.literal(["chooser", "reached"]) }),
+  z.object({ kind: z.literal("chooser") }),
   z.object({ kind: z.literal("leaving"), isByItself: z.boolean() }),
   z.object({ kind: z.literal("link"), url: z.string() }),
   z.object({ kind: z.literal("needsRealInput"), need: z.enum(REAL_INPUT_NEEDS) }),

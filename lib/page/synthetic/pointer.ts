@@ -1,5 +1,7 @@
 // Pointer and mouse events in the order that a browser sends them. Points are in this document's viewport.
-import { driftOfPress } from "../acting/guard.ts";
+import { driftOfPress } from "../acting/pointer.ts";
+import { watcher } from "../acting/watcher.ts";
+import { flushMutations } from "../dom/mutations.ts";
 import { isControl, isNativeField, takesText } from "../dom/roles.ts";
 import { nextTask } from "../dom/timing.ts";
 import { closest, contains, elementAt, lineage, matches } from "../dom/tree.ts";
@@ -104,7 +106,11 @@ export function pressOn(target: Element, point: Point, init: PointerEventInit): 
   for (const popover of document.querySelectorAll<HTMLElement>(":popover-open:not([popover=manual])")) {
     if (!contains(popover, target) && !target.closest("[popovertarget],[commandfor]")) popover.hidePopover();
   }
+  flushMutations();
+  watcher.isMovingFocus = true;
   const focused = focusAt(target);
+  flushMutations();
+  watcher.isMovingFocus = false;
   if (init.button) return hasMouse;
   if (target instanceof HTMLOptionElement) choose(target, init);
   else if (!slideTo(target, point)) placeCaret(focused, point, init.detail ?? 1);

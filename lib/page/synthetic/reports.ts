@@ -1,9 +1,9 @@
 // Gathers what happens in the document for the server, and holds the armed answer to a dialog.
-import type { PageEvent, RealInputNeed } from "./page-event.ts";
-import { byItself } from "../acting/attribution.ts";
+import { watcher } from "../acting/watcher.ts";
 import { nextTask } from "../dom/timing.ts";
 import { on, signal } from "../probe/signals.ts";
 import { NOTICES, notify } from "./notices.ts";
+import type { PageEvent, RealInputNeed } from "./page-event.ts";
 
 const MOST_WAITING = 2_000;
 /** With the longest fields, this many characters stay under the bridge's limit on a message. */
@@ -50,8 +50,10 @@ export function listenToWorld(sender: typeof send): void {
   send = sender;
   // The document may be gone before it is asked what the action did.
   const { navigation } = globalThis as { navigation?: EventTarget };
-  navigation?.addEventListener("navigate", () => {
-    if (isWatched && byItself.isLeaving) report({ kind: "leaving", isByItself: byItself.navigated }), flush();
+  navigation?.addEventListener("navigate", (event) => {
+    if (!isWatched || (event as NavigateEvent).destination.sameDocument) return;
+    report({ kind: "leaving", isByItself: watcher.action?.attribution.leavesByItself ?? true });
+    flush();
   });
   on(globalThis, "pagehide", () => armed = undefined);
   on(globalThis, NOTICES.isWatched, (question) => isWatched && question.preventDefault());

@@ -5,7 +5,7 @@ import { captureConsole, captureDialogs, captureRequests } from "./capture.ts";
 import { captureGestures } from "./gestures.ts";
 import { keepUntilAgent, NOTICES } from "./notices.ts";
 import { announceOlderListeners } from "./older-listeners.ts";
-import { traceOlderWork } from "./older-work.ts";
+import { traceOlderPorts } from "./older-ports.ts";
 
 if (!signal(NOTICES.isPresent)) {
   on(globalThis, NOTICES.isPresent, (event) => event.preventDefault());
@@ -16,7 +16,7 @@ if (!signal(NOTICES.isPresent)) {
   captureDialogs();
   captureGestures();
   import("../probe/main.ts").then(() => {
-    traceOlderWork();
+    traceOlderPorts();
     announceOlderListeners();
   });
 }

@@ -175,6 +175,8 @@ const ACTIONS = {
   longPress(x, y) {
     state.log.push(`long press ${document.elementFromPoint(x, y).parentElement.textContent.slice(0, 30)}`);
     ACTIONS.alert("Remove App");
+    // iOS dims everything behind a context menu.
+    byId("alert").style.boxShadow = "0 0 0 100vmax #0004";
   },
   swipe(direction) {
     state.log.push(`swipe ${direction}`);
@@ -203,7 +205,7 @@ const ACTIONS = {
   },
   paste: insert,
   go(stack, focus) {
-    byId("alert").textContent = "";
+    byId("alert").textContent = byId("alert").style.boxShadow = "";
     if (stack[0] !== state.stack[0] || stack[0] !== "home") go(stack, focus);
   },
   set: (changes) => Object.assign(state, changes),

@@ -1,0 +1,117 @@
+// Passes events and the probe's signals on to the action under way.
+import { focusedElement } from "../dom/tree.ts";
+import { authors } from "../identity/handles.ts";
+import { on, SIGNALS } from "../probe/signals.ts";
+import type { Action } from "./action.ts";
+import { GUARDED_EVENTS } from "./guard.ts";
+import { watcher } from "./watcher.ts";
+
+function during<E extends Event>(
+  name: string,
+  handle: (action: Action, target: Element | undefined, event: E) => unknown,
+  source: EventTarget = globalThis,
+): void {
+  on<E>(source, name, (event) => {
+    const [target] = event.composedPath();
+    if (watcher.action) handle(watcher.action, target instanceof Element ? target : undefined, event);
+  });
+}
+
+/** Answers a question of the probe's. */
+function answer(name: string, isSo: (action: Action, target?: Element) => unknown): void {
+  during(name, (action, target, event) => isSo(action, target) && event.preventDefault());
+}
+
+/** Whether an event of the driver's may reach the page. */
+export function admits(event: Event): boolean {
+  const { action } = watcher;
+  if (event.type === "pointerup") action?.appearance.resample([action.start.focus, focusedElement()]);
+  return action?.guard.admits(event) ?? true;
+}
+
+export function listenToPage(): void {
+  watcher.listen();
+  for (const name of GUARDED_EVENTS) {
+    on(globalThis, name, (event) => {
+      if (watcher.isInUserBrowser || !event.isTrusted || admits(event)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    });
+  }
+  listenToState();
+  listenToNavigation();
+
+  during("scroll", ({ activity }) => activity.noteScroll(false));
+  during("scrollend", ({ activity }) => activity.noteScroll(true));
+  during(SIGNALS.resumed, ({ attribution }) => attribution.beginTask());
+  during(SIGNALS.paused, ({ attribution }) => attribution.endTask());
+  answer(
+    SIGNALS.isTouched,
+    ({ attribution, target }, element) =>
+      element && (attribution.originAround(element) === "input" || element === target),
+  );
+  during(SIGNALS.reached, ({ frames }) => frames.hasReached = true);
+  answer(
+    SIGNALS.mayBeAnswer,
+    ({ frames, target }) => (!target || frames.hasReached) && (frames.hasTakenMessage = true),
+  );
+}
+
+function listenToState(): void {
+  during(SIGNALS.scrolling, ({ attribution }) => attribution.noteSubject("scroll", watcher.originNow()));
+  answer(SIGNALS.isScrolled, ({ attribution }) => attribution.originOfSubject("scroll") === "input");
+  during(SIGNALS.focusing, ({ attribution }) => {
+    const origin = watcher.traceNow() === "focus" ? "input" : watcher.originNow();
+    // Focusing also scrolls.
+    if (origin !== "input") {
+      for (const subject of ["focus", "scroll"] as const) attribution.noteSubject(subject, origin);
+    }
+  });
+  for (const name of [SIGNALS.settingValue, "input"]) {
+    during(name, (action, field) => {
+      if (!field) return;
+      action.attribution.noteSubject(field, watcher.originNow());
+      const isOwn = watcher.originNow() === "input" || watcher.traceNow() === "focus";
+      authors.noteValue(field, isOwn ? action.author : undefined);
+      isOwn ? action.fields.add(field) : action.fields.delete(field);
+    });
+  }
+  during(
+    "beforetoggle",
+    ({ attribution }, element) =>
+      element && attribution.note({ element, isSlight: false }, watcher.originNow()),
+  );
+  during(SIGNALS.drawing, ({ appearance }, canvas) => {
+    if (canvas instanceof HTMLCanvasElement) appearance.noteDrawing(canvas, watcher.originNow());
+  });
+}
+
+function listenToNavigation(): void {
+  for (const name of ["formdata", SIGNALS.traversing]) {
+    during(name, ({ attribution }) => attribution.expectsNavigation ||= watcher.originNow() === "input");
+  }
+  answer(
+    SIGNALS.isTraversed,
+    ({ attribution }) => attribution.expectsNavigation || attribution.originOfSubject("url") === "input",
+  );
+  during(
+    SIGNALS.opening,
+    ({ attribution }) => attribution.leavesByItself ||= watcher.originNow() !== "input",
+  );
+  const { navigation } = globalThis as { navigation?: EventTarget };
+  if (!navigation) return;
+  during<NavigateEvent>(
+    "navigate",
+    ({ attribution, activity, target }, _, { destination, navigationType, sourceElement }) => {
+      // With no target, it is the driver that steps through the history.
+      const isExpected = attribution.expectsNavigation
+        ? navigationType === "traverse" || sourceElement !== null
+        : !target && navigationType === "traverse" && !attribution.isProbeLate;
+      const origin = isExpected ? "input" : watcher.originNow();
+      attribution.noteSubject("url", origin);
+      attribution.leavesByItself = !destination.sameDocument && origin !== "input";
+      activity.wake();
+    },
+    navigation,
+  );
+}

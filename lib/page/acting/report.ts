@@ -1,0 +1,155 @@
+// Chooses what a reply says of the differences between two readings.
+import { type Change, isReordered, lineKey } from "../../loop/diff.ts";
+import { differsOnlyInNumbers } from "../../loop/words.ts";
+import { sizeOf } from "../../view/render.ts";
+import { describe, type DomLine } from "../dom/describe.ts";
+import { isControl, takesText } from "../dom/roles.ts";
+import { asShown, isSecretField } from "../dom/secrets.ts";
+import { focusedElement, hasPressListener, lineage } from "../dom/tree.ts";
+import type { PageLine } from "../protocol.ts";
+import { readableText } from "../reading/search.ts";
+import { type Action, selectionNow, urlNow } from "./action.ts";
+import type { Restyling } from "./appearance.ts";
+import {
+  type Baseline,
+  controlsOf,
+  hasScrolled,
+  linesOf,
+  offScreenChanges,
+  placesOf,
+  type Rereading,
+} from "./baseline.ts";
+import { changesBetween, publishChanges, renumbered } from "./changes.ts";
+import type { Marks } from "./marks.ts";
+import { selectedText } from "./observations.ts";
+
+export interface Report {
+  changes: PageLine[];
+  /** So much changed that a new view says it better. */
+  needsView: boolean;
+}
+
+const MOST_NEW_CHARS = 7_000;
+const MOST_RENUMBERED = 12;
+const MOST_RESTYLED = 4;
+const LONGEST_SELECTION = 200;
+
+/** What changed with no action under way. What came is told before what went, since the model may be waiting for it. */
+export function lateReport(before: Baseline, after: Rereading, marks: Marks, most: number): Report {
+  const changes = newsBetween(before, after, marks);
+  const [gone, others] = ["-", "+~"].map((wanted) => changes.filter(({ mark }) => wanted.includes(mark)));
+  const kept = others!.slice(0, most);
+  const lines = publishChanges([...gone!, ...kept]);
+  if (others!.length > most) lines.push({ lead: "(and more: take a snapshot)", parts: [] });
+  return { changes: lines, needsView: isSweeping(changes, before, after) || others!.length > most };
+}
+
+export function actionReport(
+  action: Action,
+  before: Baseline,
+  after: Rereading,
+  marks: Marks,
+  restylings: Restyling[],
+): Report {
+  const { start } = action;
+  const changes = newsBetween(before, after, marks);
+  const isShuffled = isReordered(before.lines, after.lines) &&
+    !changesBetween(before.lines, after.lines).length;
+  const hasLeftScreen = before.skipped.size > 0 && hasScrolled(start.reading, innerHeight / 3);
+  const isOtherPage = after.rebuilt.length > 0 && urlNow() !== start.url;
+  if (isSweeping(changes, before, after) || isShuffled || hasLeftScreen || isOtherPage) {
+    return { changes: [], needsView: true };
+  }
+
+  const extras = [...focusNews(action, changes), ...selectionNews(action), ...appearanceNews(restylings)];
+  return { changes: publishChanges([...changes, ...extras]), needsView: false };
+}
+
+function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<DomLine>[] {
+  const isRestless = marks.restlessAmong(placesOf(before, after));
+  const changes = changesBetween(before.lines, after.lines).filter(({ line, was }) =>
+    !(was && isRestless(line.place) && differsOnlyInNumbers(lineKey(was), lineKey(line)))
+  );
+  if (!marks.all.size) return changes;
+  const ended = renumbered(before.lines, after.lines, changes);
+  const more = ended.length > MOST_RENUMBERED
+    ? [remark("(more controls have new indexes: take a snapshot)")]
+    : [];
+  const rebuilt = linesOf(after.rebuilt, 1_500)?.map((line) => ({ ...line, mark: "~" as const }));
+  const offScreen = [...offScreenChanges(before, marks), ...rebuilt ?? []];
+  return [
+    ...changes,
+    ...ended.slice(0, MOST_RENUMBERED),
+    ...more,
+    ...offScreen.map((line) => ({ mark: line.mark!, line })),
+    ...after.rebuilt.length && !rebuilt?.length ? [remark("(content off screen)")] : [],
+  ];
+}
+
+function remark(lead: string): Change<DomLine> {
+  return { mark: "~", line: { lead, parts: [], place: document.documentElement } };
+}
+
+function isSweeping(changes: Change<DomLine>[], before: Baseline, after: Rereading): boolean {
+  const sizeOfAll = (wanted: string) =>
+    changes.reduce((sum, { mark, line }) => sum + (wanted.includes(mark) ? sizeOf(line) : 0), 0);
+  return after.overflowed || sizeOfAll("-") > Math.max(600, before.size * 0.6) ||
+    sizeOfAll("+~") > MOST_NEW_CHARS;
+}
+
+function focusNews({ gesture, start }: Action, changes: Change<DomLine>[]): Change<DomLine>[] {
+  const focused = focusedElement();
+  const isNews = gesture === "keys" && focused && focused !== start.focus &&
+    !controlsOf(changes.map(({ line }) => line)).some(({ element }) => element === focused);
+  return isNews
+    ? [{ mark: "~", line: { parts: [{ ...describe(focused), states: ["focused"] }], place: focused } }]
+    : [];
+}
+
+/** Part of a secret would not be recognized as one, so a selection is quoted only from text that holds none. */
+function selectionNews({ start }: Action): Change<DomLine>[] {
+  const text = selectionNow() === start.selection ? "" : selectedText().replace(/\s+/g, " ");
+  if (!text) return [];
+  const focused = focusedElement();
+  const field = focused && takesText(focused) && "value" in focused ? focused : undefined;
+  const holder = getSelection()?.rangeCount
+    ? lineage(getSelection()!.getRangeAt(0).commonAncestorContainer).next().value
+    : undefined;
+  const around = field
+    ? String(field.value)
+    : holder
+    ? readableText(holder.parentElement ?? holder, 20_000)
+    : "";
+  const shown = asShown(around).replace(/\s+/g, " ");
+  const isQuotable = !(focused && isSecretField(focused)) && shown.includes(text);
+  const quoted = text.length > LONGEST_SELECTION
+    ? `${text.slice(0, LONGEST_SELECTION).replace(/\S*$/, "")}…`
+    : text;
+  const line = isQuotable
+    ? { lead: "selected: ", parts: [quoted] }
+    : { lead: "(text is selected)", parts: [] };
+  return [{ mark: "~", line: { ...line, place: document.documentElement } }];
+}
+
+function appearanceNews(restylings: Restyling[]): Change<DomLine>[] {
+  const subjectOf = ({ element }: Restyling) =>
+    lineage(element).take(4).find((one) =>
+      isControl(one) || (hasPressListener(one) && one.childElementCount < 4)
+    ) ?? element;
+  return Map.groupBy(restylings, subjectOf).entries().take(MOST_RESTYLED).map(
+    ([element, [first]]): Change<DomLine> => {
+      const control = describe(element);
+      const name = isControl(element)
+        ? control.name
+        : readableText(element, 200).slice(0, 80).replace(/(?<=.{60}) .*/, "…");
+      const role = control.role === "text" && !name ? "shape" : control.role;
+      const parts = [{
+        ...control,
+        role,
+        name,
+        states: [...control.states ?? [], `now differs: ${first!.how}`],
+      }];
+      return { mark: "~", line: { parts, place: element } };
+    },
+  ).toArray();
+}

@@ -1,0 +1,94 @@
+// Follows messages. One answers the action only if the action wrote to its source, and that source otherwise keeps quiet.
+import {
+  AMBIENT,
+  type Cause,
+  causeNow,
+  enter,
+  enterAction,
+  finished,
+  inherit,
+  isActing,
+  isCertain,
+  isLoading,
+  started,
+  unknownCause,
+} from "./causes.ts";
+import { on, signal, SIGNALS } from "./signals.ts";
+import { SHORT_TIMER_MS } from "./timers.ts";
+import { onConstruct, wrap, wrapGetter } from "./wrap.ts";
+
+/** For this long after a source has spoken unasked, it is taken for a feed. */
+const FEED_MS = 5_000;
+
+// Taken before the probe wraps it.
+const later = setTimeout.bind(globalThis);
+const now = Date.now;
+
+export function traceMessages(): void {
+  const asked = new WeakMap<object, { cause: Cause; isAnswered?: boolean }>();
+  const spokeAt = new WeakMap<object, number>();
+  const heard = new WeakSet<Event>();
+
+  const hear = (event: MessageEvent) => {
+    const isFromWindow = event.target === self;
+    const source = isFromWindow ? event.source : event.target;
+    // A window posts to itself only to yield. Wrapping `postMessage` would change the source of what frames post.
+    if (!event.eventPhase || !source || source === self || heard.has(event)) return;
+    heard.add(event);
+    const question = asked.get(source);
+    const isQuiet = now() - (spokeAt.get(source) ?? 0) > FEED_MS;
+    // An answer may come in several messages, for as long as its action lasts.
+    const isAnswer = question && (!question.isAnswered || isCertain(question.cause));
+    if (question) question.isAnswered = true;
+    if (isQuiet && isAnswer) enter(question.cause);
+    else if (isQuiet && isFromWindow && isActing() && signal(SIGNALS.mayBeAnswer)) enterAction();
+    else {
+      enter(isQuiet || isCertain(question?.cause) ? unknownCause() : AMBIENT);
+      if (!isAnswer) spokeAt.set(source, now());
+    }
+    finished(source);
+  };
+  for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
+    onConstruct(name, (source) => on(source, "message", hear));
+  }
+  on(globalThis, "message", hear);
+  // For named events, and for sources that are older than the probe.
+  wrapGetter(MessageEvent.prototype, "data", (proceed, _, event: MessageEvent) => {
+    if (!(event.target instanceof MessagePort)) hear(event);
+    return proceed();
+  });
+
+  // There is no telling whether a message asks for something, so an answer is given as long as a short timer.
+  const asking = (proceed: () => unknown, _: unknown, source: object) => {
+    const cause = isLoading() ? AMBIENT : inherit();
+    asked.set(source, { cause });
+    started(source, cause);
+    if (cause !== AMBIENT) later(() => finished(source), SHORT_TIMER_MS);
+    return proceed();
+  };
+  wrap(WebSocket.prototype, "send", asking);
+  wrap(Worker.prototype, "postMessage", asking);
+
+  // Posting to another origin's window cannot be seen, but reaching for that window can.
+  const reaching = (proceed: () => unknown) => {
+    const other = proceed();
+    if (isCertain(causeNow()) && (other !== self || self.length)) signal(SIGNALS.reached);
+    return other;
+  };
+  for (const name of ["parent", "frames"]) wrapGetter(globalThis, name, reaching);
+  wrapGetter(HTMLIFrameElement.prototype, "contentWindow", reaching);
+  traceChannels();
+}
+
+/** Schedulers such as React's continue their work through a channel. */
+function traceChannels(): void {
+  const posted = new WeakMap<MessagePort, Cause>();
+  onConstruct("MessageChannel", ({ port1, port2 }) => {
+    on(port1, "message", () => enter(posted.get(port2) ?? AMBIENT));
+    on(port2, "message", () => enter(posted.get(port1) ?? AMBIENT));
+  });
+  wrap(MessagePort.prototype, "postMessage", (proceed, _, port) => {
+    posted.set(port, inherit(0));
+    return proceed();
+  });
+}

@@ -1,0 +1,63 @@
+// Follows timers and frame callbacks, and tells the action's work from a loop that changes nothing.
+import { AMBIENT, type Cause, enter, finished, inherit, isLoading, started, type Task } from "./causes.ts";
+import { wrap } from "./wrap.ts";
+
+/** A longer timer is more likely a toast's lifetime than a debounce. Only a batch waits for the next size. */
+export const SHORT_TIMER_MS = 500;
+const LONG_TIMER_MS = 2_500;
+/** An interval this fast that restyles something is an animation. Any other is a clock after its first run. */
+const FRAME_INTERVAL_MS = 50;
+const MOST_IDLE_RUNS = 4;
+
+export function traceTimers(): void {
+  traceCallbacks("setTimeout", "clearTimeout", "timer");
+  traceCallbacks("setInterval", "clearInterval", "timer");
+  traceCallbacks("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  traceCallbacks("requestIdleCallback", "cancelIdleCallback", "idle");
+}
+
+function traceCallbacks(start: string, cancel: string, kind: string): void {
+  const repeats = start === "setInterval";
+  wrap(globalThis, start, (proceed, args) => {
+    const [callback, delay] = args;
+    if (typeof callback !== "function") return proceed();
+    const waitMs = kind === "timer" ? Number(delay) || 0 : 0;
+    let cause: Cause = repeats && isLoading() ? AMBIENT : inherit(waitMs > 50 ? 5 : 3);
+    const key = waitMs > FRAME_INTERVAL_MS ? [callback, waitMs] : undefined;
+    const idleRuns = () => idleRunsAfter(cause.task, key);
+    let runs = 0;
+    args[0] = function (this: unknown, ...given: unknown[]) {
+      const isAnimating = repeats && waitMs <= FRAME_INTERVAL_MS &&
+        (runs < 3 || cause.task?.change === "style");
+      if (runs++ && !isAnimating) cause = AMBIENT;
+      if (cause !== AMBIENT) cause = { ...cause, task: { idleRuns: idleRuns() + 1, callback: key } };
+      enter(cause);
+      try {
+        return callback.apply(this, given);
+      } finally {
+        if (!isAnimating) finished(kind + id);
+      }
+    };
+    const id = proceed();
+    if (waitMs <= LONG_TIMER_MS && kind !== "idle") {
+      started(kind + id, cause, {
+        isLong: waitMs > SHORT_TIMER_MS,
+        isLoop: () => idleRuns() >= MOST_IDLE_RUNS,
+      });
+    }
+    return id;
+  });
+  wrap(globalThis, cancel, (proceed, [id]) => {
+    finished(kind + id);
+    return proceed();
+  });
+}
+
+/** A slow timer that sets itself again, unchanged, is a poll at once. A debounce sets itself for the time that is left. */
+function idleRunsAfter(task: Task | undefined, key: unknown[] | undefined): number {
+  if (!task || task.change) return 0;
+  const isRepeat = key?.every((part, position) =>
+    part === (task.callback as unknown[] | undefined)?.[position]
+  );
+  return isRepeat ? MOST_IDLE_RUNS : task.idleRuns;
+}

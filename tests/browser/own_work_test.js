@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { browserSuite, times } from "../support/browser.js";
+
+const click = (noracu, text) => noracu.ok("browser_click", { text });
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+
+browserSuite("the page's own work is told from the action's", {
+  async "a dialog verifies only the action that opened it"({ noracu, open }) {
+    const pages = {
+      delivered_verified: `onclick = () => setTimeout(() => alert("Saved"), 50)`,
+      delivered_unverified:
+        `let isDue; onclick = () => isDue = true; setInterval(() => isDue && (isDue = false, alert("Expired")), 20)`,
+    };
+    for (const [outcome, script] of Object.entries(pages)) {
+      await open(`<button>Go</button><script>${script}</script>`);
+      assert.equal((await click(noracu, "Go")).has("dialog: alert").status, `${outcome} retry=unsafe`);
+      await noracu.ok("browser_dialog", { accept: true });
+    }
+    (await noracu.ok("browser_logs")).lacks("noracu");
+  },
+
+  async "an alert in a pop-up is a dialog, and no hang"({ noracu, site, open }) {
+    await open(
+      `<button onclick="window.open('${site.page(`<script>alert("Sign in")</script>`)}')">Go</button>`,
+    );
+    (await click(noracu, "Go")).has("dialog: alert", "Sign in");
+    await noracu.ok("browser_dialog", { accept: true });
+    (await noracu.ok("browser_snapshot")).has('button "Go"');
+  },
+
+  async "a fill waits for the page's scripts"({ noracu, site, open }) {
+    const { promise: isDue, resolve } = Promise.withResolvers();
+    site.route(
+      "/app.js",
+      () =>
+        isDue.then(() =>
+          new Response(`field.oninput = () => clicks.push(field.value)`, {
+            headers: { "content-type": "text/javascript" },
+          })
+        ),
+    );
+    (await open(`<input id="field"><script async src="/app.js"></script>`)).has("still loading");
+    pause(200).then(resolve);
+    (await noracu.ok("browser_fill", { selector: "input", value: "Ash" })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("clicks"), ["Ash"]);
+  },
+
+  async "a cancelled call's news leads the next reply"({ noracu, site, open }) {
+    await open(
+      `<button onclick="clicks.push(1); fetch('/slow?ms=500').then(() => this.after('Exported'))">Go</button>`,
+    );
+    const cancel = new AbortController();
+    const call = noracu.call("browser_click", { text: "Go" }, { signal: cancel.signal }).catch(() => {});
+    while (!await site.run("clicks.length")) await pause(10);
+    cancel.abort();
+    await call;
+    (await noracu.ok("browser_tabs")).has("the cancelled browser_click: delivered_verified", "Exported");
+  },
+
+  async "a cursor outlives a dialog"({ noracu, site, open }) {
+    await open(times(3000, (n) => `<p>Line ${n}</p>`));
+    const { cursor } = await noracu.ok("browser_read", { max_chars: 1000 });
+    await site.run("void setTimeout(alert)");
+    while (!(await noracu.ok("browser_tabs")).text.includes("dialog open")) await pause(10);
+    await noracu.fails("dialog_open", "browser_read", { cursor, max_chars: 20_000 });
+    await noracu.ok("browser_dialog", { accept: true });
+    (await noracu.ok("browser_read", { cursor, max_chars: 20_000 })).has("Line 900");
+  },
+
+  async "a class is still its instances' constructor"({ site, open }) {
+    await open("Page");
+    const names = ["XMLHttpRequest", "WebSocket", "Worker", "MessageChannel", "FileReader", "ResizeObserver"];
+    assert.deepEqual(
+      await site.run(
+        `${JSON.stringify(names)}.filter((name) => self[name].prototype.constructor !== self[name])`,
+      ),
+      [],
+    );
+  },
+});

@@ -1,0 +1,3 @@
+import { tableTests } from "./surfaces.js";
+
+tableTests(false);
