@@ -16,6 +16,8 @@ async function run([command, ...rest]: string[]): Promise<number> {
       return (await import("./lib/cli/call.ts")).call(rest);
     case "session":
       return (await import("./lib/cli/session.ts")).session(rest);
+    case "sign-in":
+      return (await import("./lib/cli/sign-in.ts")).signIn(rest);
     case "skill":
       return (await import("./lib/cli/skill.ts")).skill(rest);
     case "extension":

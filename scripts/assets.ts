@@ -21,6 +21,7 @@ export const ASSETS: Record<string, Producer> = {
   ...Object.fromEntries(ICON_SIZES.map((size) => [`extension/icon-${size}.png`, icon(size)])),
   "SafariWebExtensionHandler.swift": copy("swift-helpers/safari/SafariWebExtensionHandler.swift"),
   "node_modules/playwright-core": npmFiles("playwright-core", /\/(lib\/vite|types|bin)$/),
+  "common-words.txt": commonWords,
   "ocr/worker.js": (destination) =>
     deno(["bundle", "--quiet", "--minify", "-o", destination, "lib/ocr/worker.ts"]),
   "pdf/worker.js": (destination) =>
@@ -44,6 +45,13 @@ export const ASSETS: Record<string, Producer> = {
 export function script(entry: string): Producer {
   return (destination) =>
     deno(["bundle", "--quiet", "--minify", "--platform=browser", "--format=iife", "-o", destination, entry]);
+}
+
+/** The common passwords that are plain words, each between two line breaks. */
+async function commonWords(destination: string): Promise<void> {
+  const list = await readFile("node_modules/@zxcvbn-ts/language-common/src/passwords.json", "utf8");
+  const words = (JSON.parse(list) as string[]).filter((word) => /^\p{L}{6,16}$/u.test(word));
+  await writeFile(destination, ["", ...words, ""].join("\n"));
 }
 
 function copy(path: string): Producer {

@@ -2,7 +2,7 @@ import { joinPassages, type Line, type Passage } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { AgentMethods } from "../page/methods.ts";
-import type { AgentAnswer, Chunk, PageLine } from "../page/protocol.ts";
+import type { AgentAnswer, Chunk, PageItem, PageLine } from "../page/protocol.ts";
 import { IndexTable } from "../loop/indexes.ts";
 import { DocumentGone, type Frame } from "./driver.ts";
 import type { Page } from "./page.ts";
@@ -31,8 +31,11 @@ export function leniently<T>(work: Promise<T>, among = 1): Promise<T | undefined
 export class PageDocument {
   readonly indexes: IndexTable<number>;
   url = "";
+  origin = "null";
   /** The frame element that holds it. */
   owner?: ElementRef;
+  /** The version of the server's secrets that its agent has been told of. */
+  #secretsTold = 0;
 
   constructor(readonly page: Page, readonly frame: Frame, readonly id: string) {
     this.indexes = new IndexTable(page.services.indexes);
@@ -48,8 +51,11 @@ export class PageDocument {
     ...args: Parameters<AgentMethods[Method]>
   ): Promise<Awaited<ReturnType<AgentMethods[Method]>>> {
     let answer: AgentAnswer;
+    const known = this.page.services.secrets;
+    const secrets = known.version === this.#secretsTold ? undefined : known.heldBy(this.origin);
+    this.#secretsTold = known.version;
     try {
-      answer = await this.page.send(this.frame, { method, args, document: this.id });
+      answer = await this.page.send(this.frame, { method, args, document: this.id, secrets });
       if (answer.document !== this.id) throw new DocumentGone();
     } catch (error) {
       if (error instanceof DocumentGone) this.page.forget(this);
@@ -91,9 +97,17 @@ export class PageDocument {
       parts: line.parts.map((part) =>
         typeof part === "string" || part.handle === undefined
           ? part
-          : { ...part, index: this.indexes.indexOf(part.handle) }
+          : { ...part, index: this.indexes.indexOf(part.handle), states: this.#statesOf(part) }
       ),
     }));
+  }
+
+  /** An empty field for a secret names those that may go into it. */
+  #statesOf({ states, takesSecret, value }: PageItem): string[] | undefined {
+    const names = takesSecret && !value
+      ? this.page.services.namedSecrets.namesFor({ origin: this.origin })
+      : [];
+    return names.length ? [...states ?? [], `secret=${names.join("|")}`] : states;
   }
 
   /** A chunk with the content of its frames in place. What a frame leaves out comes before the chunk's own rest. */

@@ -17,8 +17,9 @@ export async function keepFile(
   settings: Pick<Settings, "home">,
   suggested: string,
   write: (path: string) => Promise<void>,
+  subfolder = "",
 ): Promise<string> {
-  const folder = privateFolder(settings, "downloads");
+  const folder = privateFolder(settings, "downloads", subfolder);
   const partial = join(folder, `.${crypto.randomUUID()}.part`);
   const { stem, extension } = safeName(suggested);
   try {

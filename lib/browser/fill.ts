@@ -9,11 +9,14 @@ import type { ElementRef } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
+import { fillSecret } from "./secret-entry.ts";
 import { resolveTarget, type Target } from "./targets.ts";
 import { STILL_LOADING } from "./views.ts";
 
 export interface Field extends Target {
-  value: string;
+  value?: string;
+  /** The name of a secret, in place of a value. */
+  secret?: string;
 }
 
 interface Filled extends ElementRef {
@@ -93,8 +96,14 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   };
 }
 
-async function enter(page: Page, call: Call, action: Action, { value, ...target }: Field): Promise<Filled> {
+async function enter(
+  page: Page,
+  call: Call,
+  action: Action,
+  { value = "", secret, ...target }: Field,
+): Promise<Filled> {
   const named = await resolveTarget(page, target);
+  if (secret) return { ...await fillSecret(action, named, secret), method: "text" };
   const { document } = named;
   const { method, handle, isSecret } = await action.prepareKeys(
     named,

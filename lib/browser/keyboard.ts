@@ -3,6 +3,7 @@ import type { Chord } from "../core/keys.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { Focus } from "../page/acting/focus.ts";
 import { Action } from "./action.ts";
+import { refuseSecretPaste } from "./copying.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
 
@@ -22,6 +23,7 @@ function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: E
 }
 
 export function pressKey(page: Page, call: Call, chord: Chord): Promise<Result> {
+  refuseSecretPaste(chord, page.services.secrets);
   return Action.on(page, call, async (action) => {
     const willPress = ["Enter", "Space", "Delete", "Backspace"].includes(chord.key);
     await action.beginKeys((await focusedIn(page, willPress)).element);

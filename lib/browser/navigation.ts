@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
@@ -54,6 +55,7 @@ async function load(
   const { documents } = state;
   const startedAt = performance.now();
   if (to instanceof URL) page.reach.noteOpened(to);
+  if (to instanceof URL) page.services.secrets.add(unescape(to.password));
   state.update({ arrival: {} });
   // The app may answer this itself, and then its work is waited for like an action's.
   const mayStay = to instanceof URL ? to.hash !== "" : to !== "reload";

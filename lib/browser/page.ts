@@ -6,7 +6,8 @@ import type { Services } from "../loop/services.ts";
 import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
 import type { Reach } from "../policy/reach.ts";
-import { namesSecret } from "../policy/secrets.ts";
+import { namesSecret } from "../policy/secret-words.ts";
+import { reportCopied } from "./copying.ts";
 import { type ElementRef, leniently, PageDocument } from "./document.ts";
 import { DocumentGone, type Frame, type Tab } from "./driver.ts";
 import { type Dialog, type DialogAnswer, dialogLines } from "./tab-state.ts";
@@ -42,6 +43,7 @@ export class Page {
   #main?: { document: PageDocument; count: number };
 
   constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {
+    tab.state.secretsFor = (origin) => services.namedSecrets.namesFor({ origin });
     tab.state.onAnswer = ({ message }, { text }) =>
       text && namesSecret(message) && services.secrets.add(text);
   }
@@ -64,10 +66,10 @@ export class Page {
   }
 
   async documentIn(frame: Frame, owner?: ElementRef, backdrop?: Backdrop): Promise<PageDocument> {
-    const { document: id, url } = await this.send(frame, { method: "about", args: [backdrop] });
+    const { document: id, url, origin } = await this.send(frame, { method: "about", args: [backdrop] });
     const known = this.#documents.get(id);
     const document = known ?? new PageDocument(this, frame, id);
-    Object.assign(document, { url, owner });
+    Object.assign(document, { url, origin, owner });
     // Last in the map is last used.
     this.#documents.delete(id);
     this.#documents.set(id, document);
@@ -118,12 +120,16 @@ export class Page {
   /** Every answer from a page comes through here, so none from a refused place is ever used. */
   async send(frame: Frame, request: AgentRequest): Promise<AgentAnswer> {
     const isMain = frame === this.tab.main;
-    const answer: AgentAnswer = JSON.parse(await this.watch(frame.ask(request), isMain));
-    for (const secret of answer.secrets) this.services.secrets.add(secret);
+    const json = await this.watch(frame.ask(request), isMain);
+    const answer: AgentAnswer = JSON.parse(json);
+    const { secrets } = this.services;
+    for (const secret of answer.secrets) secrets.addFound(secret, answer.origin);
+    secrets.noticeFormats(json.replace(/\\./g, " "), answer.origin);
     frame.requireShowable(answer.url);
     if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
     const why = this.reach.whyNotPage(new URL(answer.url), !isMain);
     if (why) throw new ToolError("policy_denied", `this page is not shown: ${why}. Navigate elsewhere.`);
+    if (answer.copied !== undefined) reportCopied(answer.copied, this.state, secrets);
     return answer;
   }
 
@@ -216,7 +222,10 @@ export function dialogOpen(dialog: Dialog): ToolError {
 
 export function navigationFailed(error?: string): ToolError {
   const cause = /^net::[A-Z_\d]+$/.test(error ?? "") ? ` (${error})` : "";
-  return new ToolError("navigation_failed", `the page did not load${cause}. Check the address, or go back.`);
+  const advice = cause.includes("ERR_CERT_")
+    ? "Its certificate is invalid. If the person trusts that host, they can name it in NORACU_INSECURE_HOSTS"
+    : "Check the address, or go back";
+  return new ToolError("navigation_failed", `the page did not load${cause}. ${advice}.`);
 }
 
 function stillLoading(): never {

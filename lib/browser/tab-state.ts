@@ -7,13 +7,17 @@ import { type Level, Log, NetworkLog, type RequestStart } from "./logs.ts";
 export interface DialogAnswer {
   accept: boolean;
   text?: string;
+  /** For a sign-in, whose password is `text`. */
+  user?: string;
 }
 
 export interface Dialog {
-  type: "alert" | "confirm" | "prompt" | "beforeunload";
+  type: "alert" | "confirm" | "prompt" | "beforeunload" | "sign-in";
+  /** The server that asks for a sign-in. */
+  origin?: string;
   message: string;
   defaultText: string;
-  /** Why `answer` will fail, for a dialog that the driver cannot reach. noracu's own words. */
+  /** What to know before answering, such as that the driver cannot reach the dialog. noracu's own words. */
   caveat?: string;
   answer(answer: DialogAnswer): Promise<void>;
 }
@@ -33,6 +37,9 @@ export class TabState {
   dialog?: Dialog;
   /** Set by an upload that is about to open the chooser. */
   onChooser?: (chooser: FileChooser) => void;
+
+  /** The names of the secrets that may answer a sign-in to that origin. */
+  secretsFor = (_origin: string): string[] => [];
 
   /** Told of each answer before the page gets it. */
   onAnswer = (_dialog: Pick<Dialog, "message">, _answer: DialogAnswer) => {};

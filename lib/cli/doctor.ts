@@ -9,6 +9,7 @@ import { checkBrowser } from "./checks/browser.ts";
 import { type Check, problem } from "../core/checks.ts";
 import { checkFiles } from "./checks/files.ts";
 import { checkMac } from "./checks/mac.ts";
+import { checkSecrets } from "./checks/secrets.ts";
 import { checkSwitches } from "./checks/switches.ts";
 import { ownCommand } from "./own-path.ts";
 import { UsageError } from "./usage.ts";
@@ -48,6 +49,7 @@ async function examine({ launchers, installedBrowsers }: Machine): Promise<Check
   const groups: Record<string, () => Check[] | Promise<Check[]>> = {
     settings: () => checkSwitches(settings),
     files: () => checkFiles(settings),
+    secrets: () => checkSecrets(settings),
     browser: () => has("browser") ? checkBrowser(settings, installedBrowsers) : [],
     extension: () => has("browser") ? checkExtension(settings) : [],
     macOS: () => has("mac") || has("phone") ? checkMac(settings, launchers) : [],

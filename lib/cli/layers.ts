@@ -1,6 +1,7 @@
 import { browserLayer } from "../browser/layer.ts";
 import { within } from "../core/deadline.ts";
 import type { Layer } from "../core/tool.ts";
+import { readSecretsFile, secretsPath } from "../policy/secrets-file.ts";
 import { type LayerName, readSettings, type Settings } from "../policy/settings.ts";
 import { Dispatcher } from "../server/dispatcher.ts";
 import { createServices, type Services } from "../loop/services.ts";
@@ -22,6 +23,7 @@ export async function withDispatcher<T>(
   overrides: LayerFactories = {},
 ): Promise<T> {
   const services = createServices(readSettings());
+  services.namedSecrets.define(await readSecretsFile(secretsPath(services.settings)));
   const factories = { ...LAYERS, ...overrides };
   const layers = await Promise.all(
     services.settings.layers.flatMap((name) => factories[name]?.(services) ?? []),

@@ -12,6 +12,7 @@ Usage:
                                 The same, in a server that keeps its browser and indexes between commands
   noracu session list           Show those servers
   noracu session stop <name>    End one; it also ends after 30 idle minutes
+  noracu sign-in [url]          Open noracu's browser profile with no automation attached, for you to sign in
   noracu skill                  Print a SKILL.md that teaches a coding agent these commands
   noracu ocr <image> [--json]   Read the labels in a PNG or JPEG; --json gives their places
   noracu extension install <chrome|safari>
@@ -28,6 +29,7 @@ Settings are environment variables. A switch takes 1 or 0.
   NORACU_READ_ONLY              Only look, and steer noracu's own browser
   NORACU_ALLOW_HOSTS            Load only these hosts, as in example.com,*.example.com
   NORACU_DENY_HOSTS             Never load these hosts
+  NORACU_INSECURE_HOSTS         Accept these hosts' invalid certificates
   NORACU_DENY_APPS              Apps that get no input
   NORACU_UPLOAD_DIRS            Folders that uploads may come from unasked
   NORACU_STOP_FILE              No input is sent while it exists (~/.noracu/stop)

@@ -10,7 +10,12 @@ export const arg = {
   /** Something to look for or to match. */
   phrase: z.string().min(1).max(2_000),
   /** Something to enter. */
-  text: z.string().max(100_000),
+  text: z.string().max(100_000).refine(
+    (text) => !/\[redacted secret-\d+\]/.test(text),
+    "holds the mark of a secret, which would be entered in the secret's place. Give its name as secret, or edit around it",
+  ),
+  /** The name of a secret, in place of a text. */
+  secret: z.string().min(1).max(100),
   key: z.string().min(1).max(60).superRefine((key, context) => {
     const message = keyProblem(key);
     if (message) context.addIssue({ code: "custom", message });

@@ -6,6 +6,7 @@ export const ERROR_CODES = [
   "stopped",
   "policy_denied",
   "not_approved",
+  "secret_unavailable",
   "eval_disabled",
   "unsupported_platform",
   "layer_disabled",

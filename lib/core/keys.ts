@@ -87,3 +87,8 @@ function spellings<Name extends string>(table: Record<Name, string>): Map<string
     Object.entries<string>(table).flatMap(([name, all]) => all.split(" ").map((one) => [one, name as Name])),
   );
 }
+
+export function isPasteChord({ modifiers, key }: Chord): boolean {
+  const has = (modifier: Modifier) => modifiers.includes(modifier);
+  return key === "v" ? has("Meta") || has("Control") : key === "Insert" && has("Shift");
+}

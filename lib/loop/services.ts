@@ -1,4 +1,5 @@
 import type { Approver } from "../policy/approval.ts";
+import { NamedSecrets } from "../policy/named-secrets.ts";
 import { Secrets } from "../policy/secrets.ts";
 import type { Settings } from "../policy/settings.ts";
 import { IndexCounter } from "./indexes.ts";
@@ -9,6 +10,7 @@ export interface Services {
   settings: Settings;
   indexes: IndexCounter;
   secrets: Secrets;
+  namedSecrets: NamedSecrets;
   /** DevTools ports that this process opened. */
   debugPorts: Map<number, { pid: number; webSocketDebuggerUrl: string }>;
   /** Set by a layer that can ask the person. */
@@ -18,5 +20,11 @@ export interface Services {
 export function createServices(settings: Settings): Services {
   const secrets = new Secrets();
   if (settings.log) openLog(settings.log, secrets);
-  return { settings, indexes: new IndexCounter(), secrets, debugPorts: new Map() };
+  return {
+    settings,
+    indexes: new IndexCounter(),
+    secrets,
+    namedSecrets: new NamedSecrets(secrets),
+    debugPorts: new Map(),
+  };
 }

@@ -37,6 +37,8 @@ export interface Goal {
   /** Further proof for the default, from outside the window. */
   alsoShows?(): Promise<boolean>;
   retry?: Outcome["retry"];
+  /** The call gave the text that a field gains, so that is not the clipboard's. */
+  entersText?: boolean;
   /** States that the gesture alters whether or not it works. */
   incidental?: string[];
   /** How long after the action to keep looking for an effect. Default: one second look. */
@@ -83,7 +85,9 @@ export class Action {
     }
   }
 
-  async report({ shows, alsoShows, retry, incidental, patienceMs = 0 }: Goal = {}): Promise<Result> {
+  async report(
+    { shows, alsoShows, retry, incidental, entersText, patienceMs = 0 }: Goal = {},
+  ): Promise<Result> {
     const { before, mac, target } = this;
     const baseline = mac.baselineOf(before) ?? before;
     const hasRested = before.takenAt - baseline.takenAt >= TICK_MS;
@@ -132,10 +136,14 @@ export class Action {
       use,
       isReported: !this.call.isFollowedByInput,
     });
+    const isWithheld = !entersText && await mac.elements.pastes.notice(before, after);
     return {
       outcome,
       isBusy: isBusy(after),
-      notes: isBusy(after) ? ["the app is still busy"] : [],
+      notes: [
+        ...isBusy(after) ? ["the app is still busy"] : [],
+        ...isWithheld ? ["a field that changed is not shown, since the clipboard holds a secret"] : [],
+      ],
       ...describe(mac, baseline, before, after, circumstances),
     };
   }

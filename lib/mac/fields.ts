@@ -17,6 +17,8 @@ export interface Entry {
   replace?: boolean;
   /** The text has line ends or tabs, which are to be pressed as Return and Tab. */
   pressesKeys?: boolean;
+  /** For a named secret: throws unless the focus of that reading may take it. Such text is never pasted. */
+  requireFit?(snapshot: Snapshot): void;
 }
 
 /**
@@ -63,6 +65,7 @@ export async function goalOf(
   // A web editor makes paragraphs of lines, and ends with an empty one.
   const plain = (one = "") => field && ignoresWrites(field) ? one.replace(/\s+/g, " ").trim() : one;
   return {
+    entersText: true,
     retry: replace && !pressesKeys ? "safe" : "unsafe",
     patienceMs: field?.takesText && !field.isSecure ? LATE_TEXT_MS : 0,
     async shows(after, explains) {

@@ -43,6 +43,7 @@ export async function typeKeys(
   const snapshot = index === undefined ? await readyForKeys() : await focusOn(mac, call, index);
   const field = snapshot.focus;
   await requireNoMenu(mac, snapshot);
+  entry.requireFit?.(snapshot);
   if (field?.isSecure) mac.services.secrets.add(text);
   // In a list, selecting all and typing would delete every item.
   if (replace && !field?.takesText) {
@@ -53,6 +54,12 @@ export async function typeKeys(
   const prefersPaste = isLong || (keyboard.composes && !field?.isSecure);
   if (prefersPaste && runs.length > MOST_PASTES * 2) throw tooLong();
   const isPasted = (run: string) => /[\t\n]/.test(run) ? !entry.pressesKeys : prefersPaste;
+  if (entry.requireFit && runs.some(isPasted)) {
+    throw new ToolError(
+      "not_actionable",
+      "the secret would have to be pasted here, and never goes on the clipboard.",
+    );
+  }
   const goal = await goalOf(mac, snapshot, field, entry);
 
   const keys: InputStep[][] = [];

@@ -9,6 +9,7 @@ import { Unsure, whileUnsure } from "../loop/registry.ts";
 import type { Services } from "../loop/services.ts";
 import type { Approver } from "../policy/approval.ts";
 import { embedsChromium, isNamed } from "../policy/apps.ts";
+import { ConcealedPastes } from "./concealed-pastes.ts";
 import { Screenshots } from "./screenshots.ts";
 import { Elements } from "./view/elements.ts";
 import type { Node } from "./view/nodes.ts";
@@ -37,7 +38,11 @@ export class Mac {
   #awaitsPage = new Map<number, boolean>();
 
   constructor(readonly desktop: Desktop, readonly services: Services, readonly approver: Approver) {
-    this.elements = new Elements(services.indexes);
+    this.elements = new Elements(
+      services.indexes,
+      new ConcealedPastes(desktop, services.secrets),
+      services.namedSecrets,
+    );
     this.screenshots = new Screenshots(desktop, services);
   }
 

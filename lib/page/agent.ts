@@ -2,8 +2,9 @@
 import { whileUnsure } from "../loop/registry.ts";
 import { listenToPage } from "./acting/events.ts";
 import { listenToDrags } from "./acting/files.ts";
+import { listenForCopying, takeCopied } from "./dom/copying.ts";
 import { flushMutations, observe } from "./dom/mutations.ts";
-import { takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
+import { learnSecrets, takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
 import { adoptClosedRoot, listenToProbe, syncWithProbe, unexplainedHosts } from "./dom/tree.ts";
 import { elementOf, registry, Stale } from "./identity/handles.ts";
 import { METHODS } from "./methods.ts";
@@ -21,13 +22,14 @@ export function installAgent(extras: Methods = {}): void {
   const methods: Methods = { ...METHODS, ...extras };
   const id = crypto.getRandomValues(new Uint32Array(2)).join("");
 
-  async function answer({ method, args, document: expected }: AgentRequest): Promise<string> {
+  async function answer({ method, args, document: expected, secrets: told }: AgentRequest): Promise<string> {
     const isReading = !WHILE_LOADING.includes(method);
     const result: Pick<AgentAnswer, "value" | "error"> = {};
     try {
       if (expected !== undefined && expected !== id) {
         throw new Stale(undefined, "the page has been left or reloaded");
       }
+      if (told) learnSecrets(told);
       if (isReading) {
         listen();
         observe(document);
@@ -54,7 +56,16 @@ export function installAgent(extras: Methods = {}): void {
     }
     registry.tickers.noteReply();
     const secrets = isReading ? takeNewSecrets() : [];
-    return JSON.stringify({ document: id, url: location.href, secrets, ...result } satisfies AgentAnswer);
+    return JSON.stringify(
+      {
+        document: id,
+        url: location.href,
+        origin,
+        secrets,
+        copied: takeCopied(),
+        ...result,
+      } satisfies AgentAnswer,
+    );
   }
 
   // `document.open()` drops every listener, and gives the document a new root.
@@ -68,6 +79,7 @@ export function installAgent(extras: Methods = {}): void {
     listenToProbe();
     listenToDrags();
     trackSecretFields();
+    listenForCopying();
   }
 
   listen();

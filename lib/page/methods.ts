@@ -14,9 +14,12 @@ import {
   dropPoint,
 } from "./acting/pointer.ts";
 import { scroll } from "./acting/scroll.ts";
+import { insertSecret, isForSecrets, requireFit } from "./acting/secret-entry.ts";
 import { pause, settle } from "./acting/settle.ts";
 import { watcher } from "./acting/watcher.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
+import { plainText } from "./dom/printed.ts";
+import { learnSecrets } from "./dom/secrets.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { backdropOf } from "./dom/visibility.ts";
 import { elementOf, publish } from "./identity/handles.ts";
@@ -88,6 +91,9 @@ export const METHODS = {
 
   readyField,
   setDirectly,
+  isForSecrets,
+  requireFit,
+  insertSecret,
   focusField,
   readBack: (fields: [handle: number, value: string][]) => fields.map((field) => readBack(...field)),
   describeFocus,
@@ -99,6 +105,8 @@ export const METHODS = {
 
   geometry,
   cornersOf,
+  plainText,
+  learnSecrets,
   maskSecrets,
   maskFrame,
   drawLabels,

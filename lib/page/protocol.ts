@@ -1,6 +1,7 @@
 import type { Item, Line } from "../core/content.ts";
 import type { ErrorCode } from "../core/errors.ts";
 import type { Modifier } from "../core/keys.ts";
+import type { FoundSecret } from "../policy/secrets.ts";
 
 /** The global under which the agent stands in its isolated world. */
 export const AGENT_GLOBAL = "noracuAgent";
@@ -15,6 +16,8 @@ export const LOOSE_RANK = 1;
 export interface PageItem extends Omit<Item, "index"> {
   /** The agent's number for the element. The server turns it into an index. */
   handle?: number;
+  /** A field into which a secret may be filled by name. */
+  takesSecret?: true;
 }
 
 export type PageLine = Line<PageItem>;
@@ -45,14 +48,26 @@ export interface AgentRequest {
   args: unknown[];
   /** The document that the handles in `args` belong to. Any other document refuses the request. */
   document?: string;
+  /** Those that the document's origin has held before, for it to keep out of searches. */
+  secrets?: FoundSecret[];
+}
+
+export interface Copied {
+  text: string;
+  /** By the agent itself, as opposed to told by the probe, which a page can forge. */
+  isSeen: boolean;
 }
 
 /** An agent's answer, which travels as JSON. */
 export interface AgentAnswer {
   document: string;
   url: string;
-  /** Values of secret fields that no earlier answer held. */
-  secrets: string[];
+  /** "null" for a document that has none, as in a sandbox. */
+  origin: string;
+  /** Those that no earlier answer held. */
+  secrets: FoundSecret[];
+  /** What the page has put on the clipboard since the last answer. */
+  copied?: Copied;
   value?: unknown;
   error?: { code: ErrorCode; message: string; lines: PageLine[] };
 }

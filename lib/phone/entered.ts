@@ -1,6 +1,6 @@
 // What the screen says of text that was typed or pasted.
 import { isAtSameSpot } from "../desktop/labels.ts";
-import { namesSecret } from "../policy/secrets.ts";
+import { namesSecret } from "../policy/secret-words.ts";
 import type { Baseline } from "./evidence.ts";
 import { boxOf, freshLabels, type PhoneLabel, type Screen } from "./labels.ts";
 import { hasAppeared, newPlacesOf, type Place, placesOf, resembles, skeleton } from "./matching.ts";

@@ -13,6 +13,7 @@ import { NOT_LIVE, requireLive, saidBy } from "./mirror.ts";
 import { goTo, openApp } from "./navigation.ts";
 import { Phone } from "./phone.ts";
 import { HOLD_MS, touch } from "./touch.ts";
+import { typeSecret } from "./secret-typing.ts";
 import { type } from "./typing.ts";
 
 /** Enough for the smallest print of a phone, at about 600 tokens. */
@@ -142,11 +143,20 @@ function toolsOf(phone: Phone): Tool[] {
     defineTool({
       name: "phone_type",
       description: "Enter text in the focused iPhone field. It never submits: use phone_key Enter.",
-      schema: z.strictObject({ text: arg.text, replace: z.boolean().optional(), expect }),
+      schema: z.strictObject({
+        text: arg.text.optional(),
+        secret: arg.secret.optional(),
+        replace: z.boolean().optional(),
+        expect,
+      }),
       effect: "input",
-      check: ({ text, replace }) =>
-        text || replace ? undefined : "text is empty; with replace, that clears the field",
-      run: (args, call) => type(phone, call, args),
+      check: (args) =>
+        exactlyOne(args, "text", "secret") ??
+          (args.text !== "" || args.replace
+            ? undefined
+            : "text is empty; with replace, that clears the field"),
+      run: ({ text = "", secret, ...rest }, call) =>
+        secret ? typeSecret(phone, call, { secret, ...rest }) : type(phone, call, { text, ...rest }),
     }),
     defineTool({
       name: "phone_key",

@@ -11,7 +11,7 @@ import { paste, type Terms } from "./paste.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 
 /** At about 25 characters a second, more would not leave the call time to confirm them. */
-const MOST_KEYS = 400;
+export const MOST_KEYS = 400;
 /** Between pieces, the guards and the stop file are checked again. */
 const KEYS_AT_ONCE = 16;
 

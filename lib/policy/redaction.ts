@@ -1,7 +1,7 @@
 export const REDACTED = "[redacted]";
 
-/** Where a secret stands in a text. */
-export type Span = [start: number, end: number];
+/** Where a secret stands in a text, and what is shown in its place if that is not `REDACTED`. */
+export type Span = [start: number, end: number, mark?: string];
 
 /** Whole parameter names, in lower case and without `-` or `_`, that carry a credential. */
 const CREDENTIAL_NAMES = new Set(
@@ -30,17 +30,37 @@ export function withRedacted(text: string, spans: Span[]): string {
   if (!spans.length) return text;
   let result = "";
   let done = 0;
-  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
-    if (start >= done) result += text.slice(done, start) + REDACTED;
-    done = Math.max(done, end);
+  for (const [start, end, mark = REDACTED] of merged(spans)) {
+    result += text.slice(done, start) + mark;
+    done = end;
   }
   return result + text.slice(done);
 }
 
-/** For a text that was joined from pieces: the parts of its spans that fall in one, counted from that piece's start. */
+/** In order, with those that overlap made one. It keeps the mark of the longest that has one. */
+export function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  let markedLength = 0;
+  for (const [start, end, mark] of spans.toSorted((a, b) => a[0] - b[0])) {
+    if (start >= (result.at(-1)?.[1] ?? 0)) {
+      result.push([start, end]);
+      markedLength = 0;
+    }
+    const last = result.at(-1)!;
+    last[1] = Math.max(last[1], end);
+    if (mark !== undefined && end - start > markedLength) [last[2], markedLength] = [mark, end - start];
+  }
+  return result;
+}
+
+/**
+ * For a text that was joined from pieces: the parts of its spans that fall in one, counted from that piece's start.
+ * A secret is marked only in the piece where it begins.
+ */
 export function spansWithin(spans: Span[], offset: number, length: number): Span[] {
-  return spans.filter(([start, end]) => Math.max(start, offset) < Math.min(end, offset + length))
-    .map(([start, end]) => [Math.max(0, start - offset), Math.min(length, end - offset)]);
+  return spans.filter(([start, end]) => Math.max(start, offset) < Math.min(end, offset + length)).map((
+    [start, end, mark],
+  ) => [Math.max(0, start - offset), Math.min(length, end - offset), start < offset ? "" : mark]);
 }
 
 export function credentialSpans(source: string): Span[] {

@@ -1,72 +1,209 @@
 import { escapePattern } from "../core/text.ts";
+import { CopyFinder } from "./copies.ts";
+import { printedSpans } from "./printed.ts";
 import { credentialSpans, type Span, withRedacted } from "./redaction.ts";
+import { namesSecret } from "./secret-words.ts";
 
-/** Below this, hiding a value wherever it occurs would garble ordinary text and so give it away. */
-const SHORTEST = 3;
-const MOST_REMEMBERED = 200;
+/** A secret that a page's agent has found, or that the server tells it of. */
+export interface FoundSecret {
+  value: string;
+  /** The `name` of the field that held it, under which a form sends it. */
+  field?: string;
+  /** For one that the page printed. An agent's own names begin with `~`, and the server replaces them. */
+  name?: string;
+}
 
-/** Values of secret fields, remembered so that no reply repeats one, wherever a surface copies it. */
+/** The rules that are too large for a page's agent. */
+export interface Knowledge {
+  isCommon(word: string): boolean;
+  formatSpans(text: string): Span[];
+}
+
+interface Entry {
+  /** Its copies cannot be told from ordinary text. */
+  isOrdinary: boolean;
+  /** The origins that have held it. */
+  origins: Set<string>;
+  fields: Set<string>;
+  /** Only a printed secret has one. */
+  name?: string;
+}
+
+/** Of each sort, so that a page that prints many cannot push out the ones that were typed. */
+const MOST_REMEMBERED = 500;
+const SHORTEST = 6;
+const NAMED_MARK = /\[redacted (~\w+|secret-\d+)\]/g;
+/** The name of a parameter or a label, and what joins it to its value. */
+const LABEL_BEFORE = /([^\n?&#;,{"']{1,60}?)\\?["']?(?:\s*[:：=]| is|\r?\n\r?\n)\s*\\?["']?$/;
+
+/** The secrets that have been typed or printed, and the rules that hide them and others in any text. */
 export class Secrets {
-  #values = new Set<string>();
-  #pattern?: RegExp;
+  /** Changes whenever there is more to hide. */
+  version = 0;
+  #entered = new Map<string, Entry>();
+  #printed = new Map<string, Entry>();
+  /** The values behind the names that agents gave. */
+  #aliases = new Map<string, string>();
+  #count = 0;
+  #finders?: { copies: CopyFinder; ordinary?: RegExp };
 
-  add(value: string): void {
-    const secret = value.trim();
-    if (secret.length < SHORTEST || this.#values.has(secret)) return;
-    this.#values.add(secret);
-    if (this.#values.size > MOST_REMEMBERED) this.#values.delete(this.#values.values().next().value!);
-    const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(longestFirst.map(patternFor).join("|"), "gi");
+  /** Without knowledge, every plain word counts as common. */
+  constructor(public knowledge?: Knowledge) {}
+
+  /** A value that was typed, or that a secret field holds. It never gets a name, whoever prints it later. */
+  add(
+    value: string,
+    { origin, field, isTelling }: { origin?: string; field?: string; isTelling?: boolean } = {},
+  ): void {
+    const entry = this.#entryIn(
+      this.#printed.has(value.trim()) ? this.#printed : this.#entered,
+      value,
+      origin,
+    );
+    if (field) entry?.fields.add(field);
+    if (!isTelling || !entry?.isOrdinary) return;
+    entry.isOrdinary = false;
+    this.#finders = undefined;
   }
 
-  /** Where the text holds remembered values and URL credentials. */
+  /** A value that a page of that origin shows. An agent passes its own name for it. */
+  addPrinted(value: string, origin?: string, name?: string): void {
+    if (this.#entered.has(value.trim())) return this.add(value, { origin });
+    const entry = this.#entryIn(this.#printed, value, origin);
+    if (entry) entry.name ??= name ?? `secret-${++this.#count}`;
+  }
+
+  /** Takes in what a page's agent reports. */
+  addFound({ value, field, name }: FoundSecret, origin?: string): void {
+    if (!name) return this.add(value, { origin, field });
+    this.addPrinted(value, origin);
+    this.#aliases.set(name, value);
+    dropOldest(this.#aliases, 4 * MOST_REMEMBERED);
+  }
+
+  /** Names the secrets whose format gives them away, in a text that a page of that origin shows. */
+  noticeFormats(text: string, origin: string): void {
+    for (const [start, end] of this.knowledge?.formatSpans(text) ?? []) {
+      this.addPrinted(text.slice(start, end), origin);
+    }
+  }
+
+  /** Names the secrets in a file, whose labels may stand on lines of their own. */
+  noticePrinted(text: string): void {
+    for (const [start, end] of printedSpans(text)) this.addPrinted(text.slice(start, end));
+  }
+
+  /** The printed secret of that name. */
+  printed(name: string): { value: string; origins: ReadonlySet<string> } | undefined {
+    for (const [value, entry] of this.#printed) {
+      if (entry.name === name) return { value, origins: entry.origins };
+    }
+  }
+
+  /** What a reply shows in place of a known value. */
+  markOf(value: string): string {
+    const name = this.#printed.get(value.trim())?.name;
+    return name ? `[redacted ${name}]` : "[redacted]";
+  }
+
+  /** The values to hide that pages of this origin have held, so that telling its agents gives nothing away. */
+  heldBy(origin: string): FoundSecret[] {
+    return [...this.#entered, ...this.#printed].filter(([, entry]) =>
+      !entry.isOrdinary && entry.origins.has(origin)
+    )
+      .map(([value, { name }]) => ({ value, name }));
+  }
+
+  /** The copies of known values in a page's text, as it spells them. */
+  copiesIn(text: string): string[] {
+    const { copies } = this.#finders ??= this.#makeFinders();
+    return [...new Set(copies.find(text).map(({ start, end }) => text.slice(start, end)))];
+  }
+
+  /** Where the text holds known values, URL credentials, and secrets that a label or a format gives away. */
   spansIn = (text: string): Span[] => {
-    const spans = credentialSpans(text);
-    for (let match; (match = this.#pattern?.exec(text));) {
-      spans.push([match.index, match.index + match[0].length]);
-      // Another secret may begin inside this one.
-      this.#pattern!.lastIndex = match.index + 1;
+    const spans = credentialSpans(text).concat(printedSpans(text), this.knowledge?.formatSpans(text) ?? []);
+    if (!this.version) return spans;
+    const { copies, ordinary } = this.#finders ??= this.#makeFinders();
+    for (const { start, end, value, isWhole } of copies.find(text)) {
+      spans.push(isWhole ? [start, end, this.markOf(value)] : [start, end]);
+    }
+    for (const { 0: value, index } of ordinary ? text.matchAll(ordinary) : []) {
+      if (this.#isLabelled(value, text.slice(Math.max(0, index - 80), index))) {
+        spans.push([index, index + value.length]);
+      }
+    }
+    for (const { 0: mark, 1: name, index } of text.includes("[redacted ") ? text.matchAll(NAMED_MARK) : []) {
+      const value = this.#aliases.get(name!);
+      spans.push([index, index + mark.length, value === undefined ? mark : this.markOf(value)]);
     }
     return spans;
   };
 
   redact = (text: string): string => withRedacted(text, this.spansIn(text));
-}
 
-function patternFor(secret: string): string {
-  // Pages regroup card numbers and codes, and a short number also occurs inside longer ones.
-  if (/^[\d -]+$/.test(secret) && /\d{3}/.test(secret)) {
-    return `(?<!\\d)${[...secret.replace(/\D/g, "")].join("(?:[+-]|\\s+)?")}(?!\\d)`;
+  #entryIn(entries: Map<string, Entry>, text: string, origin?: string): Entry | undefined {
+    const value = text.trim();
+    if (!value) return undefined;
+    let entry = entries.get(value);
+    if (entry && (!origin || entry.origins.has(origin))) return entry;
+    if (!entry) {
+      entries.set(
+        value,
+        entry = { isOrdinary: this.isOrdinary(value), origins: new Set(), fields: new Set() },
+      );
+      dropOldest(entries, MOST_REMEMBERED);
+    }
+    // Pages without an origin have nothing to do with one another.
+    if (origin && origin !== "null") entry.origins.add(origin);
+    this.#finders = undefined;
+    this.version++;
+    return entry;
   }
-  const whole = secret.toWellFormed();
-  const asHtml = secret.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-  const spellings = new Set([
-    secret,
-    secret.replace(/\s+/g, " "),
-    encodeURI(whole),
-    encodeURIComponent(whole),
-    new URLSearchParams({ v: whole }).toString().slice(2),
-    JSON.stringify(secret).slice(1, -1),
-    asHtml,
-    // As in a Markdown table.
-    secret.replaceAll("|", "\\|"),
-    asHtml.replaceAll('"', "&quot;"),
-  ]);
-  const any = [...spellings].map(escapePattern).join("|");
-  return secret.length < 6 && /^\w+$/.test(secret) ? `\\b(?:${any})\\b` : any;
+
+  /** Hiding such a value wherever it occurs would garble ordinary text, and so give it away. */
+  isOrdinary(value: string): boolean {
+    if (/^[\d -]+$/.test(value)) {
+      const digits = value.replace(/\D/g, "");
+      return digits.length < SHORTEST || /^\d?(\d)\1+$/.test(digits) ||
+        "01234567890 9876543210".includes(digits);
+    }
+    // Chinese and Japanese say as much in fewer characters.
+    if (value.length < (/[\u3040-\u9fff]/.test(value) ? 4 : SHORTEST)) return true;
+    if (!/^(?:\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Lo}+)$/u.test(value) || value.length > 16) return false;
+    return namesSecret(value) || (this.knowledge?.isCommon(value.toLowerCase()) ?? true);
+  }
+
+  #makeFinders(): { copies: CopyFinder; ordinary?: RegExp } {
+    const { ordinary = [], telling = [] } = Object.groupBy(
+      [...this.#entered, ...this.#printed],
+      ([, entry]) => entry.isOrdinary ? "ordinary" : "telling",
+    );
+    const words = ordinary.flatMap(([value]) => [value, encodeURIComponent(value.toWellFormed())]).map(
+      escapePattern,
+    );
+    // In a form's old encoding, any value that is not ASCII may be one of these.
+    if (this.#entered.keys().some((value) => /[^\0-\x7f]/.test(value))) {
+      words.push("(?<==)[^&\\s]*%[89A-F][^&\\s]*");
+    }
+    return {
+      copies: new CopyFinder(telling.map(([value]) => value)),
+      ordinary: words.length
+        ? new RegExp(`(?<![\\p{L}\\d])(?:${words.join("|")})(?![\\p{L}\\d]|[.,]\\d)`, "gu")
+        : undefined,
+    };
+  }
+
+  /** Whether an ordinary value stands as that of its own field, or after the word for a secret. */
+  #isLabelled(value: string, before: string): boolean {
+    const label = LABEL_BEFORE.exec(before)?.[1]?.trim().replace(/%5B/gi, "[").replace(/%5D/gi, "]");
+    if (!label) return false;
+    const entries = value.includes("%") ? [...this.#entered.values()] : [this.#entered.get(value)];
+    return entries.some((entry) => entry?.fields.has(label)) ||
+      namesSecret(label.split(" ").slice(-3).join(" "));
+  }
 }
 
-const SECRET_WORDS = new RegExp(
-  "(?:^| )(?:pass ?(?:word|code|phrase)|passwd|pwd|t?otp|2fa|mfa|cv[cv]|csc|" +
-    "(?:one time|\\d digit|verification|security|authentication|authenticator|sms|recovery|backup) code|" +
-    "(?:credit|debit|payment) card(?! (?:holder|name|type))|card ?(?:number|no|num|#)|cc ?(?:number|num))" +
-    "(?! (?:hint|length|strength|policy|reset))(?: |$)",
-);
-const PIN = /^(?:(?:enter|your|new|current|confirm|card|\d digit) )*pin(?: number)?$/;
-
-/** Whether a field's label, name or question asks for a secret. */
-export function namesSecret(label: string): boolean {
-  const words = label.slice(0, 80).replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
-    .replace(/(?<=[a-z])\d+\b/g, "").replace(/[^a-z\d#]+/g, " ").trim();
-  return !/^(?:search|filter|find)\b/.test(words) && (SECRET_WORDS.test(words) || PIN.test(words));
+function dropOldest(map: Map<string, unknown>, most: number): void {
+  if (map.size > most) map.delete(map.keys().next().value!);
 }

@@ -15,6 +15,8 @@ export interface Settings {
   /** Undefined allows every host. */
   allowHosts?: HostPattern[];
   denyHosts: HostPattern[];
+  /** Their invalid certificates are accepted. */
+  insecureHosts: HostPattern[];
   /** By default this follows the working folder. */
   readonly uploadDirs: string[];
   denyApps: string[];
@@ -60,6 +62,7 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
     allowCdp: read("ALLOW_CDP", toCdpMode) ?? "no",
     allowHosts: read("ALLOW_HOSTS", toHosts),
     denyHosts: read("DENY_HOSTS", toHosts) ?? [],
+    insecureHosts: read("INSECURE_HOSTS", toHosts) ?? [],
     get uploadDirs() {
       return uploadDirs ?? usualUploadDirs(home);
     },

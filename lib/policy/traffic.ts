@@ -1,6 +1,6 @@
 // Hides the credentials in a request's or a response's headers and body.
 import { isCredentialName, REDACTED } from "./redaction.ts";
-import { namesSecret } from "./secrets.ts";
+import { namesSecret } from "./secret-words.ts";
 
 /** In a header or a field, one such word makes a credential: `X-Hub-Signature`, `github_token`, `newPassword`. */
 const CREDENTIAL_WORD =

@@ -5,6 +5,8 @@ import type { Approver } from "./approval.ts";
 import { type Settings, toPath } from "./settings.ts";
 
 export const MOST_UPLOADS = 10;
+/** The folder in `downloads` for secrets that were saved unseen. */
+export const SAVED_SECRETS = "secrets";
 
 /** Where browsers keep cookies and passwords, wherever their profile is. */
 const BROWSER_DATA =
@@ -64,7 +66,7 @@ function isNeverSent(file: string, { home }: Settings): boolean {
   const isIn = (...names: string[]) =>
     partsBelow(realOrSelf(join(home, ...names)).toLowerCase(), file.toLowerCase()) !== undefined;
   if (
-    BROWSER_DATA.test(file) ||
+    BROWSER_DATA.test(file) || isIn("secrets.toml") || isIn("downloads", SAVED_SECRETS) ||
     ["browser-profile", "cdp-profiles", "temporary-profiles", "tokens"].some((name) => isIn(name))
   ) return true;
   return isIn() && !SHAREABLE_FOLDERS.some((name) => isIn(name));

@@ -41,6 +41,7 @@ export class Dispatcher {
     const started = performance.now();
     let reply: Reply;
     try {
+      this.services.secrets.knowledge ??= (await import("../policy/knowledge.ts")).KNOWLEDGE;
       reply = name === RUN_STEPS.name
         ? await this.#runSteps(raw, caller)
         : await this.#runOne(name, raw, caller);

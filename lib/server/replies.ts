@@ -51,6 +51,17 @@ export class Replies {
   }
 
   #render(lines: Line[]): string[] {
+    // A private key spans lines, which are redacted one at a time.
+    const first = lines.findIndex(({ parts }) =>
+      parts.some((part) => typeof part === "string" && part.includes("PRIVATE KEY"))
+    );
+    if (first >= 0) {
+      this.secrets.noticePrinted(
+        lines.slice(first).flatMap(({ parts }) => parts.filter((part) => typeof part === "string")).join(
+          "\n",
+        ),
+      );
+    }
     return lines.map((line) => renderLine(line, this.secrets.redact));
   }
 

@@ -45,7 +45,12 @@ function coerce(value: unknown, declared?: z.ZodType): unknown {
   if (!(schema instanceof z.ZodObject) || typeof decoded !== "object" || decoded === null) return decoded;
   const fields = new Map(Object.entries<z.ZodType>(schema.shape));
   const present = Object.entries(decoded).filter(([name, entry]) => !isAbsent(entry, fields.get(name)));
-  return Object.fromEntries(present.map(([name, entry]) => [name, coerce(entry, fields.get(name))]));
+  // Beside a secret, an empty text is one that was left out.
+  const hasSecret = present.some(([name]) => name === "secret");
+  const meant = present.filter(([name, entry]) =>
+    !(hasSecret && entry === "" && (name === "value" || name === "text"))
+  );
+  return Object.fromEntries(meant.map(([name, entry]) => [name, coerce(entry, fields.get(name))]));
 }
 
 /** An empty string is a value wherever it is a valid one, as when a field is to be cleared. */

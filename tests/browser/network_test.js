@@ -227,7 +227,7 @@ Deno.test("pages get no camera, microphone, location or clipboard, and the brows
         const tries = await Promise.allSettled([
           navigator.mediaDevices.getUserMedia({ video: true }), navigator.mediaDevices.getUserMedia({ audio: true }),
           new Promise((...ends) => navigator.geolocation.getCurrentPosition(...ends)), navigator.clipboard.readText()]);
-        const { state } = await navigator.permissions.query({ name: "clipboard-write" });
+        const { state } = await navigator.permissions.query({ name: "clipboard-read" });
         out.textContent = "Got " + tries.map(({ reason }) => reason?.name ?? reason?.code ?? "access").join(" ") + " " + state }</script>`,
       ),
     });

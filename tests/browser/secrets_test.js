@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { browserSuite, times } from "../support/browser.js";
+import { countRed } from "../support/pictures.js";
 
 const CANARY = /canary|4111|1881|928374/i;
 
@@ -37,17 +38,6 @@ const PLANTED = `<title>Account</title><form id="form" action="/signed-in">
     fetch("/api?session=canary-request");
     history.replaceState(0, "", "?jwt=canary-address&password_hint=pet");
   </script>`;
-
-/** Shows a picture to the browser, to count the pixels of a colour in it. */
-async function countRed(open, site, { data, mimeType }) {
-  await open("<canvas></canvas>");
-  return site.run(`(async () => {
-    const image = await createImageBitmap(await (await fetch("data:${mimeType};base64,${data}")).blob());
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height);
-    return data.filter((red, at) => at % 4 == 0 && red - data[at + 1] > 100).length })()`);
-}
 
 browserSuite("secrets", {
   async "no tool lets a planted secret out"({ noracu, open }) {
@@ -155,7 +145,7 @@ browserSuite("secrets", {
       await open(
         `<style>p, div, td, pre, input { color: red; font: 30px sans-serif }</style><input type="password" value="4111111111111881">${body}`,
       );
-      return countRed(open, site, (await noracu.ok("browser_screenshot", { format: "png" })).images[0]);
+      return countRed((await noracu.ok("browser_screenshot", { format: "png" })).images[0]);
     };
     const shown = [];
     for (const [name, body] of Object.entries(copies)) {
@@ -187,6 +177,42 @@ browserSuite("secrets", {
     (await noracu.ok("browser_snapshot")).has("Copy: [redacted]");
   },
 
+  async "a short or common secret is hidden where the page repeats it, and nowhere else"(
+    { noracu, site, open },
+  ) {
+    await open(
+      `<label>CVC <input id="cvc" oninput="out.textContent = 'Got ' + this.value + ' for $' + this.value + '.00'"></label><p id="out"></p>
+      <input type="password" id="word" oninput="links.innerHTML += ''"><p id="links"><a href="#">Forgot password?</a></p>
+      <label>Application Password Name <input id="app"></label>`,
+    );
+    const fields = [["#cvc", "100"], ["#word", "password"], ["#app", "Finance"]].map(([selector, value]) => ({
+      selector,
+      value,
+    }));
+    (await noracu.ok("browser_fill", { fields })).has("Got [redacted] for $100.00", '"Finance"');
+    await noracu.ok("browser_click", { text: "Forgot password?" });
+    const url = site.page("<p>100 items for Finance. Wrong password.");
+    (await noracu.ok("browser_navigate", { url })).has("100 items for Finance. Wrong password.");
+  },
+
+  async "a printed secret is known by its column or the label over it"({ open }) {
+    const row = (role, cells) =>
+      `<div role="row">${cells.map((cell) => `<span role="${role}">${cell}</span> `).join("")}</div>`;
+    (await open(
+      `<h2>API keys</h2><table><tr><th>Name<th>Key<th>Digest${
+        times(
+          3,
+          (n) =>
+            `<tr><td>prod-2024-${n}<td><code>canary${n}Zr2LmW9xTb4VnK</code><td>c41d7e09b35a86f2d90c17e4ab63f52${n}`,
+        )
+      }</table><div role="grid">${row("columnheader", ["Name", "Token"])}${
+        row("gridcell", ["ci", "canaryQ7x2LmW9Tb4V"])
+      }</div>
+      <dl><dt>PIN<dd>4821<dt>Client ID<dd>zWuhuB23c6rCUFpx9GxB</dl>`,
+    ))
+      .has("prod-2024-3", "ab63f523", "zWuhuB23c6rCUFpx9GxB").lacks("canary", /^4821/m);
+  },
+
   async "a redacted link can still be clicked"({ noracu, site, open }) {
     site.route(
       "/signed",
@@ -208,11 +234,7 @@ browserSuite("secrets", {
     }"></iframe><b id="copy" style="color:red;font-size:30px"></b><script>shown.type = "text"; copy.textContent = shown.value</script>`;
     const redIn = async (page, args) => {
       await open(page);
-      return countRed(
-        open,
-        site,
-        (await noracu.ok("browser_screenshot", { format: "png", ...args })).images[0],
-      );
+      return countRed((await noracu.ok("browser_screenshot", { format: "png", ...args })).images[0]);
     };
     assert(await redIn(secrets + field('name="town"')) > 500);
     assert.equal(await redIn(secrets), 0);

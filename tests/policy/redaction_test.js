@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { redactUrls } from "../../lib/policy/redaction.ts";
-import { Secrets } from "../../lib/policy/secrets.ts";
 import { holds } from "../support/seeded.js";
 
 const secret = fc.string({ unit: "grapheme", maxLength: 12 }).map((text) => `SECRET${text}END`);
@@ -55,12 +54,6 @@ Deno.test("a credential goes from a URL as JSON spells it", () => {
   );
 });
 
-Deno.test("one secret does not uncover another", () => {
-  const secrets = new Secrets();
-  for (const value of ["token", "sunshine", "shine-on-me"]) secrets.add(value);
-  assert.equal(secrets.redact("/?token=abc sunshine-on-me"), "/?[redacted]=[redacted] [redacted]");
-});
-
 Deno.test("code is a credential only beside state", () => {
   assert.equal(redactUrls("/cb?code=abc#state=1"), "/cb?code=[redacted]#state=1");
   for (
@@ -71,25 +64,4 @@ Deno.test("code is a credential only beside state", () => {
       "https://a.example/@ash",
     ]
   ) assert.equal(redactUrls(text), text);
-});
-
-holds("a remembered value is hidden however it is encoded", [secret], (value) => {
-  const secrets = new Secrets();
-  secrets.add(value);
-  for (
-    const copy of [
-      value,
-      encodeURIComponent(value),
-      new URLSearchParams({ p: value }).toString(),
-      JSON.stringify({ value }),
-    ]
-  ) {
-    assert.doesNotMatch(secrets.redact(`before ${copy} after`), /SECRET|END/);
-  }
-});
-
-Deno.test("a short value is hidden only where it stands alone", () => {
-  const secrets = new Secrets();
-  for (const value of ["737", "pin", "a"]) secrets.add(value);
-  assert.equal(secrets.redact("737 17375 pin spinner a"), "[redacted] 17375 [redacted] spinner a");
 });

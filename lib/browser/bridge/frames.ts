@@ -85,7 +85,7 @@ export class BridgeFrame implements Frame {
 
   async #answerTo(request: AgentRequest, purpose: Purpose): Promise<AgentAnswer> {
     const answer: AgentAnswer = JSON.parse(await this.#send(request, purpose));
-    for (const secret of answer.secrets) this.tab.driver.services.secrets.add(secret);
+    for (const secret of answer.secrets) this.tab.driver.services.secrets.addFound(secret, answer.origin);
     return answer;
   }
 

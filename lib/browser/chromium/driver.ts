@@ -7,7 +7,9 @@ import type { Reach } from "../../policy/reach.ts";
 import type { Downloads } from "../downloads.ts";
 import type { Driver, Tab } from "../driver.ts";
 import { Arrivals } from "../arrivals.ts";
+import { acceptCertificatesOf } from "./certificates.ts";
 import type { Connection, Session } from "./connection.ts";
+import { HttpSignIn } from "./http-sign-in.ts";
 import { PageEvents } from "./page-events.ts";
 import { Receiver } from "./receiver.ts";
 import { guardRequests } from "./request-guard.ts";
@@ -38,6 +40,7 @@ export class ChromiumDriver implements Driver {
   #closing?: Promise<void>;
 
   #arrivals: Arrivals;
+  #signIn: HttpSignIn;
   #ownership?: TabOwnership;
   #receiver?: Receiver;
   /** For each session, the events of the tab that it belongs to. */
@@ -49,6 +52,10 @@ export class ChromiumDriver implements Driver {
     private readonly options: ChromiumOptions,
   ) {
     this.#arrivals = new Arrivals(options.reach);
+    this.#signIn = new HttpSignIn(
+      connection.browser,
+      async (frameId) => (await this.tabs()).find((tab) => tab.frameId === frameId)?.state,
+    );
     if (options.isOwn) this.#ownership = new TabOwnership(connection);
     if (options.scratch) {
       this.#receiver = new Receiver(connection.browser, options.scratch, options.reach, this.#arrivals);
@@ -89,6 +96,11 @@ export class ChromiumDriver implements Driver {
           driver.#ownership,
         ),
         driver.#receiver?.enable(),
+        acceptCertificatesOf(
+          connection.browser,
+          options.reach.settings.insecureHosts,
+          async () => (await driver.tabs()).map(({ state }) => state),
+        ),
         ...context.pages().map((page) => driver.#tabFor(page)),
       ]);
     } catch (error) {
@@ -152,6 +164,7 @@ export class ChromiumDriver implements Driver {
         connection: this.connection,
         options: this.options,
         arrivals: this.#arrivals,
+        signIn: this.#signIn,
         eventsOf: (session) => this.#events.get(session),
       }).then(async (tab) => await this.#ownership?.admits(tab.frameId, url) === false ? undefined : tab)
         .catch(() => undefined);

@@ -1,6 +1,6 @@
 import { sleep } from "../../core/deadline.ts";
 import { NotSent } from "../../core/errors.ts";
-import type { Chord, Modifier } from "../../core/keys.ts";
+import { type Chord, isPasteChord, type Modifier } from "../../core/keys.ts";
 import type { Point, Press } from "../../page/protocol.ts";
 import type { Input } from "../driver.ts";
 import type { Session } from "./connection.ts";
@@ -157,9 +157,8 @@ export class ChromiumInput implements Input {
   }
 }
 
-export function refusePaste({ modifiers, key }: Chord): void {
-  const has = (modifier: Modifier) => modifiers.includes(modifier);
-  if (!(key === "v" ? has("Meta") || has("Control") : key === "Insert" && has("Shift"))) return;
+export function refusePaste(chord: Chord): void {
+  if (!isPasteChord(chord)) return;
   throw new NotSent(
     "policy_denied",
     "pasting would give the page the person's clipboard. Use browser_fill or browser_type.",

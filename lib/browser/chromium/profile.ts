@@ -65,8 +65,9 @@ function tryLock(path: string): Deno.FsFile | undefined {
 /** Removes what killed servers have left. */
 async function sweep(temporaries: string): Promise<void> {
   for (const { name } of Deno.readDirSync(temporaries)) {
-    using lock = name.endsWith(".lock") ? undefined : tryLock(join(temporaries, `${name}.lock`));
-    if (lock) await removeTemporary(join(temporaries, name));
+    // Not `using`: the minifier drops the disposal of a variable that is read only once.
+    const lock = name.endsWith(".lock") ? undefined : tryLock(join(temporaries, `${name}.lock`));
+    if (lock) await removeTemporary(join(temporaries, name)).finally(() => lock.close());
   }
 }
 

@@ -21,6 +21,7 @@ export async function guardRequests(
   const zones = new Map<string, Zone>();
   const pause = (wildcards: string[]) =>
     browser.send("Fetch.enable", {
+      handleAuthRequests: true,
       patterns: [{ resourceType: "Document" }, ...wildcards.map((urlPattern) => ({ urlPattern }))],
     });
   /** Until a public page has loaded, there is nobody to keep from local addresses. */
@@ -77,9 +78,11 @@ export async function guardRequests(
     },
   );
 
-  // Granting nothing denies everything: camera, microphone, location, clipboard and the local network.
+  // All else is denied: camera, microphone, location, reading the clipboard, and the local network.
   await Promise.all(
-    isOwn ? [pause([]), browser.send("Browser.grantPermissions", { permissions: [] })] : [watchLocal()],
+    isOwn
+      ? [pause([]), browser.send("Browser.grantPermissions", { permissions: ["clipboardSanitizedWrite"] })]
+      : [watchLocal()],
   );
 }
 

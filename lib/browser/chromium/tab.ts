@@ -9,6 +9,7 @@ import type { Connection, Session } from "./connection.ts";
 import type { ChromiumOptions } from "./driver.ts";
 import { evaluateIn } from "./evaluate.ts";
 import { type ChromiumFrame, Frames } from "./frames.ts";
+import type { HttpSignIn } from "./http-sign-in.ts";
 import { ChromiumInput } from "./input.ts";
 import { followPage, type PageEvents } from "./page-events.ts";
 import { capture, isLayingOut, print } from "./rendering.ts";
@@ -20,6 +21,7 @@ interface Surroundings {
   connection: Connection;
   options: ChromiumOptions;
   arrivals: Arrivals;
+  signIn: HttpSignIn;
   eventsOf(session: Session): PageEvents | undefined;
 }
 
@@ -40,6 +42,7 @@ export class ChromiumTab implements Tab {
     connection: Connection,
     private readonly options: ChromiumOptions,
     private readonly arrivals: Arrivals,
+    private readonly signIn: HttpSignIn,
   ) {
     this.session = events.session;
     this.frameId = events.session.target.targetId;
@@ -53,11 +56,11 @@ export class ChromiumTab implements Tab {
 
   static async on(
     page: Page,
-    { connection, options, arrivals, eventsOf }: Surroundings,
+    { connection, options, arrivals, signIn, eventsOf }: Surroundings,
   ): Promise<ChromiumTab> {
     const finding = targetIdOf(page).then((id) => eventsOf(connection.sessionOf(id)!)!);
     followPage(page, finding);
-    const tab = new ChromiumTab(page, await finding, connection, options, arrivals);
+    const tab = new ChromiumTab(page, await finding, connection, options, arrivals, signIn);
     // A popup may be hung or behind a dialog already, and must still be listed.
     if (options.viewport) {
       await within(tab.resize(options.viewport.width, options.viewport.height), 500, () => {});
@@ -88,7 +91,9 @@ export class ChromiumTab implements Tab {
     const { documents, effects } = state;
     if (!(to instanceof URL)) return this.#traverse(to);
     state.update({ isNavigating: true });
-    const { errorText, loaderId, isDownload } = await session.send("Page.navigate", { url: to.href });
+    const { errorText, loaderId, isDownload } = await session.send("Page.navigate", {
+      url: this.signIn.withoutCredentials(to).href,
+    });
     if (errorText && errorText !== "net::ERR_ABORTED") state.arrival = { error: errorText };
     if (isDownload) await state.until(() => state.effects > effects, 1_000);
     const isOver = !loaderId || errorText === "net::ERR_ABORTED";

@@ -26,6 +26,7 @@ export async function readDownload(
   if (isPdf(bytes)) return { content: await readPdf(source, chars) };
   const text = decoded(bytes);
   if (text.includes("\0")) throw new ToolError("unreadable_file", "that file is neither a PDF nor text.");
+  session.services.secrets.noticePrinted(text.slice(0, 1_000_000));
   return {
     notes: text.includes("\uFFFD") ? ["the file is not all UTF-8; what is not shows as \uFFFD"] : [],
     content: textFrom(text, source, 0, chars),

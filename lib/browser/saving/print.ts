@@ -1,6 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
 import type { Call } from "../../core/tool.ts";
-import { REDACTED } from "../../policy/redaction.ts";
+import { REDACTED, type Span } from "../../policy/redaction.ts";
 import { type ElementRef, leniently, type PageDocument } from "../document.ts";
 import { readPdf } from "../files/pdf.ts";
 import type { Page } from "../page.ts";
@@ -40,7 +40,9 @@ export async function printed(page: Page, root: ElementRef | undefined, call: Ca
 async function withholdSecrets(document: PageDocument, touched: Set<PageDocument>): Promise<true> {
   touched.add(document);
   const { text, frames } = await document.ask("printedText");
-  await document.ask("withholdFromPrint", document.page.services.secrets.spansIn(text));
+  // Without their names, which mean nothing outside this server.
+  const spans = document.page.services.secrets.spansIn(text).map(([start, end]): Span => [start, end]);
+  await document.ask("withholdFromPrint", spans);
   await Promise.all(frames.map(async (handle) => {
     const inside = document.inside(handle).then((inner) => inner && withholdSecrets(inner, touched));
     if (!await leniently(inside, frames.length)) await document.ask("hideFromPrint", handle);
@@ -57,7 +59,9 @@ async function requireNoSecret(
   const lines = await allLines(await readPdf(() => Promise.resolve(bytes), PART_CHARS), call.signal);
   // A line may end in the middle of the word that stands for a secret.
   const holdsSecret = (text: string) =>
-    secrets.spansIn(text).some((span) => !REDACTED.startsWith(text.slice(...span).slice(0, REDACTED.length)));
+    secrets.spansIn(text).some((span) =>
+      !REDACTED.startsWith(text.slice(span[0], span[1]).slice(0, REDACTED.length))
+    );
   if (lines.some(({ parts }) => holdsSecret(parts.join(" ")))) {
     throw new ToolError(
       "save_failed",

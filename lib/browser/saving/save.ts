@@ -1,8 +1,12 @@
 import { extname, parse } from "node:path";
+import type { Line } from "../../core/content.ts";
 import { poll } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Call, Result } from "../../core/tool.ts";
+import type { Services } from "../../loop/services.ts";
 import { PDF_TYPE } from "../../page/protocol.ts";
+import type { Settings } from "../../policy/settings.ts";
+import { SAVED_SECRETS } from "../../policy/uploads.ts";
 import type { ElementRef } from "../document.ts";
 import { keepFile } from "../download-folder.ts";
 import { bytesOfPdf } from "../files/shown-pdf.ts";
@@ -37,7 +41,34 @@ export async function save(
   const given = secrets.redact(name ?? (title || lastInPath)).trim() || "page";
   const fileName = extname(given).toLowerCase() === EXTENSIONS[format] ? given : given + EXTENSIONS[format];
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
-  const path = await keepFile(settings, fileName, (path) => Deno.writeFile(path, bytes)).catch((cause) => {
+  return {
+    notes: [
+      ...notes ?? [`${bytes.length} bytes`],
+      ...(isWhole ? [] : ["INCOMPLETE: the page was still loading"]),
+    ],
+    events: await written(settings, fileName, bytes),
+  };
+}
+
+/** Writes the value alone, in a folder that no tool reads or uploads from. */
+export async function saveSecret(
+  { settings, namedSecrets }: Services,
+  secret: string,
+  name = secret,
+): Promise<Result> {
+  const bytes = new TextEncoder().encode(namedSecrets.printedValue(secret));
+  const fileName = `${name.replace(/^\[redacted |\]$|\.txt$/g, "")}.txt`;
+  return { events: await written(settings, fileName, bytes, SAVED_SECRETS) };
+}
+
+async function written(
+  settings: Settings,
+  fileName: string,
+  bytes: Uint8Array,
+  subfolder?: string,
+): Promise<Line[]> {
+  const write = (path: string) => Deno.writeFile(path, bytes, { mode: 0o600 });
+  const path = await keepFile(settings, fileName, write, subfolder).catch((cause) => {
     throw new ToolError(
       "save_failed",
       "the downloads folder is full, or cannot be written. Nothing was saved.",
@@ -47,13 +78,7 @@ export async function save(
       },
     );
   });
-  return {
-    notes: [
-      ...notes ?? [`${bytes.length} bytes`],
-      ...(isWhole ? [] : ["INCOMPLETE: the page was still loading"]),
-    ],
-    events: [{ lead: "saved: ", parts: [path] }],
-  };
+  return [{ lead: "saved: ", parts: [path] }];
 }
 
 async function contentOf(

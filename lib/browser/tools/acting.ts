@@ -1,6 +1,6 @@
 // Tools that send input to the page.
 import * as z from "zod";
-import { arg, exactlyOne } from "../../core/arguments.ts";
+import { arg, atMostOne, exactlyOne } from "../../core/arguments.ts";
 import { textLines } from "../../core/content.ts";
 import { NOT_DELIVERED } from "../../core/delivery.ts";
 import { ToolError } from "../../core/errors.ts";
@@ -14,6 +14,7 @@ import { pressKey, typeText } from "../keyboard.ts";
 import type { Page } from "../page.ts";
 import { click, drag, hover, type PointerTarget } from "../pointer.ts";
 import { scroll } from "../scroll.ts";
+import { withSignIn } from "../secret-entry.ts";
 import { type BrowserSession, suspend } from "../session.ts";
 import { ARMED_FOR_MS, type DialogAnswer } from "../tab-state.ts";
 import { upload } from "../upload.ts";
@@ -21,7 +22,12 @@ import { lateChanges } from "../views.ts";
 import { coordinate, pointArgs, TARGET, targetArgs } from "./arguments.ts";
 
 const MOST_FIELDS = 100;
-const fieldArgs = { element_index: arg.index.optional(), selector: arg.phrase.optional() };
+const fieldArgs = {
+  element_index: arg.index.optional(),
+  selector: arg.phrase.optional(),
+  value: arg.text.optional(),
+  secret: arg.secret.optional(),
+};
 const pair = z.array(coordinate).length(2);
 const modifier = z.string().refine(parseModifier, "must be shift, ctrl, alt or cmd");
 
@@ -82,27 +88,28 @@ export function actingTools(session: BrowserSession): Tool[] {
       name: "browser_fill",
       description:
         "Set one control's value, or many with fields, and read them back. Takes text, an option's label, " +
-        "true/false, or an ISO date. submit presses Enter.",
+        "true/false, or an ISO date; or secret, a name that a view gave. submit presses Enter.",
       schema: z.strictObject({
         ...fieldArgs,
-        value: arg.text.optional(),
-        fields: z.array(z.strictObject({ ...fieldArgs, value: arg.text })).min(1).max(MOST_FIELDS).optional(),
+        fields: z.array(z.strictObject(fieldArgs)).min(1).max(MOST_FIELDS).optional(),
         submit: z.boolean().optional(),
       }),
       effect: "input",
       check({ fields, ...one }) {
         if (!fields) {
           return exactlyOne(one, "element_index", "selector") ??
-            exactlyOne({ ...one, fields }, "value", "fields");
+            exactlyOne({ ...one, fields }, "value", "secret", "fields");
         }
-        const problems = fields.map((field) => exactlyOne(field, "element_index", "selector"));
+        const problems = fields.map((field) =>
+          exactlyOne(field, "element_index", "selector") ?? exactlyOne(field, "value", "secret")
+        );
         const position = problems.findIndex(Boolean);
         return position >= 0
           ? `fields[${position}]: ${problems[position]}`
-          : exactlyOne({ ...one, fields }, "fields", "element_index", "selector", "value");
+          : exactlyOne({ ...one, fields }, "fields", "element_index", "selector", "value", "secret");
       },
-      run({ fields, submit = false, value = "", ...target }, call) {
-        const all = fields ?? [{ ...target, value }];
+      run({ fields, submit = false, ...one }, call) {
+        const all = fields ?? [one];
         return session.run(
           call,
           (page, call) => fill(page, call, all, submit),
@@ -152,11 +159,21 @@ export function actingTools(session: BrowserSession): Tool[] {
     }),
     defineTool({
       name: "browser_dialog",
-      description: "Answer the open alert, confirm or prompt, or else the next one within 30 s.",
-      schema: z.strictObject({ accept: z.boolean(), text: arg.text.optional() }),
+      description:
+        "Answer the open alert, confirm or prompt, or else the next one within 30 s. A sign-in takes user.",
+      schema: z.strictObject({
+        accept: z.boolean(),
+        text: arg.text.optional(),
+        user: z.string().min(1).max(500).optional(),
+        secret: arg.secret.optional(),
+      }),
       effect: "input",
-      run: async (answer, call) =>
-        session.withNews(await answerDialog(await session.current(call), call, answer), call),
+      check: (args) =>
+        args.secret && args.user === undefined ? "secret goes with user" : atMostOne(args, "text", "secret"),
+      async run(answer, call) {
+        const page = await session.current(call);
+        return session.withNews(await answerDialog(page, call, await withSignIn(page, call, answer)), call);
+      },
     }),
     defineTool({
       name: "browser_evaluate",

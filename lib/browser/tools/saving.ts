@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { arg, atMostOne } from "../../core/arguments.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { save } from "../saving/save.ts";
+import { save, saveSecret } from "../saving/save.ts";
 import type { BrowserSession } from "../session.ts";
 import { resolveTarget } from "../targets.ts";
 
@@ -10,18 +10,22 @@ export function savingTool(session: BrowserSession): Tool {
   return defineTool({
     name: "browser_save",
     description:
-      "Write the whole page or one element to a file and return its path. csv takes a table or grid.",
+      "Write the whole page or one element to a file and return its path. csv takes a table or grid; secret, the name in a [redacted secret-1].",
     schema: z.strictObject({
-      format: z.enum(["pdf", "png", "csv", "markdown", "text"]),
+      format: z.enum(["pdf", "png", "csv", "markdown", "text", "secret"]),
       element_index: arg.index.optional(),
       selector: arg.phrase.optional(),
+      secret: arg.secret.optional(),
       name: z.string().min(1).max(200).optional(),
     }),
     // It writes only where a navigation's download lands.
     effect: "navigate",
-    check: (args) => atMostOne(args, "element_index", "selector"),
-    run: ({ format, element_index, selector, name }, call) =>
-      session.run(call, async (page) => {
+    check: (args) =>
+      (args.format === "secret") === (args.secret !== undefined)
+        ? atMostOne(args, "element_index", "selector", "secret")
+        : "format secret and secret go together",
+    run: ({ format, element_index, selector, secret, name }, call) =>
+      format === "secret" ? saveSecret(session.services, secret!, name) : session.run(call, async (page) => {
         const root = element_index || selector
           ? await resolveTarget(page, { element_index, selector })
           : undefined;

@@ -9,6 +9,11 @@ export function checkSwitches(settings: Settings): Check[] {
     [settings.allowEval, "NORACU_ALLOW_EVAL", "the model may run any script in a signed-in page"],
     [settings.allowFileUrl, "NORACU_ALLOW_FILE_URL", "the model may read your files through the browser"],
     [settings.allowCdp === "any", "NORACU_ALLOW_CDP", "the model may attach to any local DevTools port"],
+    [
+      settings.insecureHosts.length > 0,
+      "NORACU_INSECURE_HOSTS",
+      "anyone on the way to those hosts can pose as them",
+    ],
     [settings.unattended, "NORACU_UNATTENDED", "forced actions go ahead without your approval"],
   ];
   return [

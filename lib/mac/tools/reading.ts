@@ -43,7 +43,8 @@ export function getTool(mac: Mac): Tool {
       await mac.state();
       const { snapshot, node } = await mac.locate(element_index);
       const { node: ax, actions, settable } = await mac.desktop.engine("inspect", { ref: node.ax.ref });
-      const isLong = typeof ax.value === "string" && (ax.value.length > 200 || ax.value.includes("\n"));
+      const isLong = typeof ax.value === "string" && !mac.elements.pastes.withholds(snapshot, node) &&
+        (ax.value.length > 200 || ax.value.includes("\n"));
       const facts = {
         role: [ax.role, ax.subrole].filter(Boolean).join(" "),
         id: ax.identifier,

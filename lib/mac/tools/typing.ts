@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { arg } from "../../core/arguments.ts";
+import { arg, exactlyOne } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { withLineFeeds } from "../../desktop/keyboard.ts";
@@ -10,13 +10,15 @@ import { typeKeys } from "../keystrokes.ts";
 import type { Mac } from "../mac.ts";
 import { requireNoMenu } from "../menus.ts";
 import { requireReachable, requireUsable, usable } from "../reach.ts";
+import { secretEntry } from "../secrets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
 import { write } from "../writing.ts";
 import { macArg } from "./arguments.ts";
 
 const schema = z.strictObject({
-  text: arg.text,
+  text: arg.text.optional(),
+  secret: arg.secret.optional(),
   element_index: arg.index.optional(),
   app: macArg.app.optional(),
   replace: z.boolean().optional(),
@@ -31,18 +33,21 @@ export function typeTool(mac: Mac): Tool {
       "physical sends keystrokes. In a one-line field, \\n presses Enter.",
     schema,
     effect: "input",
-    check: ({ text, replace }) =>
-      text || replace ? undefined : "text is empty; to clear a field, add replace",
-    async run(given, call) {
-      const args = { ...given, text: withLineFeeds(given.text) };
-      const { text, mechanism = "auto" } = args;
-      const { snapshot, node } = await fieldFor(mac, args);
+    check: (args) =>
+      exactlyOne(args, "text", "secret") ??
+        (args.text !== "" || args.replace ? undefined : "text is empty; to clear a field, add replace"),
+    async run(args, call) {
+      const { secret, mechanism = "auto" } = args;
+      const { target: { snapshot, node }, entry: given } = secret
+        ? await secretEntry(mac, call, secret, () => fieldFor(mac, args))
+        : { target: await fieldFor(mac, args), entry: { text: withLineFeeds(args.text!) } };
+      const { text } = given;
       if (node?.isSecure) {
         for (const part of [text, ...text.split(/[\t\n]/)]) mac.services.secrets.add(part);
       }
       const isMultiline = node?.ax.role === "AXTextArea" || node?.ax.editable;
-      const pressesKeys = /[\t\n]/.test(text) && (mechanism === "physical" || !isMultiline);
-      const entry = { text, replace: args.replace, pressesKeys };
+      const pressesKeys = !secret && /[\t\n]/.test(text) && (mechanism === "physical" || !isMultiline);
+      const entry = { ...given, replace: args.replace, pressesKeys };
       const written = node?.isTextInput && mechanism !== "physical" && !pressesKeys && !ignoresWrites(node) &&
         await write(mac, call, { snapshot, node }, entry);
       if (written) return written;

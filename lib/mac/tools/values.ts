@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { arg } from "../../core/arguments.ts";
+import { arg, exactlyOne } from "../../core/arguments.ts";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
@@ -12,6 +12,7 @@ import { typeKeys } from "../keystrokes.ts";
 import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { choiceRisk } from "../risks.ts";
+import { secretEntry } from "../secrets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
 import { write } from "../writing.ts";
@@ -29,15 +30,25 @@ export function setValueTool(mac: Mac): Tool {
     name: "mac_set_value",
     description:
       "Set a field's text, a checkbox or row (true/false), a slider's number or a pop-up's choice. In the background, but for text in web content.",
-    schema: z.strictObject({ element_index: arg.index, value: arg.text }),
+    schema: z.strictObject({
+      element_index: arg.index,
+      value: arg.text.optional(),
+      secret: arg.secret.optional(),
+    }),
     effect: "input",
     idempotent: true,
-    async run({ element_index, value }, call) {
-      const target = await usable(mac, await mac.state(), element_index);
+    check: (args) => exactlyOne(args, "value", "secret"),
+    async run({ element_index, value: given = "", secret }, call) {
+      const find = async () => usable(mac, await mac.state(), element_index);
+      const { target, entry } = secret
+        ? await secretEntry(mac, call, secret, find)
+        : { target: await find(), entry: { text: given } };
+      const value = entry.text;
       const { node } = target;
       if (node.isSecure) mac.services.secrets.add(value);
       if (node.takesText && ignoresWrites(node)) {
         return typeKeys(mac, call, target.snapshot.app, element_index, {
+          ...entry,
           text: withLineFeeds(value),
           replace: true,
         });

@@ -7,6 +7,9 @@ import type { IndexCounter } from "../../loop/indexes.ts";
 import { PolledAuthors } from "../../loop/polling.ts";
 import { type Entry, newAuthor, Registry, type Resolution, type Surface } from "../../loop/registry.ts";
 import { kindOf, type RowPosition, textOf } from "./context.ts";
+import type { NamedSecrets } from "../../policy/named-secrets.ts";
+import { REDACTED } from "../../policy/redaction.ts";
+import type { ConcealedPastes } from "../concealed-pastes.ts";
 import type { Node } from "./nodes.ts";
 import { type NodeLine, shown } from "./outline.ts";
 import type { Extent, Snapshot } from "./snapshot.ts";
@@ -30,7 +33,11 @@ const MOST_CANDIDATES = 8;
 export class Elements {
   #apps = new Map<number, AppIndexes>();
 
-  constructor(private readonly counter: IndexCounter) {}
+  constructor(
+    private readonly counter: IndexCounter,
+    readonly pastes: ConcealedPastes,
+    private readonly namedSecrets: NamedSecrets,
+  ) {}
 
   entry(index: number): Entry<Anchor> {
     const entry = this.#apps.values().map(({ registry }) => registry.entry(index)).find(Boolean);
@@ -54,6 +61,9 @@ export class Elements {
       parts: parts.map((part) => {
         if (typeof part === "string") return part;
         const { node, ...item } = part;
+        if (node && this.pastes.withholds(snapshot, node)) item.value = REDACTED;
+        const names = node?.isSecure ? this.namedSecrets.namesFor({ app: snapshot.app.bundleId ?? "" }) : [];
+        if (names.length) item.states = [...item.states ?? [], `secret=${names.join("|")}`];
         const entry = node && (assigning ? registry.show(surface, node) : registry.entryAt(node.ax.ref));
         return { ...item, index: entry?.id };
       }),

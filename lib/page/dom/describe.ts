@@ -4,13 +4,14 @@ import { isPartOfSecret } from "./fragments.ts";
 import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
-import { isSecretField, markIfSecret } from "./secrets.ts";
+import { isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
 import { lookOf, visibilityOfText } from "./visibility.ts";
 import { closest, focusedElement, isText, matches } from "./tree.ts";
 
 /** An item that still knows its element. Without one it is shown with no index. */
 export interface Control extends Omit<Item, "index"> {
   element?: Element;
+  takesSecret?: true;
 }
 
 /** What the element itself adds to its context. */
@@ -52,6 +53,7 @@ export function describe(element: Element, role = roleOf(element)): Control {
   if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
   control.states = statesOf(element, role);
   control.hint = hintOf(element, role, name);
+  if (takesText(element) && isMeantForSecrets(element) && !isReadOnly(element)) control.takesSecret = true;
   return control;
 }
 
@@ -65,7 +67,7 @@ export function textOfField(element: Element): string {
 function valueOf(element: Element, role: string, name: string): string | undefined {
   if (CHECKABLE_ROLES.has(role)) return undefined;
   if (takesText(element)) markIfSecret(element, name);
-  if (isSecretField(element)) return textOfField(element) ? REDACTED : undefined;
+  if (isSecretField(element)) return textOfField(element) ? markFor(element) : undefined;
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   }

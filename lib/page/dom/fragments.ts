@@ -1,12 +1,10 @@
 // Highlighted code and grouped numbers spread a secret over several elements, and a selector can name any one.
-import { spansWithin } from "../../policy/redaction.ts";
+import { merged, type Span, spansWithin } from "../../policy/redaction.ts";
+import { STYLING } from "./printed.ts";
 import { isControl } from "./roles.ts";
 import { mayHoldSecret, secretSpans } from "./secrets.ts";
 import { isElement } from "./tree.ts";
 
-const STYLING = new Set(
-  "span b i u s em strong code kbd samp var mark small font tt ins del bdi data wbr".split(" "),
-);
 /** Longer than an address with a signed token in it. */
 const REACH = 3_000;
 const MOST_NEIGHBOURS = 200;
@@ -20,7 +18,8 @@ export function isPartOfSecret(element: Element): boolean {
     before.length,
     own.length,
   );
-  return inPlace.length > 0 && String(inPlace) !== String(secretSpans(own));
+  const bounds = (spans: Span[]) => String(merged(spans).map((span) => span.slice(0, 2)));
+  return inPlace.length > 0 && bounds(inPlace) !== bounds(secretSpans(own));
 }
 
 /** The text that runs up to the element, or on from it. */

@@ -1,8 +1,12 @@
-import { namesSecret, Secrets } from "../../policy/secrets.ts";
+import { mayPrintSecret } from "../../policy/printed.ts";
+import { kindNamed, namesSecret, type SecretKind } from "../../policy/secret-words.ts";
+import { type FoundSecret, Secrets } from "../../policy/secrets.ts";
 import { visibleText } from "../../view/escape.ts";
 import { on } from "../probe/signals.ts";
+import { hideWhereAlone, watchForEchoes } from "./echoes.ts";
 import { labelsOf } from "./labels.ts";
 import { untilMutation } from "./mutations.ts";
+import { newlyPrinted, noteChange } from "./printed.ts";
 import { queryAll } from "./tree.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -11,11 +15,22 @@ const SECRET_AUTOCOMPLETE = /(?:^|\s)(?:(?:current|new)-password|one-time-code|c
 /** Hidden in their field, but too ordinary to be hunted in other text: a month, a year, a name. */
 const ORDINARY_VALUE = /cc-(?:exp|type|name|given|family|additional)/i;
 
+/** A field that says it is for these is not for a secret, whatever its label mentions. */
+const FOR_NO_SECRET =
+  "[type=email],[type=search],[type=url],[type=date],[autocomplete=username],[autocomplete=email]";
+
 /** Once secret, always secret: a "show password" button only changes the type. */
 const marked = new WeakSet<Element>();
+/** Those that the site itself made for secrets, as opposed to those that only hold one or stand after the word. */
+const meantForSecrets = new WeakSet<Element>();
+const typedInto = new WeakSet<Element>();
+const lastValues = new WeakMap<Element, string>();
 const known = new Set<string>();
-let unreported: string[] = [];
+let unreported: FoundSecret[] = [];
 const secrets = new Secrets();
+
+/** Whether the page prints a key for an authenticator app, which it may also show as a QR code. */
+export let showsSeed = false;
 
 /** Text as a reply would show it. Searches match only this, or they could be used to guess the rest. */
 export const asShown = (text: string) => secrets.redact(visibleText(text));
@@ -23,44 +38,73 @@ export const secretSpans = secrets.spansIn;
 
 /** For texts that were run together. False only if none would be redacted, however they are parted. */
 export function mayHoldSecret(joined: string): boolean {
-  return known.size > 0 || /\/\\?\/[^\s/?#"<>]+@/.test(joined) || secretSpans(joined).length > 0;
+  return secrets.version > 0 || /\/\\?\/[^\s/?#"<>]+@/.test(joined) || mayPrintSecret(joined) ||
+    secretSpans(joined).length > 0;
 }
 
 export function isSecretField(element: Element): boolean {
   if (marked.has(element)) return true;
   const tag = element.localName;
-  if (element.hasAttribute("contenteditable") && isNamedSecret(element)) return true;
+  if (element.hasAttribute("contenteditable") && kindByAttribute(element)) return true;
   if (tag !== "input" && tag !== "textarea" && tag !== "select") return false;
   const { type, value } = element as TextField;
   if (/^(hidden|checkbox|radio|submit|button|reset|image|file|range)$/.test(type)) return false;
-  const isSecret = type === "password" ||
+  const isMeant = type === "password" ||
     SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
-    (tag !== "select" &&
-      (isNamedSecret(element) || isCodeBox(element) || (value !== "" && isLabelledSecret(element)) ||
-        (value.length > 5 && known.has(value))));
-  if (isSecret) marked.add(element);
-  return isSecret;
+    (tag !== "select" && !element.matches(FOR_NO_SECRET) &&
+      (kindByAttribute(element) || isCodeBox(element) || (value !== "" && kindByLabel(element))));
+  if (isMeant) markMeant(element);
+  // A page may show a password by putting it into another field.
+  else if (tag !== "select" && known.has(value) && secrets.copiesIn(value).length) marked.add(element);
+  return marked.has(element);
 }
 
-const isNamedSecret = untilMutation((field: Element) =>
-  ["name", "id", "aria-label", "placeholder"].some((name) => namesSecret(field.getAttribute(name) ?? ""))
+/** Whether a secret may be filled in by name. Text near a field does not count, since anyone may have written it. */
+export function isMeantForSecrets(field: Element): boolean {
+  return isSecretField(field) && meantForSecrets.has(field) && isWorthHunting(field);
+}
+
+/** What a reply shows for the value of a secret field. */
+export function markFor(field: Element): string {
+  remember(field as TextField);
+  return secrets.markOf((field as TextField).value ?? "");
+}
+
+function markMeant(field: Element): void {
+  marked.add(field);
+  meantForSecrets.add(field);
+}
+
+const kindByAttribute = untilMutation((field: Element) =>
+  firstKind(["aria-label", "placeholder", "name", "id"].map((name) => field.getAttribute(name) ?? ""))
 );
 
 /** Known without a reading, since its copy may be read first. A text area's own text would be part of its label's. */
-const isLabelledSecret = untilMutation((field: Element) =>
-  field.localName === "input" && labelsOf(field).some((label) => namesSecret(label.textContent!.trim()))
+const kindByLabel = untilMutation((field: Element) =>
+  firstKind(
+    labelsOf(field).filter((label) => field.localName === "input" || !label.contains(field)).map((label) =>
+      label.textContent!.trim()
+    ),
+  )
 );
 
+function firstKind(labels: string[]): SecretKind | undefined {
+  return labels.values().map((label) => label ? kindNamed(label) : undefined).find(Boolean);
+}
+
 /** One of the boxes that take a code a character each. Usually only the first says what they are for. */
-const isCodeBox = untilMutation((field: Element): boolean => {
-  if (field.getAttribute("maxlength") !== "1") return false;
+function isCodeBox(field: Element): boolean {
+  return field.getAttribute("maxlength") === "1" && codeBoxesOf(field).length > 0;
+}
+
+export const codeBoxesOf = untilMutation((field: Element): HTMLInputElement[] => {
   const groups = [field.parentElement, field.parentElement?.parentElement].map((
     group,
-  ) => [...group?.querySelectorAll("input[maxlength='1']") ?? []]);
-  return groups.some((boxes) =>
+  ) => [...group?.querySelectorAll<HTMLInputElement>("input[maxlength='1']") ?? []]);
+  return groups.findLast((boxes) =>
     (boxes.length >= 4 && boxes.length <= 8) ||
     boxes[0]?.matches("[autocomplete=one-time-code],[type=password]")
-  );
+  ) ?? [];
 });
 
 /** For a field that is secret by its label, by the text before it, or because CSS draws it as dots. */
@@ -70,9 +114,9 @@ export function markIfSecret(field: Element, label: string): void {
   );
   const before = label ? undefined : field.previousSibling?.textContent?.trim() ||
     (field.previousElementSibling ?? field.parentElement?.previousElementSibling)?.textContent;
-  if (drawnAsDots || namesSecret(label) || (before && before.length < 60 && namesSecret(before))) {
-    marked.add(field);
-  }
+  if (field.matches(FOR_NO_SECRET) && !drawnAsDots) return;
+  if (drawnAsDots || namesSecret(label)) markMeant(field);
+  else if (before && before.length < 60 && namesSecret(before)) marked.add(field);
 }
 
 export function markSecret(field: Element): void {
@@ -87,8 +131,8 @@ const allFields = untilMutation<void, TextField[]>(() =>
   queryAll("input:not([type=checkbox],[type=radio]),textarea,select,[contenteditable]")
 );
 
-/** The values that secret fields hold or held, each once, so that the server can hide their copies. */
-export function takeNewSecrets(): string[] {
+/** The secrets that the page holds or held, each once, so that the server can hide their copies. */
+export function takeNewSecrets(): FoundSecret[] {
   takeInSecrets();
   const taken = unreported;
   unreported = [];
@@ -96,28 +140,69 @@ export function takeNewSecrets(): string[] {
 }
 
 export function takeInSecrets(): void {
-  for (const field of allFields()) if (isSecretField(field)) remember(field);
+  for (const field of allFields()) {
+    if (isSecretField(field)) remember(field);
+    else if (field.value && lastValues.get(field) !== field.value && isPagesOwn(field)) {
+      lastValues.set(field, field.value);
+      noteChange(field);
+    }
+  }
+  for (const value of newlyPrinted((field) => isPagesOwn(field) && !marked.has(field) ? field.value : "")) {
+    rememberPrinted(value);
+    if (secrets.isOrdinary(value)) hideWhereAlone(value);
+  }
+}
+
+/** Takes in secrets that the server knows, and that this document holds or its origin has held. */
+export function learnSecrets(told: FoundSecret[]): void {
+  for (const { value, name } of told) {
+    if (name) secrets.addPrinted(value, undefined, name);
+    secrets.add(value, { isTelling: true });
+  }
+}
+
+function isPagesOwn(field: TextField): boolean {
+  return !typedInto.has(field) && /^(text|textarea|password)$/.test(field.type);
 }
 
 function remember(field: TextField): void {
   const value = field.value ?? field.textContent;
   if (!value || known.has(value) || !isWorthHunting(field)) return;
+  // A password in a field that can be edited may be the person's, which their browser filled in.
+  const isIssued = field.readOnly || field.disabled ||
+    /key|token|recovery/.test(kindByLabel(field) ?? kindByAttribute(field) ?? "");
+  if (isIssued && isPagesOwn(field) && !/^[*•●]+$/.test(value)) return rememberPrinted(value);
   known.add(value);
-  secrets.add(value);
-  unreported.push(value);
+  secrets.add(value, { field: field.name });
+  unreported.push({ value, field: field.name });
+}
+
+export function rememberPrinted(value: string): void {
+  if (known.has(value)) return;
+  const name = `~${crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36)}`;
+  known.add(value);
+  secrets.addPrinted(value, undefined, name);
+  unreported.push({ value, name });
+  showsSeed ||= /^[a-z2-7]{16,}=*$/i.test(value.replaceAll(" ", ""));
 }
 
 export function trackSecretFields(): void {
   new MutationObserver((records) => {
     for (const { target, oldValue } of records) {
-      if (oldValue?.toLowerCase() === "password") marked.add(target as Element);
+      if (oldValue?.toLowerCase() === "password") markMeant(target as Element);
     }
   }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
-  for (const name of ["focusin", "change"]) {
+  for (const name of ["focusin", "input", "change"]) {
     on(globalThis, name, (event) => {
       const [field] = event.composedPath();
-      if (field instanceof Element && isSecretField(field) && name === "change") remember(field as TextField);
+      if (!(field instanceof Element)) return;
+      if (name === "input" && (event.isTrusted || event instanceof InputEvent)) typedInto.add(field);
+      if (!isSecretField(field)) return;
+      if (name === "change") remember(field as TextField);
+      const isOrdinary = name === "input" && field instanceof HTMLInputElement &&
+        secrets.isOrdinary(field.value);
+      if (isOrdinary && isWorthHunting(field)) watchForEchoes(field);
     });
   }
 }

@@ -67,8 +67,17 @@ export function publish(lines: DomLine[], handleFor = currentHandle): PageLine[]
     block,
     parts: parts.map((part): string | PageItem => {
       if (typeof part === "string") return part;
-      const { role, name, value, states, hint, isNew } = part;
-      return { handle: handleFor(part), role, name: name || undefined, value, states, hint, isNew };
+      const { role, name, value, states, hint, isNew, takesSecret } = part;
+      return {
+        handle: handleFor(part),
+        role,
+        name: name || undefined,
+        value,
+        states,
+        hint,
+        isNew,
+        takesSecret,
+      };
     }),
   }));
 }

@@ -24,6 +24,8 @@ export const SIGNALS = {
   progress: "noracu:progress",
   /** From the probe: a request of an action's failed. It tells the method, the address and the status. */
   failure: "noracu:failure",
+  /** From the probe: a script has put text on the clipboard. It tells the text. */
+  copied: "noracu:copied",
   /** From the probe, during an action: a script is about to make a change that leaves no mutation. */
   scrolling: "noracu:scroll",
   settingValue: "noracu:value",

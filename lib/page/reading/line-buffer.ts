@@ -1,4 +1,4 @@
-import { REDACTED, spansWithin, withRedacted } from "../../policy/redaction.ts";
+import { merged, spansWithin, withRedacted } from "../../policy/redaction.ts";
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
 import { secretSpans } from "../dom/secrets.ts";
@@ -111,14 +111,13 @@ export class LineBuffer {
 /** Redacts the text as it reads without its markup. A secret is marked in the piece where it begins. */
 function redactAround(bounds: number[], text: string): string {
   const pieces = [0, ...bounds].map((start, position) => text.slice(start, bounds[position]));
-  const spans = secretSpans(pieces.filter((_, position) => position % 2 === 0).join(""));
+  const spans = merged(secretSpans(pieces.filter((_, position) => position % 2 === 0).join("")));
   if (!spans.length) return text;
   let end = 0;
   return pieces.map((piece, position) => {
     if (position % 2) return piece;
     const start = end;
     end += piece.length;
-    const shown = withRedacted(piece, spansWithin(spans, start, piece.length));
-    return spans.some((span) => span[0] < start && start < span[1]) ? shown.slice(REDACTED.length) : shown;
+    return withRedacted(piece, spansWithin(spans, start, piece.length));
   }).join("");
 }

@@ -1,9 +1,10 @@
 // Prepares the page for a screenshot, and puts it back.
 import { overlaps, viewportBox } from "../dom/boxes.ts";
 import { describe } from "../dom/describe.ts";
+import { echoHolders } from "../dom/echoes.ts";
 import { secretRanges } from "../dom/fragments.ts";
 import { unobserved } from "../dom/mutations.ts";
-import { isSecretField, secretSpans, takeInSecrets } from "../dom/secrets.ts";
+import { isSecretField, secretSpans, showsSeed, takeInSecrets } from "../dom/secrets.ts";
 import { allRoots, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type Area, type Point, Refusal } from "../protocol.ts";
@@ -52,8 +53,17 @@ export function maskSecrets(): number[] {
   takeInSecrets();
   fields.filter((field) => isSecretField(field) || secretSpans(field.value).length).forEach(mask);
   maskCopies();
+  [...qrCodes(), ...echoHolders()].forEach(mask);
   const frames = queryAll("iframe,frame,object,embed").filter((frame) => frame.checkVisibility());
   return frames.map((frame) => handleOf(frame));
+}
+
+/** The square pictures of a page that prints a key for an authenticator app. */
+export function qrCodes(): Element[] {
+  return (showsSeed ? queryAll("img,canvas,svg") : []).filter((picture) => {
+    const { width, height } = picture.getBoundingClientRect();
+    return width >= 80 && Math.abs(width - height) < width / 8;
+  });
 }
 
 /** Covers text that a reply would redact, such as a password that a Show button has written out. */

@@ -1,11 +1,14 @@
 // Prepares the page for printing, and puts it back.
-import { REDACTED, redactUrls, type Span, spansWithin, withRedacted } from "../../policy/redaction.ts";
+import { redactUrls, type Span, spansWithin, withRedacted } from "../../policy/redaction.ts";
 import { describe } from "../dom/describe.ts";
+import { echoHolders } from "../dom/echoes.ts";
 import { holderOf } from "../dom/fragments.ts";
 import { unobserved } from "../dom/mutations.ts";
 import { isNativeField } from "../dom/roles.ts";
+import { isSecretField } from "../dom/secrets.ts";
 import { allRoots, isText, parentOf, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
+import { qrCodes } from "./picture.ts";
 
 /** Something that reaches the PDF: a text, a field's value or a link's address. */
 interface Piece {
@@ -50,12 +53,18 @@ export function printedText(): { text: string; frames: number[] } {
   }
   for (const element of queryAll("a[href],input,textarea,select")) {
     if (!isNativeField(element)) add(element, String((element as HTMLAnchorElement).href), null);
-    else if (describe(element).value === REDACTED) hide(element);
+    else if (holdsSecret(element)) hide(element);
     else add(element, element.value, null);
   }
-  for (const editor of queryAll("[contenteditable]")) if (describe(editor).value === REDACTED) hide(editor);
+  for (const editor of queryAll("[contenteditable]")) if (holdsSecret(editor)) hide(editor);
+  [...qrCodes(), ...echoHolders()].forEach(hide);
   const frames = queryAll("iframe,frame").filter((frame) => frame.checkVisibility());
   return { text: parts.join(""), frames: frames.map((frame) => handleOf(frame)) };
+}
+
+/** Describing a field is what finds those that only the text before them gives away. */
+function holdsSecret(field: Element): boolean {
+  return describe(field).value !== undefined && isSecretField(field);
 }
 
 /** `spans` are places in the latest `printedText`. */

@@ -1,5 +1,6 @@
 import { REDACTED } from "../../policy/redaction.ts";
 import { type DomLine } from "../dom/describe.ts";
+import { withoutEcho } from "../dom/echoes.ts";
 import { isPartOfSecret } from "../dom/fragments.ts";
 import { collapse } from "../dom/names.ts";
 import { boxOf, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
@@ -164,7 +165,7 @@ export class Walk {
 
   #readText(node: Text, look: Look): void {
     if (!this.writer.wantsText) return;
-    const text = node.data;
+    const text = withoutEcho(node);
     const sight = /\S/.test(text) ? visibilityOfText(node, look) : "seen";
     if (sight === "seen") this.writer.text(text, look);
     else if (sight === "concealed") this.concealed += collapse(text).length;

@@ -1,0 +1,216 @@
+// Finds the secrets that a page prints: once in the whole document, and from then on around what changed.
+import { LABEL_REACH, mayPrintSecret, printedSpans } from "../../policy/printed.ts";
+import { mentionsIn } from "../../policy/secret-words.ts";
+import { onMutations, untilMutation } from "./mutations.ts";
+import { allRoots, childrenOf, isElement, isText, parentOf } from "./tree.ts";
+
+const names = (list: string) => new Set(list.split(" "));
+/** These only style their text, which runs on into that around them. */
+export const STYLING = names(
+  "span b i u s em strong code kbd samp var mark small font tt ins del bdi data wbr",
+);
+const SET_APART = names("code kbd samp tt");
+const SILENT = names("head script style template noscript svg select");
+const TABLE = "table,[role=grid],[role=table],[role=treegrid]";
+const VAGUE_HEADING =
+  /^(?:key|value|clave|valor|schlüssel|wert|clé|valeur|chave|chiave|valore|sleutel|waarde|klucz|ключ|キー|値)$/i;
+/** Past this many changes, reading all that holds them is quicker than reading around each. */
+const MOST_CHANGES = 40;
+const MOST_NEIGHBOURS = 300;
+
+const searched = new WeakSet<Node>();
+let changed = new Set<Node>();
+
+onMutations((records) => {
+  for (const { type, target, addedNodes } of records) {
+    if (type === "characterData") noteChange(target);
+    else if (addedNodes.length > MOST_CHANGES) noteChange(target);
+    else addedNodes.forEach(noteChange);
+  }
+});
+
+/** Also for a field's value, which changes without a mutation. */
+export function noteChange(node: Node): void {
+  if (changed.size < 5_000) changed.add(node);
+  else changed = new Set([document.documentElement]);
+}
+
+/** The secrets in text that has not been searched yet. `valueOf` gives what a field adds to that text. */
+export function newlyPrinted(valueOf: (field: HTMLInputElement) => string): string[] {
+  for (const root of allRoots()) {
+    if (!searched.has(root)) noteChange(root instanceof ShadowRoot ? root.host : document.documentElement);
+    searched.add(root);
+  }
+  let areas = [...changed].filter((node) => node?.isConnected);
+  changed.clear();
+  if (areas.includes(document.documentElement)) areas = [document.documentElement];
+  else if (areas.length > MOST_CHANGES) areas = [areas.reduce(commonAncestor)];
+  return areas.flatMap((area) => {
+    const isWhole = area === document.documentElement;
+    if (
+      isWhole && !allRoots().some((root) => mayPrintSecret((root === document ? area : root).textContent!))
+    ) return [];
+    const reader = new PlainReader(valueOf);
+    const pieces = [
+      ...reader.beside(area, true).reverse(),
+      ...reader.read(area),
+      ...reader.beside(area, false),
+    ];
+    const text = joined(pieces);
+    return printedSpans(text).map(([start, end]) => text.slice(start, end));
+  });
+}
+
+/** All the document's text and values, shown or not, with a line for each block. */
+export function plainText(): string {
+  return joined(new PlainReader((field) => field.value).read(document.documentElement));
+}
+
+/** Whether the element's label, or the last lines up to its end, speak of a secret. */
+export function followsMention(element: Element): boolean {
+  const reader = new PlainReader(() => "");
+  const lines = joined([...reader.beside(element, true).reverse(), ...reader.read(element)]).trim().split(
+    "\n",
+  );
+  const label = element.closest("[aria-label],[title]");
+  return !mentionsIn(
+    [...lines.slice(-4), label?.getAttribute("aria-label"), label?.getAttribute("title")].join("\n"),
+  ).next().done;
+}
+
+function commonAncestor(one: Node, other: Node): Node {
+  let ancestor: Node | undefined = one;
+  while (ancestor && !Node.prototype.contains.call(ancestor, other)) ancestor = parentOf(ancestor);
+  return ancestor ?? document.documentElement;
+}
+
+/** Text, or the edge of an element that styles text. */
+type Piece = string | Element;
+
+/** Reads by tags alone, since asking for styles would cost as much as a snapshot. */
+class PlainReader {
+  #pieces: Piece[] = [];
+  #isBackwards = false;
+  #room = { characters: Infinity, nodes: Infinity };
+
+  constructor(private readonly valueOf: (field: HTMLInputElement) => string) {}
+
+  read(node: Node): Piece[] {
+    [this.#pieces, this.#isBackwards, this.#room] = [[], false, { characters: Infinity, nodes: Infinity }];
+    this.#visit(node);
+    return this.#pieces;
+  }
+
+  /** What lies within a label's reach on one side of the node, nearest first. */
+  beside(start: Node, isBackwards: boolean): Piece[] {
+    [this.#pieces, this.#isBackwards] = [[], isBackwards];
+    this.#room = { characters: 2 * LABEL_REACH, nodes: MOST_NEIGHBOURS };
+    for (let node: Node | undefined = start; node && this.#hasRoom;) {
+      const next: Node | null = isBackwards ? node.previousSibling : node.nextSibling;
+      node = next ?? parentOf(node);
+      if (next) this.#visit(next);
+      else if (node) this.#pieces.push(edgeOf(node as Element, isBackwards));
+    }
+    return this.#pieces;
+  }
+
+  get #hasRoom(): boolean {
+    return this.#room.characters > 0 && this.#room.nodes > 0;
+  }
+
+  #visit(node: Node): void {
+    this.#room.nodes--;
+    if (isText(node)) {
+      const { data } = node;
+      // Only where lines are kept does a line break in the markup mean one.
+      const text = /\s\s|\n/.test(data)
+        ? data.replace(/\s+/g, keepsLines(node) ? breakOrSpace : () => " ")
+        : data;
+      this.#room.characters -= text.length;
+      return void this.#pieces.push(text);
+    }
+    if (!isElement(node)) return;
+    const tag = node.localName;
+    if (
+      SILENT.has(tag) || ((tag === "tr" || node.role === "row") && headerRowOf(node.closest(TABLE)) === node)
+    ) return;
+    this.#pieces.push(edgeOf(node, !this.#isBackwards));
+    if (tag === "input" || tag === "textarea") this.#pieces.push(this.valueOf(node as HTMLInputElement));
+    else {
+      const children = childrenOf(node);
+      for (const child of this.#isBackwards ? children.reverse() : children) {
+        if (!this.#hasRoom) break;
+        this.#visit(child);
+      }
+    }
+    this.#pieces.push(edgeOf(node, this.#isBackwards));
+  }
+}
+
+const breakOrSpace = (space: string) => space.includes("\n") ? "\n" : " ";
+
+function keepsLines(text: Text): boolean {
+  return text.parentElement?.closest("pre,code,[style*=pre]") != null;
+}
+
+/** A cell is labelled by its column's heading. */
+function edgeOf(element: Element, isStart: boolean): Piece {
+  const tag = element.localName;
+  if (isStart && (tag === "td" || element.role === "gridcell" || element.role === "cell")) {
+    const column = (element as HTMLTableCellElement).cellIndex ??
+      [...element.parentNode!.children].indexOf(element);
+    const heading = headingsOf(element.closest(TABLE))[column];
+    return heading ? `\n${heading} | ` : "\n";
+  }
+  return STYLING.has(tag) || tag === "a" || tag === "label" || tag === "slot" ? element : "\n";
+}
+
+const headerRowOf = untilMutation((table: Element | null) => {
+  const row = table?.querySelector("tr,[role=row]");
+  const isHeader = row &&
+    (row.parentElement?.localName === "thead" || !row.querySelector("td,[role=gridcell],[role=cell]"));
+  return isHeader && row.childElementCount > 1 ? row : undefined;
+});
+
+const headingsOf = untilMutation((table: Element | null) =>
+  [...headerRowOf(table)?.children ?? []].flatMap((cell) => {
+    const heading = cell.textContent!.replace(/\s+/g, " ").trim().slice(0, 60);
+    const isSecret = VAGUE_HEADING.test(heading) && followsPlural(table!);
+    return Array<string>((cell as HTMLTableCellElement).colSpan ?? 1).fill(isSecret ? "secret" : heading);
+  })
+);
+
+/** Whether the table stands under words such as "API keys". */
+function followsPlural(table: Element): boolean {
+  let before = "";
+  for (
+    let node: Node | undefined = table;
+    node && before.length < LABEL_REACH;
+    node = node.previousSibling ?? parentOf(node)
+  ) {
+    if ((isText(node) || isElement(node)) && !Node.prototype.contains.call(node, table)) {
+      before = `${node.textContent!.slice(-LABEL_REACH)}\n${before}`;
+    }
+  }
+  return !mentionsIn(before.replace(/s\b/g, "")).next().done;
+}
+
+function joined(pieces: Piece[]): string {
+  const texts: string[] = [];
+  let edges: Element[] = [];
+  for (const piece of pieces) {
+    if (typeof piece !== "string") edges.push(piece);
+    else if (piece) {
+      const touches = edges.length > 0 && /^\w/.test(piece) && /[\p{L}\d]/u.test(texts.at(-1)?.at(-1) ?? "");
+      if (touches && edges.some(standsApart)) texts.push("\n");
+      texts.push(piece);
+      edges = [];
+    }
+  }
+  return texts.join("").replace(/[ \n]{2,}/g, breakOrSpace);
+}
+
+function standsApart(element: Element): boolean {
+  return SET_APART.has(element.localName) || !STYLING.has(element.localName) ||
+    getComputedStyle(element).display !== "inline";
+}

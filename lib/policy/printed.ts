@@ -1,0 +1,164 @@
+// Finds secrets in text by what stands before them. The vaguer the label, the more a value must look like a secret.
+import type { Span } from "./redaction.ts";
+import { mayMentionSecret, type Mention, mentionsIn, type SecretKind } from "./secret-words.ts";
+
+/** How far after its label a secret is looked for. */
+export const LABEL_REACH = 400;
+const MOST_LINES_BETWEEN = 4;
+
+/** Between a label and its value: a colon, an equals sign, "is", a bracket, or just space. */
+const JOINT = new RegExp(
+  String
+    .raw`^(?: ?\([^()\n]{1,30}\)(?=\s*[:：\n]))?["'\]*]*\s*(?:(?:is|es|ist|lautet|est|é|è|to|は|为|是)(?![a-z]))?` +
+    String.raw`\s*(?:=>|[:：=|(（—-](?!-))?\s*["'“«「\x60*]*(?:(?:Bearer|Basic) )?`,
+  "i",
+);
+const GROUPS = String.raw`(?:[A-Za-z\d]{4} ){3,}[A-Za-z\d]{4}(?![\w-])`;
+const WORD = String.raw`[\w+/=~-](?:[\w+/=~-]|[.:|$](?=[\w+/]))*`;
+const VALUE = new RegExp(`${GROUPS}|${WORD}`, "g");
+const KEY_AT_START = new RegExp(`^(?:${GROUPS}|${WORD})`);
+const PASSWORD_AT_START = new RegExp(String.raw`^(?:${GROUPS}|[^\s"'\x60<>]*[^\s"'\x60<>.,;)”»」。\\])`);
+const DIGITS_AT_START = { pin: /^\d{3,8}(?![\w/-]|[.,:]\d)/, card: /^\d(?:[ -]?\d){12,18}(?!\d)/ };
+const RECOVERY_CODE = /^(?:[a-z\d]{4,8}(?:-[a-z\d]{4,8})+|[a-z\d]{8,32}|\d{4} \d{4}(?: \d{4})?)$/i;
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+[\w+/=]{40}(?:[\w+/=\s]|\\n)*(?:-----END [A-Z ]+-----)?/g;
+const AUTHORIZATION = /\b(?:Bearer|Basic|[Aa]uthorization: token) ([\w+/=.~-]{16,})/g;
+const JSON_WEB_TOKEN = /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g;
+
+const PHRASE = /^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?=\n|$)/;
+const POSSESSIVE = /^\s*(?:your|ihre?|deine?|votre|su|tu|seu|sua|il tuo|uw|je|twój|ваш)\s/i;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** Addresses, dates, versions, code, and what stands in for a secret in instructions. */
+const NO_SECRET =
+  /:\/\/|^0x[\da-f]{40}$|^[/~$[{%]|@[\w-]+\.[a-z]{2,}$|^\d{1,4}[./-]\d\d?[./-]\d|x{4}|[*•●…]{3}|your|example|^[\w.]+[([]|^[a-z_]\w*(?:\.[a-z_]{2,}\d?)+$/i;
+/** A label for something that only identifies. */
+const IDENTIFIER = new RegExp(
+  String
+    .raw`(?:(?<![a-z])(?:ids?|u?uid|commit|parent|tree|sha-?\d*|md5|hash|checksum|digest|fingerprint|revision|version|name|order|invoice|` +
+    String.raw`reference|number|no|serial|public key|publishable key|site key)|#|名)[\s:：=|("'.#]*$`,
+  "i",
+);
+
+/** Where the text prints secrets. Lines count: a label may stand on the line before its value. */
+export function printedSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const mention of mentionsIn(text)) {
+    const found = mention.kind === "recovery" ? listedCodes(text, mention) : [];
+    const one = found.length ? undefined : labelledValue(text, mention) ?? announcedValue(text, mention);
+    spans.push(...found, ...(one ? [one] : []));
+  }
+  if (!/Bearer |Basic |: token |eyJ|-----BEGIN/.test(text)) return spans;
+  for (const { 0: whole, 1: value, index } of text.matchAll(AUTHORIZATION)) {
+    if (isRandom(value!)) spans.push([index + whole.length - value!.length, index + whole.length]);
+  }
+  for (const format of [JSON_WEB_TOKEN, PRIVATE_KEY]) {
+    for (const { 0: key, index } of text.matchAll(format)) spans.push([index, index + key.trimEnd().length]);
+  }
+  return spans;
+}
+
+/** For texts that were run together. False only if `printedSpans` would find nothing, however they are parted. */
+export function mayPrintSecret(joined: string): boolean {
+  return mayMentionSecret(joined) || /Bearer |Basic |eyJ/.test(joined);
+}
+
+/** The value right after its label: `API key: …`, `PASSWORD=…`, or a heading and the line under it. */
+function labelledValue(text: string, { kind, start, end }: Mention): Span | undefined {
+  const joint = JOINT.exec(text.slice(end, end + 80))![0];
+  const from = end + joint.length;
+  const rest = text.slice(from, from + 4_000);
+  if (!joint && !/[^\0-\u2e7f]/.test(text[end - 1]!)) return undefined;
+  // A one-time code is sent to be read, and is worth nothing minutes later.
+  if (kind === "code") return undefined;
+  if (kind === "pin" || kind === "card") {
+    const digits = DIGITS_AT_START[kind].exec(rest)?.[0];
+    const isVerb = text.slice(start, end).toLowerCase() === "pin" && text[end - 1] !== "N" && !joint.trim();
+    return digits && !isVerb ? [from, from + digits.length] : undefined;
+  }
+  const phrase = kind === "recovery" && PHRASE.exec(rest)?.[0];
+  if (phrase) return [from, from + phrase.length];
+  const found = (kind === "password" ? PASSWORD_AT_START : KEY_AT_START).exec(rest)?.[0];
+  // In an address or a form's body, the next parameter follows.
+  const value = joint === "=" ? found?.replace(/&[\w%.[\]-]+=.*/, "") : found;
+  if (!value || value.length < 6 || NO_SECRET.test(value)) return undefined;
+  const isStated = /[:：=(（]|[a-zéèは为是]/i.test(joint);
+  const lead = text.slice(text.lastIndexOf("\n", start) + 1, start);
+  // "Fix token" and "Reset password" in a list of commits are no labels.
+  const isLabel = isStated || !/\p{L}/u.test(lead) || POSSESSIVE.test(lead);
+  if (!isLabel && kind === "token" && /[\n|]/.test(joint)) return undefined;
+  return isRandom(value) || (!value.includes(" ") && couldBe(kind, value, isLabel, isStated))
+    ? [from, from + value.length]
+    : undefined;
+}
+
+/** For a value that is not random, as one that a person chose. */
+function couldBe(kind: SecretKind, value: string, isLabel: boolean, isStated: boolean): boolean {
+  if (kind === "token" || !/\p{L}/u.test(value)) return false;
+  if (kind !== "password") return isLabel && /\d/.test(value) && value.length >= (isStated ? 8 : 14);
+  if (!isLabel) return [/\d/, /\p{Lu}/u, /\p{Ll}/u].every((sort) => sort.test(value));
+  return /\d/.test(value) || (isStated && /[!#-&*+?@^]./.test(value));
+}
+
+/** A random-looking value some way after a sentence or a label that speaks of a secret: "Copy your new token now." */
+function announcedValue(text: string, { kind, start, end }: Mention): Span | undefined {
+  if (kind === "code" || kind === "pin" || kind === "card") return undefined;
+  const after = text.slice(end, end + LABEL_REACH + 4_000);
+  const restOfLine = after.split("\n", 1)[0]!;
+  const isSentence = /[.:!。：！](?:\s|$)|[。：]/.test(restOfLine);
+  const isLabel = kind !== "token" && !/\p{L}/u.test(restOfLine) &&
+    start - text.lastIndexOf("\n", start) < 40;
+  if (!isSentence && !isLabel) return undefined;
+  for (const { 0: value, index } of after.matchAll(VALUE)) {
+    const between = after.slice(0, index);
+    if (index > LABEL_REACH || between.split("\n").length > MOST_LINES_BETWEEN + 1) break;
+    if (value.length < 16 || !isRandom(value) || UUID.test(value) || NO_SECRET.test(value)) continue;
+    if (IDENTIFIER.test(between.slice(-30)) || /^sha\d|^pk_|^AAAA/i.test(value)) continue;
+    // On a later line it must stand alone, or it belongs to what that line says.
+    const lead = between.slice(between.lastIndexOf("\n") + 1);
+    if (between.includes("\n") && /\p{L}/u.test(lead)) continue;
+    return [end + index, end + index + value.length];
+  }
+}
+
+/** The codes under a heading such as "Recovery codes": two or more of one shape. */
+function listedCodes(text: string, { end }: Mention): Span[] {
+  const codes: Span[] = [];
+  const after = text.slice(end, end + 3 * LABEL_REACH);
+  for (const { 0: code, index } of after.matchAll(/\b\d{4} \d{4}(?: \d{4}(?! \d))?\b|[\w-]{8,}/g)) {
+    const last = codes.at(-1);
+    if (last ? /\p{L}{3}/u.test(text.slice(last[1], end + index)) : index > LABEL_REACH) {
+      if (codes.length !== 1) break;
+      codes.pop();
+    }
+    if (!RECOVERY_CODE.test(code) || /^[A-Z][a-z]+$/.test(code)) continue;
+    const [from, to] = codes.at(-1) ?? [];
+    const isLikeLast = from !== undefined && to! - from === code.length;
+    if (!isLikeLast && codes.length > 1) break;
+    if (!isLikeLast) codes.length = 0;
+    codes.push([end + index, end + index + code.length]);
+  }
+  const values = codes.map((span) => text.slice(span[0], span[1]));
+  return values.length > 1 && values.some((code) => /\d|^[A-Z-]+$/.test(code) || values.length > 4)
+    ? codes
+    : [];
+}
+
+/** Whether it reads as generated: digits, capitals and small letters alternate as in no name or word. */
+export function isRandom(value: string): boolean {
+  if (UUID.test(value)) return true;
+  if (value.includes(" ")) {
+    const groups = value.split(" ");
+    return groups.filter((group) => /\d\D|\D\d|[a-z][A-Z]/.test(group)).length > 0 && /[a-z]/i.test(value);
+  }
+  const isGrouped = /^[a-z\d]{4,6}(?:-[a-z\d]{4,6}){2,}$/i.test(value) &&
+    new Set(value.split("-").map((group) => group.length)).size === 1;
+  return (isGrouped ? [value.replaceAll("-", "")] : value.split(/[_.:|-]/)).some((chunk) => {
+    if (chunk.length < 8) return false;
+    if (/^(?:[\da-f]{16,}|[A-Z2-7]{16,}=*)$/.test(chunk) && /\d/.test(chunk) && /\D/.test(chunk)) return true;
+    const words = chunk.match(/[A-Z]?[a-z]{3,}/g)?.filter((word) =>
+      /[aeiouy]/i.test(word) && !/[^aeiouy]{4}/i.test(word)
+    );
+    const changes = chunk.match(/\d(?=[a-zA-Z])|[a-zA-Z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
+    return changes >= Math.max(2, chunk.length / 10) && (words?.join("").length ?? 0) < chunk.length * 0.65;
+  });
+}

@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { OWN_CLIPBOARD, stillPhoneTest } from "../rigs/phone/session.js";
+import { secretsHome } from "../support/secrets.js";
+import { ready, typed } from "../phone/field.js";
+
+const HOME = secretsHome(`
+[shop]
+phone = true
+value = "opensesame41"
+[web]
+sites = ["a.test"]
+value = "canary-web"`);
+
+stillPhoneTest("a named secret is typed only where the phone hides it", async (server, phone, scene) => {
+  await ready(server);
+  await server.fails("policy_denied", "phone_type", { secret: "web" });
+  await server.fails("policy_denied", "phone_type", { secret: "shop" });
+  assert.equal(await typed(phone), "");
+
+  await phone.do("set", { stack: ["Passwords"], focus: "Password" });
+  (await server.ok("phone_type", { secret: "shop" })).lacks("sesame");
+  assert.equal((await phone.do("state")).fields.Password, "opensesame41");
+  (await server.ok("phone_tap", { text: "Reveal" })).has("[redacted]").lacks("sesame");
+  assert.equal(scene.clipboardText, OWN_CLIPBOARD);
+}, { NORACU_HOME: HOME });
