@@ -18,7 +18,7 @@ export interface Mention {
 /** A space stands for any joint between words, or none. `<` and `>` are the ends of a word. */
 const TERMS = {
   recovery:
-    `(?:recovery|backup|scratch|emergency) (?:code|key|token)s?>|(?:recovery|seed|phrase|mnemonic) phrase>|(?:wiederherstellungs|backup|notfall) (?:codes?|schlüssel)
+    `(?:recovery|backup|scratch|emergency) (?:code|key|token)s?>|(?:recovery|seed|mnemonic) phrase>|(?:wiederherstellungs|backup|notfall) (?:codes?|schlüssel)
     |(?:c[óo]digos?|claves?|chaves?) de (?:recupera(?:ci[óo]n|ção)|respaldo|backup)|(?:codes?|clés?) de (?:récupération|secours)
     |(?:codic[ei]|chiave) di (?:recupero|backup|ripristino)|herstel (?:codes?|sleutel)|(?:kody?|klucz) (?:odzyskiwania|zapasow[ye])
     |(?:коды?|ключ) восстановления|резервны[йе] коды?|kurtarma (?:kod|anahtar)\\p{L}*|(?:リカバリー?|バックアップ|回復)(?:コード|キー)|恢复(?:代?码|密钥)|备用码`,
@@ -62,7 +62,7 @@ const ANY_TERM = new RegExp(pattern(Object.values(TERMS).join("|").replace(/[<>]
 
 /** Every term holds one of these. Most text holds none, and this takes a fifth of the time to find that out. */
 const STEM =
-  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|[ł\u0400-\u9fff]/i;
+  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|[ł\u0400-\u9fff]/i;
 
 /** Words for something about a secret, which is not the secret: its name, its hint, its expiry. */
 const ABOUT =
