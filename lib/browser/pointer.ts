@@ -19,7 +19,7 @@ export async function click(page: Page, call: Call, target: PointerTarget, press
     try {
       return await clickOnce(page, call, target, press);
     } catch (error) {
-      const isByWords = target.text !== undefined || target.selector !== undefined;
+      const isByWords = (target.text ?? target.label ?? target.selector) !== undefined;
       const isPassing = error instanceof HeldBack ||
         (isByWords && error instanceof ToolError && error.code === "element_no_longer_valid" &&
           !(error instanceof DocumentGone));

@@ -2,21 +2,21 @@
 import { ToolError } from "../core/errors.ts";
 import type { Aimed } from "../page/acting/pointer.ts";
 import { LOOSE_RANK, type Point } from "../page/protocol.ts";
-import type { Query } from "../page/reading/find.ts";
+import type { Locator } from "../page/reading/locate.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
 
-export interface Target extends Query {
+export interface Target extends Locator {
   element_index?: number;
 }
 
 export async function resolveTarget(
   page: Page,
-  { element_index: index, text, selector, role }: Target,
+  { element_index: index, text, label, selector, role, near }: Target,
 ): Promise<ElementRef> {
   if (index !== undefined) return elementAt(page, index);
   const all = await page.read((document) =>
-    acrossFrames(document, (one) => one.ask("locate", { text, selector, role }))
+    acrossFrames(document, (one) => one.ask("locate", { text, label, selector, role, near }))
   );
   const rank = Math.max(...all.map(({ result }) => result.rank));
   const best = all.filter(({ result }) => result.rank === rank && result.count > 0);
@@ -25,29 +25,35 @@ export async function resolveTarget(
     return { document: best[0]!.document, handle: best[0]!.result.handles[0]! };
   }
 
-  const kind = text === undefined ? "selector" : "text";
-  if (!count) {
-    throw new ToolError(
-      "element_not_found",
-      `nothing visible fits that ${kind}. Use browser_find or browser_snapshot.`,
+  const kind = text !== undefined ? "text" : label !== undefined ? "label" : "selector";
+  const linesOf = async (which: "handles" | "elsewhere") => {
+    const sources = (count ? best : all).filter(({ result }) => result[which].length).slice(0, 4);
+    const lines = await Promise.all(
+      sources.map(async ({ document, result }) =>
+        document.lines(await document.ask("excerpts", result[which]))
+      ),
     );
+    return lines.flat();
+  };
+  if (!count) {
+    const details = await linesOf("elsewhere");
+    const message = details.length
+      ? `nothing that fits that ${kind} is near that text. These are elsewhere.`
+      : `nothing visible fits that ${kind}. Use browser_find or browser_snapshot.`;
+    throw new ToolError("element_not_found", message, { details });
   }
-  const details = await Promise.all(
-    best.slice(0, 4).map(async ({ document, result }) =>
-      document.lines(await document.ask("excerpts", result.handles))
-    ),
-  );
+  const details = await linesOf("handles");
   if (count === 1) {
     throw new ToolError(
       "element_not_found",
-      "that text is only part of this control's name. If it is the one, use its element_index.",
-      { details: details.flat() },
+      `that ${kind} is only part of this control's name. If it is the one, use its element_index.`,
+      { details },
     );
   }
   throw new ToolError(
     "ambiguous_target",
-    `${count} elements fit that ${kind} equally. Use an element_index.`,
-    { details: details.flat() },
+    `${count} elements fit that ${kind} equally. Use an element_index${near ? "" : ", or add near"}.`,
+    { details },
   );
 }
 

@@ -50,3 +50,7 @@ export function atMostOne(args: Record<string, unknown>, ...choices: string[]): 
 function given(args: Record<string, unknown>, choice: string): string[] {
   return choice.split(",").filter((name) => args[name] !== undefined);
 }
+
+export function nearNeeds(args: { near?: string }, words?: string): string | undefined {
+  return args.near !== undefined && words === undefined ? "near goes only with a target by words" : undefined;
+}

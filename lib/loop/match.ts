@@ -55,3 +55,23 @@ export function bestFits<T>(
   const best = fits.reduce((a, b) => Math.max(a, b), least);
   return candidates.filter((_, position) => fits[position] === best);
 }
+
+/**
+ * The candidates that have `near` around them, as whole words. `surroundingsOf` gives a candidate's texts from the
+ * inside out, such as its row's and then its section's, and the innermost level at which any has it decides.
+ */
+export function nearest<T>(
+  near: string | undefined,
+  candidates: T[],
+  surroundingsOf: (candidate: T) => string[][],
+): T[] {
+  if (near === undefined) return candidates;
+  const fit = fitter(near);
+  // The words may run over several cells.
+  const fitOf = (texts: string[]) => Math.max(...[...texts, texts.join(" ")].map(fit));
+  const fits = candidates.map((candidate) => surroundingsOf(candidate).map(fitOf));
+  const levels = fits.map((all) => all.findIndex((one) => one >= Fit.Words));
+  const level = levels.reduce((a, b) => b < 0 ? a : Math.min(a, b), Infinity);
+  const best = fits.reduce((most, all) => Math.max(most, all[level] ?? Fit.None), Fit.Words);
+  return candidates.filter((_, position) => fits[position]![level] === best);
+}

@@ -24,7 +24,8 @@ import { nextFrame } from "./dom/timing.ts";
 import { backdropOf } from "./dom/visibility.ts";
 import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
-import { find, isPresent, locate } from "./reading/find.ts";
+import { find, isPresent } from "./reading/find.ts";
+import { locate } from "./reading/locate.ts";
 import {
   cornersOf,
   drawLabels,

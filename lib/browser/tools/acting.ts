@@ -19,12 +19,11 @@ import { type BrowserSession, suspend } from "../session.ts";
 import { ARMED_FOR_MS, type DialogAnswer } from "../tab-state.ts";
 import { upload } from "../upload.ts";
 import { lateChanges } from "../views.ts";
-import { coordinate, pointArgs, TARGET, targetArgs } from "./arguments.ts";
+import { coordinate, fieldArgs, oneField, pointArgs, targetArgs } from "./arguments.ts";
 
 const MOST_FIELDS = 100;
-const fieldArgs = {
-  element_index: arg.index.optional(),
-  selector: arg.phrase.optional(),
+const entryArgs = {
+  ...fieldArgs,
   value: arg.text.optional(),
   secret: arg.secret.optional(),
 };
@@ -36,7 +35,8 @@ export function actingTools(session: BrowserSession): Tool[] {
     defineTool({
       name: "browser_click",
       description:
-        "Click an element_index, CSS selector, visible text or screenshot x,y. Returns what changed.",
+        "Click an element_index, CSS selector, text, field label or screenshot x,y. near: text of its row or " +
+        "section. Returns what changed.",
       schema: z.strictObject({
         ...targetArgs,
         ...pointArgs,
@@ -45,7 +45,7 @@ export function actingTools(session: BrowserSession): Tool[] {
         modifiers: z.array(modifier).max(4).optional(),
       }),
       effect: "input",
-      check: (args) => exactlyOne(args, ...TARGET, "x,y"),
+      check: (args) => oneField(args, "text", "x,y"),
       run({ button = "left", count = 1, modifiers = [], ...spot }, call) {
         const press = { button, count, modifiers: modifiers.map((name) => parseModifier(name)!) };
         return session.run(call, (page, call) => click(page, call, spot, press), [spot.element_index]);
@@ -57,7 +57,7 @@ export function actingTools(session: BrowserSession): Tool[] {
       schema: z.strictObject({ ...targetArgs, ...pointArgs }),
       effect: "input",
       idempotent: true,
-      check: (args) => exactlyOne(args, ...TARGET, "x,y"),
+      check: (args) => oneField(args, "text", "x,y"),
       run: (spot, call) => session.run(call, (page, call) => hover(page, call, spot), [spot.element_index]),
     }),
     defineTool({
@@ -90,23 +90,21 @@ export function actingTools(session: BrowserSession): Tool[] {
         "Set one control's value, or many with fields, and read them back. Takes text, an option's label, " +
         "true/false, or an ISO date; or secret, a name that a view gave. submit presses Enter.",
       schema: z.strictObject({
-        ...fieldArgs,
-        fields: z.array(z.strictObject(fieldArgs)).min(1).max(MOST_FIELDS).optional(),
+        ...entryArgs,
+        fields: z.array(z.strictObject(entryArgs)).min(1).max(MOST_FIELDS).optional(),
         submit: z.boolean().optional(),
       }),
       effect: "input",
       check({ fields, ...one }) {
         if (!fields) {
-          return exactlyOne(one, "element_index", "selector") ??
+          return oneField(one) ??
             exactlyOne({ ...one, fields }, "value", "secret", "fields");
         }
-        const problems = fields.map((field) =>
-          exactlyOne(field, "element_index", "selector") ?? exactlyOne(field, "value", "secret")
-        );
+        const problems = fields.map((field) => oneField(field) ?? exactlyOne(field, "value", "secret"));
         const position = problems.findIndex(Boolean);
         return position >= 0
           ? `fields[${position}]: ${problems[position]}`
-          : exactlyOne({ ...one, fields }, "fields", "element_index", "selector", "value", "secret");
+          : exactlyOne({ ...one, fields }, "fields", ...Object.keys(entryArgs));
       },
       run({ fields, submit = false, ...one }, call) {
         const all = fields ?? [one];
@@ -153,7 +151,7 @@ export function actingTools(session: BrowserSession): Tool[] {
         paths: z.array(z.string().min(1).max(4_096)).min(1).max(MOST_UPLOADS),
       }),
       effect: "input",
-      check: (args) => exactlyOne(args, ...TARGET),
+      check: (args) => oneField(args, "text"),
       run: ({ paths, ...target }, call) =>
         session.run(call, (page, call) => upload(page, call, target, paths), [target.element_index]),
     }),

@@ -133,7 +133,7 @@ const likeNeighbour = untilMutation((block: Element): Element | undefined => {
     .find((other) => other && isAlike(block, other)) ?? undefined;
 });
 
-function isAlike(a: Element, b: Element): boolean {
+export function isAlike(a: Element, b: Element): boolean {
   if (a.localName !== b.localName) return false;
   if (a.classList.length && b.classList.length) {
     return [...a.classList].some((name) => b.classList.contains(name));

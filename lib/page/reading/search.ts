@@ -4,7 +4,7 @@ import { imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { untilMutation } from "../dom/mutations.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
-import { allRoots, isElement, isText, lineage, queryAll } from "../dom/tree.ts";
+import { allRoots, isElement, isText, lineage, matches, queryAll } from "../dom/tree.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
@@ -83,7 +83,11 @@ function subjectsOf(holder: Element): Element[] {
   if (slotted && !isControl(holder) && isControl(slotted)) return [slotted, holder];
   for (const element of lineage(holder).take(8)) {
     if (isControl(element) && element.localName !== "option") {
-      return element.textContent!.length > 150 && !isNativeField(element) ? [holder] : [element];
+      if (element.textContent!.length > 150 && !isNativeField(element)) return [holder];
+      // An icon with a name of its own, such as the cross on a tab, does something else than its control.
+      const isIcon = holder !== element && matches(holder, "[title],[aria-label]") &&
+        !holder.textContent!.trim();
+      return isIcon && element.textContent!.trim() ? [element, holder] : [element];
     }
     if (element instanceof HTMLLabelElement && element.control) return [element.control, holder];
   }

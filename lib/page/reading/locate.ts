@@ -1,0 +1,176 @@
+// From a target's words to the elements that fit them best.
+import { Fit, fitter, nearest } from "../../loop/match.ts";
+import { watcher } from "../acting/watcher.ts";
+import { identify } from "../dom/describe.ts";
+import { labelsOf } from "../dom/labels.ts";
+import { CONTROL_SELECTOR, isControl, roleOf, takesText } from "../dom/roles.ts";
+import { closest, contains, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
+import type { Look } from "../dom/visibility.ts";
+import { handleOf } from "../identity/handles.ts";
+import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
+import { LOOSE_RANK } from "../protocol.ts";
+import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
+import { openModal } from "./screen.ts";
+import { isShown, readableText, select } from "./search.ts";
+import { captionsOf, surroundingsOf } from "./surroundings.ts";
+
+export interface Locator extends Query {
+  /** The name of a field. */
+  label?: string;
+  /** Text of the row, card or section. */
+  near?: string;
+}
+
+export interface Located {
+  /** Higher is a better fit. It compares across frames. */
+  rank: number;
+  handles: number[];
+  count: number;
+  /** Elements that fit but for `near`. */
+  elsewhere: number[];
+  frames: number[];
+}
+
+type Fitter = (label: string) => Fit;
+
+const MOST_SHOWN = 8;
+const MOST_CANDIDATES = 10_000;
+/** A control ranks one above plain text that fits as well. */
+const RANKS = { words: 2, caption: 4, title: 5.5, whole: 6 };
+const NO_VALUE = /^(link|option|tab|treeitem|menuitem)$/;
+
+/** The elements that fit a target best. More than one is an ambiguity, which is the server's to report. */
+export function locate({ text, label, selector, role, near }: Locator): Located {
+  const fit = fitter(text ?? label ?? "");
+  const candidates = label !== undefined
+    ? fields()
+    : text !== undefined
+    ? search({ text }).filter((one) => role !== "option" || isOption(one)).take(MOST_CANDIDATES).toArray()
+    : bySelector(selector!);
+  const rankOf = label !== undefined ? rankByLabel : text !== undefined ? rankByText : () => RANKS.words;
+  const ranks = new Map(candidates.map((element) => [element, rankOf(element, fit)]));
+  const fitting = inFront(candidates.filter((element) => ranks.get(element)));
+  const groups = [...Map.groupBy(fitting, (element) => ranks.get(element)!)].sort(([a], [b]) => b - a);
+
+  const handles = (elements: Element[]) => elements.slice(0, MOST_SHOWN).map((element) => handleOf(element));
+  const frames = visibleFrames();
+  for (const [rank, group] of groups) {
+    // Where other rows have the control, a row that only mentions its name has none.
+    if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
+    const best = nearest(near, withoutWrappers(group), surroundingsOf);
+    if (best.length) return { rank, handles: handles(best), count: best.length, elsewhere: [], frames };
+  }
+  return { rank: 0, handles: [], count: 0, elsewhere: handles(groups[0]?.[1] ?? []), frames };
+}
+
+function inFront(elements: Element[]): Element[] {
+  const modal = elements.length > 1 && openModal();
+  const inModal = modal ? elements.filter((element) => contains(modal, element)) : [];
+  return inModal.length ? inModal : elements;
+}
+
+/** A wrapper whose `title` repeats its content is no second match. */
+function withoutWrappers(elements: Element[]): Element[] {
+  if (elements.length < 2) return elements;
+  const kept = new Set(elements);
+  for (const inner of elements) {
+    for (const outer of lineage(inner).drop(1).take(6)) {
+      if (!kept.has(outer)) continue;
+      const isEcho = !isControl(outer) && outer.hasAttribute("title");
+      if (isEcho || readableText(outer, 500) === readableText(inner, 500)) kept.delete(outer);
+    }
+  }
+  return [...kept];
+}
+
+/** One of a list's choices, or whatever has just appeared in the place of such a list. */
+function isOption(element: Element): boolean {
+  return closest(
+    element,
+    (ancestor) =>
+      /^(option|listbox|menu|tree)$/.test(roleOf(ancestor)) ||
+      watcher.marks.all.get(ancestor)?.kind === "added",
+  ) !== undefined;
+}
+
+/** A hidden element is a candidate only when no other is: its failure then names the cause. */
+function bySelector(selector: string): Element[] {
+  const all = select(selector);
+  const known = new Map<Element, Look | undefined>();
+  const shown = all.values().filter((element) => isShown(element, known)).take(MOST_CANDIDATES).toArray();
+  return shown.length ? shown : all.slice(0, 1_000);
+}
+
+/** The visible controls that take a value. */
+function fields(): Element[] {
+  const known = new Map<Element, Look | undefined>();
+  return queryAll(CONTROL_SELECTOR).filter((element) => {
+    const role = roleOf(element);
+    const takesValue = role === "button"
+      ? element.hasAttribute("aria-pressed") || element.getAttribute("aria-haspopup") === "listbox"
+      : isControl(element, role) && !NO_VALUE.test(role);
+    return takesValue && isShown(element, known);
+  });
+}
+
+/** A name that the page gives beats a text that merely stands beside the field. */
+function rankByLabel(field: Element, fit: Fitter): number {
+  const { name } = identify(field);
+  const labels = labelsOf(field).map((label) => stringsOf(label)[0] ?? "");
+  const named = Math.max(...[name, field.getAttribute("placeholder") ?? ""].map(fit));
+  if (named >= Fit.Whole) return RANKS.whole + 1;
+  // A label may go on with a hint, and a name with the current value.
+  if (named === Fit.Caption) return RANKS.whole;
+  if ([...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption)) return RANKS.title;
+  const isLabelled = labels.length > 0 || field.hasAttribute("aria-labelledby");
+  if (!isLabelled && captionsOf(field).some((text) => fit(text) >= Fit.Caption)) return RANKS.caption;
+  return named === Fit.Words ? LOOSE_RANK : 0;
+}
+
+function labellersOf(field: Element): string[] {
+  const root = field.getRootNode() as Document;
+  const ids = field.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById(id) ?? []).filter((one) => one !== field)
+    .map((labeller) => readableText(labeller, 200));
+}
+
+/** A whole match beats a partial one; then a control beats plain text. */
+function rankByText(element: Element, fit: Fitter): number {
+  const isActionable = isControl(element);
+  const labels = isActionable && ("value" in element || takesText(element)) && element.localName !== "li"
+    ? [
+      identify(element).name,
+      element.getAttribute("placeholder") ?? "",
+      element.localName === "button" ? readableText(element) : "",
+    ]
+    : labelsFor(element);
+  const best = Math.max(...labels.map(fit));
+  if (best < Fit.Words) return 0;
+  const bonus = isActionable ? 1 : 0;
+  if (best >= Fit.Whole) return RANKS.whole + bonus;
+  if (isActionable && fit(titleOf(element)) >= Fit.Caption) return RANKS.title + bonus;
+  if (best === Fit.Caption) return RANKS.caption + bonus;
+  // "Save" must not press "Do not save", unless it is a line of the control's own, such as a card's title.
+  const isOwnLine = element.childElementCount > 0 &&
+    stringsOf(element).some((piece) => fit(piece) >= Fit.Whole && piece.includes(" "));
+  return !isOwnLine && (isActionable || closest(element, hasPressListener) === element)
+    ? LOOSE_RANK
+    : RANKS.words + bonus;
+}
+
+/** The first text of a control, if the rest stands apart from it, as a shortcut or a description does. */
+export function titleOf(control: Element): string {
+  const nodes = fixedTextsOf(control).flatMap(({ place }) => nodeAt(place) ?? []);
+  const range = document.createRange();
+  const boxOf = (node: Node) => (range.selectNodeContents(node), range.getBoundingClientRect());
+  const blockOf = (node: Node) => closest(node, (one) => getComputedStyle(one).display !== "inline");
+  const end = nodes.findIndex((node, position) => {
+    if (!position) return false;
+    const previous = nodes[position - 1]!;
+    const [before, box] = [boxOf(previous), boxOf(node)];
+    const gap = Math.max(box.left - before.right, before.left - box.right);
+    const isBelow = box.top >= before.bottom - 2 && blockOf(node) !== blockOf(previous);
+    return node.parentElement!.closest("kbd") || isBelow || gap > before.height * 0.6;
+  });
+  return end < 0 ? "" : nodes.slice(0, end).map((node) => node.textContent).join("");
+}

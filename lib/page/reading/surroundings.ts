@@ -1,0 +1,124 @@
+// The texts that `near` and `label` go by: those around an element, without those of other rows.
+import { forNow } from "../dom/mutations.ts";
+import { accessibleName } from "../dom/names.ts";
+import { CELL_ROLES, DIALOG_ROLES, roleOf } from "../dom/roles.ts";
+import { asShown } from "../dom/secrets.ts";
+import { closest, lineage, matches, parentOf } from "../dom/tree.ts";
+import { flatRowNodes } from "../identity/flat-rows.ts";
+import { ancestorAt, isAlike, rowPositionOf } from "../identity/rows.ts";
+import { sectionOf } from "../identity/sections.ts";
+import { isShown, readableText } from "./search.ts";
+import { ViewWriter } from "./view-writer.ts";
+import { Walk } from "./walk.ts";
+
+const MOST_CHARS = 4_000;
+const MOST_STEPS = 8;
+/** A block with more texts than this is a part of the page, not a card. */
+const MOST_CARD_TEXTS = 30;
+const ROWS = "tr,li,article,[role=row],[role=listitem],[role=treeitem],[role=option]";
+const FIELDS = "input:not([type=hidden]),select,textarea,[role=combobox],[role=slider],[contenteditable]";
+
+/** From the inside out: the element's row or card, its nearest title, and the titles further out. */
+export function surroundingsOf(element: Element): string[][] {
+  const { row: rowSteps, outer: outerSteps, flat } = rowPositionOf(element);
+  const row = ancestorAt(element, rowSteps) ?? closest(element, (block) => roleOf(block) === "row");
+  const outer = ancestorAt(element, outerSteps);
+  const own = row
+    ? textsIn(row, new Set(nestedRows(row, element)))
+    : flat
+    ? flatRowNodes(element, flat).filter((node) => isShown(node.parentElement!)).map(({ data }) => data)
+    : [];
+  const card = row || flat ? [] : cardTexts(element);
+  const [title = [], ...further] = titlesAbove(element);
+  return [
+    [...own, ...card[0] ?? [], accessibleName(element)],
+    [...title, ...card.slice(1).flat(), ...outer ? textsIn(outer).slice(0, 1) : []],
+    further.flat(),
+  ].map((texts) => texts.map(asShown));
+}
+
+function nestedRows(row: Element, element: Element): Element[] {
+  const holders = new Set(lineage(element));
+  return [...row.querySelectorAll(ROWS)].filter((inner) =>
+    !holders.has(inner) && inner.localName === row.localName && inner.querySelector(element.localName)
+  );
+}
+
+/** The texts of a block as a view shows them. */
+function textsIn(block: Element, omit?: Set<Element>): string[] {
+  const walk = new Walk([block], new ViewWriter(), { omit });
+  walk.advance(MOST_CHARS);
+  return walk.take().flatMap(({ parts }) => parts)
+    .flatMap((part) => typeof part === "string" ? part.split("|") : [part.name ?? "", part.value ?? ""])
+    .map((text) => text.trim()).filter(Boolean);
+}
+
+/** What each block around the element adds, as far as the page's own parts. Blocks like its own are other records. */
+function cardTexts(element: Element): string[][] {
+  const levels: string[][] = [];
+  for (const inner of lineage(element).take(MOST_STEPS)) {
+    const block = parentOf(inner);
+    if (!block || block === document.body || /^(main|navigation)$/.test(roleOf(block))) break;
+    const hasOwnText = levels.length > 0;
+    const others = [...block.children].filter((other) =>
+      other === inner || (hasOwnText && (matches(other, ROWS) || isAlike(inner, other)))
+    );
+    const texts = textsIn(block, new Set([...others, ...block.querySelectorAll(ROWS)]));
+    if (texts.length > MOST_CARD_TEXTS) break;
+    if (texts.length) levels.push(texts);
+    if (DIALOG_ROLES.has(roleOf(block))) break;
+  }
+  return levels;
+}
+
+const headingText = forNow((heading: Element) => readableText(heading, 300));
+
+/** Headings and the names of groups, the nearest first. */
+function titlesAbove(element: Element): string[][] {
+  const titles: string[][] = [];
+  let section = sectionOf(element);
+  for (const block of lineage(element).drop(1)) {
+    const here = matches(block, "[aria-label],[aria-labelledby]") ? [accessibleName(block, false)] : [];
+    if (block === section?.owner) {
+      const heading = section.heading ?? block.querySelector("h1,h2,h3,h4,h5,h6,[role=heading]");
+      if (heading) here.push(headingText(heading));
+      section = section.isDialog ? undefined : sectionOf(block);
+    }
+    if (here.length) titles.push(here);
+  }
+  return titles;
+}
+
+/** What a person reads as the label of a field that the page has not tied to one. */
+export function captionsOf(field: Element): string[] {
+  const cell = closest(field, (block) => CELL_ROLES.has(roleOf(block)));
+  const headers = cell instanceof HTMLTableCellElement ? cell.closest("table")!.rows[0] : undefined;
+  const header = headers?.cells.length === cell?.parentElement?.childElementCount &&
+      headers !== cell?.parentElement
+    ? headers?.cells[(cell as HTMLTableCellElement).cellIndex]
+    : undefined;
+  const isTicked = matches(field, "[type=checkbox],[type=radio],[role=checkbox],[role=radio],[role=switch]");
+  return [
+    header?.localName === "th" ? headingText(header) : "",
+    (isTicked && textBeside(field, "nextSibling")) || textBeside(field, "previousSibling"),
+  ];
+}
+
+/** The nearest text on one side, unless another field stands before it. */
+function textBeside(field: Element, side: "previousSibling" | "nextSibling"): string {
+  for (const block of lineage(field).take(5)) {
+    if (block === document.body || matches(block, "tr,li,form,fieldset")) break;
+    for (let node = block[side]; node; node = node[side]) {
+      if (node instanceof Element) {
+        if (side === "nextSibling" && node.localName === "br") return "";
+        if ([node, ...node.querySelectorAll(FIELDS)].some((one) => matches(one, FIELDS) && isShown(one))) {
+          return "";
+        }
+        if (node instanceof HTMLLabelElement && node.control && isShown(node.control)) return "";
+      }
+      const text = node instanceof Element ? readableText(node, 200) : node instanceof Text ? node.data : "";
+      if (/[\p{L}\p{N}]/u.test(text)) return asShown(text);
+    }
+  }
+  return "";
+}

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { browserSuite } from "../support/browser.js";
+
+const LOG = `<p id="out"></p><script>addEventListener("click", ({ target }) =>
+  out.textContent = "hit " + target.closest("[data-is]")?.dataset.is)</script>`;
+const remove = (name) => `<button data-is="${name}">Delete</button>`;
+const NAMES = ["Invoice 70", "Invoice 7", "Invoice 7 copy"];
+const LAYOUTS = {
+  table: (rows) =>
+    `<table>${rows.map(([name, button]) => `<tr><td>${name}<td>$40<td>${button}`).join("")}</table>`,
+  list: (rows) =>
+    `<ul>${rows.map(([name, button]) => `<li><a href="#${name}">${name}</a> ${button}`).join("")}</ul>`,
+  cards: (rows) =>
+    `<div>${
+      rows.map(([name, button]) => `<div class="card"><b>${name}</b><div>${button}</div></div>`).join("")
+    }</div>`,
+  sections: (rows) => rows.map(([name, button]) => `<h2>${name}</h2><p>Due soon</p>${button}`).join(""),
+};
+
+browserSuite("targets by words", {
+  async "near picks the row with those whole words, in any layout"({ noracu, open }) {
+    for (const layout of Object.values(LAYOUTS)) {
+      await open(layout(NAMES.map((name) => [name, remove(name)])) + LOG);
+      (await noracu.ok("browser_click", { text: "Delete", near: "invoice 7" })).has('"hit Invoice 7"');
+    }
+  },
+
+  async "near never lends a row the control of another"({ noracu, open }) {
+    for (const layout of Object.values(LAYOUTS)) {
+      await open(`<p>Invoice 7 is paid</p>${layout([["Invoice 7", ""], ["Invoice 8", remove(8)]])}${LOG}`);
+      (await noracu.fails("element_not_found", "browser_click", { text: "Delete", near: "Invoice 7" }))
+        .has("elsewhere", 'button "Delete"');
+    }
+  },
+
+  async "a form is filled unseen, by labels of every kind"({ noracu, site, open }) {
+    const address = (title) =>
+      `<div class="card"><div class="title">${title}</div><div class="field"><label>Street <input></label></div>
+      <div class="field"><label>City <input></label></div></div>`;
+    await open(`<h1>Name</h1><form id="form"><label>Name: * <input></label><label>Last name <input></label>
+      <p><input placeholder="Email"></p><table><tr><td>Phone<td><input></table>
+      <p><input type="checkbox" value="yes"> Gift wrap</p>${address("Billing")}${address("Shipping")}
+      <table><tr><th>Item<th>Count<tr><td>Nails<td><input><tr><td>Screws<td><input></table></form>`);
+    const fields = [
+      { label: "Name", value: "Ada" },
+      { label: "email", value: "a@example.test" },
+      { label: "Phone", value: "555" },
+      { label: "Gift wrap", value: "true" },
+      { label: "City", near: "Shipping", value: "Oslo" },
+      { label: "Count", near: "Screws", value: "9" },
+    ];
+    (await noracu.ok("browser_fill", { fields })).has("delivered_verified");
+    assert.equal(
+      await site.run(`[...form.elements].map((one) => one.checked || one.value).join()`),
+      "Ada,,a@example.test,555,true,,,,Oslo,,9",
+    );
+    await noracu.fails("ambiguous_target", "browser_fill", { label: "City", value: "Rome" });
+    await noracu.fails("element_not_found", "browser_fill", { label: "Last", value: "L" });
+    await noracu.fails("invalid_arguments", "browser_click", { element_index: 1, near: "Billing" });
+  },
+
+  async "a shortcut, a description or a repeating title does not spoil a match"({ noracu, open }) {
+    await open(`<ul role="menu">
+      <li role="menuitem" data-is="rename" style="display:flex;gap:40px"><div>Rename</div><div>F2</div>
+      <li role="menuitem" data-is="copy">Copy <kbd>Ctrl+C</kbd>
+      <li role="option" data-is="bug">bug<div>Something is broken</div></ul>
+      <div title="notes.txt" data-is="file"><span>notes.txt</span> 4 kB</div>
+      <div role="tab" style="display:flex">Shell<i title="Close Shell" data-is="cross" style="width:16px"></i></div>
+      <button><b>Erase</b> everything</button>${LOG}`);
+    const hits = { Rename: "rename", Copy: "copy", bug: "bug", "notes.txt": "file", "Close Shell": "cross" };
+    for (const [text, hit] of Object.entries(hits)) {
+      (await noracu.ok("browser_click", { text })).has(`hit ${hit}`);
+    }
+    await noracu.fails("element_not_found", "browser_click", { text: "Erase" });
+  },
+});
