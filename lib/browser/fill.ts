@@ -5,6 +5,7 @@ import { isVerified, judge } from "../loop/evidence.ts";
 import { mergeChanges } from "../loop/merge.ts";
 import type { FillPlan, ReadBack } from "../page/acting/fields.ts";
 import { Action } from "./action.ts";
+import { choose } from "./choice.ts";
 import type { ElementRef } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
 import type { Page } from "./page.ts";
@@ -119,18 +120,8 @@ async function enter(
       () => (call.delivery.commit(), document.ask("setDirectly", handle, value)),
     );
   } else if (method === "toggle") await clickOn(page, action, element);
-  else if (method === "choice") {
-    await clickOn(page, action, element);
-    await document.ask("pause");
-    const option = await resolveTarget(page, { text: value, role: "option" }).catch((error) => {
-      call.delivery.confirm();
-      if (error instanceof ToolError) {
-        error.message = "the list was opened, but no single option has that text.";
-      }
-      throw error;
-    });
-    await clickOn(page, action, option);
-  } else if (method !== "ready") {
+  else if (method === "choice") await choose(page, action, element, value);
+  else if (method !== "ready") {
     await action.send(async () => {
       if (method === "editor") await input.press(SELECT_ALL);
       await (value ? input.insert(value) : input.press(parseChord("Backspace")));

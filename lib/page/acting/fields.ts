@@ -1,13 +1,13 @@
 // Gets a control ready for a value, and reads the value back.
-import { bestFits } from "../../loop/match.ts";
 import { isChecked, isReadOnly, textOfField } from "../dom/describe.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { focusedElement, shadowOf } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
-import { isShown, readableText } from "../reading/search.ts";
+import { isShown } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
+import { holdsChoice, isChooser } from "./choice.ts";
 import { beginKeys, focusField, takeFocus } from "./focus.ts";
 import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
 import { watcher } from "./watcher.ts";
@@ -75,15 +75,9 @@ function methodFor(field: Element, value: string): FillMethod {
     throw new Refusal("invalid_arguments", "value must be a number, such as 1234.5, for this field.");
   }
   if (hasPicker(field)) return directValue(field, value), "direct";
-  const opensList = role === "combobox" || role === "listbox" ||
-    field.getAttribute("aria-haspopup") === "listbox";
-  if (takesText(field) && !(opensList && isReadOnly(field))) return isNativeField(field) ? "text" : "editor";
-  if (opensList) return "choice";
-  const advice = role === "file"
-    ? "Use browser_upload."
-    : role === "slider"
-    ? "Use keys or a drag."
-    : "Click it instead.";
+  if (isChooser(field)) return "choice";
+  if (takesText(field)) return isNativeField(field) ? "text" : "editor";
+  const advice = role === "file" ? "Use browser_upload." : "Click it instead.";
   throw new Refusal("not_actionable", `the element takes no value. ${advice}`, linesFor(field));
 }
 
@@ -137,12 +131,7 @@ export function readBack(handle: number, value: string): ReadBack {
   if (hasPicker(field)) {
     return verdict(field.value === directValue(field, value));
   }
-  if (!takesText(field) || isReadOnly(field)) {
-    const shown = isNativeField(field)
-      ? field.value
-      : readableText(field.querySelector("[aria-selected=true]") ?? field);
-    return verdict(bestFits(value, [shown], String).length > 0);
-  }
+  if (isChooser(field)) return verdict(holdsChoice(field, value));
 
   // Editors turn line breaks into blocks, whose number of breaks is theirs to choose.
   const tidy = (text: string) =>
