@@ -169,7 +169,7 @@ export function isAtSameSpot(a: Reading, b: Reading): boolean {
     Math.abs(a.x - b.x) < Math.max(a.width, b.width) / 2;
 }
 
-function isInRow(a: Reading, b: Reading): boolean {
+export function isInRow(a: Reading, b: Reading): boolean {
   return Math.abs(a.y - b.y) < Math.max(a.height, b.height) * ROW_REACH;
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { arg, exactlyOne } from "../core/arguments.ts";
+import { arg, exactlyOne, nearNeeds } from "../core/arguments.ts";
 import { IMAGE_LIMITS } from "../core/content.ts";
 import { defineTool, type Layer, type Tool } from "../core/tool.ts";
 import { Desktop } from "../desktop/desktop.ts";
@@ -27,6 +27,7 @@ const expect = words.optional();
 const target = z.strictObject({
   element_index: arg.index.optional(),
   text: words.optional(),
+  near: words.optional(),
   x: share.optional(),
   y: share.optional(),
   expect,
@@ -50,7 +51,7 @@ function toolsOf(phone: Phone): Tool[] {
       description,
       schema: target,
       effect: "input",
-      check: (args) => exactlyOne(args, "element_index", "text", "x,y"),
+      check: (args) => exactlyOne(args, "element_index", "text", "x,y") ?? nearNeeds(args, args.text),
       run: (args, call) => touch(phone, call, args, holdMs),
     });
   return [

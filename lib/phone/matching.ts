@@ -38,7 +38,7 @@ export function isShown(wanted: string, labels: PhoneLabel[]): boolean {
 }
 
 /** The text, with what may be a misreading of `wanted` spelled as that. */
-function corrected(text: string, wanted: string): string {
+export function corrected(text: string, wanted: string): string {
   const meant = withBars(wanted).normalize("NFC").trim();
   if (/^[ -~]*$/.test(meant)) return withBars(text);
   const pattern = [...meant].map((letter) => {
@@ -50,7 +50,7 @@ function corrected(text: string, wanted: string): string {
 }
 
 /** I and l are one shape in the system font. */
-function withBars(text: string): string {
+export function withBars(text: string): string {
   return text.replace(/[I|]/g, "l");
 }
 

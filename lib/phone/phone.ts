@@ -40,8 +40,6 @@ export interface Settled {
 export class Phone {
   readonly view: PhoneView;
   readonly camera: Camera;
-  /** When a paste last went out that nobody saw arrive. */
-  unseenPasteAt = -Infinity;
   /** An early reading of this screen, with no input since. It shows which numbers run by themselves. */
   #undisturbed?: Screen;
 

@@ -8,6 +8,7 @@ import type { Baseline } from "./evidence.ts";
 import type { PhoneLabel, Screen } from "./labels.ts";
 import { fitOf, labelsFitting } from "./matching.ts";
 import { cellsOf } from "./motion.ts";
+import { labelsNear } from "./near.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 
 export const HOLD_MS = { tap: 50, long: 800 };
@@ -17,6 +18,7 @@ const MOST_AIMS = 4;
 export interface TapTarget {
   element_index?: number;
   text?: string;
+  near?: string;
   x?: number;
   y?: number;
   expect?: string;
@@ -75,7 +77,7 @@ function isQuietAround({ spot, label }: TapPoint, { restless }: Baseline): boole
 function aimOf(
   phone: Phone,
   screen: Screen,
-  { element_index, text, x, y }: TapTarget,
+  { element_index, text, near, x, y }: TapTarget,
   mayWatch: boolean,
 ): TapPoint {
   const { labels } = screen;
@@ -84,7 +86,13 @@ function aimOf(
   }
   if (text === undefined) return { spot: reachable(screen, { x: x!, y: y! }, 0) };
 
-  const fits = labelsFitting(text, labels);
+  const named = labelsFitting(text, labels);
+  const fits = near === undefined ? named : labelsNear(near, named, labels);
+  if (named.length && !fits.length) {
+    throw new ToolError("element_not_found", "that text is on the screen, but not near those words.", {
+      details: phone.view.rowsWith(named, labels),
+    });
+  }
   if (fits.length === 1) {
     const [label] = fits as [PhoneLabel];
     if (fitOf(text, label) > Fit.Words) return aimAtLabel(screen, label);
@@ -98,9 +106,13 @@ function aimOf(
     );
   }
   if (fits.length) {
-    throw new ToolError("ambiguous_target", `that text is in ${fits.length} places. Use an element_index.`, {
-      details: phone.view.rowsWith(fits, labels),
-    });
+    throw new ToolError(
+      "ambiguous_target",
+      `that text is in ${fits.length} places. Add near, or use an element_index.`,
+      {
+        details: phone.view.rowsWith(fits, labels),
+      },
+    );
   }
   throw new ToolError("element_not_found", "that text is not on the screen. phone_find can scroll to it.", {
     details: phone.view.whole(labels),

@@ -122,6 +122,12 @@ macTest("a huge page hides neither the toolbar, the next page nor a control afte
   assert.match(text, /^.*\n.*\n\[\d+\] button "Reload"\n[^]*Inspect[^]*Done[^]*Line 1499;/);
   assert.equal(text.match(/Line \d+;/g).length, 1_500);
 
+  // A line at the top pushes the last one beyond the cut, which is no change of that one.
+  const [first] = app.mainWindow.children;
+  toolbar.children[0].actions.AXPress = () => first.replaceChildren(ui.text("Fresh"), ...first.children);
+  const element_index = (await mac.ok("mac_ax_state", { app: "Web" })).index('button "Reload"');
+  (await mac.ok("mac_click", { element_index })).has('+ "Fresh"').lacks("Line");
+
   app.mainWindow.replaceChildren(ui.group(lines("Row", 1_500)), toolbar);
   (await mac.ok("mac_ax_state", { app: "Web" })).has('button "Reload"');
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { phoneTest } from "../rigs/phone/session.js";
+import { phoneTest, stillPhoneTest } from "../rigs/phone/session.js";
 
 phoneTest("a tap reaches only what the model saw", async (server, phone, scene) => {
   await phone.do("go", ["Mail"]);
@@ -99,5 +99,35 @@ phoneTest(
     scene.afterEvent = ({ type }) => type === "up" && draw() && (timer = setInterval(draw, 700));
     const reply = await server.ok("phone_tap", { text: "Nothing here" }).finally(() => clearInterval(timer));
     reply.has(/^delivered_unverified/, "Received");
+  },
+);
+
+stillPhoneTest(
+  "near picks among equal labels by their row, or by the text right over them",
+  async (server, phone) => {
+    const row = (name) =>
+      `<p style="display:flex;justify-content:space-between;margin:24px"><span>${name}</span><a>Pay</a>`;
+    const card = (name) => `<p style="margin:70px 24px 0">${name}<p style="margin:14px 24px"><a>Call</a>`;
+    await phone.do(
+      "markup",
+      `<div style="height:60px"></div>${["Invoice 70", "Invoice 7"].map(row).join("")}${
+        ["Ann", "Bob"].map(card).join("")
+      }`,
+    );
+    const { body } = await server.ok("phone_ocr");
+    await server.fails("ambiguous_target", "phone_tap", { text: "Pay" });
+    await server.fails("element_not_found", "phone_tap", { text: "Pay", near: "Ann" });
+    const { frame } = phone.window;
+    for (
+      const [text, near, line] of [["Pay", "invoice 7", /y=(\S+) .*"Invoice 7"/], [
+        "Call",
+        "Bob",
+        /"Bob"\ny=(\S+)/,
+      ]]
+    ) {
+      await server.ok("phone_tap", { text, near });
+      const { y } = server.scene.events.findLast(({ type }) => type === "down");
+      assert(Math.abs((y - frame.y) / frame.height - line.exec(body)[1]) < 0.01, body);
+    }
   },
 );

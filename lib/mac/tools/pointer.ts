@@ -1,6 +1,6 @@
 // Clicking and dragging.
 import * as z from "zod";
-import { arg, exactlyOne } from "../../core/arguments.ts";
+import { arg, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
@@ -16,12 +16,15 @@ import { aimedInFront } from "../focus.ts";
 import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { approved, choiceRisk } from "../risks.ts";
+import { indexOf, requireInApp } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import { Snapshot } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
 
 const clickSchema = z.strictObject({
   element_index: arg.index.optional(),
+  text: arg.phrase.optional(),
+  near: arg.phrase.optional(),
   x: macArg.coordinate.optional(),
   y: macArg.coordinate.optional(),
   app: macArg.app.optional(),
@@ -36,19 +39,21 @@ export function pointerTools(mac: Mac): Tool[] {
   const click = defineTool({
     name: "mac_click",
     description:
-      "Click an element, in the background where it allows. Or click x,y of the latest screenshot " +
+      "Click an element, by index or by text (near: words of its row), in the background where it allows. Or click x,y of the latest screenshot " +
       "(screen points before any), if app's window is on top there.",
     schema: clickSchema,
     effect: "input",
     check: (args) =>
-      exactlyOne(args, "element_index", "x,y") ??
+      exactlyOne(args, "element_index", "text", "x,y") ?? nearNeeds(args, args.text) ??
         (args.x !== undefined && args.mechanism === "semantic"
           ? "a point can only be clicked physically"
           : undefined),
-    run: (args, call) =>
-      args.element_index === undefined || mac.screenshots.label(args.element_index)
+    async run(args, call) {
+      const index = await indexOf(mac, call, args);
+      return index === undefined || mac.screenshots.label(index)
         ? clickPoint(mac, call, args)
-        : clickElement(mac, call, args.element_index, args),
+        : clickElement(mac, call, index, args);
+    },
   });
 
   const drag = defineTool({
@@ -125,9 +130,7 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
   const { mechanism = "auto" } = args;
   const prepare = async (state: DesktopState) => {
     const target = await usable(mac, state, index);
-    if (args.app !== undefined && (await mac.app(state, args.app)).pid !== target.snapshot.app.pid) {
-      throw new ToolError("invalid_arguments", "that element belongs to another app.");
-    }
+    await requireInApp(mac, state, target, args.app);
     return { ...target, risk: await choiceRisk(mac, target.snapshot, target.node) };
   };
   const target = await approved(mac, call, args.force, async () => prepare(await mac.state()));

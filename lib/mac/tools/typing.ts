@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { arg, exactlyOne } from "../../core/arguments.ts";
+import { arg, atMostOne, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { withLineFeeds } from "../../desktop/keyboard.ts";
@@ -11,6 +11,7 @@ import type { Mac } from "../mac.ts";
 import { requireNoMenu } from "../menus.ts";
 import { requireReachable, requireUsable, usable } from "../reach.ts";
 import { secretEntry } from "../secrets.ts";
+import { indexOf } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
 import { write } from "../writing.ts";
@@ -20,6 +21,8 @@ const schema = z.strictObject({
   text: arg.text.optional(),
   secret: arg.secret.optional(),
   element_index: arg.index.optional(),
+  label: arg.phrase.optional(),
+  near: arg.phrase.optional(),
   app: macArg.app.optional(),
   replace: z.boolean().optional(),
   mechanism: macArg.mechanism.optional(),
@@ -29,14 +32,21 @@ type Typing = z.output<typeof schema>;
 export function typeTool(mac: Mac): Tool {
   return defineTool({
     name: "mac_type",
-    description: "Insert text into a field, or at the app's focus; in the background where it allows. " +
+    description:
+      "Insert text into a field (index or label), or at the app's focus; in the background where it allows. " +
       "physical sends keystrokes. In a one-line field, \\n presses Enter.",
     schema,
     effect: "input",
     check: (args) =>
-      exactlyOne(args, "text", "secret") ??
+      exactlyOne(args, "text", "secret") ?? atMostOne(args, "element_index", "label") ??
+        nearNeeds(args, args.label) ??
         (args.text !== "" || args.replace ? undefined : "text is empty; to clear a field, add replace"),
-    async run(args, call) {
+    async run(named, call) {
+      const isWanted = (node: Node) => isField(node) && !node.isText;
+      const args = {
+        ...named,
+        element_index: await indexOf(mac, call, { ...named, text: undefined }, isWanted),
+      };
       const { secret, mechanism = "auto" } = args;
       const { target: { snapshot, node }, entry: given } = secret
         ? await secretEntry(mac, call, secret, () => fieldFor(mac, args))

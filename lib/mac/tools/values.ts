@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { arg, exactlyOne } from "../../core/arguments.ts";
+import { arg, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
@@ -13,9 +13,11 @@ import type { FoundElement, Mac } from "../mac.ts";
 import { usable } from "../reach.ts";
 import { choiceRisk } from "../risks.ts";
 import { secretEntry } from "../secrets.ts";
+import { indexOf, requireInApp } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
 import { write } from "../writing.ts";
+import { macArg } from "./arguments.ts";
 
 const ON = ["true", "1", "on", "yes", "checked", "selected", "expanded"];
 const OFF = ["false", "0", "off", "no", "unchecked", "collapsed"];
@@ -31,15 +33,26 @@ export function setValueTool(mac: Mac): Tool {
     description:
       "Set a field's text, a checkbox or row (true/false), a slider's number or a pop-up's choice. In the background, but for text in web content.",
     schema: z.strictObject({
-      element_index: arg.index,
+      element_index: arg.index.optional(),
+      label: arg.phrase.optional(),
+      near: arg.phrase.optional(),
+      app: macArg.app.optional(),
       value: arg.text.optional(),
       secret: arg.secret.optional(),
     }),
     effect: "input",
     idempotent: true,
-    check: (args) => exactlyOne(args, "value", "secret"),
-    async run({ element_index, value: given = "", secret }, call) {
-      const find = async () => usable(mac, await mac.state(), element_index);
+    check: (args) =>
+      exactlyOne(args, "element_index", "label") ?? nearNeeds(args, args.label) ??
+        exactlyOne(args, "value", "secret"),
+    async run({ value: given = "", secret, ...named }, call) {
+      const element_index = (await indexOf(mac, call, named, hasValue))!;
+      const find = async () => {
+        const state = await mac.state();
+        const target = await usable(mac, state, element_index);
+        await requireInApp(mac, state, target, named.app);
+        return target;
+      };
       const { target, entry } = secret
         ? await secretEntry(mac, call, secret, find)
         : { target: await find(), entry: { text: given } };
@@ -64,6 +77,11 @@ export function setValueTool(mac: Mac): Tool {
       return setter(mac, call, target, value);
     },
   });
+}
+
+function hasValue(node: Node): boolean {
+  return node.ax.editable || node.ax.role === "AXDisclosureTriangle" ||
+    (node.isControl && !/^(button|link|menuitem|progressbar|meter)$/.test(node.role));
 }
 
 /** Verified only by the element's own value, read back. */

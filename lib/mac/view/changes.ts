@@ -34,8 +34,17 @@ function comparable(before: Snapshot, after: Snapshot): [NodeLine[], NodeLine[]]
     // Two cut readings end in different places, and what lies beyond the shorter one has not changed.
     const isOverlay = ({ nodes: [node] }: NodeLine) =>
       node!.chain.some((one) => one.role === "dialog" || one.isPopUpMenu);
-    const end = lines.findLastIndex((line) => !isOverlay(line) && other.node(line.nodes[0]!.ax.ref));
-    return lines.filter((line, position) => position < end || isOverlay(line));
+    // Each web page has a budget, and so an end, of its own.
+    const pageOf = (node: Node) => node.chain.findLast(({ ax }) => ax.role === "AXWebArea")?.ax.ref;
+    const cuts = new Set([...own.nodes, ...other.nodes].filter(({ ax }) => ax.cut).map(pageOf));
+    const partOf = ({ nodes: [node] }: NodeLine) => cuts.has(pageOf(node!)) ? pageOf(node!) : undefined;
+    const ends = new Map<string | undefined, number>();
+    for (const [position, line] of lines.entries()) {
+      if (!isOverlay(line) && other.node(line.nodes[0]!.ax.ref)) ends.set(partOf(line), position);
+    }
+    return lines.filter((line, position) =>
+      !cuts.has(partOf(line)) || position < (ends.get(partOf(line)) ?? -1) || isOverlay(line)
+    );
   };
   return [within(before, after), within(after, before)];
 }
