@@ -14,6 +14,8 @@ async function run([command, ...rest]: string[]): Promise<number> {
       return (await import("./lib/cli/config.ts")).config(rest);
     case "call":
       return (await import("./lib/cli/call.ts")).call(rest);
+    case "run":
+      return (await import("./lib/cli/run.ts")).run(rest);
     case "session":
       return (await import("./lib/cli/session.ts")).session(rest);
     case "sign-in":

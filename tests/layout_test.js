@@ -4,10 +4,13 @@ import { dirname, join } from "node:path";
 import { ROOT } from "./support/client.js";
 
 /** Imports point down this list. */
-const FOLDERS = "cli server browser phone mac desktop extension page loop ocr view policy core".split(" ");
+const FOLDERS = "cli flows server browser phone mac desktop extension page loop ocr view policy core".split(
+  " ",
+);
 const SURFACES = {
   browser: ["mac", "phone", "desktop"],
   phone: ["mac"],
+  flows: ["browser", "mac", "phone", "page", "desktop", "extension", "ocr"],
   server: ["browser", "mac", "phone", "page", "desktop", "extension", "ocr"],
 };
 

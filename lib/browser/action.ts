@@ -4,6 +4,7 @@ import type { Outcome } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { type Gesture, isVerified, judge } from "../loop/evidence.ts";
+import { flowStep } from "../loop/flow-step.ts";
 import type { PointerRole } from "../page/acting/pointer.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import { type Findings, hasNewFrame, settle, settleAfterLoading } from "./findings.ts";
@@ -113,7 +114,7 @@ export class Action {
   /** Waits for what the input started and reports it. `isPatient` watches a little longer if nothing shows. */
   async finish(isPatient = true): Promise<Result> {
     const { state } = this.page;
-    const giveUpAt = performance.now() + SETTLE_MS;
+    const giveUpAt = performance.now() + Math.max(SETTLE_MS, flowStep.getStore()?.settleMs ?? 0);
     const left = () => Math.max(0, giveUpAt - performance.now());
     const hasLeft = () => state.documents !== this.#before.documents || state.ending === "closed";
 

@@ -2,6 +2,7 @@ import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
+import { flowStep } from "../loop/flow-step.ts";
 import type { Services } from "../loop/services.ts";
 import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
@@ -120,7 +121,8 @@ export class Page {
   /** Every answer from a page comes through here, so none from a refused place is ever used. */
   async send(frame: Frame, request: AgentRequest): Promise<AgentAnswer> {
     const isMain = frame === this.tab.main;
-    const json = await this.watch(frame.ask(request), isMain);
+    const settleMs = request.method === "settle" ? flowStep.getStore()?.settleMs ?? 0 : 0;
+    const json = await this.watch(frame.ask(request), isMain, HUNG_AFTER_MS + settleMs);
     const answer: AgentAnswer = JSON.parse(json);
     const { secrets } = this.services;
     for (const secret of answer.secrets) secrets.addFound(secret, answer.origin);

@@ -25,16 +25,24 @@ export async function runCalls(
   for (const { tool, args } of calls) {
     const { text, images, isError } = await dispatcher.call(tool, args, { signal });
     await print(text);
-    try {
-      for (const image of images) await print(`image: ${save(image, settings)}`);
-    } catch (error) {
-      const { code, message } = homeUnusable(settings.home, error, "the picture cannot be written there");
-      await print(`${code}: ${message}`);
-      return 1;
-    }
-    if (isError) return 1;
+    if (!await printImages(images, { settings, print }) || isError) return 1;
   }
   return 0;
+}
+
+/** Resolves to whether all could be written. */
+export async function printImages(
+  images: Image[],
+  { settings, print }: Pick<Shell, "settings" | "print">,
+): Promise<boolean> {
+  try {
+    for (const image of images) await print(`image: ${save(image, settings)}`);
+    return true;
+  } catch (error) {
+    const { code, message } = homeUnusable(settings.home, error, "the picture cannot be written there");
+    await print(`${code}: ${message}`);
+    return false;
+  }
 }
 
 /** A terminal cannot show an image, so it becomes a private file. */

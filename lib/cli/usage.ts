@@ -13,6 +13,8 @@ Usage:
   noracu session list           Show those servers
   noracu session stop <name>    End one; it also ends after 30 idle minutes
   noracu sign-in [url]          Open noracu's browser profile with no automation attached, for you to sign in
+  noracu run <flow.json> [name=value]…
+                                Replay a flow with no model, stopping at the first step that fails
   noracu skill                  Print a SKILL.md that teaches a coding agent these commands
   noracu ocr <image> [--json]   Read the labels in a PNG or JPEG; --json gives their places
   noracu extension install <chrome|safari>

@@ -61,7 +61,7 @@ export class Dispatcher {
   }
 
   async #runOne(name: string, raw: unknown, caller: Caller): Promise<Reply> {
-    const plan = this.#plan(name, raw);
+    const plan = this.plan(name, raw);
     const { cursor } = plan.args;
     if (typeof cursor === "string") {
       const surface = this.#replies.surfaceOf(cursor) ?? plan.surface;
@@ -69,6 +69,7 @@ export class Dispatcher {
     }
     const steps = await this.#runner.run([plan], caller);
     const [{ result, error, outcome }] = steps as [Step];
+    caller.onEnd?.(steps[0]!);
     if (error) logFailure(error, name);
     const report: Report = result ? reportOf(result) : failureReport(error!, outcome);
     return this.#replies.compose(this.#withUnheard(report, steps, caller), maxCharsOf(plan), plan.surface);
@@ -79,7 +80,7 @@ export class Dispatcher {
     const plans = steps.map(({ tool, arguments: args }, position) => {
       try {
         if (tool === RUN_STEPS.name) throw new ToolError("invalid_arguments", "run_steps cannot be a step.");
-        const plan = this.#plan(tool, args);
+        const plan = this.plan(tool, args);
         if (plan.args.cursor) {
           throw new ToolError("invalid_arguments", "follow a cursor in a call of its own.");
         }
@@ -115,7 +116,8 @@ export class Dispatcher {
     };
   }
 
-  #plan(name: string, raw: unknown): Plan {
+  /** Checks a call's arguments and policy, and runs nothing. */
+  plan(name: string, raw: unknown): Plan {
     const entry = this.#entries.get(name);
     if (!entry) throw this.#unknownTool(name);
     const { tool } = entry;

@@ -16,6 +16,10 @@ export interface Caller {
   progress?(message: string): void;
   /** The client gives up after about a minute, so not even a wait may pass the usual deadline. */
   needsShortCalls?: boolean;
+  /** More input follows this call before anyone sees its reply, as in a batch. */
+  isFollowedByInput?: boolean;
+  /** Told how a single call ended, if it got as far as its turn. */
+  onEnd?(step: Step): void;
 }
 
 /** A call that passed validation and policy. */
@@ -97,6 +101,7 @@ export class Runner {
     });
     const call: Call = {
       ...place,
+      isFollowedByInput: place.isFollowedByInput || caller.isFollowedByInput,
       signal: abort.signal,
       client: caller.client,
       maxChars: maxCharsOf(plan),

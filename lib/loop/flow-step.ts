@@ -1,0 +1,72 @@
+// A surface's link to the flow that is being recorded or replayed. It follows the call, so no handler passes it on.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { ToolError } from "../core/errors.ts";
+import { comparable } from "./match.ts";
+
+/** A target as a call gives it. */
+export interface GivenTarget {
+  element_index?: number;
+  selector?: string;
+  text?: string;
+  label?: string;
+  near?: string;
+  x?: number;
+  y?: number;
+}
+
+export interface KeptTarget extends Omit<GivenTarget, "element_index"> {
+  /** The words are only a part of the element's name. */
+  isPartial?: boolean;
+}
+
+/** What a surface tells the recorder, before it sends input. */
+export interface Recording {
+  /** The arguments by which this call's tool can name an element. */
+  takes: Record<"text" | "label" | "near" | "selector", boolean>;
+  /** `kept` is undefined when nothing picks the element alone. */
+  noteTarget(given: GivenTarget, kept: KeptTarget | undefined): void;
+  noteApp(name: string): void;
+  /** The key that the call presses goes into a secret field. */
+  noteSecretKey(): void;
+}
+
+export interface StepContext {
+  recording?: Recording;
+  /** A target's words must be the element's whole name. */
+  needsWholeNames?: boolean;
+  /** How long an action waits for the work that it started, where that is longer than usual. */
+  settleMs?: number;
+}
+
+export const flowStep = new AsyncLocalStorage<StepContext>();
+
+/** A form's colon or asterisk is no part of a name. */
+export function isWholeName(words: string, names: string[]): boolean {
+  const bare = (text: string) => comparable(text).replace(/(?<=\S)(?: ?[:*])+$/, "");
+  return names.some((name) => bare(name) === bare(words));
+}
+
+/** In a replay, "Invoice 7" must not stand for "Invoice 7 (copy)". */
+export function requireWholeName(words: string, names: string[]): void {
+  if (!flowStep.getStore()?.needsWholeNames || isWholeName(words, names)) return;
+  throw new ToolError(
+    "element_not_found",
+    'those words are only part of the nearest element\'s name. Give all of it, or mark the step "partial": true.',
+    { details: [{ parts: names.filter(Boolean).slice(0, 1) }] },
+  );
+}
+
+/**
+ * The values of `near` to try for an element, best first. A control in a row keeps its row's text even while it has
+ * no namesake, since on other data the one row may be another.
+ */
+export function nearChoices(name: string, row: string[], section: string[]): (string | undefined)[] {
+  const usable = (texts: string[]) =>
+    texts.filter((text) => /[\p{L}\p{N}]/u.test(text) && text.length <= 200 && !isWholeName(name, [text]));
+  const hasLetters = (text: string) => /\p{L}/u.test(text);
+  // A bare number is often a position or a count.
+  const inRow = usable(row).toSorted((a, b) => Number(hasLetters(b)) - Number(hasLetters(a))).slice(0, 6);
+  const isTitle = isWholeName(name, row.filter(hasLetters).slice(0, 1));
+  if (inRow.length && !isTitle) return [...inRow, ...usable([row.join(" ")])];
+  return [undefined, ...inRow, ...usable(section).slice(0, 6)];
+}
