@@ -61,15 +61,14 @@ await measure("CSV of AG Grid, 5,000 virtual rows", "ms", site.page(serveApps(si
 
 let posts = 0;
 site.route("/save", async (request: Request) => (await request.bytes(), posts++, new Response()));
-const posting = site.page(`<button id="go">Go</button><script>go.onclick = async () => {
+const POSTING = `(async () => {
   for (let n = 0; n < 450; n++) await (await fetch("/save", { method: "POST", body: "y".repeat(5e5) })).text();
-  go.after("Finished");
-}</script>`);
-await measure("Server's growth after 450 posts of 500 KB", "MB", posting, async (noracu) => {
+})()`;
+await measure("Server's growth after 450 posts of 500 KB", "MB", "about:blank", async (noracu) => {
+  await noracu.ok("browser_navigate", { url: site.remotePage("Posting") });
   const before = await residentMegabytes(noracu.pid);
   posts = 0;
-  await noracu.ok("browser_click", { text: "Go" });
-  await noracu.ok("browser_wait", { text: "Finished", timeout_ms: 45_000 });
+  await site.run(POSTING);
   assert.equal(posts, 450);
   return await residentMegabytes(noracu.pid) - before;
 });

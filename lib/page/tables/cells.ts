@@ -48,16 +48,15 @@ export class CellReader {
 
 export function kindOf(element: Element): string {
   if (!element.hasAttributes()) return element.localName;
-  const attribute = (name: string) => element.getAttribute(name) ?? "";
-  const style = attribute("style").replace(PLACEMENT, "");
-  return `${element.localName}.${attribute("class")};${style}${element.hasAttribute("hidden")}`;
+  const style = element.getAttribute("style")?.replace(PLACEMENT, "") ?? "";
+  return `${element.localName}.${element.getAttribute("class")};${style}${element.hasAttribute("hidden")}`;
 }
 
 function markupOf(element: Element): string {
   let markup = kindOf(element);
   for (let inner = element.firstElementChild; inner; inner = inner.nextElementSibling) {
     // Text in one of two alike cells may lie in a part that the other leaves empty.
-    markup += `(${markupOf(inner)}${inner.firstChild ? "" : "/"})`;
+    markup += `(${markupOf(inner)}${inner.hasChildNodes() ? "" : "/"})`;
   }
   return markup;
 }
@@ -99,7 +98,7 @@ function keepsLines(look: Look): boolean {
 }
 
 function spaced(text: string): string {
-  return text.replace(/[ \t\n\r\f\u00a0]+/g, " ");
+  return /[\t\n\r\f\u00a0]| {2}/.test(text) ? text.replace(/[ \t\n\r\f\u00a0]+/g, " ") : text;
 }
 
 function tidy(text: string): string {
