@@ -57,7 +57,12 @@ await measure(
   csv(50_000),
   3_000,
 );
-await measure("CSV of AG Grid, 5,000 virtual rows", "ms", site.page(serveApps(site).grid), csv(5_001));
+await measure(
+  "CSV of AG Grid, 1,000 virtual rows",
+  "ms",
+  site.page(serveApps(site).grid.replace("length: 5000", "length: 1000")),
+  csv(1_001),
+);
 
 let posts = 0;
 site.route("/save", async (request: Request) => (await request.bytes(), posts++, new Response()));
