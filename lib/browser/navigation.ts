@@ -6,6 +6,7 @@ import { leniently } from "./document.ts";
 import type { Download } from "./downloads.ts";
 import type { HistoryAction } from "./driver.ts";
 import { NAVIGATION_TIMEOUT_MS, navigationFailed, type Page } from "./page.ts";
+import { leaveSignIn } from "./secret-entry.ts";
 import type { BrowserSession } from "./session.ts";
 import { arrivalView, STILL_BUSY, viewAfter } from "./views.ts";
 
@@ -17,6 +18,7 @@ export async function navigate(
   call: Call,
 ): Promise<Result> {
   const page = await session.current(call);
+  await leaveSignIn(page);
   if (!await isHung(page)) return session.run(call, (page) => load(session, page, to, call));
 
   // A hung page would hold up its own unloading, so the tab is replaced.

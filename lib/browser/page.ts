@@ -226,6 +226,8 @@ export function navigationFailed(error?: string): ToolError {
   const cause = /^net::[A-Z_\d]+$/.test(error ?? "") ? ` (${error})` : "";
   const advice = cause.includes("ERR_CERT_")
     ? "Its certificate is invalid. If the person trusts that host, they can name it in NORACU_INSECURE_HOSTS"
+    : cause.includes("ERR_INVALID_AUTH")
+    ? "It asks for an HTTP sign-in. Reload it to get the dialog"
     : "Check the address, or go back";
   return new ToolError("navigation_failed", `the page did not load${cause}. ${advice}.`);
 }

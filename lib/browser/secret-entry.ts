@@ -2,7 +2,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import type { Action } from "./action.ts";
-import type { ElementRef } from "./document.ts";
+import { type ElementRef, leniently } from "./document.ts";
 import type { Page } from "./page.ts";
 import type { DialogAnswer } from "./tab-state.ts";
 
@@ -58,4 +58,14 @@ export async function withSignIn(
   }
   services.secrets.add(text, { origin });
   return { ...answer, text };
+}
+
+/** Unlike a page's dialog, a sign-in does not keep the tab from going elsewhere. */
+export async function leaveSignIn(page: Page): Promise<void> {
+  const { state, suspended } = page;
+  const { dialog } = state;
+  if (dialog?.type !== "sign-in") return;
+  state.update({ dialog: undefined });
+  await dialog.answer({ accept: false });
+  await leniently(Promise.resolve(suspended));
 }

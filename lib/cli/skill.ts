@@ -37,6 +37,7 @@ noracu session stop work
 - An action's first line is \`delivered_verified\` (its effect was seen), \`delivered_unverified\` (sent, with no effect
   seen), \`not_delivered\` or \`unknown\`. After \`retry=unsafe\`, look before you repeat the call.
 - Then come the changes (\`+\` added, \`-\` removed, \`~\` changed) or the new view, so no snapshot is needed after it.
+- A field marked \`secret=bank\` takes \`"secret":"bank"\` in place of a value, so never ask for that password.
 - A failure starts with its code, and says what to do next.
 - A long reply ends with \`more: cursor=…\`; pass that as \`cursor\`. On a long page, find before you page.
 

@@ -142,6 +142,16 @@ export class Secrets {
 
   redact = (text: string): string => withRedacted(text, this.spansIn(text));
 
+  /** For the log, where garbled text does less harm than a weak password left in. */
+  redactStrictly(text: string): string {
+    const spans = this.spansIn(text);
+    const ordinary = this.#finders?.ordinary;
+    for (const { 0: value, index } of ordinary ? text.matchAll(ordinary) : []) {
+      if (value.length > 2) spans.push([index, index + value.length]);
+    }
+    return withRedacted(text, spans);
+  }
+
   #entryIn(entries: Map<string, Entry>, text: string, origin?: string): Entry | undefined {
     const value = text.trim();
     if (!value) return undefined;

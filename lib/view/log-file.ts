@@ -12,7 +12,7 @@ export function openLog(path: string, secrets: Secrets): void {
   const append = appendPrivately("NORACU_LOG", path);
   sendLogTo((entry) => {
     // Twice, because an invisible character may be part of a secret, or put into it to disguise it.
-    const text = capped(secrets.redact(visibleText(secrets.redact(entry))), LONGEST_ENTRY);
+    const text = capped(secrets.redactStrictly(visibleText(secrets.redact(entry))), LONGEST_ENTRY);
     append(`${new Date().toISOString()} [${Deno.pid}] ${text.trimEnd().replace(/\r\n?|\n/g, "\n  ")}`);
   });
   log(`noracu ${VERSION} on ${Deno.build.target}, Deno ${Deno.version.deno}`);

@@ -184,6 +184,8 @@ const CASES = {
       (given) => /^Digest username="ash".*response=/.test(given),
     );
     await noracu.ok("browser_navigate", { url: site.route("/wiki/a", digest, "b.test") });
+    (await noracu.ok("browser_navigate", { url })).has("Members");
+    await noracu.ok("browser_navigate", { url: site.url("/wiki/a", "b.test") });
     await noracu.fails("policy_denied", "browser_dialog", { accept: true, user: "ash", secret: "bank" });
     (await noracu.ok("browser_dialog", { accept: false })).has("Keep out");
     await noracu.ok("browser_navigate", { action: "reload" });

@@ -6,8 +6,8 @@ import { noracu, settingNames } from "./command.js";
 Deno.test("--help names every command and setting, also after a command", async () => {
   const { code, stdout } = await noracu(["--help"]);
   assert.equal(code, 0);
-  const commands = [...Deno.readTextFileSync(`${ROOT}main.ts`).matchAll(/case "([a-z]+)":\n +return/g)];
-  const usages = [...stdout.split("Example:")[0].matchAll(/^ {2}noracu ([a-z]+)/gm)];
+  const commands = [...Deno.readTextFileSync(`${ROOT}main.ts`).matchAll(/case "([a-z][a-z-]*)":\n +return/g)];
+  const usages = [...stdout.split("Example:")[0].matchAll(/^ {2}noracu ([a-z][a-z-]*)/gm)];
   const names = (matches) => [...new Set(matches.map(([, name]) => name))].sort();
   assert(names(commands).includes("doctor"));
   assert.deepEqual(names(usages), names(commands));

@@ -18,7 +18,7 @@ browserSuite("the dispatcher", {
       ["browser_click", { x: "NaN", y: 1 }, /x must be/],
       ["browser_click", {}, /give one of element_index/],
       ["browser_click", { text: "a", modifiers: ["hunter2"] }, /modifiers\[0\]/],
-      ["browser_fill", { fields: [{ selector: "a" }] }, /fields\[0\].value is required/],
+      ["browser_fill", { fields: [{ selector: "a" }] }, /fields\[0\]: give one of value or secret/],
       ["browser_fill", { selector: "a" }, /value/],
       ["browser_type", { text: "hunter2".repeat(20000) }, /text must be at most 100000/],
       ["browser_press_key", { key: "hunter2" }, /key is not a key/],
@@ -220,6 +220,7 @@ browserSuite("the dispatcher", {
 const ARGUMENTS = {
   browser_navigate: { url: "about:blank" },
   browser_find: { text: "a" },
+  browser_save: { format: "text" },
   browser_wait: { timeout_ms: 1 },
   browser_click: { x: 1, y: 1 },
   browser_hover: { x: 1, y: 1 },
@@ -251,7 +252,7 @@ Deno.test("read-only mode lets only looking and steering through, by every route
   }
   assert.deepEqual(
     allowed.sort(),
-    "close find launch logs navigate read screenshot snapshot tabs wait".split(" "),
+    "close find launch logs navigate read save screenshot snapshot tabs wait".split(" "),
   );
   for (const browser of ["chrome", "safari"]) await noracu.fails("read_only", "browser_launch", { browser });
 });

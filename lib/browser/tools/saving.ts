@@ -19,7 +19,8 @@ export function savingTool(session: BrowserSession): Tool {
       name: z.string().min(1).max(200).optional(),
     }),
     // It writes only where a navigation's download lands.
-    effect: "navigate",
+    effect: ({ format }) => format === "secret" ? "private" : "navigate",
+    worstEffect: "navigate",
     check: (args) =>
       (args.format === "secret") === (args.secret !== undefined)
         ? atMostOne(args, "element_index", "selector", "secret")
