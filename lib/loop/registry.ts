@@ -32,6 +32,10 @@ export interface Entry<Anchor> extends Seen {
   anchor: Anchor;
   place: Place;
   hasEnded?: boolean;
+  /** The model gave the element's name and nothing of its record, so the record may change. */
+  isByName?: boolean;
+  /** The latest such entry for the same element. */
+  byName?: Entry<Anchor>;
 }
 
 export type Resolution<Element> = { element: Element } | { element?: undefined; isUnsure: boolean };
@@ -87,6 +91,14 @@ export class Registry<Element, Anchor> {
     return entry;
   }
 
+  /** A second entry for an element that was found by its name. Views never show it. */
+  byName(shown: Entry<Anchor>): Entry<Anchor> {
+    const context = { ...shown.context, record: [] };
+    shown.byName = { id: this.nextId(), anchor: shown.anchor, place: shown.place, context, isByName: true };
+    this.#entries.set(shown.byName.id, shown.byName);
+    return shown.byName;
+  }
+
   /** The element that the entry names: the same node if it still matches, else the single match of its context. */
   resolve(surface: Surface<Element, Anchor>, entry: Entry<Anchor>): Resolution<Element> {
     const live = surface.elementAt(entry.anchor);
@@ -103,7 +115,7 @@ export class Registry<Element, Anchor> {
     const { element, accept } = found[0]!;
     accept();
     // The node may already have an index of its own, which stays the one that views show.
-    if (!this.#byPlace.has(entry.place)) this.#byPlace.set(entry.place, entry);
+    if (!this.#byPlace.has(entry.place) && !entry.isByName) this.#byPlace.set(entry.place, entry);
     return { element };
   }
 
@@ -128,10 +140,8 @@ export class Registry<Element, Anchor> {
     if (!entry) return;
     if (!author.targets.size) this.#actedOn.clear();
     const { row, name } = surface.contextOf(target, entry.anchor);
-    author.targets.set(
-      entry,
-      !row?.texts.some(({ text }) => hasLetters(text)) && KEY.test(name.text) ? "set" : use,
-    );
+    const isKey = !row?.texts.some(({ text }) => hasLetters(text)) && KEY.test(name.text);
+    for (const one of [entry, entry.byName ?? entry]) author.targets.set(one, isKey ? "set" : use);
     author.rows.set(row?.place ?? name.place, {
       siblings: surface.layoutOf(target, entry.anchor).siblings(),
       listSize: row?.listSize ?? 0,
@@ -148,7 +158,8 @@ export class Registry<Element, Anchor> {
   }
 
   #compare(surface: Surface<Element, Anchor>, entry: Entry<Anchor>, element: Element, isRebuilt: boolean) {
-    const context = surface.contextOf(element, entry.anchor);
+    const whole = surface.contextOf(element, entry.anchor);
+    const context = entry.isByName ? { ...whole, record: [] } : whole;
     const comparison = isUnchanged(entry.context, context)
       ? undefined
       : new Comparison(entry, context, surface.layoutOf(element, entry.anchor), this.tickers, isRebuilt);
@@ -159,7 +170,7 @@ export class Registry<Element, Anchor> {
       if (comparison?.outputs.length) {
         entry.outputs = new Set([...entry.outputs ?? [], ...comparison.outputs].slice(-20));
       }
-      if (comparison) this.#byWording.set(wordingOfContext(context), entry);
+      if (comparison && !entry.isByName) this.#byWording.set(wordingOfContext(context), entry);
     };
     return { match: comparison?.match() ?? "same", accept };
   }

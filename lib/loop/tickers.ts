@@ -63,11 +63,14 @@ export class Tickers {
     if (!changes.length) return "no";
     const quietMs = this.now() - changes.at(-1)!.at;
     const gaps = changes.slice(1).map((change, position) => change.at - changes[position]!.at);
-    const isUnprompted = changes.some((change, position) =>
-      change.replies === changes[position + 1]?.replies
-    );
     const [previous, latest] = gaps.slice(-2) as [number, number];
-    const hasRhythm = Math.min(...gaps) <= SLOWEST_IRREGULAR_MS || Math.abs(latest - previous) < latest / 10;
+    // A record that loads through a placeholder changes twice between replies, but at no steady pace.
+    const isSteady = Math.abs(latest - previous) < latest / 10;
+    const inOneGo = isSteady ? 2 : LEAST_CHANGES;
+    const isUnprompted = changes.some((change, position) =>
+      change.replies === changes[position + inOneGo - 1]?.replies
+    );
+    const hasRhythm = isSteady || Math.min(...gaps) <= SLOWEST_IRREGULAR_MS;
     // A number that counted up to its new value and stopped is a new value.
     const isRunning = quietMs <= 2 * Math.max(previous, latest) + 100;
     if (changes.length >= LEAST_CHANGES && isUnprompted && hasRhythm && isRunning) return "yes";

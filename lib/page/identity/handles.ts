@@ -22,6 +22,11 @@ export function handleOf(element: Element): number {
   return registry.show(surface, element).id;
 }
 
+/** For a target that was given by its name alone. */
+export function handleByName(element: Element): number {
+  return registry.byName(registry.show(surface, element)).id;
+}
+
 /** The handle that the element was last shown with, whether or not it still holds. */
 export function lastHandleOf(element: Element): number | undefined {
   return entryOf(element)?.id;

@@ -6,7 +6,7 @@ import { labelsOf } from "../dom/labels.ts";
 import { CONTROL_SELECTOR, isControl, roleOf, takesText } from "../dom/roles.ts";
 import { closest, contains, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
-import { handleOf } from "../identity/handles.ts";
+import { handleByName, handleOf } from "../identity/handles.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
@@ -58,6 +58,9 @@ export function locate({ text, label, selector, role, near }: Locator): Located 
     // Where other rows have the control, a row that only mentions its name has none.
     if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
     const best = nearest(near, withoutWrappers(group), surroundingsOf);
+    if (best.length === 1 && text !== undefined && near === undefined) {
+      return { rank, handles: [handleByName(best[0]!)], count: 1, elsewhere: [], frames };
+    }
     if (best.length) return { rank, handles: handles(best), count: best.length, elsewhere: [], frames };
   }
   return { rank: 0, handles: [], count: 0, elsewhere: handles(groups[0]?.[1] ?? []), frames };
