@@ -1,6 +1,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { flowStep } from "../loop/flow-step.ts";
 import type { Focus } from "../page/acting/focus.ts";
 import { Action } from "./action.ts";
 import { refuseSecretPaste } from "./copying.ts";
@@ -26,7 +27,9 @@ export function pressKey(page: Page, call: Call, chord: Chord): Promise<Result> 
   refuseSecretPaste(chord, page.services.secrets);
   return Action.on(page, call, async (action) => {
     const willPress = ["Enter", "Space", "Delete", "Backspace"].includes(chord.key);
-    await action.beginKeys((await focusedIn(page, willPress)).element);
+    const { element, isSecret } = await focusedIn(page, willPress);
+    if (isSecret) flowStep.getStore()?.recording?.noteSecretKey(chord);
+    await action.beginKeys(element);
     await action.send(() => page.tab.input.press(chord));
     return action.finish();
   });

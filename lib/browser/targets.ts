@@ -4,13 +4,20 @@ import type { Aimed } from "../page/acting/pointer.ts";
 import { LOOSE_RANK, type Point } from "../page/protocol.ts";
 import type { Locator } from "../page/reading/locate.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
+import { tellFlowOf, tellFlowOfPoint } from "./naming.ts";
 import type { Page } from "./page.ts";
 
 export interface Target extends Locator {
   element_index?: number;
 }
 
-export async function resolveTarget(
+export async function resolveTarget(page: Page, target: Target): Promise<ElementRef> {
+  const element = await findTarget(page, target);
+  await tellFlowOf(element, target, (other) => findTarget(page, other));
+  return element;
+}
+
+async function findTarget(
   page: Page,
   { element_index: index, text, label, selector, role, near }: Target,
 ): Promise<ElementRef> {
@@ -100,7 +107,9 @@ export async function outOfFrames(document: PageDocument, inner: Point): Promise
 export async function pointFromPicture(page: Page, { x, y }: Point): Promise<Point> {
   const document = await page.document();
   const { scale = 1, origin, isViewport = true } = page.picture ?? {};
-  return isViewport
-    ? document.ask("aimAtViewportPoint", { x: x / scale, y: y / scale }, origin)
-    : document.ask("aimAtPagePoint", { x: origin!.x + x / scale, y: origin!.y + y / scale });
+  const point = isViewport
+    ? await document.ask("aimAtViewportPoint", { x: x / scale, y: y / scale }, origin)
+    : await document.ask("aimAtPagePoint", { x: origin!.x + x / scale, y: origin!.y + y / scale });
+  await tellFlowOfPoint(page, { x, y }, point, (other) => findTarget(page, other));
+  return point;
 }

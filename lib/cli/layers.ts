@@ -21,6 +21,7 @@ const CLOSE_TIMEOUT_MS = 4_000;
 export async function withDispatcher<T>(
   work: (dispatcher: Dispatcher, settings: Settings) => Promise<T>,
   overrides: LayerFactories = {},
+  { mayRecord = true } = {},
 ): Promise<T> {
   const services = createServices(readSettings());
   services.namedSecrets.define(await readSecretsFile(secretsPath(services.settings)));
@@ -28,7 +29,13 @@ export async function withDispatcher<T>(
   const layers = await Promise.all(
     services.settings.layers.flatMap((name) => factories[name]?.(services) ?? []),
   );
-  const dispatcher = new Dispatcher(layers, services);
+  const { record } = services.settings;
+  const dispatcher = new Dispatcher(
+    record && mayRecord
+      ? (await import("../flows/recorder.ts")).recorded(layers, record, services.secrets)
+      : layers,
+    services,
+  );
   const close = () => within(dispatcher.close(), CLOSE_TIMEOUT_MS, () => {});
 
   for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {

@@ -24,6 +24,8 @@ export async function run([path, ...words]: string[], overrides?: LayerFactories
         return 0;
       },
       overrides,
+      // The setting may still name the very file that is being replayed.
+      { mayRecord: false },
     );
   } catch (error) {
     throw error instanceof BadFlow ? new UsageError(`${path}: ${error.message}. No step was run.`) : error;

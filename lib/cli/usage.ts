@@ -47,6 +47,7 @@ Settings are environment variables. A switch takes 1 or 0.
   NORACU_OCR_MODEL              A .traineddata file, for a language other than English
   NORACU_HOME                   Where profiles, downloads and tokens are kept (~/.noracu)
   NORACU_TRACE                  A file that gets one line for each call
+  NORACU_RECORD                 A file that gets the calls of this server as a flow
   NORACU_LOG                    A file for diagnostics: causes, stacks, workers' stderr
 
 The exit code is 1 when a call or check fails, and 2 for a bad command line or setting.`;

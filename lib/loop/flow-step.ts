@@ -1,6 +1,7 @@
 // A surface's link to the flow that is being recorded or replayed. It follows the call, so no handler passes it on.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { ToolError } from "../core/errors.ts";
+import type { Chord } from "../core/keys.ts";
 import { comparable } from "./match.ts";
 
 /** A target as a call gives it. */
@@ -27,7 +28,7 @@ export interface Recording {
   noteTarget(given: GivenTarget, kept: KeptTarget | undefined): void;
   noteApp(name: string): void;
   /** The key that the call presses goes into a secret field. */
-  noteSecretKey(): void;
+  noteSecretKey(chord: Chord): void;
 }
 
 export interface StepContext {

@@ -4,6 +4,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { shieldFor } from "../desktop/guards.ts";
 import type { App, DesktopState } from "../desktop/native/helper-protocol.ts";
+import { flowStep } from "../loop/flow-step.ts";
 import { bestFits } from "../loop/match.ts";
 import { Unsure, whileUnsure } from "../loop/registry.ts";
 import type { Services } from "../loop/services.ts";
@@ -57,7 +58,7 @@ export class Mac {
     const matches = query === undefined
       ? state.apps.filter(({ pid }) => pid === state.frontmostPid)
       : await this.running(state, query);
-    if (matches.length === 1) return matches[0]!;
+    if (matches.length === 1) return noted(matches[0]!);
     const listed = (matches.length ? matches : state.apps.filter((app) => app.regular))
       .map(({ name, pid }) => ({ parts: [{ role: "app", name, states: [`pid:${pid}`] }] }));
     throw matches.length
@@ -87,7 +88,7 @@ export class Mac {
   async keyApp(state: DesktopState, query?: string): Promise<App> {
     if (query !== undefined) return await this.app(state, query);
     const app = state.apps.find(({ pid }) => pid === this.lastApp?.pid);
-    if (app) return app;
+    if (app) return noted(app);
     throw new ToolError(
       "invalid_arguments",
       "app is required, because no running app has been read or acted on yet.",
@@ -130,7 +131,7 @@ export class Mac {
   /** Reads the element's window afresh, and finds it there. Call `state` first, which drops apps that have quit. */
   async locate(index: number): Promise<FoundElement> {
     const found = await this.peek(index);
-    this.lastApp = found.snapshot.app;
+    this.lastApp = noted(found.snapshot.app);
     return found;
   }
 
@@ -211,6 +212,12 @@ export class Mac {
 export function asLocation(query: string): string {
   const plain = query.trim().replace(/^~(?=\/)/, () => Deno.env.get("HOME") ?? "~").replace(/(?<=.)\/+$/, "");
   return plain.startsWith("/") ? plain : plain.replace(/\.app$/i, "");
+}
+
+/** A flow names the app of each step, whichever way the call came to it. */
+function noted(app: App): App {
+  flowStep.getStore()?.recording?.noteApp(app.name);
+  return app;
 }
 
 function baselineKey({ app, extent, window }: Snapshot): string {

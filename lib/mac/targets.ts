@@ -3,6 +3,7 @@ import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import type { DesktopState } from "../desktop/native/helper-protocol.ts";
+import { requireWholeName } from "../loop/flow-step.ts";
 import { bestFits, Fit, fitter, nearest } from "../loop/match.ts";
 import type { FoundElement, Mac } from "./mac.ts";
 import { linesAround } from "./view/elements.ts";
@@ -29,25 +30,20 @@ export async function indexOf(
   mac: Mac,
   call: Call,
   { element_index, text, label, near, app: query }: Target,
-  isField: (node: Node) => boolean = () => false,
+  isField?: (node: Node) => boolean,
 ): Promise<number | undefined> {
   const words = text ?? label;
   if (words === undefined) return element_index;
   const state = await mac.state();
   const app = await mac.keyApp(state, query);
-  const nameOf = text === undefined ? labelOf : captionOf;
-  const fit = fitter(words);
 
   let snapshot!: Snapshot;
   let named: Node[] = [];
   const matches = await poll(async () => {
     snapshot = await mac.read(state, app, { scope: "window", maxNodes: MOST_NODES });
-    const candidates = text === undefined ? snapshot.nodes.filter(isField) : clickablesIn(snapshot);
-    named = inFront(snapshot, candidates.filter((node) => fit(nameOf(node)) >= Fit.Words));
-    const best = bestFits(words, nearest(near, named, (node) => surroundingsOf(snapshot, node)), nameOf);
-    // A heading or a message may repeat a button's caption.
-    const controls = best.filter((node) => node.isControl);
-    return controls.length ? controls : best.length ? best : undefined;
+    const found = nodesFitting(snapshot, { text, label, near }, isField);
+    named = found.named;
+    return found.matches.length ? found.matches : undefined;
   }, { ...ARRIVAL, signal: call.signal });
 
   const linesOf = (nodes: Node[]) =>
@@ -68,8 +64,26 @@ export async function indexOf(
       : "the window is too large to rule out another. Use";
     throw new ToolError("ambiguous_target", `${why} an element_index.`, { details: linesOf(matches) });
   }
+  requireWholeName(words, [(text === undefined ? labelOf : captionOf)(matches[0]!)]);
   const [line] = mac.elements.publish(snapshot, [{ parts: [shown(matches[0]!)], nodes: matches }]);
   return line!.parts.find((part) => typeof part !== "string")!.index;
+}
+
+/** The elements that fit best, and all that have the name, near or not. */
+export function nodesFitting(
+  snapshot: Snapshot,
+  { text, label, near }: Target,
+  isField: (node: Node) => boolean = () => false,
+): { matches: Node[]; named: Node[] } {
+  const words = text ?? label!;
+  const nameOf = text === undefined ? labelOf : captionOf;
+  const fit = fitter(words);
+  const candidates = text === undefined ? snapshot.nodes.filter(isField) : clickablesIn(snapshot);
+  const named = inFront(snapshot, candidates.filter((node) => fit(nameOf(node)) >= Fit.Words));
+  const best = bestFits(words, nearest(near, named, (node) => surroundingsOf(snapshot, node)), nameOf);
+  // A heading or a message may repeat a button's caption.
+  const controls = best.filter((node) => node.isControl);
+  return { matches: controls.length ? controls : best, named };
 }
 
 export async function requireInApp(
@@ -93,12 +107,12 @@ function clickablesIn({ nodes }: Snapshot): Node[] {
   );
 }
 
-function captionOf(node: Node): string {
+export function captionOf(node: Node): string {
   return node.name || (node.clue ?? "");
 }
 
 /** A field that its app has not tied to a label goes by the text before it. */
-function labelOf(node: Node): string {
+export function labelOf(node: Node): string {
   const before = node.parent?.children[node.parent.children.indexOf(node) - 1];
   return node.ownName || (before?.isText ? before.name : captionOf(node));
 }
@@ -113,7 +127,7 @@ function inFront({ nodes }: Snapshot, candidates: Node[]): Node[] {
 }
 
 /** Its row or card, as identity reads that, then its section. */
-function surroundingsOf(snapshot: Snapshot, node: Node): string[][] {
+export function surroundingsOf(snapshot: Snapshot, node: Node): string[][] {
   const contexts = snapshot.contextsOf(node);
   const position = contexts.rowPositionOf(node);
   // An element with no namesake shows no pattern of cards. The smallest block with other text stands in.

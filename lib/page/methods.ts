@@ -26,6 +26,7 @@ import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
 import { find, isPresent } from "./reading/find.ts";
 import { locate } from "./reading/locate.ts";
+import { controlAt, namesOf, surroundingsFor } from "./reading/naming.ts";
 import {
   cornersOf,
   drawLabels,
@@ -65,6 +66,9 @@ export const METHODS = {
   find,
   isPresent,
   locate,
+  namesOf,
+  surroundingsFor,
+  controlAt,
   excerpts: (handles: number[]) => publish(excerpts(handles.map(elementOf))),
   check: (handles: number[]) => void handles.forEach(elementOf),
   lateChanges(most?: number) {

@@ -8,6 +8,7 @@ import type { Baseline } from "./evidence.ts";
 import type { PhoneLabel, Screen } from "./labels.ts";
 import { fitOf, labelsFitting } from "./matching.ts";
 import { cellsOf } from "./motion.ts";
+import { tellFlowOf } from "./naming.ts";
 import { labelsNear } from "./near.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 
@@ -34,7 +35,11 @@ export async function touch(phone: Phone, call: Call, target: TapTarget, holdMs:
   if (target.element_index !== undefined) phone.view.requireKnown(target.element_index);
   let turn: Turn | undefined;
   const { after } = await whileUnsure(async (isLast) => {
-    const aimAt = (screen: Screen) => aimOf(phone, screen, target, !isLast);
+    const aimAt = (screen: Screen) => {
+      const aim = aimOf(phone, screen, target, !isLast);
+      if (aim.label) tellFlowOf(aim.label, target, screen.labels, phone.view.withheld);
+      return aim;
+    };
     turn ??= await phone.begin(call, target.expect, aimAt);
     return press(phone, turn, aimAt, holdMs, target.expect);
   });

@@ -93,6 +93,11 @@ export class Secrets {
     for (const [start, end] of printedSpans(text)) this.addPrinted(text.slice(start, end));
   }
 
+  /** Whether that whole value is known as a secret, however ordinary it is. */
+  has(value: string): boolean {
+    return this.#entered.has(value.trim()) || this.#printed.has(value.trim());
+  }
+
   /** The printed secret of that name. */
   printed(name: string): { value: string; origins: ReadonlySet<string> } | undefined {
     for (const [value, entry] of this.#printed) {

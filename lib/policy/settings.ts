@@ -25,6 +25,7 @@ export interface Settings {
   unattended: boolean;
   trace?: string;
   log?: string;
+  record?: string;
   layers: LayerName[];
   home: string;
   chromium?: string;
@@ -72,6 +73,7 @@ export function readSettings(env: Record<string, string> = Deno.env.toObject()):
     unattended: read("UNATTENDED", toSwitch) ?? false,
     trace: read("TRACE", toPath),
     log: read("LOG", toPath),
+    record: read("RECORD", toPath),
     layers: read("LAYERS", toLayers) ?? (Deno.build.os === "darwin" ? ["mac", "browser"] : ["browser"]),
     home,
     chromium: read("CHROMIUM", toPath),

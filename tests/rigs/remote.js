@@ -45,9 +45,10 @@ function remote(kind) {
 }
 
 const launchers = { engine: () => remote("engine"), helper: () => remote("helper") };
-Deno.exit(
-  await serve({
-    mac: (services) => macLayer(services, launchers),
-    phone: (services) => phoneLayer(services, launchers),
-  }),
-);
+const layers = {
+  mac: (services) => macLayer(services, launchers),
+  phone: (services) => phoneLayer(services, launchers),
+};
+// Further arguments are those of `noracu run`.
+const flow = Deno.args.slice(2);
+Deno.exit(await (flow.length ? (await import("../../lib/cli/run.ts")).run(flow, layers) : serve(layers)));

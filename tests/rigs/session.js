@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:net";
 import { linesOf } from "../../lib/core/lines.ts";
+import { noracu } from "../cli/command.js";
 import { connect, rigged } from "../support/client.js";
 import { standardScene } from "./apps.js";
 import { startWorker } from "./launchers.js";
@@ -16,13 +17,18 @@ export async function connectToScene(scene, env = {}) {
     relay(scene, socket).catch(() => {});
   });
   await new Promise((resolve) => listener.listen(0, "127.0.0.1", resolve));
-  const session = await connect({
-    ...rigged("tests/rigs/remote.js", String(listener.address().port), scene.skipsPauses ? "skip" : ""),
-    // The variable names the app that runs the tests, which is no part of the scene.
-    env: { NORACU_LAYERS: "mac", __CFBundleIdentifier: "", ...env },
-  });
+  const { command, args } = rigged(
+    "tests/rigs/remote.js",
+    String(listener.address().port),
+    scene.skipsPauses ? "skip" : "",
+  );
+  // The variable names the app that runs the tests, which is no part of the scene.
+  const settings = { NORACU_LAYERS: "mac", __CFBundleIdentifier: "", ...env };
+  const session = await connect({ command, args, env: settings });
   return {
     ...session,
+    /** `noracu run`, on the same scene. */
+    replay: (...words) => noracu([...args, ...words], { command, env: settings }),
     scene,
     async [Symbol.asyncDispose]() {
       await session[Symbol.asyncDispose]();

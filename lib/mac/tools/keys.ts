@@ -2,6 +2,7 @@ import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import { parseChord } from "../../core/keys.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
+import { flowStep } from "../../loop/flow-step.ts";
 import { Action } from "../action.ts";
 import type { Risk } from "../../desktop/approver.ts";
 import { awaitIdlePerson } from "../../desktop/guards.ts";
@@ -45,6 +46,7 @@ export function keyTool(mac: Mac): Tool {
             (choosesItem ? await highlightedRisk(mac, snapshot, inMenus) : undefined),
         };
       });
+      if (snapshot.focus?.isSecure) flowStep.getStore()?.recording?.noteSecretKey(chord);
       await sendInput(mac.desktop, call, strokeSteps(stroke), { frontmostPid: snapshot.app.pid });
       return new Action(mac, call, snapshot).report();
     },

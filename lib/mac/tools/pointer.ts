@@ -9,14 +9,16 @@ import { clickSteps, dragSteps, sendInput } from "../../desktop/input.ts";
 import type { DesktopState } from "../../desktop/native/helper-protocol.ts";
 import { lineKey } from "../../loop/diff.ts";
 import { isVerified, judge } from "../../loop/evidence.ts";
+import { flowStep } from "../../loop/flow-step.ts";
 import { Action, notOffered } from "../action.ts";
 import { aimAt, aimAtPoint, conditionsFor, type Hit, reveal } from "../aim.ts";
 import { ignoresWrites } from "../fields.ts";
 import { aimedInFront } from "../focus.ts";
 import type { FoundElement, Mac } from "../mac.ts";
+import { targetOf } from "../naming.ts";
 import { usable } from "../reach.ts";
 import { approved, choiceRisk } from "../risks.ts";
-import { indexOf, requireInApp } from "../targets.ts";
+import { requireInApp } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import { Snapshot } from "../view/snapshot.ts";
 import { macArg } from "./arguments.ts";
@@ -49,7 +51,7 @@ export function pointerTools(mac: Mac): Tool[] {
           ? "a point can only be clicked physically"
           : undefined),
     async run(args, call) {
-      const index = await indexOf(mac, call, args);
+      const index = await targetOf(mac, call, args);
       return index === undefined || mac.screenshots.label(index)
         ? clickPoint(mac, call, args)
         : clickElement(mac, call, index, args);
@@ -185,6 +187,9 @@ async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
   if (shot.risk && shot.risk.action !== first.risk?.action) {
     throw new ToolError("not_approved", "the target changed as its app came forward. Look again.");
   }
+  const { recording } = flowStep.getStore() ?? {};
+  recording?.noteTarget(args, { x: Math.round(shot.spot.x), y: Math.round(shot.spot.y) });
+  recording?.noteApp(mac.lastApp!.name);
   const result = await clickPhysically(mac, call, args, shot);
   return label
     ? { ...result, changes: [...result.changes ?? [], ...await mac.screenshots.changesAround(label)] }

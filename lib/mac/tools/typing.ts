@@ -9,9 +9,9 @@ import { isField } from "../focus.ts";
 import { typeKeys } from "../keystrokes.ts";
 import type { Mac } from "../mac.ts";
 import { requireNoMenu } from "../menus.ts";
+import { targetOf } from "../naming.ts";
 import { requireReachable, requireUsable, usable } from "../reach.ts";
 import { secretEntry } from "../secrets.ts";
-import { indexOf } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
 import { write } from "../writing.ts";
@@ -45,7 +45,7 @@ export function typeTool(mac: Mac): Tool {
       const isWanted = (node: Node) => isField(node) && !node.isText;
       const args = {
         ...named,
-        element_index: await indexOf(mac, call, { ...named, text: undefined }, isWanted),
+        element_index: await targetOf(mac, call, { ...named, text: undefined }, isWanted),
       };
       const { secret, mechanism = "auto" } = args;
       const { target: { snapshot, node }, entry: given } = secret

@@ -10,10 +10,11 @@ import { Action, notOffered } from "../action.ts";
 import { ignoresWrites } from "../fields.ts";
 import { typeKeys } from "../keystrokes.ts";
 import type { FoundElement, Mac } from "../mac.ts";
+import { targetOf } from "../naming.ts";
 import { usable } from "../reach.ts";
 import { choiceRisk } from "../risks.ts";
 import { secretEntry } from "../secrets.ts";
-import { indexOf, requireInApp } from "../targets.ts";
+import { requireInApp } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
 import { write } from "../writing.ts";
@@ -46,7 +47,7 @@ export function setValueTool(mac: Mac): Tool {
       exactlyOne(args, "element_index", "label") ?? nearNeeds(args, args.label) ??
         exactlyOne(args, "value", "secret"),
     async run({ value: given = "", secret, ...named }, call) {
-      const element_index = (await indexOf(mac, call, named, hasValue))!;
+      const element_index = (await targetOf(mac, call, named, hasValue))!;
       const find = async () => {
         const state = await mac.state();
         const target = await usable(mac, state, element_index);

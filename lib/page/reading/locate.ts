@@ -130,7 +130,7 @@ function rankByLabel(field: Element, fit: Fitter): number {
   return named === Fit.Words ? LOOSE_RANK : 0;
 }
 
-function labellersOf(field: Element): string[] {
+export function labellersOf(field: Element): string[] {
   const root = field.getRootNode() as Document;
   const ids = field.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   return ids.flatMap((id) => root.getElementById(id) ?? []).filter((one) => one !== field)

@@ -1,0 +1,90 @@
+// Which words pick an element alone, for a flow. Each candidate goes through the search that a replay will use.
+import {
+  flowStep,
+  isWholeName,
+  type KeptTarget,
+  nearChoices,
+  type Recording,
+  requireWholeName,
+} from "../loop/flow-step.ts";
+import type { Point } from "../page/protocol.ts";
+import type { ElementRef } from "./document.ts";
+import type { Page } from "./page.ts";
+import type { Target } from "./targets.ts";
+
+type Search = (target: Target) => Promise<ElementRef>;
+
+/** Each try searches the whole page. */
+const MOST_TRIES = 24;
+
+/** Outside a flow this does nothing. */
+export async function tellFlowOf(element: ElementRef, given: Target, search: Search): Promise<void> {
+  const { recording, needsWholeNames } = flowStep.getStore() ?? {};
+  // An option is a fill's value, and no target.
+  if (given.role) return;
+  const words = given.text ?? given.label;
+  if (needsWholeNames && words !== undefined) {
+    const { text, label } = await element.document.ask("namesOf", element.handle);
+    requireWholeName(words, [...text, ...label]);
+  }
+  recording?.noteTarget(given, await wordsFor(element, given, recording, search).catch(() => undefined));
+}
+
+/** `point` is in the viewport. One that was read off a picture of the whole page depends on a scroll that is no step. */
+export async function tellFlowOfPoint(page: Page, given: Point, point: Point, search: Search): Promise<void> {
+  const { recording } = flowStep.getStore() ?? {};
+  if (!recording) return;
+  const document = await page.document();
+  // The ends of a drag take no `near`, and where they lie on an element matters.
+  const handle = recording.takes.near ? await document.ask("controlAt", point) : undefined;
+  const words = handle === undefined
+    ? undefined
+    : await wordsFor({ document, handle }, {}, recording, search).catch(() => undefined);
+  const place = page.picture?.isViewport === false
+    ? undefined
+    : { x: Math.round(point.x), y: Math.round(point.y) };
+  recording.noteTarget(given, words ?? place);
+}
+
+async function wordsFor(
+  element: ElementRef,
+  given: Target,
+  { takes }: Recording,
+  search: Search,
+): Promise<KeptTarget | undefined> {
+  const { document, handle } = element;
+  const [names, { row, section, selectors }] = await Promise.all([
+    document.ask("namesOf", handle),
+    document.ask("surroundingsFor", handle),
+  ]);
+  const all = [...names.text, ...names.label];
+  const words = given.text ?? given.label;
+  const own = given.text !== undefined ? { text: given.text } : { label: given.label };
+  const isPartial = words !== undefined && !isWholeName(words, all);
+  if (words !== undefined && given.near !== undefined) return { ...own, near: given.near, isPartial };
+
+  const named: KeptTarget[] = words !== undefined ? [own] : [
+    ...takes.text ? names.text.slice(0, 3).map((text) => ({ text })) : [],
+    ...takes.label ? names.label.slice(0, 3).map((label) => ({ label })) : [],
+  ];
+  // A caller's selector may go by position, so it comes after the words.
+  const bySelector = takes.selector && words === undefined
+    ? [...selectors, ...given.selector === undefined ? [] : [given.selector]].map((selector) => ({
+      selector,
+    }))
+    : [];
+  const withNear = (target: KeptTarget): KeptTarget[] => {
+    const choices = nearChoices(target.text ?? target.label ?? "", row, section);
+    return (takes.near ? choices : choices.filter((near) => near === undefined))
+      .map((near) => ({ ...target, near, isPartial }));
+  };
+  for (const targets of [named, bySelector]) {
+    for (const target of targets.flatMap(withNear).slice(0, MOST_TRIES)) {
+      const found = await search(target).catch(() => undefined);
+      if (found?.document === document && found.handle === handle) return target;
+    }
+  }
+  // What the call gave has just picked it alone.
+  if (words !== undefined) return { ...own, isPartial };
+  return given.selector === undefined ? undefined : { selector: given.selector, near: given.near };
+}

@@ -1,0 +1,99 @@
+// What an element could be called in a flow. The server tries each, and keeps one that picks it alone.
+import { identify } from "../dom/describe.ts";
+import { labelsOf } from "../dom/labels.ts";
+import { isControl, roleOf, takesText } from "../dom/roles.ts";
+import { asShown } from "../dom/secrets.ts";
+import { closest, elementAt } from "../dom/tree.ts";
+import { isInSiteBar } from "../identity/context.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
+import { flatRowTexts } from "../identity/flat-rows.ts";
+import { ancestorAt, rowPositionOf } from "../identity/rows.ts";
+import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
+import type { Point } from "../protocol.ts";
+import { labellersOf, titleOf } from "./locate.ts";
+import { isShown, readableText } from "./search.ts";
+import { captionsOf, surroundingsOf } from "./surroundings.ts";
+
+export interface Names {
+  /** For `text` and for `label`, best first. Neither holds a field's value. */
+  text: string[];
+  label: string[];
+}
+
+export interface Surroundings {
+  row: string[];
+  section: string[];
+  /** By attributes that authors choose, never by position. */
+  selectors: string[];
+}
+
+const LONGEST_NAME = 300;
+/** Where on one of these the press lands makes no difference. */
+const PRESSED_WHOLE = /^(button|link|checkbox|radio|switch|tab|menuitem\w*|option)$/;
+
+export function namesOf(handle: number): Names {
+  const element = elementOf(handle);
+  const attribute = (name: string) => element.getAttribute(name) ?? "";
+  const { name } = identify(element);
+  const isField = takesText(element) || element.matches("input,select,textarea");
+  const content = isField ? "" : readableText(element, LONGEST_NAME + 1);
+  const title = !isField && isControl(element) ? titleOf(element) : "";
+  // A count that stands apart from a caption changes with the data.
+  const hasBadge = title && /^[\d\s.,+]+$/.test(name.slice(title.trim().length)) && !rowTexts(element).length;
+  const labels = [...labelsOf(element).map((label) => stringsOf(label)[0] ?? ""), ...labellersOf(element)];
+  return {
+    text: tidy([
+      hasBadge ? title : "",
+      name,
+      content,
+      attribute("placeholder"),
+      attribute("aria-label"),
+      attribute("title"),
+      title,
+    ]),
+    label: tidy([
+      name,
+      ...labels,
+      attribute("placeholder"),
+      ...isControl(element) ? captionsOf(element) : [],
+    ]),
+  };
+}
+
+export function surroundingsFor(handle: number): Surroundings {
+  const element = elementOf(handle);
+  const selectors = ["name", "id", "aria-label", "title", "type"].flatMap((name) => {
+    const value = element.getAttribute(name);
+    // A number in an attribute is often a position, or made anew with each load.
+    const isChosen = value && !/[\d"\\\n]/.test(value) && (name !== "type" || value === "file");
+    return isChosen ? `${element.localName}[${name}="${value}"]` : [];
+  });
+  return { row: tidy(rowTexts(element)), section: tidy(surroundingsOf(element).flat()), selectors };
+}
+
+export function controlAt(point: Point): number | undefined {
+  const hit = elementAt(point);
+  const control = hit && closest(hit, (one) => isControl(one));
+  return control && hit.localName !== "canvas" && PRESSED_WHOLE.test(roleOf(control))
+    ? handleOf(control)
+    : undefined;
+}
+
+/** What the element's row says, if it is one of a list of records. Links count, since they are often its title. */
+function rowTexts(element: Element): string[] {
+  const { row: steps, flat, isInList } = rowPositionOf(element);
+  const row = ancestorAt(element, steps);
+  if (isInSiteBar(element) || !(flat || (row && isInList))) return [];
+  return (flat ? flatRowTexts(element, flat) : fixedTextsOf(row!)).filter(({ place, kind }) => {
+    const node = nodeAt(place);
+    const holder = node instanceof Element ? node : node?.parentElement;
+    return holder && isShown(holder) && (kind !== "caption" || holder.closest("a[href]"));
+  }).map(({ text }) => text);
+}
+
+function tidy(texts: string[]): string[] {
+  const shown = texts.map((text) => asShown(text).replace(/\s+/g, " ").trim());
+  return [...new Set(shown)].filter((text) =>
+    text && text.length <= LONGEST_NAME && !text.includes("[redacted")
+  );
+}

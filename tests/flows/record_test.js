@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { FlowFile } from "../../lib/flows/flow-file.ts";
+import { readFlow } from "../../lib/flows/format.ts";
+import { noracu, scratchFolder } from "../cli/command.js";
+import { CLOSED_BROWSER, connectBrowser } from "../support/browser.js";
+import { startSite } from "../support/site.js";
+
+const bills = (...names) =>
+  `<label>Memo <input id="memo"></label><label>Password <input type="password" id="pin"></label>
+  <table>${
+    names.map((name) => `<tr><td>${name}<td><button onclick="pay(this, '${name}')">Pay</button>`).join("")
+  }</table>
+  <script>const pay = (button, name) => fetch("/paid?" + new URLSearchParams({ name, memo: memo.value, pin: pin.value }))
+    .then(() => button.replaceWith("Paid"))</script>`;
+
+Deno.test("a recorded job replays on changed data, and never on another row or a longer name", async () => {
+  using folder = scratchFolder();
+  await using site = startSite();
+  const path = `${folder.path}/flow.json`;
+  const paid = [];
+  site.route("/paid", (_, { searchParams }) => (paid.push([...searchParams.values()]), new Response()));
+  const url = site.route("/bills", bills("Invoice 7", "Invoice 8"));
+  await using server = await connectBrowser({ env: { NORACU_RECORD: path } });
+
+  const view = await server.ok("browser_navigate", { url });
+  await server.fails("ambiguous_target", "browser_click", { text: "Pay" });
+  await server.ok("browser_snapshot");
+  await server.ok("run_steps", {
+    steps: [{
+      tool: "browser_fill",
+      arguments: {
+        fields: [{ element_index: view.index('textbox "Memo"'), value: "${HOME}" }, {
+          selector: "#pin",
+          value: "open",
+        }],
+      },
+    }, { tool: "browser_click", arguments: { element_index: view.index('button "Pay"', "Invoice 7") } }],
+  });
+  const steps = readFlow(path);
+  assert.deepEqual(steps, [
+    { tool: "browser_navigate", arguments: { url } },
+    {
+      tool: "browser_fill",
+      arguments: {
+        fields: [{ label: "Memo", value: "${$}{HOME}" }, { label: "Password", value: "${secret1}" }],
+      },
+      verified: true,
+    },
+    { tool: "browser_click", arguments: { text: "Pay", near: "Invoice 7" }, verified: true },
+  ]);
+  assert.equal(Deno.statSync(path).mode & 0o777, 0o600);
+
+  // What words cannot pick is marked, and a secret is kept out however it is typed.
+  const odd = await server.ok("browser_navigate", {
+    url: site.page(`<button style="position:fixed;inset:0 auto auto 0;width:90px;height:40px">Top</button>
+      <canvas style="position:fixed;top:100px;left:0"></canvas><p style="margin-top:300px"><button>Twin</button><button>Twin</button>
+      <input type="password" autofocus>`) + "?token=abc123def",
+  });
+  await server.ok("browser_press_key", { key: "z" });
+  await server.ok("browser_click", { x: 20, y: 20 });
+  await server.ok("browser_click", { x: 20, y: 120 });
+  (await server.ok("browser_click", { element_index: odd.index('button "Twin"') })).has(
+    "recorded as incomplete",
+  );
+  const [address, key, top, canvas, twin] = readFlow(path).slice(3);
+  assert.match(address.arguments.url, /\?token=\$\{secret2\}$/);
+  assert.deepEqual([key.arguments, top.arguments, top.point, canvas.point], [
+    { key: "${secret3}" },
+    { text: "Top" },
+    undefined,
+    true,
+  ]);
+  assert.match(twin.incomplete, /no words/);
+
+  const onward = (text, near) => ({ tool: "browser_click", arguments: { text, near }, timeout_ms: 0 });
+  const replay = (more) => {
+    Deno.writeTextFileSync(path, JSON.stringify({ version: 1, steps: [...steps, more] }));
+    return noracu(["run", path, "secret1=other"], { env: { ...CLOSED_BROWSER, NORACU_RECORD: path } });
+  };
+  site.route("/bills", `${bills("Invoice 70", "Invoice 7")}<a href="/copy">Report (copy)</a>`);
+  const otherRow = await replay(onward("Pay", "Invoice 7"));
+  const longerName = await replay(onward("Report"));
+  assert.match(
+    otherRow.stdout,
+    /step 4 \(browser_click text "Pay" near "Invoice 7"\) failed: element_not_found/,
+  );
+  assert.match(longerName.stdout, /step 4 .* failed: element_not_found: .*only part[^]*Report \(copy\)/);
+  assert.deepEqual(paid, ["open", "other", "other"].map((pin) => ["Invoice 7", "${HOME}", pin]));
+});
+
+Deno.test("a recording never costs what the file held", () => {
+  using folder = scratchFolder();
+  const at = (name) => `${folder.path}/${name}`;
+  const step = (tool) => [{ tool }];
+  new FlowFile(at("a.json")).write(step("first"));
+  const second = new FlowFile(at("a.json"));
+  assert.deepEqual(readFlow(at("a.json")), step("first"));
+  second.write(step("second"));
+  second.write(step("third"));
+  assert.deepEqual([readFlow(at("a.json")), readFlow(at("a.1.json"))], [step("third"), step("first")]);
+  assert.equal([...Deno.readDirSync(folder.path)].length, 2);
+
+  Deno.writeTextFileSync(at("notes"), "mine");
+  Deno.symlinkSync(at("a.json"), at("link"));
+  for (const name of ["notes", "link", "none/a.json"]) {
+    assert.throws(() => new FlowFile(at(name)), /NORACU_RECORD: cannot use/);
+  }
+});
