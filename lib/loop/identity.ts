@@ -67,6 +67,7 @@ export type Match = "same" | "unsure" | "changed" | "ended";
 
 /** A toast or a message under a field may go. More than that is a record being taken away. */
 const MOST_PASSING_TEXTS = 2;
+const LEAST_BAR_TEXTS = 4;
 const SEVERITY: Match[] = ["same", "unsure", "changed", "ended"];
 
 export function isUnchanged(seen: Context, now: Context): boolean {
@@ -120,6 +121,7 @@ export class Comparison {
   #row(): Match {
     const [old, now] = [this.seen.context.row, this.now.row];
     if (!old || !now) return "same";
+    if (this.#isPartOfPane(old, now)) return "same";
     const { replaced, added, removed } = diffTexts(old.texts, now.texts);
     const [gained, lost] = [added, removed].map((texts) => texts.filter(({ kind }) => kind !== "caption"));
     if (gained!.length && lost!.length) replaced.push({ old: lost!, now: gained! });
@@ -141,6 +143,14 @@ export class Comparison {
     const isOnlyAmended = !this.isRebuilt && now.listSize === old.listSize && leadOf(old) === leadOf(now) &&
       !this.layout.siblings().some((texts) => texts.join("\n") === wordingOf(old.texts));
     return isOnlyAmended ? "same" : "changed";
+  }
+
+  /** A bar or panel only looks like a row of a list. While it starts the same, the record speaks for it. */
+  #isPartOfPane(old: Row, now: Row): boolean {
+    const { record } = this.seen.context;
+    if (this.isRebuilt || !record.length || old.twins || old.texts.length < LEAST_BAR_TEXTS) return false;
+    return old.texts[0]!.text === now.texts[0]?.text && leadOf(old) === leadOf(now) &&
+      old.texts.every(({ kind, place }) => kind === "caption" || record.some((one) => one.place === place));
   }
 
   /** A row's first text may be its title, even if it is a button. */

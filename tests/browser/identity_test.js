@@ -150,6 +150,16 @@ browserSuite("an index names what the model saw", {
     }
   },
 
+  async "a bar of buttons outlives a change in one of them"({ noracu, site, open }) {
+    const bar = (...captions) =>
+      `<div class="part">${
+        captions.map((text) => `<div role="button" tabindex="0">${text}</div>`).join("")
+      }</div>`;
+    const view = await open(`<p>Notes</p>${bar("Open", "Close")}${bar("Remote", "UTF-8", "Tabs", "Line 1")}`);
+    await site.run(`document.body.lastChild.lastChild.textContent = "Line 20"`);
+    await noracu.ok("browser_click", { element_index: view.body.match(/\[(\d+)\] button "UTF-8"/)[1] });
+  },
+
   async "a re-rendered element keeps its index in the next view"({ noracu, site, open }) {
     const before = await open(list(SHAPES["table rows"], INVOICES));
     await site.run(`rebuild(${JSON.stringify(INVOICES)})`);
