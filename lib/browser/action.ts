@@ -49,9 +49,9 @@ export class Action {
   }
 
   /** Starts watching for a press on the target, or on a bare point. */
-  async beginPointer(gesture: Gesture, target?: ElementRef): Promise<void> {
+  async beginPointer(gesture: Gesture, target?: ElementRef, isHeld?: boolean): Promise<void> {
     const roleOf = (document: PageDocument): PointerRole =>
-      document === target?.document ? { target: target.handle } : target ? "around" : "open";
+      document === target?.document ? { target: target.handle, isHeld } : target ? "around" : "open";
     this.#gesture = gesture;
     await this.#begin(target, (document) => document.ask("beginPointer", gesture, roleOf(document)), true);
   }

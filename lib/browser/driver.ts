@@ -92,9 +92,12 @@ export interface Input {
   /** `drift` says how far the target has moved under the press, for a driver whose release has a place of its own. */
   click(point: Point, press: Press, drift?: () => Promise<Point>): Promise<void>;
   move(point: Point): Promise<void>;
-  /** `destination` is asked once the drag has begun, and again before the drop. If it throws, the drag is called off. */
-  drag(from: Point, destination: () => Promise<Point>): Promise<void>;
-  wheel(point: Point, deltaX: number, deltaY: number): Promise<void>;
+  /**
+   * The drag begins with a move to `lead`. It then goes to `destination` until that answers the same twice, and drops
+   * there. If that throws, the drag is called off.
+   */
+  drag(from: Point, lead: Point, destination: () => Promise<Point>): Promise<void>;
+  wheel(point: Point, delta: Point, times: number): Promise<void>;
   press(chord: Chord): Promise<void>;
   /** Key by key. */
   type(text: string): Promise<void>;
@@ -102,6 +105,18 @@ export interface Input {
   insert(text: string): Promise<void>;
   /** Drags files over the point, and drops them only if `isAccepted` then says so. */
   dropFiles(point: Point, paths: string[], isAccepted: () => Promise<boolean>): Promise<boolean>;
+}
+
+const MOST_STOPS = 6;
+
+/** The points that a drag goes to, one after the other. */
+export async function* stopsOf(destination: () => Promise<Point>): AsyncGenerator<Point> {
+  let last: Point | undefined;
+  for (let count = 0; count < MOST_STOPS; count++) {
+    const next = await destination();
+    if (last && Math.hypot(next.x - last.x, next.y - last.y) < 1) return;
+    yield last = next;
+  }
 }
 
 export class DocumentGone extends ToolError {

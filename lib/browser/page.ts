@@ -22,7 +22,7 @@ export interface Picture {
 }
 
 /** Longer than any wait of the agent's own, and short enough to answer within 5 s. */
-const HUNG_AFTER_MS = 4_400;
+export const HUNG_AFTER_MS = 4_400;
 const LOOKS = 3;
 const SCRIPT_WAIT_MS = 3_000;
 const PING_MS = 300;

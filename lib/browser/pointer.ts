@@ -4,8 +4,8 @@ import type { Point, Press } from "../page/protocol.ts";
 import { Action, HeldBack } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import { DocumentGone } from "./driver.ts";
-import type { Page } from "./page.ts";
-import { aimAt, outOfFrames, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
+import { HUNG_AFTER_MS, type Page } from "./page.ts";
+import { aimAt, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
 export type PointerTarget = Target & Partial<Point>;
@@ -36,7 +36,7 @@ function clickOnce(page: Page, call: Call, target: PointerTarget, press: Press):
     } else {
       const point = await pointFromPicture(page, target as Point);
       await action.beginPointer("pointer");
-      await action.send(() => page.tab.input.click(point, press));
+      await action.send(() => page.tab.input.click(point, press), limitOf(press));
     }
     return action.finish();
   });
@@ -50,8 +50,12 @@ export async function clickOn(
 ): Promise<void> {
   const { point, leavesField } = await aimAt(element, { isClick: true });
   const drift = leavesField ? () => element.document.ask("driftOfPress") : undefined;
-  await action.beginPointer("pointer", element);
-  await action.send(() => page.tab.input.click(point, press, drift));
+  await action.beginPointer("pointer", element, Boolean(press.holdMs));
+  await action.send(() => page.tab.input.click(point, press, drift), limitOf(press));
+}
+
+function limitOf({ holdMs, count }: Press): number | undefined {
+  return holdMs ? holdMs * count + HUNG_AFTER_MS : undefined;
 }
 
 export function hover(page: Page, call: Call, target: PointerTarget): Promise<Result> {
@@ -59,23 +63,6 @@ export function hover(page: Page, call: Call, target: PointerTarget): Promise<Re
     const { element, point } = await locate(page, target);
     await action.beginPointer("hover", element);
     await action.send(() => page.tab.input.move(point));
-    return action.finish();
-  });
-}
-
-export function drag(page: Page, call: Call, from: PointerTarget, to: PointerTarget): Promise<Result> {
-  return Action.on(page, call, async (action) => {
-    // The far end is checked first, so that the button never goes down for a drop that cannot happen.
-    const end = await locate(page, to);
-    const start = await locate(page, from);
-    await action.beginPointer("drag", start.element);
-    const destination = async () => {
-      if (!end.element) return end.point;
-      // Whatever is being dragged now covers it, so only its identity can be checked.
-      const { document, handle } = end.element;
-      return outOfFrames(document, await document.ask("dropPoint", handle));
-    };
-    await action.send(() => page.tab.input.drag(start.point, destination), 8_000);
     return action.finish();
   });
 }

@@ -1,7 +1,7 @@
 import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
-import { TRACED_DIALOG } from "../page/protocol.ts";
+import { PRINT_ASKED, TRACED_DIALOG } from "../page/protocol.ts";
 import { type Level, Log, NetworkLog, type RequestStart } from "./logs.ts";
 
 export interface DialogAnswer {
@@ -134,7 +134,9 @@ export class TabState {
 
   log(kind: keyof TabState["logs"], level: Level, text: string): void {
     if (text === TRACED_DIALOG) this.effects++;
-    else if (!this.holdsRefused) this.logs[kind].add(level, text);
+    else if (text === PRINT_ASKED) {
+      this.remarks.add("the page asked to print. browser_save makes a PDF of it");
+    } else if (!this.holdsRefused) this.logs[kind].add(level, text);
   }
 
   beginRequest(id: string, start: RequestStart): void {

@@ -1,5 +1,6 @@
 // The agent runs in an isolated world, where the page's scripts can neither see it nor replace its built-ins.
 import { whileUnsure } from "../loop/registry.ts";
+import { listenToDrops } from "./acting/drag.ts";
 import { listenToPage } from "./acting/events.ts";
 import { listenToDrags } from "./acting/files.ts";
 import { listenForCopying, takeCopied } from "./dom/copying.ts";
@@ -78,6 +79,7 @@ export function installAgent(extras: Methods = {}): void {
     listenToPage();
     listenToProbe();
     listenToDrags();
+    listenToDrops();
     trackSecretFields();
     listenForCopying();
   }

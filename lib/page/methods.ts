@@ -1,22 +1,17 @@
 // All that the server can ask of a page. Arguments and results travel as JSON.
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
 import { type Baseline, baselineFrom } from "./acting/baseline.ts";
+import { DRAG_METHODS } from "./acting/drag.ts";
 import { commitField, focusToSubmit, readBack, readyField, setDirectly } from "./acting/fields.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
 import { beginKeys, describeFocus, focusField } from "./acting/focus.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
-import {
-  aimAt,
-  aimAtPagePoint,
-  aimAtViewportPoint,
-  beginPointer,
-  driftOfPress,
-  dropPoint,
-} from "./acting/pointer.ts";
+import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, driftOfPress } from "./acting/pointer.ts";
 import { scroll } from "./acting/scroll.ts";
 import { insertSecret, isForSecrets, requireFit } from "./acting/secret-entry.ts";
 import { pause, settle } from "./acting/settle.ts";
 import { watcher } from "./acting/watcher.ts";
+import { wheelProgress } from "./acting/wheel.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
 import { plainText } from "./dom/printed.ts";
 import { learnSecrets } from "./dom/secrets.ts";
@@ -84,7 +79,7 @@ export const METHODS = {
   aimAtPagePoint,
   aimThroughFrame,
   throughFrame,
-  dropPoint,
+  ...DRAG_METHODS,
   aimAtViewportPoint,
   beginPointer,
   driftOfPress,
@@ -105,6 +100,7 @@ export const METHODS = {
   commitField,
   focusToSubmit,
   scroll,
+  wheelProgress,
   planUpload,
   acceptsDrop,
 

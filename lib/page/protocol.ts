@@ -10,6 +10,9 @@ export const PDF_TYPE = "application/pdf";
 /** The probe logs this just before a dialog that it traced to the action, since the agent cannot answer under one. */
 export const TRACED_DIALOG = "noracu:dialog";
 
+/** The probe logs this in place of opening the print dialog. */
+export const PRINT_ASKED = "noracu:print";
+
 /** The rank of a control that only mentions a target's text. It is offered, but never acted on. */
 export const LOOSE_RANK = 1;
 
@@ -41,6 +44,7 @@ export interface Press {
   button: "left" | "right" | "middle";
   count: number;
   modifiers: Modifier[];
+  holdMs?: number;
 }
 
 export interface AgentRequest {

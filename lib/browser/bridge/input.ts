@@ -3,7 +3,7 @@ import type { Chord } from "../../core/keys.ts";
 import type { Point, Press } from "../../page/protocol.ts";
 import type { Detour } from "../../page/synthetic/frames.ts";
 import { refusePaste } from "../chromium/input.ts";
-import { DocumentGone, type Input } from "../driver.ts";
+import { DocumentGone, type Input, stopsOf } from "../driver.ts";
 import { readFiles, requireCarriable } from "./files.ts";
 import type { BridgeFrame } from "./frames.ts";
 
@@ -32,13 +32,14 @@ export class BridgeInput implements Input {
     await this.#route((frame, at) => frame.input("hover", at), point);
   }
 
-  async wheel(point: Point, deltaX: number, deltaY: number): Promise<void> {
-    await this.#route((frame, at) => frame.input("wheel", at, deltaX, deltaY), point);
+  async wheel(point: Point, delta: Point, times: number): Promise<void> {
+    await this.#route((frame, at) => frame.input("wheel", at, delta, times), point);
   }
 
   /** The whole drag stays in the document where it began. */
-  async drag(from: Point, destination: () => Promise<Point>): Promise<void> {
-    const { frame, path } = await this.#route((frame, at) => frame.input("startDrag", at), from, true);
+  async drag(from: Point, lead: Point, destination: () => Promise<Point>): Promise<void> {
+    const by = { x: lead.x - from.x, y: lead.y - from.y };
+    const { frame, path } = await this.#route((frame, at) => frame.input("startDrag", at, by), from, true);
     const aim = async () => {
       let point = await destination();
       for (const outer of path) point = await outer.frame.run("intoFrame", outer.handle, point);
@@ -46,8 +47,9 @@ export class BridgeInput implements Input {
     };
     let to: Point | undefined;
     try {
-      await frame.run("dragTo", await aim());
-      to = await aim();
+      let last: Point | undefined;
+      for await (last of stopsOf(aim)) await frame.run("dragTo", last);
+      to = last;
     } finally {
       await frame.run("endDrag", to).catch(unlessLeft);
     }

@@ -2,7 +2,7 @@ import { sleep } from "../../core/deadline.ts";
 import { NotSent } from "../../core/errors.ts";
 import { type Chord, isPasteChord, type Modifier } from "../../core/keys.ts";
 import type { Point, Press } from "../../page/protocol.ts";
-import type { Input } from "../driver.ts";
+import { type Input, stopsOf } from "../driver.ts";
 import type { Session } from "./connection.ts";
 import { Keyboard, modifierBits } from "./keyboard.ts";
 
@@ -27,7 +27,7 @@ export class ChromiumInput implements Input {
 
   async click(
     point: Point,
-    { button, count, modifiers }: Press,
+    { button, count, modifiers, holdMs }: Press,
     drift?: () => Promise<Point>,
   ): Promise<void> {
     const presses = Array.from({ length: count }, (_, earlier) => ({
@@ -36,12 +36,13 @@ export class ChromiumInput implements Input {
       modifiers: modifierBits(modifiers),
     }));
     await this.#keyboard.holding(modifiers, async () => {
-      if (drift) {
+      if (drift || holdMs) {
         await this.move(point, modifiers);
         for (const press of presses) {
           await this.#sendButton("mousePressed", point, press);
+          if (holdMs) await sleep(holdMs);
           // No move comes between, since one with the button down can start a drag.
-          const { x, y } = await drift().catch(() => ({ x: 0, y: 0 }));
+          const { x, y } = await drift?.().catch(() => undefined) ?? { x: 0, y: 0 };
           await this.#sendButton("mouseReleased", { x: point.x + x, y: point.y + y }, press);
         }
         return;
@@ -69,7 +70,7 @@ export class ChromiumInput implements Input {
   }
 
   /** An HTML drag would be run by the system, which follows the real pointer. So the browser hands it over. */
-  async drag(from: Point, destination: () => Promise<Point>): Promise<void> {
+  async drag(from: Point, lead: Point, destination: () => Promise<Point>): Promise<void> {
     const { session } = this;
     let [at, hasEntered] = [from, false];
     let data: DragData | undefined;
@@ -88,14 +89,14 @@ export class ChromiumInput implements Input {
     session.on("Input.dragIntercepted", takeOver);
     try {
       await session.send("Input.setInterceptDrags", { enabled: true });
-      // A drag starts only after a few pixels, and libraries choose the drop place on a timer.
-      await moveTo({ x: from.x + 6, y: from.y + 6 }, 2);
+      await moveTo(lead, 2);
+      // Libraries start the drag, and choose the drop place, on a timer.
       await sleep(DRAG_PAUSE_MS);
-      const to = await destination();
-      await moveTo(to, DRAG_STEPS);
-      await sleep(DRAG_PAUSE_MS);
-      await moveTo(to);
-      await destination();
+      for await (const to of stopsOf(destination)) {
+        await moveTo(to, DRAG_STEPS);
+        await sleep(DRAG_PAUSE_MS);
+        await moveTo(to);
+      }
       if (data) await this.#sendDrag("drop", at, data);
     } catch (error) {
       if (data) await this.#sendDrag("dragCancel", at, data);
@@ -108,9 +109,12 @@ export class ChromiumInput implements Input {
     }
   }
 
-  async wheel({ x, y }: Point, deltaX: number, deltaY: number): Promise<void> {
+  async wheel({ x, y }: Point, delta: Point, times: number): Promise<void> {
     await this.move({ x, y });
-    await this.session.send("Input.dispatchMouseEvent", { type: "mouseWheel", x, y, deltaX, deltaY });
+    const turn = { type: "mouseWheel", x, y, deltaX: delta.x, deltaY: delta.y } as const;
+    await Promise.all(
+      Array.from({ length: times }, () => this.session.send("Input.dispatchMouseEvent", turn)),
+    );
   }
 
   press(chord: Chord): Promise<void> {

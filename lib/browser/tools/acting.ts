@@ -1,6 +1,6 @@
 // Tools that send input to the page.
 import * as z from "zod";
-import { arg, atMostOne, exactlyOne } from "../../core/arguments.ts";
+import { arg, atMostOne, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { textLines } from "../../core/content.ts";
 import { NOT_DELIVERED } from "../../core/delivery.ts";
 import { ToolError } from "../../core/errors.ts";
@@ -9,10 +9,11 @@ import { type Call, defineTool, type Result, type Tool } from "../../core/tool.t
 import { judge } from "../../loop/evidence.ts";
 import { MOST_UPLOADS } from "../../policy/uploads.ts";
 import { Action } from "../action.ts";
+import { drag } from "../drag.ts";
 import { fill } from "../fill.ts";
 import { pressKey, typeText } from "../keyboard.ts";
 import type { Page } from "../page.ts";
-import { click, drag, hover, type PointerTarget } from "../pointer.ts";
+import { click, hover } from "../pointer.ts";
 import { scroll } from "../scroll.ts";
 import { withSignIn } from "../secret-entry.ts";
 import { type BrowserSession, suspend } from "../session.ts";
@@ -21,6 +22,7 @@ import { upload } from "../upload.ts";
 import { lateChanges } from "../views.ts";
 import { coordinate, fieldArgs, oneField, pointArgs, targetArgs } from "./arguments.ts";
 
+const LONGEST_HOLD_MS = 10_000;
 const MOST_FIELDS = 100;
 const entryArgs = {
   ...fieldArgs,
@@ -43,11 +45,12 @@ export function actingTools(session: BrowserSession): Tool[] {
         button: arg.button.optional(),
         count: arg.count.optional(),
         modifiers: z.array(modifier).max(4).optional(),
+        hold_ms: z.int().min(0).max(LONGEST_HOLD_MS).optional(),
       }),
       effect: "input",
       check: (args) => oneField(args, "text", "x,y"),
-      run({ button = "left", count = 1, modifiers = [], ...spot }, call) {
-        const press = { button, count, modifiers: modifiers.map((name) => parseModifier(name)!) };
+      run({ button = "left", count = 1, modifiers = [], hold_ms: holdMs, ...spot }, call) {
+        const press = { button, count, holdMs, modifiers: modifiers.map((name) => parseModifier(name)!) };
         return session.run(call, (page, call) => click(page, call, spot, press), [spot.element_index]);
       },
     }),
@@ -62,26 +65,36 @@ export function actingTools(session: BrowserSession): Tool[] {
     }),
     defineTool({
       name: "browser_drag",
-      description: "Drag between elements or [x,y] points.",
+      description: "Drag between elements, texts or [x,y] points. Says where the item ended.",
       schema: z.strictObject({
         from_index: arg.index.optional(),
         to_index: arg.index.optional(),
+        from_text: arg.phrase.optional(),
+        to_text: arg.phrase.optional(),
+        near: arg.phrase.optional(),
+        position: z.enum(["before", "after", "into"]).optional(),
         from: pair.optional(),
         to: pair.optional(),
       }),
       effect: "input",
-      check: (args) => exactlyOne(args, "from_index", "from") ?? exactlyOne(args, "to_index", "to"),
-      run({ from_index, to_index, from, to }, call) {
-        const spot = (element_index?: number, [x, y]: number[] = []): PointerTarget => ({
-          element_index,
-          x,
-          y,
-        });
-        return session.run(
-          call,
-          (page, call) => drag(page, call, spot(from_index, from), spot(to_index, to)),
-          [from_index, to_index],
-        );
+      check: (args) =>
+        exactlyOne(args, "from_index", "from_text", "from") ??
+          exactlyOne(args, "to_index", "to_text", "to") ??
+          nearNeeds(args, args.from_text ?? args.to_text) ??
+          (args.position && args.to ? "position needs to_index or to_text" : undefined),
+      run({ from_index, to_index, from_text, to_text, near, position, from, to }, call) {
+        const start = { element_index: from_index, text: from_text, near, x: from?.[0], y: from?.[1] };
+        const end = {
+          element_index: to_index,
+          text: to_text,
+          near: from_text ? undefined : near,
+          x: to?.[0],
+          y: to?.[1],
+        };
+        return session.run(call, (page, call) => drag(page, call, start, end, position), [
+          from_index,
+          to_index,
+        ]);
       },
     }),
     defineTool({
@@ -135,13 +148,17 @@ export function actingTools(session: BrowserSession): Tool[] {
       schema: z.strictObject({
         direction: arg.direction.optional(),
         pages: z.number().positive().max(1_000).optional(),
-        element_index: arg.index.optional(),
+        ...targetArgs,
       }),
       effect: "input",
-      run: ({ direction = "down", pages = 1, element_index }, call) =>
-        session.run(call, (page, call) => scroll(page, call, direction, pages, element_index), [
-          element_index,
-        ]),
+      check: ({ direction: _, pages: __, ...target }) =>
+        isNamed(target) ? oneField(target, "text") : undefined,
+      run: ({ direction = "down", pages = 1, ...target }, call) =>
+        session.run(
+          call,
+          (page, call) => scroll(page, call, direction, pages, isNamed(target) ? target : undefined),
+          [target.element_index],
+        ),
     }),
     defineTool({
       name: "browser_upload",
@@ -189,6 +206,10 @@ export function actingTools(session: BrowserSession): Tool[] {
       run: ({ js }, call) => session.run(call, (page, call) => evaluate(page, call, js)),
     }),
   ];
+}
+
+function isNamed(target: object): boolean {
+  return Object.values(target).some((value) => value !== undefined);
 }
 
 async function answerDialog(page: Page, call: Call, answer: DialogAnswer): Promise<Result> {

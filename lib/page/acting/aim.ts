@@ -1,10 +1,11 @@
 // Finds a point where input reaches an element and nothing else.
 import { sleep, within } from "../../core/deadline.ts";
 import { type Box, covers, intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
+import { parseColour } from "../dom/colours.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
 import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
-import { isControl, isNativeField, takesText } from "../dom/roles.ts";
+import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
 import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
@@ -23,6 +24,7 @@ export interface Aim {
 
 /** Long enough for a closing overlay to go, and short enough to fail within a second. */
 const COVER_WAIT_MS = 250;
+const MOST_SHAPES = 8;
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.15], [
   0.94,
   0.85,
@@ -52,7 +54,10 @@ export async function aim(handle: number): Promise<Aim> {
       );
     }
     const points = surfaces.flatMap((surface) => pointsOn(surface, element));
-    const point = points.find((point) => reaches(point, element));
+    const isHit = (point: Point) => reaches(point, element);
+    // An element that is partly under a sticky bar is first scrolled clear of it.
+    const isOdd = !placements.length || element instanceof SVGElement;
+    const point = points.find(isHit) ?? (isOdd ? pointsOfShape(surfaces[0]!).find(isHit) : undefined);
     if (point) return { element, point, scrolled };
 
     const block = placements.shift();
@@ -68,7 +73,7 @@ export async function aim(handle: number): Promise<Aim> {
   }
 }
 
-async function untilStill(element: Element): Promise<void> {
+export async function untilStill(element: Element): Promise<void> {
   const moving = document.getAnimations().filter((animation) =>
     movesContent(animation) && contains((animation.effect as KeyframeEffect).target!, element)
   );
@@ -81,6 +86,8 @@ async function untilStill(element: Element): Promise<void> {
 function surfacesOf(element: Element): Element[] {
   if (element instanceof HTMLAreaElement) return imagesOf(element).filter((image) => isShown(image));
   const look = lookOf(element);
+  // A level line has a box of no height.
+  if (look && element instanceof SVGGeometryElement && look.style.visibility === "visible") return [element];
   // The model may name a control that shows only under the pointer, or one that has faded since it was seen.
   const isOwn = look && (isNativeField(element) ? isShown(element) : isSeen({ ...look, opacity: 1 }));
   const labels = isNativeField(element) ? labelsOf(element).filter((label) => isShown(label)) : [];
@@ -98,6 +105,24 @@ function pointsOn(surface: Element, element: Element): Point[] {
     : [...content.slice(0, 2), ...own.slice(0, 3)];
   return boxes.filter((box) => overlaps(box, screen, 1))
     .flatMap((box) => SPOTS.map(([across, down]) => pointIn(intersect(box, screen), across, down)));
+}
+
+/** Points along its outlines and all over its box, for a ring, a line, or a shape that is clipped or partly covered. */
+function* pointsOfShape(surface: Element): Generator<Point> {
+  const screen = intersect(lookOf(surface)!.outer.screen, viewportBox());
+  const shares = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.03, 0.97];
+  const parts = surface instanceof SVGElement ? [surface, ...surface.querySelectorAll("*")] : [];
+  for (const shape of parts.filter((part) => part instanceof SVGGeometryElement).slice(0, MOST_SHAPES)) {
+    const [matrix, length] = [shape.getScreenCTM(), shape.checkVisibility() && shape.getTotalLength()];
+    for (const share of matrix && length ? shares : []) {
+      const { x, y } = shape.getPointAtLength(length as number * share).matrixTransform(matrix!);
+      if (covers(screen, { x, y })) yield { x, y };
+    }
+  }
+  // Scrolling may yet bring more of it into view than a sliver.
+  const box = surface.getBoundingClientRect();
+  if (!covers(screen, pointIn(box))) return;
+  for (const down of shares) for (const across of shares) yield pointIn(intersect(box, screen), across, down);
 }
 
 /** Text in a wide block is aimed at where the words are. */
@@ -128,7 +153,21 @@ export function reaches(point: Point, element: Element): boolean {
   if (getComputedStyle(element).pointerEvents === "none" && !isControl(element)) {
     return contains(hit, element);
   }
+  if (!isControl(element) && !hasPressListener(element)) return isOwnOverlay(hit, element, point);
   return !receiver && isNativeField(element) && isDecorationOf(element, hit);
+}
+
+/** A card that is clickable all over has a clear sheet across it: an empty element, or a link stretched by CSS. */
+function isOwnOverlay(hit: Element, text: Element, point: Point): boolean {
+  const isStretched = roleOf(hit) === "link" && !covers(hit.getBoundingClientRect(), point);
+  const { position, backgroundColor } = getComputedStyle(hit, isStretched ? "::after" : undefined);
+  const isSheet = isStretched ||
+    (position === "absolute" && !readableText(hit, 50) && !hit.matches("iframe"));
+  const card = (hit as HTMLElement).offsetParent;
+  if (!isSheet || parseColour(backgroundColor)[3] > 0.1 || !card || card === document.body) return false;
+  const [sheet, whole] = [hit, card].map((one) => one.getBoundingClientRect()) as [DOMRect, DOMRect];
+  const fills = isStretched || sheet.width * sheet.height > 0.8 * whole.width * whole.height;
+  return fills && contains(card, text) && whole.width * whole.height < 0.6 * innerWidth * innerHeight;
 }
 
 /** A drawn check mark or a placeholder lies over its field, in a wrapper that is hardly larger. */

@@ -1,13 +1,12 @@
 import type { Gesture } from "../../loop/evidence.ts";
-import { covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
+import { covers, viewportBox } from "../dom/boxes.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { isNativeField, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
-import { contains, elementAt, focusedElement } from "../dom/tree.ts";
-import { lookOf } from "../dom/visibility.ts";
+import { elementAt, focusedElement } from "../dom/tree.ts";
 import { elementOf, registry, surface } from "../identity/handles.ts";
 import { type Point, Refusal } from "../protocol.ts";
-import { aim, coveredBy, linesFor, reaches, requireEnabled } from "./aim.ts";
+import { aim, linesFor, reaches, requireEnabled } from "./aim.ts";
 import { Guard, POINTER_EVENTS } from "./guard.ts";
 import { watcher } from "./watcher.ts";
 
@@ -24,28 +23,6 @@ export async function aimAt(handle: number, isClick: boolean): Promise<Aimed> {
   const focused = focusedElement();
   const isField = focused !== undefined && (isNativeField(focused) || takesText(focused));
   return { point, scrolled, leavesField: isField && focused !== element };
-}
-
-/** The middle of the element's visible part, for the end of a drag. */
-export async function dropPoint(handle: number): Promise<Point> {
-  const boxNow = () => elementOf(handle).getBoundingClientRect();
-  if (!covers(lookOf(elementOf(handle))?.outer.screen ?? viewportBox(), pointIn(boxNow()))) {
-    elementOf(handle).scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    await nextFrame();
-  }
-  const point = pointIn(intersect(boxNow(), viewportBox()));
-  const target = elementOf(handle);
-  const dragged = watcher.action?.target;
-  const hit = elementAt(point);
-  // What is dragged, its ghost, a blank shield and a neighbour making room are all expected there.
-  const words = hit && !contains(target, hit) && !contains(hit, target) && hit.textContent!.trim();
-  if (
-    words && !dragged?.textContent.includes(words) &&
-    !contains(dragged?.parentElement === target.parentElement ? target.parentElement! : target, hit)
-  ) {
-    throw coveredBy(hit, target);
-  }
-  return point;
 }
 
 /** A point of the page, scrolled to if it is off screen, in viewport coordinates. */
@@ -77,12 +54,14 @@ function requireOnScreen(point: Point): Point {
 }
 
 /** How a document takes part in pointer input: it holds the target, surrounds its frame, or only looks on. */
-export type PointerRole = { target: number } | "around" | "open";
+export type PointerRole = { target: number; isHeld?: boolean } | "around" | "open";
 
 export function beginPointer(gesture: Gesture, role: PointerRole): void {
   const { guard } = watcher.begin(gesture, typeof role === "object" ? elementOf(role.target) : undefined);
   if (gesture === "hover") return;
-  if (typeof role === "object") return guardPointer(guard, role.target, gesture === "drag");
+  if (typeof role === "object") {
+    return guardPointer(guard, role.target, gesture === "drag" || role.isHeld === true);
+  }
   // No press is meant for a document around the target's frame.
   if (role === "around" && gesture !== "drag") return guard.arm(POINTER_EVENTS, () => false);
   // Input by coordinates has no element to hold it to.
@@ -97,8 +76,8 @@ export function beginPointer(gesture: Gesture, role: PointerRole): void {
   );
 }
 
-/** Lets presses through only onto the element, and only while it is what the model saw. */
-function guardPointer(guard: Guard, handle: number, isDrag: boolean): void {
+/** Lets presses through only onto the element, and only while it is what the model saw. A long one is always released. */
+function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
   let element = elementOf(handle);
   let presses = 0;
   const isStillIt = () => {
@@ -113,13 +92,13 @@ function guardPointer(guard: Guard, handle: number, isDrag: boolean): void {
       if (presses++ === 0) watcher.restart(element);
       guard.press = { element, point: { x, y }, corner: element.getBoundingClientRect() };
     }
-    if (type === "pointerup" && !isDrag && element.isConnected) {
+    if (type === "pointerup" && !isLong && element.isConnected) {
       const boxes = [element, ...labelsOf(element)].map((surface) => surface.getBoundingClientRect());
       guard.slipped ||= boxes[0]!.height > 0 && !boxes.some((box) => covers(box, { x, y })) &&
         !reaches({ x, y }, element);
     }
     // The press itself may have handed the node to another row.
-    return type !== "pointerup" || isDrag || !element.isConnected || isStillIt();
+    return type !== "pointerup" || isLong || !element.isConnected || isStillIt();
   });
 }
 

@@ -71,6 +71,10 @@ let entries = 0;
 taskEnd.port1.onmessage = ({ data }) => data === entries && run(undefined);
 
 /** For a driver that has no real input, and cannot put the probe before the page's scripts. */
+export function isInUserBrowser(): boolean {
+  return isInputSynthetic;
+}
+
 export function arriveLate(): void {
   isLate = isInputSynthetic = true;
 }

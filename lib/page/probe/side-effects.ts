@@ -1,6 +1,6 @@
 // Changes that leave no mutation. The agent is told of each, so that it knows whose doing they are.
-import { TRACED_DIALOG } from "../protocol.ts";
-import { isActing, traceNow } from "./causes.ts";
+import { PRINT_ASKED, TRACED_DIALOG } from "../protocol.ts";
+import { isActing, isInUserBrowser, traceNow } from "./causes.ts";
 import { on, signal, SIGNALS } from "./signals.ts";
 import { wrapAll, wrapSetter } from "./wrap.ts";
 
@@ -38,9 +38,16 @@ export function reportSideEffects(): void {
   wrapAll({ Window: "open" }, reporting(SIGNALS.opening));
 
   const debug = console.debug.bind(console);
+  const isTraced = () => /^(input|presumed)$/.test(traceNow());
   wrapAll({ Window: "alert confirm prompt" }, (proceed) => {
-    if (/^(input|presumed)$/.test(traceNow())) debug(TRACED_DIALOG);
+    if (isTraced()) debug(TRACED_DIALOG);
     return proceed();
+  });
+  // The print dialog stops the page, and no driver can answer it.
+  wrapAll({ Window: "print" }, (proceed) => {
+    if (isInUserBrowser() && !isActing()) return proceed();
+    if (isTraced()) debug(TRACED_DIALOG);
+    debug(PRINT_ASKED);
   });
 
   // Drawing calls are many, so they are wrapped only once an action meets a canvas.

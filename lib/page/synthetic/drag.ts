@@ -22,13 +22,13 @@ interface Drag {
 
 let held: Drag | undefined;
 
-export async function startDrag(from: Point): Promise<void> {
+export async function startDrag(from: Point, lead: Point): Promise<void> {
   held = undefined;
   moveTo(from);
   await nextTask();
   const source = hitAt(from);
   const hasMouse = pressOn(source, from, initAt(from, { ...HELD, detail: 1 }));
-  const at = { x: from.x + 5, y: from.y + 5 };
+  const at = { x: from.x + lead.x, y: from.y + lead.y };
   held = { from, at, source, hasMouse };
   await nextTask();
   moveTo(at, HELD);

@@ -1,4 +1,5 @@
 // Pointer and mouse events in the order that a browser sends them. Points are in this document's viewport.
+import { sleep } from "../../core/deadline.ts";
 import { driftOfPress } from "../acting/pointer.ts";
 import { watcher } from "../acting/watcher.ts";
 import { flushMutations } from "../dom/mutations.ts";
@@ -73,7 +74,7 @@ export function forgetHover(): void {
   hovered = [];
 }
 
-export async function click(point: Point, { button: name, count, modifiers }: Press): Promise<void> {
+export async function click(point: Point, { button: name, count, modifiers, holdMs }: Press): Promise<void> {
   const [button, buttons] = BUTTONS[name];
   const flags = modifierFlags(modifiers);
   moveTo(point, flags);
@@ -85,7 +86,7 @@ export async function click(point: Point, { button: name, count, modifiers }: Pr
     if (name === "right" && fire(pressed, new PointerEvent("contextmenu", { ...init, buttons }))) {
       needRealInput("menu");
     }
-    await nextTask();
+    await (holdMs ? sleep(holdMs) : nextTask());
     const drift = driftOfPress();
     const end = { x: point.x + drift.x, y: point.y + drift.y };
     const released = hitAt(end);
@@ -156,6 +157,8 @@ function placeCaret(focused: HTMLElement | undefined, { x, y }: Point, count: nu
   }
 }
 
-export function wheel(point: Point, deltaX: number, deltaY: number): void {
-  fire(moveTo(point), new WheelEvent("wheel", { ...initAt(point), deltaX, deltaY }));
+export function wheel(point: Point, { x: deltaX, y: deltaY }: Point, times: number): void {
+  for (let turn = 0; turn < times; turn++) {
+    fire(moveTo(point), new WheelEvent("wheel", { ...initAt(point), deltaX, deltaY }));
+  }
 }

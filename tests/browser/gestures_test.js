@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { browserSuite, times } from "../support/browser.js";
+
+/** Cards move into a column as they pass over its list. "Locked" takes none. */
+const BOARD =
+  `<style>.column { width: 180px } .list { height: 200px } .card { padding: 10px; border: 1px solid }</style>
+  <div style="display:flex">${
+    [["Backlog", "Write docs"], ["Locked"], ["Done"]].map(([title, card]) =>
+      `<div class="column"><h3>${title} <small>0</small></h3><div class="list" id="${title}">${
+        card ? `<div class="card" id="card" draggable="true">${card}</div>` : ""
+      }</div></div>`
+    ).join("")
+  }</div><p id="out"></p><script>
+  Done.ondragover = (event) => { event.preventDefault(); Done.append(card); Done.parentNode.querySelector("small").textContent = 1 };
+  card.ondragend = () => out.textContent = "Let go"</script>`;
+
+/** Rows follow the pointer only by their handles, and swap as soon as it enters another. */
+const SORTER = `<ul id="list" style="user-select:none;width:300px">${
+  ["Ash", "Birch", "Cedar", "Elm"].map((name) =>
+    `<li style="height:40px"><span style="cursor:grab;display:inline-block;width:20px;height:20px"></span>${name}</li>`
+  ).join("")
+}</ul><script>let held;
+  onpointerdown = ({ target }) => held = target.matches("span") && target.parentNode;
+  onpointerup = () => held = null;
+  onpointermove = ({ target }) => {
+    const row = target.closest("li");
+    if (held && row && row !== held) row[row.compareDocumentPosition(held) & 2 ? "after" : "before"](held);
+  }</script>`;
+
+browserSuite("drags, the wheel and aiming", {
+  async "a drag to a column's title ends in its list, or says that it did not"({ noracu, site, open }) {
+    await open(BOARD);
+    (await noracu.ok("browser_drag", { from_text: "Write docs", to_text: "Locked" }))
+      .has(/^delivered_unverified/, "did not end up there", "still under: Backlog");
+    (await noracu.ok("browser_drag", { from_text: "Write docs", to_text: "Done" }))
+      .has(/^delivered_verified/, "now under: Done");
+    assert.equal(await site.run("card.parentNode.id"), "Done");
+  },
+
+  async "a row goes before or after another, by its handle, from either side"({ noracu, site, open }) {
+    await open(SORTER);
+    const moves = [
+      ["Ash", "before", "Elm", "Birch Cedar Ash Elm"],
+      ["Elm", "after", "Birch", "Birch Elm Cedar Ash"],
+      ["Birch", "after", "Ash", "Elm Cedar Ash Birch"],
+    ];
+    for (const [from_text, position, to_text, order] of moves) {
+      (await noracu.ok("browser_drag", { from_text, position, to_text })).has(/^delivered_verified/);
+      assert.equal(await site.run(`[...list.children].map((row) => row.textContent).join(" ")`), order);
+    }
+  },
+
+  async "a drag between two points is straight"({ noracu, site, open }) {
+    await open(`<script>onpointermove = (event) => event.buttons && clicks.push(event.clientY)</script>`);
+    await noracu.ok("browser_drag", { from: [300, 50], to: [100, 50] });
+    assert.deepEqual([...new Set(await site.run("clicks"))], [50]);
+  },
+
+  async "a pane that only the wheel moves goes the distance, and the page stays"({ noracu, site, open }) {
+    await open(
+      `<div style="height:300px"></div><div id="pane" style="height:200px;overflow:hidden">${
+        times(60, (n) => `<div style="height:20px">Row ${n}</div>`)
+      }</div><div style="overflow:hidden;height:40px"><p>Clipped</p><p>for good</p></div><div style="height:3000px"></div>
+      <script>pane.onwheel = (event) => { const was = pane.scrollTop; pane.scrollTop += event.deltaY; return was === pane.scrollTop }</script>`,
+    );
+    await site.run("scrollTo(0, 100)");
+    (await noracu.ok("browser_scroll", { text: "Row 2", direction: "up" })).has("already at the top");
+    (await noracu.ok("browser_scroll", { text: "Row 2", pages: 2 })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("[Math.round(pane.scrollTop), scrollY]"), [340, 100]);
+    await noracu.ok("browser_scroll", { text: "Clipped" });
+    assert(await site.run("scrollY > 600"));
+  },
+
+  async "a pane that counts turns of the wheel goes the distance"({ noracu, site, open }) {
+    await open(
+      `<body style="margin:0;overflow:hidden"><div id="pane" style="height:100vh;line-height:20px"></div><script>
+      var first = 0;
+      const draw = () => pane.innerHTML = Array.from({ length: 30 }, (_, at) => "<div>line " + (first + at) + "</div>").join("");
+      pane.onwheel = (event) => { first += Math.round(event.wheelDeltaY / -40); draw(); return false };
+      draw()</script>`,
+    );
+    await noracu.ok("browser_scroll", { pages: 3 });
+    const [lines, wanted] = await site.run("[first, 3 * 0.85 * innerHeight / 20]");
+    assert(Math.abs(lines - wanted) <= 3, `${lines} lines`);
+  },
+
+  async "rings, lines, clipped shapes and text under its card's overlay are hit"({ noracu, site, open }) {
+    await open(
+      `<svg width="600" height="200" fill="none" stroke="teal" stroke-width="8" onclick="clicks.push(event.target.id)">
+      <circle id="ring" cx="100" cy="100" r="80"/><path id="elbow" d="M210 10H390V190"/><line id="level" x1="410" x2="590" y1="50" y2="50"/></svg>
+      <button id="corner" style="width:200px;height:200px;clip-path:polygon(75% 0,100% 0,100% 25%)" onclick="clicks.push(id)"></button>
+      <div style="position:relative;width:300px" onclick="clicks.push('card')"><h3>Offer</h3><span style="position:absolute;inset:0"></span></div>`,
+    );
+    const shapes = ["ring", "elbow", "level", "corner"];
+    for (const id of shapes) await noracu.ok("browser_click", { selector: `#${id}` });
+    await noracu.ok("browser_click", { text: "Offer" });
+    assert.deepEqual(await site.run("clicks"), [...shapes, "card"]);
+  },
+
+  async "a held button is released, though its caption changed"({ noracu, site, open }) {
+    await open(`<button onpointerdown="setTimeout(() => clicks.push(textContent = 'Erased'), 50)"
+      onpointerup="clicks.push('up')">Hold to erase</button>`);
+    (await noracu.ok("browser_click", { text: "Hold to erase", hold_ms: 400 })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("clicks"), ["Erased", "up"]);
+  },
+
+  async "print() opens no dialog, and the reply says what to use"({ noracu, open }) {
+    await open(`<button onclick="print()">Print</button>`);
+    (await noracu.ok("browser_click", { text: "Print" })).has("asked to print", "browser_save");
+  },
+});
