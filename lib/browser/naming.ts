@@ -74,14 +74,16 @@ async function wordsFor(
     }))
     : [];
   const withNear = (target: KeptTarget): KeptTarget[] => {
-    const choices = nearChoices(target.text ?? target.label ?? "", row, section);
+    const choices = target.selector?.includes("[id=")
+      ? [undefined]
+      : nearChoices(target.text ?? target.label ?? "", row, section);
     return (takes.near ? choices : choices.filter((near) => near === undefined))
       .map((near) => ({ ...target, near, isPartial }));
   };
   for (const targets of [named, bySelector]) {
     for (const target of targets.flatMap(withNear).slice(0, MOST_TRIES)) {
       const found = await search(target).catch(() => undefined);
-      if (found?.document === document && found.handle === handle) return target;
+      if (found?.document === document && await document.ask("areSame", handle, found.handle)) return target;
     }
   }
   // What the call gave has just picked it alone.

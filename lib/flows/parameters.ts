@@ -67,7 +67,8 @@ function forSelector(value: string): string {
 /** At the start, a value is the address or its base. Later it is one part: a host, a segment or a query's value. */
 function forAddress(value: string, before: string): string {
   if (!before) return value;
-  if (/^\w+:\/\/$/.test(before) && /^[\w.-]+:\d+$/.test(value)) return value;
+  // A host may have a port, and a user a password.
+  if (/^\w+:\/\/$/.test(before)) return encodeURIComponent(value).replace("%3A", ":");
   if (/^\.\.?$/.test(value) && !/[?#]/.test(before)) {
     throw new BadFlow("a value of dots would leave the path");
   }

@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
-import { comparable } from "./match.ts";
+import { comparable, Fit, fitter } from "./match.ts";
 
 /** A target as a call gives it. */
 export interface GivenTarget {
@@ -64,10 +64,12 @@ export function requireWholeName(words: string, names: string[]): void {
 export function nearChoices(name: string, row: string[], section: string[]): (string | undefined)[] {
   const usable = (texts: string[]) =>
     texts.filter((text) => /[\p{L}\p{N}]/u.test(text) && text.length <= 200 && !isWholeName(name, [text]));
-  const hasLetters = (text: string) => /\p{L}/u.test(text);
-  // A bare number is often a position or a count.
-  const inRow = usable(row).toSorted((a, b) => Number(hasLetters(b)) - Number(hasLetters(a))).slice(0, 6);
-  const isTitle = isWholeName(name, row.filter(hasLetters).slice(0, 1));
-  if (inRow.length && !isTitle) return [...inRow, ...usable([row.join(" ")])];
+  // A text that begins with a number is often a position, a count or a time.
+  const isWorded = (text: string) => /^\P{N}*\p{L}/u.test(text);
+  const inRow = usable(row).toSorted((a, b) => Number(isWorded(b)) - Number(isWorded(a))).slice(0, 6);
+  // A name that holds the row's title, as "Select Invoice 7" does, needs no more.
+  const title = row.find(isWorded);
+  const isTitle = title !== undefined && fitter(title)(name) >= Fit.Words;
+  if (inRow.length && !isTitle) return inRow;
   return [undefined, ...inRow, ...usable(section).slice(0, 6)];
 }

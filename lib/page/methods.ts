@@ -21,7 +21,7 @@ import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
 import { find, isPresent } from "./reading/find.ts";
 import { locate } from "./reading/locate.ts";
-import { controlAt, namesOf, surroundingsFor } from "./reading/naming.ts";
+import { areSame, controlAt, namesOf, surroundingsFor } from "./reading/naming.ts";
 import {
   cornersOf,
   drawLabels,
@@ -64,6 +64,7 @@ export const METHODS = {
   namesOf,
   surroundingsFor,
   controlAt,
+  areSame,
   excerpts: (handles: number[]) => publish(excerpts(handles.map(elementOf))),
   check: (handles: number[]) => void handles.forEach(elementOf),
   lateChanges(most?: number) {

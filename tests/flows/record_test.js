@@ -88,6 +88,28 @@ Deno.test("a recorded job replays on changed data, and never on another row or a
   assert.deepEqual(paid, ["open", "other", "other"].map((pin) => ["Invoice 7", "${HOME}", pin]));
 });
 
+Deno.test("a row's control keeps its row even when it is the only one, and a tab loses its count", async () => {
+  using folder = scratchFolder();
+  await using site = startSite();
+  const path = `${folder.path}/flow.json`;
+  await using server = await connectBrowser({ env: { NORACU_RECORD: path } });
+  const view = await server.ok("browser_navigate", {
+    url: site.page(
+      `<nav><a href="#a">Inbox <span style="background:#ddd">3</span></a> <a href="#b">Room <span>4</span></a></nav>
+      <table><tr><td><a href="#c">Edit</a><td><a href="#d">Copy</a><td>12<td>Invoice 7</table>`,
+    ),
+  });
+  for (const name of ["Inbox", "Room"]) {
+    await server.ok("browser_hover", { element_index: view.index(`link "${name}`) });
+  }
+  await server.ok("browser_click", { text: "Edit" });
+  assert.deepEqual(readFlow(path).slice(1).map((step) => step.arguments), [
+    { text: "Inbox" },
+    { text: "Room 4" },
+    { text: "Edit", near: "Invoice 7" },
+  ]);
+});
+
 Deno.test("a recording never costs what the file held", () => {
   using folder = scratchFolder();
   const at = (name) => `${folder.path}/${name}`;

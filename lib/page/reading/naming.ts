@@ -7,7 +7,7 @@ import { closest, elementAt } from "../dom/tree.ts";
 import { isInSiteBar } from "../identity/context.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { flatRowTexts } from "../identity/flat-rows.ts";
-import { ancestorAt, rowPositionOf } from "../identity/rows.ts";
+import { ancestorAt, rowPositionOf, siblingsOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import type { Point } from "../protocol.ts";
 import { labellersOf, titleOf } from "./locate.ts";
@@ -38,12 +38,10 @@ export function namesOf(handle: number): Names {
   const isField = takesText(element) || element.matches("input,select,textarea");
   const content = isField ? "" : readableText(element, LONGEST_NAME + 1);
   const title = !isField && isControl(element) ? titleOf(element) : "";
-  // A count that stands apart from a caption changes with the data.
-  const hasBadge = title && /^[\d\s.,+]+$/.test(name.slice(title.trim().length)) && !rowTexts(element).length;
   const labels = [...labelsOf(element).map((label) => stringsOf(label)[0] ?? ""), ...labellersOf(element)];
   return {
     text: tidy([
-      hasBadge ? title : "",
+      isField ? "" : withoutBadge(element, content),
       name,
       content,
       attribute("placeholder"),
@@ -71,6 +69,11 @@ export function surroundingsFor(handle: number): Surroundings {
   return { row: tidy(rowTexts(element)), section: tidy(surroundingsOf(element).flat()), selectors };
 }
 
+/** One element can have several handles. */
+export function areSame(handle: number, other: number): boolean {
+  return elementOf(handle) === elementOf(other);
+}
+
 export function controlAt(point: Point): number | undefined {
   const hit = elementAt(point);
   const control = hit && closest(hit, (one) => isControl(one));
@@ -79,16 +82,33 @@ export function controlAt(point: Point): number | undefined {
     : undefined;
 }
 
-/** What the element's row says, if it is one of a list of records. Links count, since they are often its title. */
+/** A number on a background of its own is a count, which changes with the data. Empty if there is none. */
+function withoutBadge(element: Element, content: string): string {
+  const badge = element.querySelectorAll("*").values().take(20).find((inner) =>
+    /^\s*\d[\d.,]*[k+]?\s*$/.test(inner.textContent) &&
+    getComputedStyle(inner).backgroundColor !== "rgba(0, 0, 0, 0)"
+  );
+  const count = badge?.textContent.trim();
+  return count && content.trim().endsWith(count) ? content.trim().slice(0, -count.length) : "";
+}
+
+/** What tells the element's row from the others. Links count, since one is often the row's title. */
 function rowTexts(element: Element): string[] {
-  const { row: steps, flat, isInList } = rowPositionOf(element);
+  const { row: steps, flat } = rowPositionOf(element);
   const row = ancestorAt(element, steps);
-  if (isInSiteBar(element) || !(flat || (row && isInList))) return [];
-  return (flat ? flatRowTexts(element, flat) : fixedTextsOf(row!)).filter(({ place, kind }) => {
+  if (isInSiteBar(element) || !(flat || row)) return [];
+  const elsewhere = new Set((row ? siblingsOf(row) : []).flatMap(stringsOf));
+  const texts = (flat ? flatRowTexts(element, flat) : fixedTextsOf(row!)).flatMap(({ text, place }) => {
     const node = nodeAt(place);
     const holder = node instanceof Element ? node : node?.parentElement;
-    return holder && isShown(holder) && (kind !== "caption" || holder.closest("a[href]"));
-  }).map(({ text }) => text);
+    if (!holder || !isShown(holder) || elsewhere.has(text)) return [];
+    const control = closest(holder, (one) => one === row || isControl(one));
+    const isLink = control !== undefined && roleOf(control) === "link";
+    return control && control !== row && !isLink ? [] : { text, isLink };
+  });
+  // With no other row to compare, a link may be an action that every row has.
+  if (!elsewhere.size) texts.sort((a, b) => Number(a.isLink) - Number(b.isLink));
+  return texts.map(({ text }) => text);
 }
 
 function tidy(texts: string[]): string[] {

@@ -40,7 +40,11 @@ export function surroundingsOf(element: Element): string[][] {
 function nestedRows(row: Element, element: Element): Element[] {
   const holders = new Set(lineage(element));
   return [...row.querySelectorAll(ROWS)].filter((inner) =>
-    !holders.has(inner) && inner.localName === row.localName && inner.querySelector(element.localName)
+    !holders.has(inner) &&
+    // A table's rows that have controls are records of their own, also for a bar of actions in the same form.
+    (inner.localName === row.localName
+      ? inner.querySelector(element.localName)
+      : inner.localName === "tr" && inner.querySelector("a[href],button,input"))
   );
 }
 
