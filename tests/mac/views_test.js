@@ -238,3 +238,15 @@ macTest(
   {},
   { skipsPauses: false },
 );
+
+macTest("a wait on another app does not change the app that input goes to", async (mac) => {
+  const wait = mac.fails("timeout", "mac_wait", {
+    condition: "text",
+    app: "TextEdit",
+    text: "never there",
+    timeout_ms: 1_000,
+  });
+  await mac.ok("mac_ax_state", { app: "Sign Up" });
+  await wait;
+  (await mac.ok("mac_set_value", { label: "Name:", value: "Ada" })).has('textbox "Name:" = "Ada"');
+});
