@@ -21,6 +21,8 @@ export interface Context {
   scope: Text[];
   /** What a control outside any row acts on: the address, the headings, and the text of its dialog, form or pane. */
   record: Text[];
+  /** The record is a dialog's, so all that it says is part of the question. */
+  isAsked?: boolean;
 }
 
 export interface Row {
@@ -193,6 +195,10 @@ export class Comparison {
       !this.tickers.isFromFeed(place) && kind !== "status" && kind !== "value";
     const lost = removed.filter((text) => isLasting(text) && !this.layout.authorOf(text));
     if (lost.length > MOST_PASSING_TEXTS || lost.some(({ kind }) => kind === "heading")) return "changed";
+    const news = this.now.isAsked
+      ? added.filter((text) => isLasting(text) && !this.layout.authorOf(text))
+      : [];
+    if (news.length > MOST_PASSING_TEXTS) return "changed";
     this.hasGap = lost.length > 0;
     if (added.length <= MOST_PASSING_TEXTS) {
       const own = added.filter((text) => this.layout.authorOf(text)?.targets.has(this.seen));

@@ -3,12 +3,11 @@ import type { Place } from "./texts.ts";
 import { type Edit, editBetween, followsWallClock } from "./words.ts";
 
 interface Change {
-  before: string;
   after: string;
   at: number;
   /** How many replies had been given by then. */
   replies: number;
-  edit?: Edit;
+  edit: Edit;
 }
 
 /** Most clocks and counters move at least once in this time. */
@@ -30,12 +29,14 @@ export class Tickers {
 
   /** Records a change that no action explains. The same change may be noted twice. */
   note(place: Place, before: string, after: string): void {
-    const changes = this.#changes.get(place) ?? [];
+    let changes = this.#changes.get(place) ?? [];
     const last = changes.at(-1)?.after ?? before;
     if (last === after) return;
-    if (changes.push({ before: last, after, at: this.now(), replies: this.#replies }) > MOST_CHANGES) {
-      changes.shift();
-    }
+    const change = { after, at: this.now(), replies: this.#replies, edit: editBetween(last, after) };
+    // Text that had come to rest, or that now changes in another part, has to prove itself again.
+    const goesOn = changes.length < LEAST_CHANGES ||
+      (isRunning(changes, change.at) && changes.some(({ edit }) => covers(edit, change.edit)));
+    changes = [...goesOn ? changes.slice(1 - MOST_CHANGES) : [], change];
     remember(this.#changes, place, changes);
   }
 
@@ -57,25 +58,33 @@ export class Tickers {
   isTick(place: Place, before: string, after: string): "yes" | "maybe" | "no" {
     if (followsWallClock(before, after)) return "yes";
     const edit = editBetween(before, after);
-    const changes = (this.#changes.get(place) ?? []).filter((change) =>
-      covers(change.edit ??= editBetween(change.before, change.after), edit)
-    );
+    const changes = (this.#changes.get(place) ?? []).filter((change) => covers(change.edit, edit));
     if (!changes.length) return "no";
+    if (changes.length >= LEAST_CHANGES && isUnprompted(changes) && isRunning(changes, this.now())) {
+      return "yes";
+    }
     const quietMs = this.now() - changes.at(-1)!.at;
-    const gaps = changes.slice(1).map((change, position) => change.at - changes[position]!.at);
-    const [previous, latest] = gaps.slice(-2) as [number, number];
-    // A record that loads through a placeholder changes twice between replies, but at no steady pace.
-    const isSteady = Math.abs(latest - previous) < latest / 10;
-    const inOneGo = isSteady ? 2 : LEAST_CHANGES;
-    const isUnprompted = changes.some((change, position) =>
-      change.replies === changes[position + inOneGo - 1]?.replies
-    );
-    const hasRhythm = isSteady || Math.min(...gaps) <= SLOWEST_IRREGULAR_MS;
-    // A number that counted up to its new value and stopped is a new value.
-    const isRunning = quietMs <= 2 * Math.max(previous, latest) + 100;
-    if (changes.length >= LEAST_CHANGES && isUnprompted && hasRhythm && isRunning) return "yes";
     return quietMs < (edit.hasWords && changes.length === 1 ? WORD_TICK_MS : TICK_MS) ? "maybe" : "no";
   }
+}
+
+function gapsOf(changes: Change[]): number[] {
+  return changes.slice(1).map((change, position) => change.at - changes[position]!.at);
+}
+
+/** A number that counted up to its new value and stopped is a new value. */
+function isRunning(changes: Change[], now: number): boolean {
+  return now - changes.at(-1)!.at <= 2 * Math.max(...gapsOf(changes).slice(-2)) + 100;
+}
+
+/** A record that loads through a placeholder also changes twice between two replies, but at no steady pace. */
+function isUnprompted(changes: Change[]): boolean {
+  const gaps = gapsOf(changes);
+  const [previous, latest] = gaps.slice(-2) as [number, number];
+  const isSteady = latest > WORD_TICK_MS && Math.abs(latest - previous) < latest / 10;
+  const inOneGo = isSteady ? 2 : LEAST_CHANGES;
+  return (isSteady || Math.min(...gaps) <= SLOWEST_IRREGULAR_MS) &&
+    changes.some(({ replies }, position) => replies === changes[position + inOneGo - 1]?.replies);
 }
 
 function covers(wide: Edit, narrow: Edit): boolean {

@@ -157,7 +157,21 @@ browserSuite("an index names what the model saw", {
       }</div>`;
     const view = await open(`<p>Notes</p>${bar("Open", "Close")}${bar("Remote", "UTF-8", "Tabs", "Line 1")}`);
     await site.run(`document.body.lastChild.lastChild.textContent = "Line 20"`);
-    await noracu.ok("browser_click", { element_index: view.body.match(/\[(\d+)\] button "UTF-8"/)[1] });
+    await noracu.ok("browser_click", { element_index: view.index('button "UTF-8"') });
+  },
+
+  async "a question that has grown, and another picture, are other records"({ noracu, site, open }) {
+    const changes = {
+      [`<div role="dialog">Delete these?<ul id="part"><li>a.txt</ul><button>Yes</button></div>`]:
+        `part.insertAdjacentHTML("beforeend", "<li>b.txt<li>c.txt<li>d.txt")`,
+      [`<h1>Review</h1><img id="part" alt="A cat" width="90" height="90"><button>Yes</button>`]:
+        `part.alt = "A dog"`,
+    };
+    for (const [page, change] of Object.entries(changes)) {
+      const element_index = (await open(page)).index('button "Yes"');
+      await site.run(change);
+      await noracu.fails("element_no_longer_valid", "browser_click", { element_index });
+    }
   },
 
   async "a re-rendered element keeps its index in the next view"({ noracu, site, open }) {

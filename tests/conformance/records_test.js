@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { generator, inLanes } from "../support/lanes.js";
 
 const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 2000);
-const LANES = 4;
+const LANES = 6;
 
 /** Runs in the page. */
 function panes({ random, pick, word, words, nextScript }) {

@@ -25,10 +25,22 @@ function verdictAfter(steps, quietMs = 0) {
 const pauses = (min, max) => fc.array(fc.integer({ min, max }), { minLength: 3, maxLength: 20 });
 const counting = (gaps) => gaps.map((gap, at) => [gap, `Total ${at + 1}`]);
 
-holds("a number that keeps changing by itself ticks, until it stops", [pauses(20, 2_400)], (gaps) => {
+holds("a number that keeps changing by itself ticks, until it stops", [
+  pauses(100, 200),
+  fc.integer({ min: 1, max: 12 }),
+], (beats, pace) => {
+  const gaps = beats.map((beat) => beat * pace);
   assert.equal(verdictAfter(counting(gaps)), "yes");
   assert.equal(verdictAfter(counting(gaps), 6_000), "no");
 });
+
+holds(
+  "a number that counted up and came to rest does not tick when it next changes",
+  [pauses(10, 60)],
+  (gaps) => {
+    assert.notEqual(verdictAfter([...counting(gaps), "reply", [900, "Total 9000"]]), "yes");
+  },
+);
 
 holds("a text that changes once for each reply never ticks", [pauses(20, 5_000)], (gaps) => {
   assert.notEqual(verdictAfter(counting(gaps).flatMap((step) => [step, "reply"])), "yes");

@@ -54,6 +54,7 @@ export class Contexts {
       row,
       scope: isBound ? [] : scopeOf(node),
       record: isBound ? this.#recordOf(paneOf(node)) : [],
+      isAsked: paneOf(node).isDialog,
     };
   }
 

@@ -3,7 +3,7 @@ import type { Context, Layout, Row } from "../../loop/identity.ts";
 import type { Entry, Surface } from "../../loop/registry.ts";
 import { identify, isScroller } from "../dom/describe.ts";
 import { forNow, untilMutation } from "../dom/mutations.ts";
-import { isControl } from "../dom/roles.ts";
+import { DIALOG_ROLES, isControl, roleOf } from "../dom/roles.ts";
 import { closest, contains, hasPressListener, lineage, matches, queryAll } from "../dom/tree.ts";
 import type { Authors } from "./authors.ts";
 import { flatRowTexts, namesakesOf } from "./flat-rows.ts";
@@ -68,6 +68,7 @@ export class PageSurface implements Surface<Element, Anchor> {
       row,
       scope: pane ? (isInBar ? addressTexts() : []) : scopeOf(element, anchor, role),
       record: pane ? recordOf(element, pane, !isInBar) : [],
+      isAsked: pane && DIALOG_ROLES.has(roleOf(pane)),
     };
   }
 

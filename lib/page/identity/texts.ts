@@ -116,6 +116,9 @@ function collect(block: Element, most: number, isPane: boolean): Content {
     const moment = parent.getAttribute("datetime");
     if (moment && !matches(parent, "ins,del")) return void content.push(textAt(parent, moment, kind));
 
+    const alt = isPane && parent.localName === "img" && parent.getAttribute("alt");
+    if (alt) return void content.push(textAt(parent, alt, kind));
+
     let first: Node | undefined;
     let run = "";
     const endRun = () => {
