@@ -30,6 +30,7 @@ export function screenshot(page: Page, options: ScreenshotOptions): Promise<Resu
     page.picture = { scale, origin: area, isViewport: area === geometry.viewport };
     const notes = [`${sizeOf(area, scale)}; x,y read off it work as they are`];
     if (isCut) notes.push(`only the top ${Math.round(area.height)} px of the page fit`);
+    if (options.fullPage && !box) notes.push(...await paneNotes(page));
     return { notes, image };
   });
 }
@@ -47,8 +48,16 @@ export function wholePicture(
       Math.sqrt(LARGEST_FILE.pixels / (area.width * area.height)),
     );
     const { base64 } = await capture(page, geometry, area, { format: "png", quality: 100, scale });
-    return { data: Uint8Array.fromBase64(base64), notes: [sizeOf(area, scale)] };
+    return {
+      data: Uint8Array.fromBase64(base64),
+      notes: [sizeOf(area, scale), ...box ? [] : await paneNotes(page)],
+    };
   });
+}
+
+async function paneNotes(page: Page): Promise<string[]> {
+  const height = await (await page.document()).ask("heightScrolledAway");
+  return height > 24 ? [`a pane scrolls by itself, and ${height} px more of it are not in the picture`] : [];
 }
 
 function sizeOf({ width, height }: Area, scale: number): string {

@@ -26,6 +26,7 @@ import {
   cornersOf,
   drawLabels,
   geometry,
+  heightScrolledAway,
   maskFrame,
   maskSecrets,
   restorePicture,
@@ -106,6 +107,7 @@ export const METHODS = {
   acceptsDrop,
 
   geometry,
+  heightScrolledAway,
   cornersOf,
   plainText,
   learnSecrets,

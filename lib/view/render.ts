@@ -7,16 +7,18 @@ const LONGEST = { name: 160, value: 400, hint: 400 };
 
 /** Unquoted text that starts like this would read as part of the element before it. */
 const ATTRIBUTE_START =
-  /^(?:[="(]|(?:checked|unchecked|mixed|selected|disabled|expanded|collapsed|pressed|focused|required|invalid|readonly|current)\b)/;
+  /^(?:[="(]|(?:checked|unchecked|mixed|selected|disabled|expanded|collapsed|pressed|focused|required|invalid|readonly|current|highlighted|struck|inert|submenu|unnamed)\b)/;
 
 export function renderLine({ mark, lead = "", parts }: Line, redact: Redact): string {
   const words = parts.map((part, position) => {
     if (typeof part !== "string") return renderItem(part, redact);
     const text = redact(visibleText(part));
-    const followsItem = typeof parts[position - 1] === "object";
-    return (mark && text !== "|") || (followsItem && ATTRIBUTE_START.test(text))
-      ? quote(text)
-      : escapeText(text);
+    const before = parts[position - 1];
+    const item = typeof before === "object" ? before : undefined;
+    if (!(mark && text !== "|") && !(item && ATTRIBUTE_START.test(text))) return escapeText(text);
+    // In quotes, straight after a role, it would read as the name.
+    const isBare = item && !item.name && item.value === undefined && !item.states?.length && !item.hint;
+    return (isBare ? "unnamed " : "") + quote(text);
   });
   const body = words.join(" ");
   if (mark) return `${mark} ${lead.trimStart()}${body}`;

@@ -1,5 +1,6 @@
 import type { Item, Line } from "../../core/content.ts";
 import { REDACTED } from "../../policy/redaction.ts";
+import { clueTo, columnHeaderOf } from "./clues.ts";
 import { isPartOfSecret } from "./fragments.ts";
 import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
@@ -53,6 +54,10 @@ export function describe(element: Element, role = roleOf(element)): Control {
   if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
   control.states = statesOf(element, role);
   control.hint = hintOf(element, role, name);
+  // An icon says more about a button than the header of its column does.
+  if (!name && (isNativeField(element) || CHECKABLE_ROLES.has(role) || role === "button" && !control.hint)) {
+    control.name = columnHeaderOf(element);
+  }
   if (takesText(element) && isMeantForSecrets(element) && !isReadOnly(element)) control.takesSecret = true;
   return control;
 }
@@ -107,6 +112,14 @@ export function isDisabled(element: Element): boolean {
       undefined;
 }
 
+/** A modal dialog escapes the inertness of what is around it. */
+function isInert(element: Element): boolean {
+  const holder = Element.prototype.closest.call(element, "[inert],:modal");
+  if (holder) return holder.hasAttribute("inert");
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot && isInert(root.host);
+}
+
 export function isReadOnly(element: Element): boolean {
   return (element as HTMLInputElement).readOnly === true || element.getAttribute("aria-readonly") === "true";
 }
@@ -125,6 +138,10 @@ function statesOf(element: Element, role: string): string[] | undefined {
     ? String(element.parentElement?.hasAttribute("open"))
     : element.getAttribute("aria-expanded");
   if (expanded) states.push(expanded === "true" ? "expanded" : "collapsed");
+  else if (role === "menuitem" && /^(true|menu)$/.test(element.getAttribute("aria-haspopup") ?? "")) {
+    if (element.parentElement?.role !== "menubar") states.push("submenu");
+  }
+  if (isInert(element)) states.push("inert");
   if (isTrue("aria-disabled") || (role !== "link" && matches(element, ":disabled"))) states.push("disabled");
   if (role !== "link" && role !== "button") {
     if (isReadOnly(element)) states.push("readonly");
@@ -144,11 +161,13 @@ function hintOf(element: Element, role: string, name: string): string | undefine
     if (placeholder && placeholder.length > 1 && !element.value && !name.includes(placeholder)) {
       return placeholder.slice(0, 80);
     }
-    return role === "slider"
-      ? `${element.getAttribute("min") ?? 0} to ${element.getAttribute("max") ?? 100}`
-      : undefined;
   }
-  if (!name) return takesText(element) ? undefined : iconClue(element);
+  if (role === "slider") {
+    const bound = (end: string) => element.getAttribute(end) ?? element.getAttribute(`aria-value${end}`);
+    return `${bound("min") ?? 0} to ${bound("max") ?? 100}`;
+  }
+  if (isNativeField(element)) return undefined;
+  if (!name) return takesText(element) || role === "combobox" ? undefined : clueTo(element);
   // A person goes by the caption, which a label may contradict.
   if (
     (role === "button" || role === "link") && element.hasAttribute("aria-label") &&
@@ -167,27 +186,4 @@ function optionsOf({ options }: HTMLSelectElement): string {
   ).toArray();
   return labels.join(" | ") +
     (options.length > OPTIONS_SHOWN ? ` | +${options.length - OPTIONS_SHOWN} more` : "");
-}
-
-const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|icon|ico|lucide|glyphicon|octicon|ti|ph|ri|pi|feather|codicon)-+([a-z][\w-]*)/gi;
-const NOT_AN_ICON = /^(solid|regular|light|brands|fw|lg|sm|xs|only|btn|button|\dx)$/i;
-
-/** For a control without a name: what its markup says about the picture on it, or where it leads. */
-function iconClue(element: Element): string | undefined {
-  const parts = [element, ...[...element.querySelectorAll("i,span,svg,use,img")].slice(0, 6)];
-  const attribute = (name: string, among = parts) =>
-    among.map((part) => part.getAttribute(name)).find(Boolean);
-  const icon = parts.flatMap((part) => [...(part.getAttribute("class") ?? "").matchAll(ICON_CLASS)])
-    .map((match) => match[1]!).find((word) => !NOT_AN_ICON.test(word));
-  const file = (attribute("href", parts.slice(1)) ?? attribute("xlink:href") ?? attribute("src"))?.split(
-    "?",
-    1,
-  )[0];
-  const clue = icon ?? attribute("data-icon") ??
-    (file?.startsWith("data:") ? undefined : file?.split(/[#/]/).at(-1)) ??
-    attribute("data-testid") ?? element.getAttribute("href")?.split(/[?#]/, 1)[0] ??
-    (collapse(element.textContent!.slice(0, 200)) || element.getAttribute("id") ||
-      element.getAttribute("class"));
-  return clue?.slice(0, 40) || undefined;
 }

@@ -37,8 +37,9 @@ interface Trail {
 export function accessibleName(
   element: Element,
   fromContent = NAMED_BY_CONTENT.has(roleOf(element)),
+  without?: Element[],
 ): string {
-  const trail = { visited: new Set<Element>() };
+  const trail = { visited: new Set(without) };
   const faint: Element[] = [];
   const content = (omitted?: Element[]) =>
     filled(contentOf(element, { visited: new Set(trail.visited), faint: omitted }));
@@ -79,7 +80,7 @@ function ownLabel(element: Element, trail: Trail): string {
   const labels = labelsOf(element).map((label) =>
     textOf(label, { ...trail, includeHidden: !label.checkVisibility() })
   );
-  if (filled(labels.join(""))) return labels.join(" ");
+  if (filled(labels.join(""))) return [...new Set(labels.map(collapse))].join(" ");
   if (tag === "input") return buttonCaption(element as HTMLInputElement);
   if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
   if (tag === "option" || tag === "optgroup") return element.getAttribute("label") ?? "";
@@ -172,13 +173,21 @@ function contentOf(element: Element, trail: Trail, style = getComputedStyle(elem
     else if (
       isElement(child) && !(child.hasAttribute("role") && matches(child, "[role=group],[role=menu]"))
     ) {
-      text += textOf(child, trail);
+      const spoken = textOf(child, trail);
+      text += repeatsCaption(child, spoken, element) ? " " : spoken;
     }
   }
   // Pseudo-elements are costly to ask about, and beside real text only those with words matter.
   return speaks && (!filled(text) || hasPseudoText(element))
     ? generatedText(element, "::before") + text + generatedText(element, "::after")
     : text;
+}
+
+/** An icon's alternative text often says again what stands beside it. */
+function repeatsCaption(part: Element, spoken: string, whole: Element): boolean {
+  if (!filled(spoken) || filled(part.textContent) || !(whole instanceof HTMLElement)) return false;
+  const words = (text: string) => ` ${text.trim().replace(/\s+/g, " ").toLowerCase()} `;
+  return words(whole.textContent).includes(words(spoken)) && words(whole.innerText).includes(words(spoken));
 }
 
 function transformed(text: string, { textTransform }: CSSStyleDeclaration): string {

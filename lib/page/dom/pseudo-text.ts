@@ -53,7 +53,7 @@ export function pseudoText(element: Element, pseudo: "::before" | "::after"): st
 export function generatedText(element: Element, pseudo: string): string {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
-  if (!content.includes('"') || style.display === "none") return "";
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
   const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g)!;
   const text = tokens.slice(tokens.indexOf("/") + 1).filter((token) => token.startsWith('"'))
     .map((token) => token.slice(1, -1).replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1")).join("")

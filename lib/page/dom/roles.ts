@@ -61,7 +61,10 @@ export function roleOf(element: Element): string {
   if (!stated || native === "iframe") return native;
   // Any other word could hide a real control, or put the page's own text where a role stands.
   if (CONTROL_ROLES.has(stated)) return stated;
-  return isControlRole(native) ? native : stated;
+  if (isControlRole(native)) return native;
+  // Some menus give the entry that opens a submenu no role of its own.
+  const opensSubmenu = element.hasAttribute("aria-haspopup") && element.parentElement?.role === "menu";
+  return opensSubmenu ? "menuitem" : stated;
 }
 
 function nativeRole(element: Element): string {
@@ -69,15 +72,16 @@ function nativeRole(element: Element): string {
   if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "";
   if (tag === "input") return INPUT_ROLES[(element as HTMLInputElement).type] ?? "textbox";
   if (tag === "select") return (element as HTMLSelectElement).multiple ? "listbox" : "combobox";
-  if (tag === "embed" || tag === "object") return showsPdf(element) ? "iframe" : "";
+  if (tag === "embed" || tag === "object") return showsDocument(element) ? "iframe" : "";
   return TAG_ROLES.get(tag) ?? (isEditingHost(element) ? "textbox" : "");
 }
 
-/** The browser shows it in a frame. A PDF's own document may consist of such an element. */
-function showsPdf(element: Element): boolean {
-  const { type, src, data } = element as HTMLEmbedElement & HTMLObjectElement;
+/** Whether the browser shows it in a frame. A PDF's own document may consist of such an element. */
+function showsDocument(element: Element): boolean {
+  const { type, src, data, contentWindow } = element as HTMLEmbedElement & HTMLObjectElement;
   return document.contentType !== PDF_TYPE &&
-    (type === PDF_TYPE || /\.pdf($|[?#])|^blob:/i.test(src ?? data));
+    (Boolean(contentWindow) || type === PDF_TYPE || /\.pdf($|[?#])|^blob:/i.test(src ?? data) ||
+      (element.localName === "embed" && (/html|svg/.test(type) || /\.(x?html?|svg)($|[?#])/i.test(src))));
 }
 
 function isControlRole(role: string): boolean {

@@ -5,6 +5,7 @@ import { forgetCached, observe, untilMutation } from "./mutations.ts";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const listening = new WeakSet<EventTarget>();
+const takingDrops = new WeakSet<EventTarget>();
 let hasClosedRoots = false;
 
 export function isElement(node: Node): node is Element {
@@ -109,6 +110,10 @@ export function hasPressListener(element: Element): boolean {
   return listening.has(element) || element.hasAttribute("onclick");
 }
 
+export function hasDropListener(element: Element): boolean {
+  return takingDrops.has(element) || element.hasAttribute("ondrop");
+}
+
 export function adoptClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
   hasClosedRoots = true;
@@ -130,6 +135,7 @@ export function syncWithProbe(): void {
 export function listenToProbe(): void {
   let carrier: EventTarget | null;
   on(globalThis, SIGNALS.listener, noteListener);
+  on(globalThis, SIGNALS.dropListener, (event) => takingDrops.add(event.composedPath()[0]!));
   on(globalThis, SIGNALS.attached, forgetCached);
   on<FocusEvent>(globalThis, SIGNALS.carrier, (event) => carrier = event.relatedTarget);
   on(globalThis, SIGNALS.closedRoot, () => {

@@ -233,8 +233,9 @@ function applyBounds(look: Look): void {
   }
   look.inner = look.outer;
 
-  if (isClippedAway(look, position)) look.inner = look.placed = { reach: NOWHERE, screen: NOWHERE };
-  else if (style.overflow !== "visible" && !passesOverflowToViewport(element)) applyOverflow(look);
+  if (isClippedAway(look, position) || isFaceDown(look, position)) {
+    look.inner = look.placed = { reach: NOWHERE, screen: NOWHERE };
+  } else if (style.overflow !== "visible" && !passesOverflowToViewport(element)) applyOverflow(look);
   if (position !== "static") look.placed = look.inner;
 }
 
@@ -250,6 +251,20 @@ function isClippedAway({ style }: Look, position: string): boolean {
   const path = style.clipPath;
   return path !== "none" &&
     /^(inset\(([5-9]\d%\)|[^)]*100%)|(circle|ellipse)\(0(px|%)|polygon\((0(px|%)[ ,]*)+\))/.test(path);
+}
+
+/** The far side of a card that flips. Only a placed block or one of a pair is asked, since few are such. */
+function isFaceDown(look: Look, position: string): boolean {
+  const { element, style } = look;
+  const other = element.nextElementSibling ?? element.previousElementSibling;
+  const isOfPair = other !== null && !(element.nextElementSibling && element.previousElementSibling) &&
+    !(other.nextElementSibling && other.previousElementSibling);
+  if ((position === "static" && !isOfPair) || style.backfaceVisibility !== "hidden") return false;
+  let turn = new DOMMatrix(style.transform);
+  for (let above = look.parent; above?.style.transformStyle === "preserve-3d"; above = above.parent) {
+    turn = new DOMMatrix(above.style.transform).multiply(turn);
+  }
+  return turn.m33 < 0;
 }
 
 function applyOverflow(look: Look): void {

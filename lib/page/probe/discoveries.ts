@@ -5,17 +5,19 @@ const PRESS_EVENTS = new Set(["click", "dblclick", "mousedown", "mouseup", "poin
 /** Bounds memory while no agent asks. */
 const MOST_WAITING = 100_000;
 
-/** Finds what an isolated world cannot see, click listeners and closed shadow roots, and announces it. */
+/** Finds what an isolated world cannot see, click and drop listeners and closed shadow roots, and announces it. */
 export function announceDiscoveries(): void {
   let listeners: WeakRef<Element>[] = [];
+  let dropListeners: WeakRef<Element>[] = [];
   let roots: WeakRef<ShadowRoot>[] = [];
   let hasAttached = false;
-  const noteListener = (target: unknown) => {
-    if (target instanceof Element && listeners.length < MOST_WAITING) listeners.push(new WeakRef(target));
+  const noteListener = (target: unknown, list = listeners) => {
+    if (target instanceof Element && list.length < MOST_WAITING) list.push(new WeakRef(target));
   };
 
   wrap(EventTarget.prototype, "addEventListener", (proceed, [type], target) => {
     if (PRESS_EVENTS.has(type)) noteListener(target);
+    else if (type === "dragover") noteListener(target, dropListeners);
     return proceed();
   });
   // React marks every element that has an onClick by setting this property.
@@ -37,6 +39,7 @@ export function announceDiscoveries(): void {
     hasAttached = false;
     roots = announce(roots, handOver);
     listeners = announce(listeners, (element) => signal(SIGNALS.listener, element));
+    dropListeners = announce(dropListeners, (element) => signal(SIGNALS.dropListener, element));
   });
 }
 

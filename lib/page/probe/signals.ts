@@ -47,6 +47,7 @@ export const SIGNALS = {
   /** Asks the probe to announce what it has found since the last time. */
   sync: "noracu:sync",
   listener: "noracu:listener",
+  dropListener: "noracu:drops",
   carrier: "noracu:carrier",
   closedRoot: "noracu:root",
   /** Some shadow root has been attached, which is no mutation. */

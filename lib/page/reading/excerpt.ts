@@ -1,8 +1,8 @@
 // One element with enough around it to tell it from its like.
-import { type Control, describe, type DomLine } from "../dom/describe.ts";
+import { type Control, describe, type DomLine, identify } from "../dom/describe.ts";
 import { collapse } from "../dom/names.ts";
-import { isControl } from "../dom/roles.ts";
-import { contains, queryAll } from "../dom/tree.ts";
+import { isControl, roleOf } from "../dom/roles.ts";
+import { closest, contains, queryAll } from "../dom/tree.ts";
 import { type Look, lookOf, visibilityOfText } from "../dom/visibility.ts";
 import { inLikeRows } from "../identity/context.ts";
 import { flatRowNodes } from "../identity/flat-rows.ts";
@@ -25,9 +25,10 @@ export function excerpts(subjects: Element[], pattern?: RegExp): DomLine[] {
   let lastHeading: Element | undefined;
   for (const subject of subjects) {
     if (shown.has(subject)) continue;
-    const { heading } = sectionOf(subject) ?? {};
+    const heading = closest(subject, (one) => roleOf(one) === "heading") ?? sectionOf(subject)?.heading;
     const title = heading && heading !== lastHeading && readableText(heading, 200).slice(0, 120);
     if (title) lines.push({ lead: "## ", parts: [title], place: heading });
+    else if (lastHeading && !heading) lines.push({ lead: "(under no heading)", parts: [], place: subject });
     lastHeading = heading;
     const line = excerpt(subject, pattern);
     for (const part of line.parts) if (typeof part !== "string") shown.add(part.element);
@@ -109,7 +110,7 @@ function detailOf(subject: Element, pattern?: RegExp): string | undefined {
 /** What the model may have meant by a stale index: the same row elsewhere, and what stands in its place now. */
 export function candidatesFor({ entry }: Stale): PageLine[] {
   if (!entry) return [];
-  const hasName = (element: Element) => describe(element).name === entry.context.name.text;
+  const hasName = (element: Element) => identify(element).name === entry.context.name.text;
   const former = entry.anchor.element.deref();
   let candidates = [
     ...inLikeRows(entry).slice(0, 200).filter(hasName),

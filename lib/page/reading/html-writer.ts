@@ -3,7 +3,7 @@ import { isNativeField, roleOf } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
 import { isInReach, isSeen, type Look } from "../dom/visibility.ts";
 import { LineBuffer } from "./line-buffer.ts";
-import { isRealField } from "./view-writer.ts";
+import { isRealField } from "./targets.ts";
 import type { Writer } from "./walk.ts";
 
 /** Enough to understand the markup and write a selector. Others can hold tokens and unseen text. */

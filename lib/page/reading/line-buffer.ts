@@ -16,6 +16,8 @@ export class LineBuffer {
   /** Stands before the next line only. `indent` stands before the others. */
   lead?: string;
   indent = "";
+  /** Whether to leave out a table row that has only the bars between its cells. */
+  dropsEmptyRows = false;
   #lines: DomLine[] = [];
   #parts: DomLine["parts"] = [];
   #partsSize = 0;
@@ -71,6 +73,8 @@ export class LineBuffer {
 
   endLine(): void {
     if (!this.#text && !this.#parts.length) return;
+    const isEmptyRow = !this.#parts.length && !this.#isVerbatim && /^[| ]*$/.test(this.#text);
+    if (isEmptyRow && this.dropsEmptyRows) this.#text = "";
     this.#endText();
     if (this.#parts.length) {
       this.#push({ lead: (this.lead ?? this.indent) || undefined, parts: this.#parts, place: this.place });

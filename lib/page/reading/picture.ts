@@ -1,11 +1,11 @@
 // Prepares the page for a screenshot, and puts it back.
-import { overlaps, viewportBox } from "../dom/boxes.ts";
-import { describe } from "../dom/describe.ts";
+import { type Box, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
+import { describe, isScroller } from "../dom/describe.ts";
 import { echoHolders } from "../dom/echoes.ts";
 import { secretRanges } from "../dom/fragments.ts";
 import { unobserved } from "../dom/mutations.ts";
 import { isSecretField, secretSpans, showsSeed, takeInSecrets } from "../dom/secrets.ts";
-import { allRoots, queryAll } from "../dom/tree.ts";
+import { allRoots, elementAt, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type Area, type Point, Refusal } from "../protocol.ts";
 
@@ -19,6 +19,7 @@ export interface Geometry {
 const MASK = { filter: "contrast(0)", backgroundColor: "#888", color: "#888", webkitTextFillColor: "#888" };
 /** If the server never comes back, the person gets their page back. */
 const LIFETIME_MS = 20_000;
+const LABEL_HEIGHT = 13;
 let undo: (() => void)[] = [];
 
 export function geometry(): Geometry {
@@ -29,6 +30,15 @@ export function geometry(): Geometry {
     pageHeight: Math.max(scrollHeight, innerHeight),
     pixelRatio: devicePixelRatio,
   };
+}
+
+/** How much a large pane that scrolls by itself keeps out of a picture of the whole page, in pixels. */
+export function heightScrolledAway(): number {
+  const hits = [0.3, 0.5, 0.8].flatMap((across) => elementAt(pointIn(viewportBox(), across)) ?? []);
+  const panes = hits.flatMap((hit) => [...lineage(hit)]).filter((one) =>
+    one !== document.scrollingElement && one.clientHeight > innerHeight / 3 && isScroller(one)
+  );
+  return Math.max(0, ...panes.map((pane) => pane.scrollHeight - pane.clientHeight));
 }
 
 /** The element's corners in the viewport, once it is scrolled into view. */
@@ -99,12 +109,37 @@ function mask(element: Element): void {
 
 export function drawLabels(labels: [handle: number, index: number][]): void {
   const style = "padding:0 2px;background:#c00030;color:#fff;font:bold 11px/13px sans-serif";
-  overlay(labels.flatMap(([handle, index]) => {
-    const box = elementOf(handle).getBoundingClientRect();
-    return overlaps(box, viewportBox())
-      ? [{ left: Math.max(0, box.left - 4), top: Math.max(0, box.top - 9), style, text: String(index) }]
-      : [];
+  const targets = labels.map(([handle, index]) => ({ box: elementOf(handle).getBoundingClientRect(), index }))
+    .filter(({ box }) => overlaps(box, viewportBox()));
+  const taken: Box[] = targets.map(({ box }) => box).filter(isSmall);
+  overlay(targets.map(({ box, index }) => {
+    const text = String(index);
+    const spots = labelSpots(box, 4 + 7 * text.length);
+    const clashes = spots.map((spot) => taken.filter((other) => overlaps(spot, other, 1)).length);
+    const spot = spots[clashes.indexOf(Math.min(...clashes))]!;
+    taken.push(spot);
+    return { left: spot.left, top: spot.top, style, text };
   }));
+}
+
+/** A label would hide most of it. */
+function isSmall({ width, height }: DOMRect): boolean {
+  return width < 48 && height < 48;
+}
+
+/** Where a label can stand, best first: on the corner of a large target, or else beside it. */
+function labelSpots(box: DOMRect, width: number): Box[] {
+  const beside = [
+    [box.left, box.top - LABEL_HEIGHT],
+    [box.left - width, box.top],
+    [box.left, box.bottom],
+    [box.right, box.top],
+  ];
+  return (isSmall(box) ? beside : [[box.left - 4, box.top - 9], ...beside]).map(([x, y]) => {
+    const left = Math.max(0, Math.min(x!, innerWidth - width));
+    const top = Math.max(0, Math.min(y!, innerHeight - LABEL_HEIGHT));
+    return { left, top, right: left + width, bottom: top + LABEL_HEIGHT };
+  });
 }
 
 /** Draws above everything, dialogs included. Positions are in the viewport, and scroll with the page. */

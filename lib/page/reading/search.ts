@@ -8,7 +8,7 @@ import { allRoots, isElement, isText, lineage, matches, queryAll } from "../dom/
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
-import { isRealField, isSeenElement } from "./view-writer.ts";
+import { isRealField, isSeenElement } from "./targets.ts";
 import { Walk } from "./walk.ts";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "value"];

@@ -1,7 +1,8 @@
 // The texts that `near` and `label` go by: those around an element, without those of other rows.
+import { columnHeaderOf } from "../dom/clues.ts";
 import { forNow } from "../dom/mutations.ts";
 import { accessibleName } from "../dom/names.ts";
-import { CELL_ROLES, DIALOG_ROLES, roleOf } from "../dom/roles.ts";
+import { DIALOG_ROLES, roleOf } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
 import { closest, lineage, matches, parentOf } from "../dom/tree.ts";
 import { flatRowNodes } from "../identity/flat-rows.ts";
@@ -95,15 +96,9 @@ function titlesAbove(element: Element): string[][] {
 
 /** What a person reads as the label of a field that the page has not tied to one. */
 export function captionsOf(field: Element): string[] {
-  const cell = closest(field, (block) => CELL_ROLES.has(roleOf(block)));
-  const headers = cell instanceof HTMLTableCellElement ? cell.closest("table")!.rows[0] : undefined;
-  const header = headers?.cells.length === cell?.parentElement?.childElementCount &&
-      headers !== cell?.parentElement
-    ? headers?.cells[(cell as HTMLTableCellElement).cellIndex]
-    : undefined;
   const isTicked = matches(field, "[type=checkbox],[type=radio],[role=checkbox],[role=radio],[role=switch]");
   return [
-    header?.localName === "th" ? headingText(header) : "",
+    columnHeaderOf(field),
     (isTicked && textBeside(field, "nextSibling")) || textBeside(field, "previousSibling"),
   ];
 }

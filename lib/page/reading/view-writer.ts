@@ -1,44 +1,73 @@
-import { describe } from "../dom/describe.ts";
+import { type Control, describe } from "../dom/describe.ts";
+import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
-import { labelsOf } from "../dom/labels.ts";
+import { isPartOfSecret } from "../dom/fragments.ts";
 import { accessibleName } from "../dom/names.ts";
-import { CONTROL_SELECTOR, DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
-import { hasPressListener, isListenedTo, shadowOf } from "../dom/tree.ts";
-import {
-  boxOf,
-  cursorOf,
-  isBlank,
-  isInReach,
-  isSeen,
-  isTransparent,
-  type Look,
-  lookOf,
-} from "../dom/visibility.ts";
+import { DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
+import { isListenedTo } from "../dom/tree.ts";
+import { boxOf, isBlank, isSeen, type Look } from "../dom/visibility.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
+import {
+  type Contents,
+  contentsOf,
+  isClickable,
+  isDropZone,
+  isRealField,
+  mayHoldTargets,
+  startsHandCursor,
+} from "./targets.ts";
 
 /** A control with more text than this is shown by its content, so that none of it is cut. */
 const LONGEST_CAPTION = 150;
 const TALLEST_LINE = 90;
+/** A smaller picture without a name is taken for an ornament. */
+const SMALLEST_PICTURE = 120;
+const SAME_OPTIONS = "same options";
 const SURFACE_ROLES = new Set(["iframe", "canvas", "video", "audio"]);
 const GAUGE_ROLES = new Set(["progressbar", "meter"]);
 
 /** Writes the view that the model acts on: text, with every control in its place. */
 export class ViewWriter extends BlockWriter {
+  /** Found inside the controls written so far. */
+  #innerTargets = new Set<Element>();
+  /** The holder of a text that was just given as a control's name. */
+  #named?: Element;
+  #optionLists = new Set<string>();
+  /** The outermost open element whose text is struck out. */
+  #struck?: Look;
+
   /** `heading` is a line in noracu's own words that comes first, if anything is written at all. */
   constructor(private heading?: string) {
     super();
+    this.out.dropsEmptyRows = true;
   }
 
   override open(look: Look): boolean {
     if (this.heading) this.out.rule(this.heading);
     this.heading = undefined;
+    if (!this.#struck && isStruck(look)) this.#struck = look;
     return super.open(look);
   }
 
+  override close(look: Look): void {
+    super.close(look);
+    if (look === this.#struck) this.#struck = undefined;
+  }
+
   override openPlain(look: Look): boolean {
-    const mayAct = isListenedTo(look.element) ||
-      (/pointer|grab/.test(cursorOf(look)) && cursorOf(look) !== cursorOf(look.parent!));
-    return !this.heading && !mayAct && super.openPlain(look);
+    const mayAct = isListenedTo(look.element) || startsHandCursor(look) ||
+      this.#innerTargets.has(look.element);
+    return !this.heading && !mayAct && !isStruck(look) && super.openPlain(look);
+  }
+
+  override text(text: string, look: Look): void {
+    if (look.element === this.#named && /\S/.test(text)) return void (this.#named = undefined);
+    if (!this.#struck || !/\S/.test(text)) return super.text(text, look);
+    if (/^\s/.test(text)) this.out.space();
+    this.out.markUp("~~");
+    super.text(text.trim(), look);
+    this.out.markUp("~~");
+    if (/\s$/.test(text)) this.out.space();
   }
 
   protected isOneLine(look: Look, role: string): boolean {
@@ -63,7 +92,7 @@ export class ViewWriter extends BlockWriter {
 
   protected writeElement(look: Look, role: string, scope: Scope): boolean {
     const { element } = look;
-    if (isControl(element, role)) return this.#writeControl(look, role);
+    if (isControl(element, role)) return this.#writeControl(look, role, scope);
     if (SURFACE_ROLES.has(role)) {
       if (isSeen(look) && boxOf(look).height > 8) {
         this.out.add({ ...describe(element, role), hint: undefined });
@@ -86,49 +115,75 @@ export class ViewWriter extends BlockWriter {
     if (DIALOG_ROLES.has(role)) {
       if (isSeen(look)) this.#writeLabel(role, accessibleName(element));
     } else if (look.scrolls) this.#writeScroller(look);
-    else if (this.wantsText && isClickable(look)) return this.#writeControl(look, "clickable");
+    else if (this.wantsText && (this.#innerTargets.has(element) || isClickable(look))) {
+      return this.#writeControl(look, "clickable", scope);
+    } else if (isDropZone(look)) this.out.add({ element, role: "dropzone", name: accessibleName(element) });
     else if (role === "img" || GAUGE_ROLES.has(role)) {
       const name = this.wantsText && isSeen(look) && boxOf(look).height > 3 && accessibleName(element);
       const value = element.getAttribute("aria-valuenow") ?? element.getAttribute("value") ?? undefined;
       if (name || (name === "" && value)) this.out.add({ role, name, value });
+      else if (name === "" && role === "img") this.#writePicture(look);
       for (const area of areasOf(element)) if (isSeen(look)) this.out.add(describe(area));
       return element.localName !== "img" && !value;
-    }
+    } else if (element.localName === "svg" && !element.textContent.trim()) this.#writePicture(look);
     return true;
   }
 
-  #writeControl(look: Look, role: string): boolean {
+  #writeControl(look: Look, role: string, scope: Scope): boolean {
     const { element } = look;
     const isField = isNativeField(element);
     if (!(isField ? isRealField(look) : isSeen(look) && !isBlank(look))) return !isField;
+    const isTyped = isField || takesText(element);
+    const contents = !isTyped && mayHoldTargets(element, role) ? contentsOf(look) : undefined;
+    for (const target of contents?.targets ?? []) this.#innerTargets.add(target.element);
+    if (role === "clickable" && contents && onlyWraps(look, contents)) return true;
+
     const control = { ...describe(element, role === "clickable" ? undefined : role), role };
-    if (isField || takesText(element)) {
-      this.out.add(control);
-      return false;
-    }
-    const hasMore = (element.firstElementChild !== null || shadowOf(element) !== undefined) &&
-      (element.querySelector(INNER_CONTROLS) !== null || shadowOf(element)?.querySelector(INNER_CONTROLS));
-    const hasInnerListener = role === "clickable" && element.childElementCount > 0 &&
-      [...element.querySelectorAll("*")].slice(0, 60).some((inner) =>
-        hasPressListener(inner) && inner.textContent !== element.textContent &&
-        getComputedStyle(inner).cursor === "pointer"
-      );
-    const isWordy = control.name!.length > LONGEST_CAPTION ||
-      (!control.name && element.textContent!.length > 40);
-    if (hasMore || hasInnerListener || isWordy) {
-      const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
-      // A wrapper that only passes clicks on to one control inside it adds nothing.
-      if (role === "clickable" && hasMore && wrapsOneControl(element)) return true;
-      this.out.add({
-        ...control,
-        name: isLabelled ? control.name : undefined,
-        value: undefined,
-        hint: undefined,
-      });
+    if (element.localName === "select") this.#shortenOptions(control);
+    if (isTyped) return this.out.add(control), false;
+    const drawn = [drawnStateOf(element, role), this.#struck && "struck"].filter((state) =>
+      state !== undefined
+    );
+    if (drawn.length) control.states = [...new Set([...control.states ?? [], ...drawn])];
+
+    const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+    if (contents?.targets.length && !holdsOnlyItsIcon(contents)) {
+      const { targets, texts } = contents;
+      const isCompact = texts.length === 1 && role !== "row" && element.localName !== "tr" &&
+        targets.every((target) => boxOf(target).top < boxOf(look).bottom - 2) &&
+        boxOf(look).height < TALLEST_LINE;
+      const own = isCompact && !isPartOfSecret(element) &&
+        accessibleName(element, true, targets.map((target) => target.element));
+      const name = own && own.length <= LONGEST_CAPTION ? own : isLabelled ? control.name : undefined;
+      if (name?.includes(texts[0]?.element.textContent.trim() || "\0") && isCompact) {
+        this.#named = texts[0]!.element;
+      }
+      scope.joins ||= isCompact;
+      this.out.add({ ...control, name, value: undefined, hint: texts.length ? undefined : control.hint });
       return true;
     }
-    this.out.add(control);
-    return false;
+    const isWordy = control.name!.length > LONGEST_CAPTION ||
+      (!control.name && !control.value && (contents?.texts.length ?? 1) > 0 &&
+        element.textContent.length > 40);
+    this.out.add(
+      isWordy
+        ? { ...control, name: isLabelled ? control.name : undefined, value: undefined, hint: undefined }
+        : control,
+    );
+    return isWordy;
+  }
+
+  #shortenOptions(select: Control): void {
+    if (!select.hint || select.hint.length <= SAME_OPTIONS.length) return;
+    if (this.#optionLists.has(select.hint)) select.hint = SAME_OPTIONS;
+    else this.#optionLists.add(select.hint);
+  }
+
+  #writePicture(look: Look): void {
+    const { width, height } = boxOf(look);
+    if (Math.min(width, height) < SMALLEST_PICTURE || !this.wantsText || !isSeen(look)) return;
+    if (look.element.getAttribute("aria-hidden") === "true") return;
+    this.out.add({ element: look.element, role: "img", hint: `${Math.round(width)}x${Math.round(height)}` });
   }
 
   #writeLabel(role: string, name: string): void {
@@ -143,14 +198,23 @@ export class ViewWriter extends BlockWriter {
   }
 }
 
-const INNER_CONTROLS = CONTROL_SELECTOR.replace(
-  "[role]",
-  "iframe,[role=button],[role=link],[role=checkbox],[role=option],[role=menuitem],[role=treeitem],[role=textbox]",
-);
+function isStruck({ style }: Look): boolean {
+  return style.textDecorationLine.includes("line-through");
+}
 
-function wrapsOneControl(element: Element): boolean {
-  const inner = (shadowOf(element) ?? element).querySelector(INNER_CONTROLS);
-  return shadowOf(element) !== undefined || inner?.textContent.trim() === element.textContent!.trim();
+/** A toolbar, a slider's track or a button's padding shows nothing of its own, and would only hide what is in it. */
+function onlyWraps({ element }: Look, contents: Contents): boolean {
+  return contents.targets.length > 0 && !contents.texts.length && !contents.hasPicture &&
+    !element.hasAttribute("aria-expanded") && !holdsOnlyItsIcon(contents);
+}
+
+/** An icon with a listener and no name of its own, alone in a control, is that control. */
+function holdsOnlyItsIcon({ targets, texts, hasPicture }: Contents): boolean {
+  const [only, second] = targets;
+  return only !== undefined && !second && !texts.length && !hasPicture && !isControl(only.element) &&
+    !only.element.querySelector("a,button,input,select,textarea,[role]") &&
+    only.element.localName !== "iframe" &&
+    !only.element.shadowRoot && !accessibleName(only.element, true);
 }
 
 /** One of several like blocks that each take more than a line. */
@@ -163,50 +227,9 @@ function isCard(element: Element): boolean {
     );
 }
 
-/** Pages hide a native field and draw their own in its place or in its label. */
-export function isRealField(look: Look): boolean {
-  const { element } = look;
-  if (isSeen(look)) return true;
-  const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
-  const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);
-  if (isOftenRestyled && hasSeenParent && isInReach(look)) return true;
-  // Search boxes in custom selects and code editors shrink or fade their field while it is empty.
-  if (
-    hasSeenParent && takesText(element) && element.hasAttribute("aria-autocomplete") &&
-    isInReach(look.parent!)
-  ) return true;
-  return isOftenRestyled && labelsOf(element).some(isSeenElement);
-}
-
-export function isSeenElement(element: Element): boolean {
-  const look = lookOf(element);
-  return look !== undefined && isSeen(look);
-}
-
 /** Whether the label's text is already shown as the name of its control. */
 function namesItsControl({ control, textContent }: HTMLLabelElement): boolean {
   return control !== null && textContent!.length < 400 &&
     !control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby") &&
     accessibleName(control).length <= LONGEST_CAPTION;
-}
-
-/** An element that acts as a control without saying so. */
-function isClickable(look: Look): boolean {
-  const { element, parent } = look;
-  if (!parent?.parent || element === document.body) return false;
-  if (cursorOf(look) === "pointer") {
-    if (cursorOf(parent) !== "pointer") return true;
-  } else if (
-    element.getAttribute("draggable") === "true" || cursorOf(look) === "grab" && cursorOf(parent) !== "grab"
-  ) {
-    return true;
-  }
-  // A listener on a large block is usually there on behalf of its descendants.
-  const list = element.localName === "li"
-    ? parent.element
-    : element.localName === "tr" && parent.parent.element;
-  const isHeard = hasPressListener(element) ||
-    (list && (hasPressListener(list) || hasPressListener(parent.element)));
-  return isHeard && boxOf(look).height < 200 &&
-    !element.querySelector(`li,tr,${INNER_CONTROLS}`);
 }

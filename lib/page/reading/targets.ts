@@ -1,0 +1,165 @@
+// What a person would take for something to press, drag or drop on, whether or not the markup says so.
+import { overlaps } from "../dom/boxes.ts";
+import { labelsOf } from "../dom/labels.ts";
+import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
+import { childrenOf, hasDropListener, hasPressListener, isElement, isText, shadowOf } from "../dom/tree.ts";
+import {
+  boxOf,
+  cursorOf,
+  isInReach,
+  isSeen,
+  isTransparent,
+  type Look,
+  lookAt,
+  lookOf,
+  visibilityOfText,
+} from "../dom/visibility.ts";
+
+/** What shows inside a control. */
+export interface Contents {
+  /** The outermost things that can be acted on by themselves. */
+  targets: Look[];
+  /** The holders of the texts that stand outside those. */
+  texts: Look[];
+  hasPicture: boolean;
+}
+
+const HAND_CURSORS = /^(pointer|grab|move|all-scroll)$/;
+const MOST_INNER = 400;
+const LARGEST_ICON = 32;
+/** A listener on a taller block is usually there on behalf of its descendants. */
+const TALLEST_LISTENER = 200;
+const THICKEST_RULE = 7;
+
+/** Pages hide a native field and draw their own in its place or in its label. */
+export function isRealField(look: Look): boolean {
+  const { element } = look;
+  if (isSeen(look)) return true;
+  const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
+  const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);
+  if (isOftenRestyled && hasSeenParent && isInReach(look)) return true;
+  // Search boxes in custom selects and code editors shrink or fade their field while it is empty.
+  if (
+    hasSeenParent && takesText(element) && element.hasAttribute("aria-autocomplete") &&
+    isInReach(look.parent!)
+  ) return true;
+  return isOftenRestyled && labelsOf(element).some(isSeenElement);
+}
+
+export function isSeenElement(element: Element): boolean {
+  const look = lookOf(element);
+  return look !== undefined && isSeen(look);
+}
+
+/** Whether the pointer turns into a hand on entering the element. */
+export function startsHandCursor(look: Look): boolean {
+  return HAND_CURSORS.test(cursorOf(look)) && cursorOf(look) !== cursorOf(look.parent!);
+}
+
+/** Whether something that is no control by its role acts as one. */
+export function isClickable(look: Look): boolean {
+  const { element, parent } = look;
+  if (!parent?.parent || element === document.body) return false;
+  if (startsHandCursor(look) || element.getAttribute("draggable") === "true") return !isDecoration(look);
+  const list = element.localName === "li"
+    ? parent.element
+    : element.localName === "tr" && parent.parent.element;
+  const isHeard = hasPressListener(element) ||
+    (list && (hasPressListener(list) || hasPressListener(parent.element)));
+  if (!isHeard || boxOf(look).height >= TALLEST_LISTENER || isDecoration(look)) return false;
+  return !contentsOf(look).targets.some(({ element }) =>
+    isControl(element) || /^(li|tr)$/.test(element.localName)
+  );
+}
+
+/** A rule, a sash, or the drawing that stands in for the field beside it. */
+function isDecoration(look: Look): boolean {
+  const { element } = look;
+  if (element.getAttribute("role") === "separator") return true;
+  if (/\S/.test(element.textContent) || element.hasAttribute("aria-label") || element.hasAttribute("title")) {
+    return false;
+  }
+  const box = boxOf(look);
+  const [short, long] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
+  const field = element.previousElementSibling;
+  return [look, look.parent!].some((one) => cursorOf(one).endsWith("-resize")) ||
+    (short > 0 && short <= THICKEST_RULE && long > 4 * short) ||
+    (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type) &&
+      overlaps(field.getBoundingClientRect(), box, 2));
+}
+
+/** A place to drop on that holds nothing else to aim at. */
+export function isDropZone(look: Look): boolean {
+  const { element, style } = look;
+  if (look.isInline || !look.parent?.parent) return false;
+  // Frameworks hear drops at their root, which leaves only the dashed frame to go by.
+  const mayTakeDrops = hasDropListener(element) ||
+    (!element.firstElementChild && !element.firstChild?.nodeValue?.trim() &&
+      style.borderLeftStyle === "dashed");
+  if (!mayTakeDrops || !isSeen(look) || Math.min(boxOf(look).width, boxOf(look).height) < 8) return false;
+  const { targets, texts } = contentsOf(look);
+  return !targets.length && texts.length < 3 && !element.querySelector("li");
+}
+
+/** Asks for no styles, so that the ordinary link or button costs next to nothing. */
+export function mayHoldTargets(element: Element, role: string): boolean {
+  if (shadowOf(element)) return true;
+  if (!element.firstElementChild) return false;
+  if (role !== "link" && role !== "button") return true;
+  return Iterator.from(element.getElementsByTagName("*")).take(MOST_INNER).some((inner) =>
+    inner.localName === "slot" || hasPressListener(inner) || shadowOf(inner) || isDeclaredTarget(inner)
+  );
+}
+
+const contents = new WeakMap<Look, Contents>();
+
+export function contentsOf(host: Look): Contents {
+  if (contents.has(host)) return contents.get(host)!;
+  const found: Contents = { targets: [], texts: [], hasPicture: false };
+  contents.set(host, found);
+  const isTab = roleOf(host.element) === "tab";
+  let left = MOST_INNER;
+  const visit = (parent: Look) => {
+    for (const child of childrenOf(parent.element)) {
+      if (isText(child) && /\S/.test(child.data) && visibilityOfText(child, parent) === "seen") {
+        found.texts.push(parent);
+      }
+      const look = isElement(child) && left-- > 0 && lookAt(child, parent);
+      if (!look) continue;
+      // Tab strips hear all clicks in one place, so a close icon has only its position to show for it.
+      if (isInnerTarget(look, host) || (isTab && found.texts.length && isIcon(look))) {
+        found.targets.push(look);
+      } else if (/^(img|svg|canvas|video)$/.test(look.element.localName)) found.hasPicture ||= isSeen(look);
+      else if (!isNativeField(look.element)) visit(look);
+    }
+  };
+  visit(host);
+  return found;
+}
+
+function isDeclaredTarget(element: Element): boolean {
+  const role = roleOf(element);
+  return isControl(element, role) || role === "iframe";
+}
+
+function isInnerTarget(look: Look, host: Look): boolean {
+  const { element } = look;
+  if (isNativeField(element)) return isRealField(look);
+  if (isDeclaredTarget(element)) return isSeen(look);
+  if (!isClickable(look) || !isSeen(look)) return false;
+  // What fills its host, or says all that the host says, is the same control.
+  const [inner, outer] = [boxOf(look), boxOf(host)];
+  const text = element.textContent.trim();
+  return text
+    ? text !== host.element.textContent.trim()
+    : inner.width * inner.height < 0.6 * outer.width * outer.height;
+}
+
+function isIcon(look: Look): boolean {
+  const { element } = look;
+  const { width, height } = boxOf(look);
+  return Math.max(width, height) <= LARGEST_ICON && Math.min(width, height) > THICKEST_RULE &&
+    /^[\s×✕✖]*$/.test(element.textContent) && isSeen(look) &&
+    (element.hasAttribute("title") || element.hasAttribute("aria-label") || element.localName === "svg" ||
+      element.localName === "i" || /\S/.test(element.textContent));
+}
