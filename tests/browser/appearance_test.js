@@ -23,7 +23,7 @@ browserSuite("appearance", {
       <div style="cursor:pointer"><div role="slider" aria-label="Depth" aria-valuenow="3" aria-valuemin="1" aria-valuemax="9" style="width:14px;height:14px"></div></div>
       <div style="cursor:pointer">Alerts <span role="switch" aria-checked="true" aria-label="On" style="padding:8px"></span></div>
       <div class="w" style="width:30px">${ICON("dots")}<ul hidden><li role="menuitem">Edit</li></ul></div>
-      <p id="out"></p>${listen(".w")}`);
+      <h2 contenteditable aria-label="Title">Ash</h2><p id="out"></p>${listen(".w")}`);
     assert.deepEqual(linesOf(view), [
       'button "Play"',
       'button "Cut" button "Copy"',
@@ -31,6 +31,7 @@ browserSuite("appearance", {
       'slider "Depth" = "3" ("1 to 9")',
       'clickable "Alerts" switch "On" checked',
       'clickable ("dots")',
+      'textbox "Title" = "Ash"',
     ]);
     (await noracu.ok("browser_click", { element_index: view.index('button "Play"') })).has("pressed Play");
   },
@@ -144,6 +145,14 @@ browserSuite("appearance", {
       'combobox "Size 2" = "Small" ("same options")',
     ]);
     (await noracu.ok("browser_find", { text: "amend" })).has(/## Roots.*\n.*\?1.*\n## Bark.*\n.*\?2/);
+  },
+
+  async "a shared worker's script does not keep the page loading"({ noracu, site, open }) {
+    site.route("/worker.js", () => new Response("", { headers: { "content-type": "text/javascript" } }));
+    await open(`<input aria-label="Name"><script>new SharedWorker("/worker.js")</script>`);
+    (await noracu.ok("browser_fill", { label: "Name", value: "Ash" })).has(/^delivered_verified/).lacks(
+      "loading",
+    );
   },
 
   async "labels leave small targets uncovered"({ noracu, open }) {

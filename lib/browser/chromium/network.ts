@@ -47,14 +47,16 @@ export function followNetwork(
     );
   }
 
-  session.on("Network.requestWillBeSent", ({ requestId, request, redirectResponse, type = "", frameId }) => {
+  session.on("Network.requestWillBeSent", (event) => {
+    const { requestId, request, redirectResponse, type = "", frameId, loaderId } = event;
     if (redirectResponse) {
       answer(network.underWay(requestId), redirectResponse);
       network.end(requestId);
     }
     if (type === "Document" && frameId === tab.target.targetId) navigation = requestId;
     if (NOT_TRAFFIC.test(request.url) || (type === "Other" && request.url.endsWith("/favicon.ico"))) return;
-    state.beginRequest(requestId, { ...request, kind: KINDS[type] });
+    // A worker's script has no loader. The page does not wait for it, and a shared worker's is never seen to end.
+    state.beginRequest(requestId, { ...request, kind: loaderId ? KINDS[type] : undefined });
     const sent = network.underWay(requestId)?.sent;
     if (!sent) return;
     sent.addHeaders({ ...request.headers, ...(early?.requestId === requestId && early.headers) });

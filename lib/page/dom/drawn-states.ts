@@ -12,13 +12,13 @@ const TICK_SIGN = /[✓✔☑]/;
 
 export function drawnStateOf(element: Element, role: string): string | undefined {
   if (element.id && focusedElement()?.getAttribute("aria-activedescendant") === element.id) {
-    return "highlighted";
+    return element.ariaSelected === "true" ? undefined : "highlighted";
   }
   if (!/^(option|menuitem|tab|treeitem|button|link|clickable)$/.test(role)) return undefined;
   const unit = unitOf(element);
   const list = unit.parentElement;
   if (!list) return undefined;
-  if (/^(option|menuitem|clickable)$/.test(role) && isTicked(element, unit, list)) return "checked";
+  if (/^(option|menuitem|link|clickable)$/.test(role) && isTicked(element, unit, list)) return "checked";
   const usual = oddOnesIn(list).get(unit);
   if (!usual || !standsOut(element, unit, usual, role)) return undefined;
   return role === "tab" ? "selected" : "highlighted";

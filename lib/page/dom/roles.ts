@@ -73,7 +73,8 @@ function nativeRole(element: Element): string {
   if (tag === "input") return INPUT_ROLES[(element as HTMLInputElement).type] ?? "textbox";
   if (tag === "select") return (element as HTMLSelectElement).multiple ? "listbox" : "combobox";
   if (tag === "embed" || tag === "object") return showsDocument(element) ? "iframe" : "";
-  return TAG_ROLES.get(tag) ?? (isEditingHost(element) ? "textbox" : "");
+  const role = TAG_ROLES.get(tag) ?? "";
+  return (!role || role === "heading") && isEditingHost(element) ? "textbox" : role;
 }
 
 /** Whether the browser shows it in a frame. A PDF's own document may consist of such an element. */

@@ -1,10 +1,11 @@
+import { comparable } from "../../loop/match.ts";
 import { type Control, describe } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
 import { isPartOfSecret } from "../dom/fragments.ts";
 import { accessibleName } from "../dom/names.ts";
 import { DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
-import { isListenedTo } from "../dom/tree.ts";
+import { childrenOf, isListenedTo, isText } from "../dom/tree.ts";
 import { boxOf, isBlank, isSeen, type Look } from "../dom/visibility.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 import {
@@ -149,16 +150,14 @@ export class ViewWriter extends BlockWriter {
     const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
     if (contents?.targets.length && !holdsOnlyItsIcon(contents)) {
       const { targets, texts } = contents;
-      const isCompact = texts.length === 1 && role !== "row" && element.localName !== "tr" &&
-        targets.every((target) => boxOf(target).top < boxOf(look).bottom - 2) &&
-        boxOf(look).height < TALLEST_LINE;
-      const own = isCompact && !isPartOfSecret(element) &&
-        accessibleName(element, true, targets.map((target) => target.element));
+      // A table's row keeps its text in its cells.
+      const caption = texts.length === 1 && !/^(tr|row)$/.test(element.role ?? element.localName) &&
+        !isPartOfSecret(element) && texts[0]!.element;
+      const own = caption && accessibleName(element, true, targets.map((target) => target.element));
       const name = own && own.length <= LONGEST_CAPTION ? own : isLabelled ? control.name : undefined;
-      if (name?.includes(texts[0]?.element.textContent.trim() || "\0") && isCompact) {
-        this.#named = texts[0]!.element;
-      }
-      scope.joins ||= isCompact;
+      if (caption && name && isSpokenBy(name, caption)) this.#named = caption;
+      scope.joins ||= Boolean(caption) && boxOf(look).height < TALLEST_LINE &&
+        targets.every((target) => boxOf(target).top < boxOf(look).bottom - 2);
       this.out.add({ ...control, name, value: undefined, hint: texts.length ? undefined : control.hint });
       return true;
     }
@@ -196,6 +195,11 @@ export class ViewWriter extends BlockWriter {
     this.out.add({ element, role: "scrollable", name: element.getAttribute("aria-label") ?? undefined });
     if (this.isBetweenLines) this.out.endLine();
   }
+}
+
+function isSpokenBy(name: string, holder: Element): boolean {
+  const text = childrenOf(holder).filter(isText).map(({ data }) => data).join(" ");
+  return comparable(name).includes(comparable(text));
 }
 
 function isStruck({ style }: Look): boolean {
