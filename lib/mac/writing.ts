@@ -66,11 +66,16 @@ async function settableOf({ desktop }: Mac, { ax: { ref } }: Node): Promise<stri
 /** Focuses the field, with all of its text selected or the caret at its end. A caret that it had stays. */
 async function openEditor(mac: Mac, call: Call, node: Node, { replace }: Entry): Promise<boolean> {
   const { ref, focused } = node.ax;
-  // Taking the focus selects all of a field, and where a secure one ends is unknown.
-  if (!focused && (node.isSecure || !await prepareWith(mac, call, ref, { set: "AXFocused", to: true }))) {
-    return false;
+  const offers = async (...names: string[]) => {
+    const settable = await settableOf(mac, node);
+    return names.every((name) => settable.includes(name));
+  };
+  if (!focused) {
+    // Taking the focus selects all of a field, and any later text would replace that unless the caret can be moved.
+    if (node.isSecure || (!replace && !await offers("AXSelectedText", "AXSelectedTextRange"))) return false;
+    if (!await prepareWith(mac, call, ref, { set: "AXFocused", to: true })) return false;
   }
-  if (!(await settableOf(mac, node)).includes("AXSelectedText")) return false;
+  if ((focused || replace) && !await offers("AXSelectedText")) return false;
   return (focused && !replace) || await selectToEnd(mac, call, node, replace ? 0 : undefined);
 }
 

@@ -53,7 +53,13 @@ macTest(
     );
     (await mac.ok("mac_type", target(view, 'textbox "Note"', { text: "!" }))).has("eggs!");
     (await mac.ok("mac_click", target(view, 'textbox "Save as"'))).has("delivered_verified", "focused");
-    assert.deepEqual(scene.events, []);
+    await mac.ok("mac_type", { text: "er" });
+    assert.deepEqual([name.text, scene.events], ["newer", []]);
+
+    // Keys follow, and must not find all of the text selected.
+    scene.activate(app);
+    await mac.ok("mac_type", target(view, 'textbox "Plain"', { text: "est" }));
+    assert.equal(plain.text, "newest");
   },
 );
 

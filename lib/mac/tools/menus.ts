@@ -98,9 +98,9 @@ async function findItem(
   const [bar] = (await mac.see(app, { scope: "menubar", depth: isBare ? 5 : 1, maxNodes: 4_000 })).roots;
   if (!bar) throw new ToolError("element_not_found", "the app has no menu bar.");
   if (isBare) {
-    path = soleItem(path[0]!, bar.all().filter(({ role }) => role === "menuitem"), bar.children).path.map(
-      plain,
-    );
+    const { chain } = soleItem(path[0]!, bar.all().filter(({ role }) => role === "menuitem"), bar.children);
+    path = chain.filter(({ ax }) => /^AXMenu(Bar)?Item$/.test(ax.role)).map(({ name }) => plain(name))
+      .reverse();
   }
 
   const withItems = async ({ ax, parent }: Node) =>

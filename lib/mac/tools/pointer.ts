@@ -13,7 +13,7 @@ import { flowStep } from "../../loop/flow-step.ts";
 import { Action, notOffered } from "../action.ts";
 import { aimAt, aimAtPoint, conditionsFor, type Hit, reveal } from "../aim.ts";
 import { ignoresWrites } from "../fields.ts";
-import { aimedInFront } from "../focus.ts";
+import { aimedInFront, prepareWith } from "../focus.ts";
 import type { FoundElement, Mac } from "../mac.ts";
 import { targetOf } from "../naming.ts";
 import { usable } from "../reach.ts";
@@ -128,6 +128,13 @@ function semanticStep(
   return [ref, { perform: node.isControl ? ["AXPress", "AXConfirm", "AXPick"] : ["AXPress"] }];
 }
 
+/** Taking the focus selects all of a one-line field, which the next text would replace. A click leaves a caret. */
+async function unselect(mac: Mac, call: Call, { ax, isSecure }: Node): Promise<void> {
+  const location = ax.length ?? String(ax.value ?? "").length;
+  if (ax.focused || isSecure || ax.role === "AXTextArea" || !location) return;
+  await prepareWith(mac, call, ax.ref, { set: "AXSelectedTextRange", to: { location, length: 0 } });
+}
+
 async function clickElement(mac: Mac, call: Call, index: number, args: Click): Promise<Result> {
   const { mechanism = "auto" } = args;
   const prepare = async (state: DesktopState) => {
@@ -145,6 +152,7 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
     const action = new Action(mac, call, await watched(target), target.node);
     const step = semanticStep(target.node, args);
     if (step && await action.act(...step)) {
+      if ("set" in step[1] && step[1].set === "AXFocused") await unselect(mac, call, target.node);
       const result = await action.report();
       // Many views offer AXShowMenu and have nothing behind it.
       const isMenuMissing = args.button === "right" && !isVerified(result.outcome);
