@@ -1,16 +1,29 @@
 import { joinPassages, type Line, type Passage } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
+import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentMethods } from "../page/methods.ts";
-import type { AgentAnswer, Chunk, PageItem, PageLine } from "../page/protocol.ts";
+import type { AgentAnswer, AgentRequest, Chunk, PageItem, PageLine } from "../page/protocol.ts";
 import { IndexTable } from "../loop/indexes.ts";
-import { DocumentGone, type Frame } from "./driver.ts";
-import type { Page } from "./page.ts";
+import type { Services } from "../loop/services.ts";
+import { DocumentGone, type Frame, type Tab } from "./driver.ts";
+import type { TabState } from "./tab-state.ts";
 
 /** An element, as the server holds it. */
 export interface ElementRef {
   document: PageDocument;
   handle: number;
+}
+
+/** What a document needs of its page. */
+interface DocumentHost {
+  services: Services;
+  tab: Tab;
+  state: TabState;
+  send(frame: Frame, request: AgentRequest): Promise<AgentAnswer>;
+  documentIn(frame: Frame, owner?: ElementRef, backdrop?: Backdrop): Promise<PageDocument>;
+  forget(document: PageDocument): void;
+  readOn<T>(reading: () => Promise<T>): Promise<T>;
 }
 
 /** How to read a frame that a reading runs into. */
@@ -37,7 +50,7 @@ export class PageDocument {
   /** The version of the server's secrets that its agent has been told of. */
   #secretsTold = 0;
 
-  constructor(readonly page: Page, readonly frame: Frame, readonly id: string) {
+  constructor(readonly page: DocumentHost, readonly frame: Frame, readonly id: string) {
     this.indexes = new IndexTable(page.services.indexes);
   }
 

@@ -8,10 +8,11 @@ import {
   requireWholeName,
 } from "../loop/flow-step.ts";
 import type { Point } from "../page/protocol.ts";
+import type { Locator } from "../page/reading/locate.ts";
 import type { ElementRef } from "./document.ts";
 import type { Page } from "./page.ts";
-import type { Target } from "./targets.ts";
 
+type Target = Locator & { element_index?: number };
 type Search = (target: Target) => Promise<ElementRef>;
 
 /** Each try searches the whole page. */

@@ -2,22 +2,10 @@ import { Buffer } from "node:buffer";
 import { sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Desktop } from "../desktop/desktop.ts";
-import type { Rect } from "../desktop/native/geometry.ts";
-import type { EncodedImage, Encoding } from "../desktop/native/helper-protocol.ts";
-import type { Sketch } from "../ocr/reader.ts";
+import type { Encoding } from "../desktop/native/helper-protocol.ts";
 import { Area } from "./area.ts";
 import { type Cells, differences } from "./motion.ts";
-
-/** The Mirroring window at one moment. */
-export interface Picture {
-  png: Uint8Array;
-  /** The same moment in the encoding that was asked for besides. */
-  extra?: EncodedImage;
-  frame: Rect;
-  sketch: Sketch;
-  area: Area;
-  takenAt: number;
-}
+import type { Picture } from "./picture.ts";
 
 /** Stage Manager parks an inactive window at about 38×130 points. */
 export const NARROWEST = 120;

@@ -2,7 +2,7 @@ import { isAtSameSpot, type Label } from "../desktop/labels.ts";
 import { type Box, heightOf, widthOf } from "../ocr/raster.ts";
 import type { Reading } from "../ocr/reader.ts";
 import type { Spot } from "./area.ts";
-import type { Picture } from "./capture.ts";
+import type { Picture } from "./picture.ts";
 import { iconsOf } from "./icons.ts";
 
 export interface PhoneLabel extends Label {

@@ -1,6 +1,6 @@
 // What moved between two pictures, on a coarse grid that video noise does not disturb.
 import type { Box } from "../ocr/raster.ts";
-import type { Picture } from "./capture.ts";
+import type { Picture } from "./picture.ts";
 
 /** Cells of the grid, numbered row by row. */
 export type Cells = Set<number>;

@@ -1,9 +1,7 @@
 import type { BrowserContext, Page } from "playwright-core";
 import { assetPath } from "../../core/assets.ts";
-import type { Exit } from "../../core/child.ts";
 import { textLines } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
-import type { Reach } from "../../policy/reach.ts";
 import type { Downloads } from "../downloads.ts";
 import type { Driver, Tab } from "../driver.ts";
 import { Arrivals } from "../arrivals.ts";
@@ -13,23 +11,9 @@ import { HttpSignIn } from "./http-sign-in.ts";
 import { PageEvents } from "./page-events.ts";
 import { Receiver } from "./receiver.ts";
 import { guardRequests } from "./request-guard.ts";
+import type { ChromiumOptions } from "./options.ts";
 import { ChromiumTab } from "./tab.ts";
 import { TabOwnership } from "./tab-ownership.ts";
-
-export interface ChromiumOptions {
-  reach: Reach;
-  notes: string[];
-  /** The size of tabs that have no window. */
-  viewport?: { width: number; height: number };
-  sharesClipboard: boolean;
-  /** False for an app that was only attached to, whose permissions are left alone. */
-  isOwn: boolean;
-  /** How the process ended, if noracu started it. */
-  exit?(): Promise<Exit>;
-  /** A folder for unfinished downloads. Without one, the browser keeps its downloads. */
-  scratch?: string;
-  close(): Promise<void>;
-}
 
 /** How long closing waits for downloads. */
 const DOWNLOAD_PATIENCE_MS = 10_000;

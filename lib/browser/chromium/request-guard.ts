@@ -1,7 +1,7 @@
 import type { BrowserContext } from "playwright-core";
 import { NON_PUBLIC_URL_WILDCARDS, type Zone } from "../../policy/addresses.ts";
 import type { Session } from "./connection.ts";
-import type { ChromiumOptions } from "./driver.ts";
+import type { ChromiumOptions } from "./options.ts";
 import type { TabOwnership } from "./tab-ownership.ts";
 
 const MOST_REMEMBERED = 500;

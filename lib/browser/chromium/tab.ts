@@ -6,7 +6,7 @@ import type { Emulated, HistoryAction, PdfViewer, Tab } from "../driver.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Arrivals } from "../arrivals.ts";
 import type { Connection, Session } from "./connection.ts";
-import type { ChromiumOptions } from "./driver.ts";
+import type { ChromiumOptions } from "./options.ts";
 import { evaluateIn } from "./evaluate.ts";
 import { type ChromiumFrame, Frames } from "./frames.ts";
 import type { HttpSignIn } from "./http-sign-in.ts";
