@@ -127,3 +127,8 @@ export class DocumentGone extends ToolError {
     );
   }
 }
+
+/** Input may itself end the document that it went to. */
+export function ignoreIfGone(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+}

@@ -7,7 +7,8 @@ import type { FillPlan, ReadBack } from "../page/acting/fields.ts";
 import { Action } from "./action.ts";
 import { choose } from "./choice.ts";
 import type { ElementRef } from "./document.ts";
-import { DocumentGone } from "./driver.ts";
+import { ignoreIfGone } from "./driver.ts";
+import { enterText } from "./keyboard.ts";
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
 import { fillSecret } from "./secret-entry.ts";
@@ -23,13 +24,14 @@ export interface Field extends Target {
 interface Filled extends ElementRef {
   value: string;
   method: FillPlan["method"];
+  wasEqual?: boolean;
 }
 
 /** `left`: the page had moved on. */
 type FieldCheck = ReadBack | "left";
 
+const KEPT: FieldCheck[] = ["equal", "reformatted", "taken"];
 const ONLY_LINE_BREAK = "Enter only added a line break. Click the button that sends the form";
-const SELECT_ALL = parseChord("cmd+a");
 
 export async function fill(page: Page, call: Call, fields: Field[], submit: boolean): Promise<Result> {
   // A stale index should stop the whole call, not leave a form half filled.
@@ -51,8 +53,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     for (const field of fields) {
       try {
         filled.push(await enter(page, call, action, field));
-        // Setting a value again does no harm.
-        if (call.delivery.hasBegun) call.delivery.confirm("safe");
+        if (call.delivery.hasBegun) call.delivery.confirm();
       } catch (error) {
         if (fields.length > 1 && error instanceof ToolError) {
           error.message = atField(error.message, filled.length);
@@ -61,20 +62,21 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
       }
     }
     const last = filled.at(-1)!;
-    if (!submit && last.method === "text") {
-      await last.document.ask("commitField", last.handle).catch(ignoreIfGone);
+    if (last.method === "text") {
+      await last.document.ask("leaveField", last.handle, last.value, submit).catch(ignoreIfGone);
     }
     return action.finish(false);
   });
 
   const readings = await readBack(filled);
-  const isEqual = isReady && readings.every((reading) => reading === "equal");
-  const retry = readings.includes("left") || filled.some(({ method }) => method === "choice")
-    ? "unsafe"
-    : "safe";
+  const isEqual = isReady && readings.every((reading) => KEPT.includes(reading));
+  // A page may act on each change, and an editor that kept its old text would get the new one twice.
+  const isUnchanged = filled.every(({ wasEqual }) => wasEqual) && readings.every((one) => one === "equal");
+  const retry = isUnchanged ? "safe" : "unsafe";
   const notes = [...entered.notes ?? [], ...readingNotes(readings), ...isReady ? [] : [STILL_LOADING]];
-  if (!submit || readings.includes("left")) {
-    return { ...entered, notes, outcome: judge({ isGoalMet: isEqual, isRepeatable: retry === "safe" }) };
+  if (!submit || readings.includes("left") || readings.includes("taken")) {
+    if (submit) notes.push("Enter was not pressed");
+    return { ...entered, notes, outcome: judge({ isGoalMet: isEqual, isRepeatable: isUnchanged }) };
   }
   if (readings.includes("different")) {
     call.delivery.confirm(retry);
@@ -86,7 +88,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   const submitted = await submitFrom(page, call, filled);
   const last = filled.findLast(isTyped);
   const isLineBreak = last !== undefined &&
-    (await readBack([{ ...last, value: `${last.value}\n` }]))[0] === "equal";
+    await last.document.ask("hasLineBreakAfter", last.handle, last.value).catch(ignoreIfGone);
   return {
     ...submitted,
     outcome: judge({ isGoalMet: isEqual && !isLineBreak && isVerified(submitted.outcome) }),
@@ -106,12 +108,11 @@ async function enter(
   const named = await resolveTarget(page, target);
   if (secret) return { ...await fillSecret(action, named, secret), method: "text" };
   const { document } = named;
-  const { method, handle, isSecret } = await action.prepareKeys(
+  const { method, handle, isSecret, entry, wasEqual } = await action.prepareKeys(
     named,
     () => document.ask("readyField", named.handle, value),
   );
   const element = { document, handle };
-  const { input } = page.tab;
   if (isSecret) page.services.secrets.add(value);
 
   if (method === "direct") {
@@ -121,13 +122,8 @@ async function enter(
     );
   } else if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") await choose(page, action, element, value);
-  else if (method !== "ready") {
-    await action.send(async () => {
-      if (method === "editor") await input.press(SELECT_ALL);
-      await (value ? input.insert(value) : input.press(parseChord("Backspace")));
-    });
-  }
-  return { ...element, value, method };
+  else if (entry) await enterText(action, element, entry);
+  return { ...element, value, method, wasEqual };
 }
 
 function isTyped({ method }: Filled): boolean {
@@ -152,10 +148,6 @@ async function readBack(filled: Filled[]): Promise<FieldCheck[]> {
   return filled.map((field) => readings.get(field)!);
 }
 
-function ignoreIfGone(error: unknown): undefined {
-  if (!(error instanceof DocumentGone)) throw error;
-}
-
 function readingNotes(readings: FieldCheck[]): string[] {
   const which = (kind: FieldCheck) =>
     readings.length === 1
@@ -165,6 +157,10 @@ function readingNotes(readings: FieldCheck[]): string[] {
     ...(readings.includes("different") ? [`${which("different")} did not read back as given`] : []),
     ...(readings.includes("left") ? ["the page moved on before the value could be read back"] : []),
     ...(readings.includes("reformatted") ? [`the page reformatted ${which("reformatted")}`] : []),
+    ...(readings.includes("respaced") ? [`the page changed the white space of ${which("respaced")}`] : []),
+    ...(readings.includes("taken")
+      ? [`the page took the value out of ${which("taken")} when it was left`]
+      : []),
   ];
 }
 

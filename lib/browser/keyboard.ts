@@ -1,19 +1,22 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { judge } from "../loop/evidence.ts";
 import { flowStep } from "../loop/flow-step.ts";
+import type { FillPlan } from "../page/acting/fields.ts";
 import type { Focus } from "../page/acting/focus.ts";
+import type { KeyProgress } from "../page/acting/typing.ts";
 import { Action } from "./action.ts";
 import { refuseSecretPaste } from "./copying.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
-import type { Page } from "./page.ts";
+import { ignoreIfGone, type Input } from "./driver.ts";
+import { EDITOR_MS, type Page } from "./page.ts";
 
 /** Longer text is entered at once, but for its end, which is what suggestions listen to. */
 const MOST_KEYS = 200;
-const KEYS_AT_ONCE = 20;
 
 /** The element that has the focus, in whichever frame. */
-function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: ElementRef }> {
+export function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: ElementRef }> {
   const descend = async (document: PageDocument): Promise<Focus & { element?: ElementRef }> => {
     const focus = await document.ask("describeFocus", willPress);
     if (focus.handle === undefined) return focus;
@@ -23,52 +26,130 @@ function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: E
   return page.read(descend);
 }
 
-export function pressKey(page: Page, call: Call, chord: Chord): Promise<Result> {
+export function pressKey(page: Page, call: Call, chord: Chord, repeat = 1): Promise<Result> {
   refuseSecretPaste(chord, page.services.secrets);
   return Action.on(page, call, async (action) => {
+    const { documents } = page.state;
     const willPress = ["Enter", "Space", "Delete", "Backspace"].includes(chord.key);
-    const { element, isSecret } = await focusedIn(page, willPress);
-    if (isSecret) flowStep.getStore()?.recording?.noteSecretKey(chord);
-    await action.beginKeys(element);
-    await action.send(() => page.tab.input.press(chord));
+    for (let pressed = 0; pressed < repeat; pressed++) {
+      // Each press may hand a focused control to another record, which the model has not seen.
+      if (!pressed || willPress) {
+        const { element, isSecret } = await focusedIn(page, willPress).catch((error) => {
+          if (pressed && error instanceof ToolError) {
+            error.message += ` The key was pressed ${pressed} of ${repeat} times.`;
+            call.delivery.confirm();
+          }
+          throw error;
+        });
+        if (isSecret) flowStep.getStore()?.recording?.noteSecretKey(chord);
+        await action.beginKeys(element);
+      }
+      await action.send(() => page.tab.input.press(chord));
+      if (page.state.isNavigating || page.state.documents !== documents) {
+        const result = await action.finish();
+        const notes = pressed + 1 < repeat ? [`the page left after ${pressed + 1} of ${repeat} presses`] : [];
+        return { ...result, notes: [...notes, ...result.notes ?? []] };
+      }
+    }
     return action.finish();
   });
 }
 
 export function typeText(page: Page, call: Call, text: string): Promise<Result> {
+  const whole = text.replace(/\r\n?/g, "\n");
+  let typed = 0;
+  const howFar = () => `${typed} of ${[...whole].length} characters went in`;
   return Action.on(page, call, async (action) => {
-    const { input } = page.tab;
     // Enter and Tab may move the focus, so each stretch between them is checked for itself.
-    for (const stretch of text.replace(/\r\n?/g, "\n").match(/[^\n\t]+|[\n\t]/g) ?? []) {
-      const { element, takesText, isSecret, maxLength } = await focusedIn(page);
-      if (stretch === "\t" || (stretch === "\n" && takesText)) {
-        await action.beginKeys(element);
-        await action.send(() => input.press({ modifiers: [], key: stretch === "\n" ? "Enter" : "Tab" }));
-        continue;
-      }
-      // Anywhere else, letters would be taken for shortcuts, and a line break would press a button.
-      if (!element || !takesText) {
-        throw new ToolError(
-          "not_actionable",
-          "no text field has the focus. Click one first, or use browser_fill.",
-        );
-      }
-      if (isSecret) page.services.secrets.add(stretch);
-      await action.prepareKeys(element, () => element.document.ask("focusField", element.handle, false));
-      const characters = [...stretch];
-      // Typed key by key, a secret would pass through beginnings that a page could log and nothing would hide.
-      const isWhole = isSecret && characters.length <= (maxLength ?? Infinity);
-      const bulkLength = isWhole
-        ? characters.length
-        : characters.length > MOST_KEYS
-        ? characters.length - 1
-        : 0;
-      const bulk = characters.splice(0, bulkLength).join("");
-      if (bulk) await action.send(() => input.insert(bulk));
-      while (characters.length) {
-        await action.send(() => input.type(characters.splice(0, KEYS_AT_ONCE).join("")));
-      }
+    for (const stretch of whole.match(/[^\n\t]+|[\n\t]/g) ?? []) {
+      const count = await typeStretch(page, action, stretch).catch((error) => {
+        if (typed && error instanceof ToolError) {
+          error.message += ` The first ${howFar()}.`;
+          if (error.code === "not_actionable") call.delivery.confirm();
+        }
+        throw error;
+      });
+      typed += count;
+      if (count === [...stretch].length) continue;
+      const result = await action.finish();
+      const outcome = judge({ isGoalMet: false });
+      return { ...result, outcome, notes: [`typing stopped: the first ${howFar()}`, ...result.notes ?? []] };
     }
     return action.finish();
   });
+}
+
+/** Returns how many characters went in. */
+async function typeStretch(page: Page, action: Action, stretch: string): Promise<number> {
+  const { input } = page.tab;
+  const { element, takesText, takesKeys, isSecret, maxLength } = await focusedIn(page);
+  if (stretch === "\t" || (stretch === "\n" && (takesText || takesKeys))) {
+    await action.beginKeys(element);
+    await action.send(() => input.press({ modifiers: [], key: stretch === "\n" ? "Enter" : "Tab" }));
+    return 1;
+  }
+  // Anywhere else, letters would be taken for shortcuts, and a line break would press a button.
+  if (!element || !(takesText || takesKeys)) {
+    throw new ToolError(
+      "not_actionable",
+      "no text field has the focus. Click one first, or use browser_fill.",
+    );
+  }
+  if (isSecret) page.services.secrets.add(stretch);
+  await action.prepareKeys(element, () => element.document.ask("focusField", element.handle));
+  const characters = [...stretch];
+  // Typed key by key, a secret would pass through beginnings that a page could log and nothing would hide.
+  const isWhole = isSecret && characters.length <= (maxLength ?? Infinity);
+  const bulk = isWhole
+    ? characters.length
+    : takesText && characters.length > MOST_KEYS
+    ? characters.length - 1
+    : 0;
+  if (bulk) await action.send(() => input.insert(characters.slice(0, bulk).join("")));
+  return sendKeys(action, element.document, characters, bulk);
+}
+
+/** Types on from `sent`, as fast as the page can take it. Returns how many characters went in. */
+async function sendKeys(
+  action: Action,
+  document: PageDocument,
+  characters: string[],
+  sent = 0,
+): Promise<number> {
+  let [done, batch] = [0, sent];
+  while (true) {
+    const { admitted = batch, room } = await progressIn(document, batch, characters.length - done - batch);
+    done += admitted;
+    if (!room || (batch && !admitted) || done === characters.length) return done;
+    const keys = characters.slice(done, done + room);
+    await action.send(() => document.page.tab.input.type(keys.join("")));
+    batch = keys.length;
+  }
+}
+
+async function progressIn(document: PageDocument, sent: number, left: number): Promise<KeyProgress> {
+  return await document.ask("keyProgress", sent, left).catch(ignoreIfGone) ?? { room: 0, isMasked: false };
+}
+
+/** Replaces the selection of a field that has been readied. */
+export async function enterText(
+  action: Action,
+  { document, handle }: ElementRef,
+  { route, text }: NonNullable<FillPlan["entry"]>,
+): Promise<void> {
+  const { input } = document.page.tab;
+  if (route === "paste") return action.send(() => document.ask("pasteValue", handle), EDITOR_MS);
+  if (route === "boxes") return void await sendKeys(action, document, [...text]);
+  if (route === "probe") {
+    await action.send(() => input.type(text[0]!));
+    const { isMasked } = await progressIn(document, 1, 0);
+    if (isMasked) return void await sendKeys(action, document, [...text.slice(1)]);
+    if (text.length === 1) return;
+    await document.ask("selectValue", handle);
+  }
+  await typeOver(action, input, text);
+}
+
+export function typeOver(action: Action, input: Input, text: string): Promise<void> {
+  return action.send(() => text ? input.insert(text) : input.press({ modifiers: [], key: "Backspace" }));
 }

@@ -2,6 +2,7 @@ import type { Layer } from "../core/tool.ts";
 import { type Geography, Reach } from "../policy/reach.ts";
 import type { Services } from "../loop/services.ts";
 import { BrowserSession, type Launcher } from "./session.ts";
+import { closeTerminalReader } from "./terminals.ts";
 import { actingTools } from "./tools/acting.ts";
 import { lookingTools } from "./tools/looking.ts";
 import { savingTool } from "./tools/saving.ts";
@@ -39,6 +40,6 @@ export function browserLayer(services: Services, { geography, installedBrowsers 
         run: (args, call) => session.watch(() => tool.run(args, call)),
       })),
     surface: "browser",
-    close: () => session.close(),
+    close: () => session.close().finally(() => closeTerminalReader(services)),
   };
 }

@@ -25,6 +25,9 @@ export interface Picture {
 export const HUNG_AFTER_MS = 4_400;
 const LOOKS = 3;
 const SCRIPT_WAIT_MS = 3_000;
+/** A code editor is driven key by key, which takes a while in a long file. */
+export const EDITOR_MS = 25_000;
+const EDITOR_METHODS = ["readField", "findPhrase", "selectPhrase", "pasteEdit", "pasteValue"];
 const PING_MS = 300;
 export const NAVIGATION_TIMEOUT_MS = 25_000;
 const MOST_DOCUMENTS = 500;
@@ -122,7 +125,8 @@ export class Page {
   async send(frame: Frame, request: AgentRequest): Promise<AgentAnswer> {
     const isMain = frame === this.tab.main;
     const settleMs = request.method === "settle" ? flowStep.getStore()?.settleMs ?? 0 : 0;
-    const json = await this.watch(frame.ask(request), isMain, HUNG_AFTER_MS + settleMs);
+    const limitMs = EDITOR_METHODS.includes(request.method) ? EDITOR_MS : HUNG_AFTER_MS + settleMs;
+    const json = await this.watch(frame.ask(request), isMain, limitMs);
     const answer: AgentAnswer = JSON.parse(json);
     const { secrets } = this.services;
     for (const secret of answer.secrets) secrets.addFound(secret, answer.origin);

@@ -32,7 +32,7 @@ function clickOnce(page: Page, call: Call, target: PointerTarget, press: Press):
   return Action.on(page, call, async (action) => {
     if (target.x === undefined) {
       const element = await resolveTarget(page, target);
-      await clickOn(page, action, element, press);
+      await clickOn(page, action, element, press, target.text);
     } else {
       const point = await pointFromPicture(page, target as Point);
       await action.beginPointer("pointer");
@@ -47,8 +47,9 @@ export async function clickOn(
   action: Action,
   element: ElementRef,
   press = PLAIN_CLICK,
+  words?: string,
 ): Promise<void> {
-  const { point, leavesField } = await aimAt(element, { isClick: true });
+  const { point, leavesField } = await aimAt(element, { isClick: true, words });
   const drift = leavesField ? () => element.document.ask("driftOfPress") : undefined;
   await action.beginPointer("pointer", element, Boolean(press.holdMs));
   await action.send(() => page.tab.input.click(point, press, drift), limitOf(press));

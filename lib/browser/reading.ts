@@ -2,12 +2,15 @@
 import { joinPassages, type Passage } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
+import type { FieldText } from "../page/editors/text.ts";
 import { PDF_TYPE } from "../page/protocol.ts";
 import type { ReadFormat } from "../page/reading/snapshot.ts";
+import { withoutTags } from "../view/escape.ts";
 import type { ElementRef, FrameReader, PageDocument } from "./document.ts";
 import { readPdf } from "./files/pdf.ts";
 import { bytesOfPdf } from "./files/shown-pdf.ts";
 import type { Page } from "./page.ts";
+import { BY_OCR, terminalRows } from "./terminals.ts";
 import { remarkOn } from "./views.ts";
 
 export function readPage(
@@ -20,6 +23,9 @@ export function readPage(
     Promise.all([document.ask("about"), document.ask("readPage", format, handle, chars)]);
   return page.read(async (main) => {
     const document = root?.document ?? main;
+    const rows = await terminalRows(page, document, root?.handle);
+    const field = !rows && root && format === "text" && await document.ask("readField", root.handle);
+    if (field) return exactText(page, field);
     const [{ contentType }, chunk] = await readIn(document, root?.handle, chars);
     if (contentType === PDF_TYPE) return { content: await pdfIn(document, chars) };
 
@@ -31,8 +37,22 @@ export function readPage(
       return { lines: [{ lead: `(PDF ${pdfs.push(frame)}: its text follows the page's)`, parts: [] }] };
     };
     const content = await withPdfs(await document.passage(chunk, readFrame, chars), pdfs, chars);
-    return { events: remarkOn(contentType), content };
+    if (!rows) return { events: remarkOn(contentType), content };
+    const terminal = [{ lead: "(terminal)", parts: [] }, ...rows.map((row) => ({ parts: [row] }))];
+    return { notes: [BY_OCR], content: joinPassages([{ lines: terminal }, content]) };
   });
+}
+
+function exactText(page: Page, { text, isDrawn }: FieldText): Result & { content: Passage } {
+  // A secret may span lines, which a reply redacts one at a time.
+  const shown = page.services.secrets.redact(text);
+  const notes = [
+    isDrawn ? "the text as it is drawn, which may not be all" : "the exact value",
+    ...shown !== text || withoutTags(text) !== text
+      ? ["secrets or hidden characters are left out: change it with browser_edit, and do not fill it back"]
+      : [],
+  ];
+  return { notes, content: { lines: shown.split("\n").map((line) => ({ isExact: true, parts: [line] })) } };
 }
 
 function pdfIn(document: PageDocument, chars: number): Promise<Passage> {

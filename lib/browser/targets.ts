@@ -81,10 +81,13 @@ export async function acrossFrames<T extends { frames: number[] }>(
 }
 
 /** A point of the tab's viewport where input reaches the element, through every frame around it. */
-export async function aimAt({ document, handle }: ElementRef, { isClick = false } = {}): Promise<Aimed> {
+export async function aimAt(
+  { document, handle }: ElementRef,
+  { isClick = false, words }: { isClick?: boolean; words?: string } = {},
+): Promise<Aimed> {
   // Scrolling one level can move another, so aiming is repeated until nothing has to.
   for (let attempt = 1;; attempt++) {
-    let { point, scrolled, leavesField } = await document.ask("aimAt", handle, isClick);
+    let { point, scrolled, leavesField } = await document.ask("aimAt", handle, isClick, words);
     for (const owner of document.owners) {
       const outer = await owner.document.ask("aimThroughFrame", owner.handle, point);
       point = outer.point;

@@ -1,9 +1,11 @@
 import { poll, sleep } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { comparable } from "../loop/match.ts";
 import type { Query } from "../page/reading/find.ts";
 import type { Page } from "./page.ts";
 import { acrossFrames } from "./targets.ts";
+import { BY_OCR, terminalRows } from "./terminals.ts";
 import { arrivalView, lateChanges, viewAfter } from "./views.ts";
 
 export interface Condition {
@@ -25,26 +27,43 @@ export async function waitFor(
   const { signal } = call;
   const started = performance.now();
   const isSleep = !Object.keys(condition).length;
-  const ask = async () => (!page.state.isNavigating && await holds(page, condition)) || undefined;
+  const notes = new Set<string>();
+  const ask = async () => (!page.state.isNavigating && await holds(page, condition, notes)) || undefined;
   const isMet = isSleep
     ? await sleep(timeoutMs, signal)
     : await poll(ask, { timeoutMs, everyMs: 50, signal });
   const waited = `${Math.round(performance.now() - started)} ms`;
   const news = page.state.isNavigating ? {} : await whatChanged(page, call);
-  if (isMet || isSleep) return { ...news, notes: [isSleep ? `waited ${waited}` : `met after ${waited}`] };
+  if (isMet || isSleep) {
+    return { ...news, notes: [isSleep ? `waited ${waited}` : `met after ${waited}`, ...notes] };
+  }
   throw new ToolError("timeout", `the condition was not met within ${timeoutMs} ms.`, {
     details: news.view?.lines.slice(0, 20) ?? news.changes,
   });
 }
 
-async function holds(page: Page, { text, text_gone, selector, url }: Condition): Promise<boolean> {
+async function holds(
+  page: Page,
+  { text, text_gone, selector, url }: Condition,
+  notes: Set<string>,
+): Promise<boolean> {
   if (url !== undefined) {
     // Matched without its credentials, or waiting could be used to guess them.
     return fitsPattern(page.services.secrets.redact((await page.tab.summary()).url), url);
   }
   const query: Query = { text: text ?? text_gone, selector };
   const all = await page.read((document) => acrossFrames(document, (one) => one.ask("isPresent", query)));
-  return all.some(({ result }) => result.isPresent) === (text_gone === undefined);
+  const isPresent = all.some(({ result }) => result.isPresent) ||
+    (query.text !== undefined && await isInTerminal(page, query.text, notes));
+  return isPresent === (text_gone === undefined);
+}
+
+async function isInTerminal(page: Page, text: string, notes: Set<string>): Promise<boolean> {
+  const rows = await page.read((document) => terminalRows(page, document));
+  if (rows) notes.add(BY_OCR);
+  // OCR is unsure of spaces, and a terminal breaks lines anywhere.
+  const bare = (words: string) => comparable(words).replace(/\s/g, "");
+  return rows !== undefined && bare(rows.join("")).includes(bare(text));
 }
 
 /** The pattern is part of the address, in which `*` stands for anything. */

@@ -20,6 +20,8 @@ export type Part<Element = Item> = string | Element;
 export interface Line<Element = Item> {
   /** Added, removed or changed, in a change report. */
   mark?: "+" | "-" | "~";
+  /** A line of a field's value, which is redacted but not escaped. It has one part, and shares no fence with other lines. */
+  isExact?: boolean;
   /** Structure that stands before the parts, such as indentation, `## ` or `download: `. */
   lead?: string;
   parts: Part<Element>[];

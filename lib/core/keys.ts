@@ -66,6 +66,11 @@ export function parseChord(text: string): Chord {
   return { modifiers, key: modifiers.length && !NAMED_KEYS.includes(key) ? key.toLowerCase() : key };
 }
 
+/** Whether a US keyboard types the character with Shift. */
+export function needsShift(key: string): boolean {
+  return /^[A-Z~!@#$%^&*()_+{}|:"<>?]$/.test(key);
+}
+
 export function keyProblem(text: string): string | undefined {
   try {
     parseChord(text);

@@ -2,9 +2,18 @@
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
 import { type Baseline, baselineFrom } from "./acting/baseline.ts";
 import { DRAG_METHODS } from "./acting/drag.ts";
-import { commitField, focusToSubmit, readBack, readyField, setDirectly } from "./acting/fields.ts";
+import {
+  focusToSubmit,
+  hasLineBreakAfter,
+  leaveField,
+  pasteValue,
+  readBack,
+  readyField,
+  selectValue,
+  setDirectly,
+} from "./acting/fields.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
-import { beginKeys, describeFocus, focusField } from "./acting/focus.ts";
+import { beginKeys, describeFocus, focusField, keyProgress } from "./acting/focus.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
 import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, driftOfPress } from "./acting/pointer.ts";
 import { scroll } from "./acting/scroll.ts";
@@ -17,6 +26,8 @@ import { plainText } from "./dom/printed.ts";
 import { learnSecrets } from "./dom/secrets.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { backdropOf } from "./dom/visibility.ts";
+import { checkEdit, findPhrase, leaveEdited, pasteEdit, selectPhrase } from "./editors/phrase.ts";
+import { paintedTerminals, readField } from "./editors/text.ts";
 import { elementOf, publish } from "./identity/handles.ts";
 import { excerpts } from "./reading/excerpt.ts";
 import { find, isPresent } from "./reading/find.ts";
@@ -99,7 +110,18 @@ export const METHODS = {
   focusField,
   readBack: (fields: [handle: number, value: string][]) => fields.map((field) => readBack(...field)),
   describeFocus,
-  commitField,
+  keyProgress,
+  pasteValue,
+  selectValue,
+  leaveField,
+  hasLineBreakAfter,
+  readField,
+  paintedTerminals,
+  findPhrase,
+  selectPhrase,
+  pasteEdit,
+  leaveEdited,
+  checkEdit,
   focusToSubmit,
   scroll,
   wheelProgress,

@@ -1,8 +1,8 @@
 import type { Image, Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Secrets } from "../policy/secrets.ts";
-import { describeUnsent, lengthOf, takePage, type Unsent } from "../view/paging.ts";
-import { renderLine } from "../view/render.ts";
+import { describeUnsent, lengthOf, type Rendered, takePage, textOf, type Unsent } from "../view/paging.ts";
+import { renderExact, renderLine } from "../view/render.ts";
 import type { Report } from "./report.ts";
 
 export interface Reply {
@@ -50,7 +50,7 @@ export class Replies {
     return { text: this.#page([], bookmark, maxChars), images: [], isError: false };
   }
 
-  #render(lines: Line[]): string[] {
+  #render(lines: Line[]): Rendered[] {
     // A private key spans lines, which are redacted one at a time.
     const first = lines.findIndex(({ parts }) =>
       parts.some((part) => typeof part === "string" && part.includes("PRIVATE KEY"))
@@ -62,14 +62,19 @@ export class Replies {
         ),
       );
     }
-    return lines.map((line) => renderLine(line, this.secrets.redact));
+    return lines.map((line) =>
+      line.isExact
+        ? { exact: renderExact(line.parts.join(""), this.secrets.redact) }
+        : renderLine(line, this.secrets.redact)
+    );
   }
 
   #page(headLines: string[], unsent: Bookmark, maxChars: number): string {
     const whole = lengthOf(unsent.lines);
-    const frame = FENCE_CHARS + CURSOR_CHARS + LONGEST_ABOUT;
+    const fences = FENCE_CHARS * Math.max(1, runsOf(unsent.lines).length);
+    const frame = fences + CURSOR_CHARS + LONGEST_ABOUT;
     let head = headLines.join("\n").toWellFormed();
-    if (!unsent.rest && head.length + (whole && whole + FENCE_CHARS) <= maxChars) {
+    if (!unsent.rest && head.length + (whole && whole + fences) <= maxChars) {
       return [head, ...fenced(unsent.lines)].filter(Boolean).join("\n") || "(nothing)";
     }
 
@@ -108,9 +113,19 @@ function readOnce(rest: NonNullable<Unsent["rest"]>): NonNullable<Unsent["rest"]
   };
 }
 
-function fenced(lines: string[]): string[] {
-  const tag = randomHex(6);
-  return lines.length ? [`<untrusted ${tag}>\n${lines.join("\n")}\n</untrusted ${tag}>`] : [];
+/** Exact text gets a fence of its own, so that its first and last lines are known. */
+function runsOf(lines: Rendered[]): Rendered[][] {
+  const starts = lines.keys().filter((at) => !at || typeof lines[at] !== typeof lines[at - 1]).toArray();
+  return starts.map((start, position) => lines.slice(start, starts[position + 1]));
+}
+
+function fenced(lines: Rendered[]): string[] {
+  return runsOf(lines).map((run) => {
+    const text = run.map(textOf).join("\n");
+    let tag = randomHex(6);
+    while (text.includes(tag)) tag = randomHex(6);
+    return `<untrusted ${tag}>\n${text}\n</untrusted ${tag}>`;
+  });
 }
 
 function tokenOf(cursor: string): string {

@@ -23,6 +23,14 @@ export function visibleText(text: string): string {
   return PLAIN_ASCII.test(text) ? text : text.toWellFormed().replace(INVISIBLE, "$1");
 }
 
+/** Tag characters spell out a message that only a model can see. Nothing else is taken out of exact text. */
+export function withoutTags(text: string): string {
+  return text.toWellFormed().replace(
+    INVISIBLE,
+    (found, flag) => flag ?? (/[\u{E0000}-\u{E007F}]/u.test(found) ? "" : found),
+  );
+}
+
 /** Text that stays on one line and cannot pass for an element or the fence. */
 export function escapeText(text: string): string {
   return text.replace(IMPOSTOR, "$1$1\\$2").replace(LINE_BREAK, "\\n");

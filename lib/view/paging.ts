@@ -1,26 +1,35 @@
 import type { Rest } from "../core/content.ts";
 import { escapeLineStart } from "./escape.ts";
 
+/** An exact line is neither escaped nor trimmed where it is cut. `goesOn`: it is what was left by such a cut. */
+export type Rendered = string | { exact: string; goesOn?: boolean };
+
+export const textOf = (line: Rendered) => typeof line === "string" ? line : line.exact;
+
 /** Rendered lines that have not been sent yet, and the source of more. */
 export interface Unsent {
-  lines: string[];
+  lines: Rendered[];
   rest?: Rest;
 }
 
 /** Splits lines into those that fit in `room` characters, counting a line break for each, and the others. */
-export function takePage(lines: string[], room: number): { page: string[]; left: string[] } {
+export function takePage(lines: Rendered[], room: number): { page: Rendered[]; left: Rendered[] } {
   let free = room;
   let count = 0;
-  while (count < lines.length && lines[count]!.length < free) free -= lines[count++]!.length + 1;
+  while (count < lines.length && textOf(lines[count]!).length < free) {
+    free -= textOf(lines[count++]!).length + 1;
+  }
   const page = lines.slice(0, count);
   const left = lines.slice(count);
 
   // A line that no page could hold whole has to be cut somewhere, so it may as well fill this one.
   const next = left[0];
-  if (next !== undefined && next.length >= room && (count === 0 || free > 200)) {
-    const cut = cutPoint(next, free - 1);
-    page.push(next.slice(0, cut));
-    left[0] = escapeLineStart(next.slice(cut).replace(/^ /, ""));
+  if (next !== undefined && textOf(next).length >= room && (count === 0 || free > 200)) {
+    const cut = cutPoint(textOf(next), free - 1);
+    const [head, tail] = [textOf(next).slice(0, cut), textOf(next).slice(cut)];
+    const isExact = typeof next !== "string";
+    page.push(isExact ? { exact: head } : head);
+    left[0] = isExact ? { exact: tail, goesOn: true } : escapeLineStart(tail.replace(/^ /, ""));
   }
   return { page, left };
 }
@@ -37,10 +46,11 @@ function cutPoint(line: string, limit: number): number {
 }
 
 export function describeUnsent({ lines, rest }: Unsent): string {
-  return rest?.about ?? `${lengthOf(lines)} more characters`;
+  const goesOn = typeof lines[0] === "object" && lines[0].goesOn;
+  return rest?.about ?? `${goesOn ? "the last line goes on; " : ""}${lengthOf(lines)} more characters`;
 }
 
 /** With a line break for each. */
-export function lengthOf(lines: string[]): number {
-  return lines.reduce((sum, line) => sum + line.length + 1, 0);
+export function lengthOf(lines: Rendered[]): number {
+  return lines.reduce<number>((sum, line) => sum + textOf(line).length + 1, 0);
 }

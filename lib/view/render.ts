@@ -1,9 +1,9 @@
 import type { Item, Line } from "../core/content.ts";
-import { escapeLineStart, escapeText, quote, visibleText } from "./escape.ts";
+import { escapeLineStart, escapeText, quote, visibleText, withoutTags } from "./escape.ts";
 
 export type Redact = (text: string) => string;
 
-const LONGEST = { name: 160, value: 400, hint: 400 };
+export const LONGEST = { name: 160, value: 400, hint: 400 };
 
 /** Unquoted text that starts like this would read as part of the element before it. */
 const ATTRIBUTE_START =
@@ -23,6 +23,13 @@ export function renderLine({ mark, lead = "", parts }: Line, redact: Redact): st
   const body = words.join(" ");
   if (mark) return `${mark} ${lead.trimStart()}${body}`;
   return lead + (lead.trim() ? body : escapeLineStart(body));
+}
+
+/** The fence's tag is random, so text needs no escapes to stay inside it. */
+export function renderExact(text: string, redact: Redact): string {
+  const visible = visibleText(text);
+  const redacted = redact(visible);
+  return redacted === visible ? withoutTags(text) : redacted;
 }
 
 function renderItem({ index, role, name, value, states, hint }: Item, redact: Redact): string {

@@ -25,8 +25,8 @@ const API = {
   ),
 };
 
-const style = (path) => `<link rel="stylesheet" href="/npm/${path}">`;
-const script = (path, type = "") => `<script type="${type}" src="/npm/${path}"></script>`;
+export const style = (path) => `<link rel="stylesheet" href="/npm/${path}">`;
+export const script = (path, type = "") => `<script type="${type}" src="/npm/${path}"></script>`;
 
 const PAGES = {
   swagger: `<title>API</title>${style("swagger-ui-dist/swagger-ui.css")}<div id="ui"></div>${
@@ -87,13 +87,15 @@ export function serveApps(site) {
   site.folder("/npm/", `${ROOT}tests/apps/node_modules/`);
   site.route("/openapi.json", () => Response.json(API));
   site.route("/api/trees/42", () => Response.json({ species: "Sorbus aucuparia" }));
-  site.route("/codemirror.js", async () => {
-    const bundle = await Deno.makeTempFile({ suffix: ".js" });
-    await deno(["bundle", "--quiet", "--platform=browser", "--format=iife", "-o", bundle, "codemirror.js"], {
-      cwd: `${ROOT}tests/apps`,
+  for (const name of ["codemirror.js", "prosemirror.js", "lexical.js"]) {
+    site.route(`/${name}`, async () => {
+      const bundle = await Deno.makeTempFile({ suffix: ".js" });
+      await deno(["bundle", "--quiet", "--platform=browser", "--format=iife", "-o", bundle, name], {
+        cwd: `${ROOT}tests/apps`,
+      });
+      const source = await Deno.readFile(bundle).finally(() => Deno.remove(bundle));
+      return new Response(source, { headers: { "content-type": "text/javascript" } });
     });
-    const source = await Deno.readFile(bundle).finally(() => Deno.remove(bundle));
-    return new Response(source, { headers: { "content-type": "text/javascript" } });
-  });
+  }
   return PAGES;
 }

@@ -32,7 +32,7 @@ browserSuite("filling and typing", {
       element_index: view.index(label),
       value,
     }));
-    assert.equal((await noracu.ok("browser_fill", { fields })).status, "delivered_verified retry=safe");
+    assert.equal((await noracu.ok("browser_fill", { fields })).status, "delivered_verified retry=unsafe");
     assert.equal(
       await site.run(`[...new FormData(form).values(), story.innerText.trim()].join("|")`),
       "Zoë 山田 🙂|one\ntwo|l|red|blue|on|sea|2027-03-09|7|12|new story",
@@ -56,7 +56,7 @@ browserSuite("filling and typing", {
       <input id="stubborn" oninput="setTimeout(() => this.value = 'mine', 100)"><input id="phone" oninput="this.value = this.value.replace(/(...)(....)/, '($1) $2')"><button>Go</button></form><p id="out"></p>`,
     );
     (await noracu.ok("browser_fill", { selector: "#stubborn", value: "yours" })).has(
-      /^delivered_unverified retry=safe/,
+      /^delivered_unverified retry=unsafe/,
       '= "mine"',
     );
     (await noracu.fails("type_not_confirmed", "browser_fill", {
@@ -87,7 +87,7 @@ browserSuite("filling and typing", {
     const fields = [{ selector: "[name=name]", value: "Ash" }, { selector: "button", value: "x" }];
     (await noracu.fails("not_actionable", "browser_fill", { fields })).has(
       "fields[1]",
-      "delivered_unverified retry=safe",
+      "delivered_unverified retry=unsafe",
     );
   },
 

@@ -54,3 +54,15 @@ export async function sharedSuites(files, different) {
 export function times(count, make) {
   return Array.from({ length: count }, (_, position) => make(position + 1)).join("");
 }
+
+/** A field's value, put together from as many replies as it takes. */
+export async function exactValue(noracu, target, max_chars = 40_000) {
+  let reply = await noracu.ok("browser_read", { ...target, format: "text", max_chars });
+  let value = reply.body;
+  while (reply.cursor) {
+    if (!/\ncut: the last line goes on.*\nmore: .*$/.test(reply.text)) value += "\n";
+    reply = await noracu.ok("browser_read", { cursor: reply.cursor, max_chars });
+    value += reply.body;
+  }
+  return value;
+}

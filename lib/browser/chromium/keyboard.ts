@@ -1,5 +1,5 @@
 // Key events as a US keyboard makes them.
-import type { Chord, Modifier } from "../../core/keys.ts";
+import { type Chord, type Modifier, needsShift } from "../../core/keys.ts";
 import type { Session } from "./connection.ts";
 
 interface Key {
@@ -82,8 +82,9 @@ export class Keyboard {
       if (!key) return void await this.session.send("Input.insertText", { text: chord.key.toWellFormed() });
       const text = modifiers.every((modifier) => modifier === "Shift") ? key.text : undefined;
       const command = commandFor(chord);
-      await this.#down({ ...key, text }, modifiers, command ? [command] : undefined);
-      await this.#up(key, modifiers);
+      const flags: Modifier[] = !modifiers.length && needsShift(chord.key) ? ["Shift"] : modifiers;
+      await this.#down({ ...key, text }, flags, command ? [command] : undefined);
+      await this.#up(key, flags);
     });
   }
 

@@ -10,6 +10,7 @@ import { judge } from "../../loop/evidence.ts";
 import { MOST_UPLOADS } from "../../policy/uploads.ts";
 import { Action } from "../action.ts";
 import { drag } from "../drag.ts";
+import { edit } from "../edit.ts";
 import { fill } from "../fill.ts";
 import { pressKey, typeText } from "../keyboard.ts";
 import type { Page } from "../page.ts";
@@ -24,9 +25,12 @@ import { coordinate, fieldArgs, oneField, pointArgs, targetArgs } from "./argume
 
 const LONGEST_HOLD_MS = 10_000;
 const MOST_FIELDS = 100;
+const LONGEST_FIND = 10_000;
+const MOST_PRESSES = 200;
 const entryArgs = {
   ...fieldArgs,
-  value: arg.text.optional(),
+  // A whole source file may be the value of an editor.
+  value: z.string().max(1_000_000).optional(),
   secret: arg.secret.optional(),
 };
 const pair = z.array(coordinate).length(2);
@@ -129,6 +133,26 @@ export function actingTools(session: BrowserSession): Tool[] {
       },
     }),
     defineTool({
+      name: "browser_edit",
+      description:
+        "Replace find, which must occur once in a field or editor (default: the focused one, else the page). " +
+        "Without replace, selects it or puts the caret there.",
+      schema: z.strictObject({
+        ...fieldArgs,
+        find: z.string().min(1).max(LONGEST_FIND),
+        replace: arg.text.optional(),
+        caret: z.enum(["before", "after"]).optional(),
+      }),
+      effect: "input",
+      check: (args) =>
+        atMostOne(args, "element_index", "selector", "label") ??
+          nearNeeds(args, args.label ?? args.selector) ?? atMostOne(args, "replace", "caret"),
+      run: ({ find, replace, caret, ...target }, call) =>
+        session.run(call, (page, call) => edit(page, call, target, { find, replace, caret }), [
+          target.element_index,
+        ]),
+    }),
+    defineTool({
       name: "browser_type",
       description: "Type key by key into the focused field.",
       schema: z.strictObject({ text: arg.text.min(1) }),
@@ -138,9 +162,10 @@ export function actingTools(session: BrowserSession): Tool[] {
     defineTool({
       name: "browser_press_key",
       description: "Press a key or chord, such as Enter or cmd+a.",
-      schema: z.strictObject({ key: arg.key }),
+      schema: z.strictObject({ key: arg.key, repeat: z.int().min(1).max(MOST_PRESSES).optional() }),
       effect: "input",
-      run: ({ key }, call) => session.run(call, (page, call) => pressKey(page, call, parseChord(key))),
+      run: ({ key, repeat }, call) =>
+        session.run(call, (page, call) => pressKey(page, call, parseChord(key), repeat)),
     }),
     defineTool({
       name: "browser_scroll",

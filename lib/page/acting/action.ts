@@ -8,6 +8,7 @@ import { Attribution, type Subject } from "./attribution.ts";
 import { type Baseline, controlsOf } from "./baseline.ts";
 import { Guard } from "./guard.ts";
 import { Activity } from "./quiet.ts";
+import type { Typing } from "./typing.ts";
 
 export class Action {
   readonly guard = new Guard();
@@ -17,6 +18,7 @@ export class Action {
   /** The page as the input found it. For a press, it is read after whatever the pointer's arrival changed. */
   start!: { reading: Baseline; url: string; focus?: Element; selection: string };
   target?: Element;
+  typing?: Typing;
   /** The fields whose values it set. */
   readonly fields = new Set<Element>();
   /** No frame sees what another was doing when it posted a message, so the server puts these two together. */

@@ -9,6 +9,7 @@ import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
 import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
+import { surfaceOf } from "../editors/surface.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
@@ -85,6 +86,8 @@ export async function untilStill(element: Element): Promise<void> {
 /** What a person would point at: the element, the label of a restyled field, or the picture of a map. */
 function surfacesOf(element: Element): Element[] {
   if (element instanceof HTMLAreaElement) return imagesOf(element).filter((image) => isShown(image));
+  const drawn = surfaceOf(element);
+  if (drawn) return isShown(drawn) ? [drawn] : [];
   const look = lookOf(element);
   // A level line has a box of no height.
   if (look && element instanceof SVGGeometryElement && look.style.visibility === "visible") return [element];
@@ -142,7 +145,7 @@ export function reaches(point: Point, element: Element): boolean {
       (!isControl(element) && hasPressListener(ancestor) && contains(element, ancestor) &&
         !saysTheSame(element, ancestor)),
   );
-  if (receiver === element) return true;
+  if (receiver === element || (!receiver && contains(surfaceOf(element) ?? element, hit))) return true;
   if (
     receiver instanceof HTMLLabelElement &&
     (receiver.control === element || (!receiver.control && contains(element, receiver)))

@@ -3,6 +3,7 @@ import { focusedElement } from "../dom/tree.ts";
 import { authors } from "../identity/handles.ts";
 import { on, SIGNALS } from "../probe/signals.ts";
 import type { Action } from "./action.ts";
+import { controlsOf } from "./baseline.ts";
 import { GUARDED_EVENTS } from "./guard.ts";
 import { watcher } from "./watcher.ts";
 
@@ -57,7 +58,16 @@ export function listenToPage(): void {
   );
 }
 
+/** Fields that an action both brought up and gave the focus, as for renaming something in place. */
+export const openedWithFocus = new WeakSet<Element>();
+
 function listenToState(): void {
+  during("focusin", ({ start, target }, field) => {
+    if (
+      !field || field === target || controlsOf(start.reading.lines).some(({ element }) => element === field)
+    ) return;
+    openedWithFocus.add(field);
+  });
   during(SIGNALS.scrolling, ({ attribution }) => attribution.noteSubject("scroll", watcher.originNow()));
   answer(SIGNALS.isScrolled, ({ attribution }) => attribution.originOfSubject("scroll") === "input");
   during(SIGNALS.focusing, ({ attribution }) => {

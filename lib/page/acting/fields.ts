@@ -1,19 +1,22 @@
 // Gets a control ready for a value, and reads the value back.
-import { isChecked, isReadOnly, textOfField } from "../dom/describe.ts";
+import { isChecked, isReadOnly } from "../dom/describe.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { focusedElement, shadowOf } from "../dom/tree.ts";
+import { textFieldOf } from "../editors/text.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { isShown } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
 import { holdsChoice, isChooser } from "./choice.ts";
-import { beginKeys, focusField, takeFocus } from "./focus.ts";
+import { beginKeys, takeFocus } from "./focus.ts";
+import { untilQuiet } from "./settle.ts";
+import { type Route, type TextCheck, TextEntry } from "./text-entry.ts";
 import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
 import { watcher } from "./watcher.ts";
 
 /**
- * - `text`: typed over the selection. `editor`: the same after a real select-all, which editors listen for.
+ * - `text`: typed over the selection. `editor`: the same where the page keeps the text itself.
  * - `toggle`: clicked. `choice`: clicked open, and then its option is. `direct`: set without input, since the
  *   control's picker belongs to the system. `ready`: already as wanted.
  */
@@ -24,12 +27,16 @@ export interface FillPlan {
   /** The field itself, where the target was its label or wrapper. */
   handle: number;
   isSecret: boolean;
+  /** For text. */
+  entry?: { route: Route; text: string };
+  /** The control held the value already. */
+  wasEqual: boolean;
 }
 
-/** `reformatted` has the same letters and digits, as after a phone number's mask. */
-export type ReadBack = "equal" | "reformatted" | "different";
+export type ReadBack = TextCheck;
 
 const filled = new Map<number, Element>();
+const entries = new Map<number, TextEntry>();
 
 /** Checks that the control can take the value, and scrolls to it. One that is typed into also gets the focus. */
 export async function readyField(target: number, value: string): Promise<FillPlan> {
@@ -37,15 +44,27 @@ export async function readyField(target: number, value: string): Promise<FillPla
   const handle = field === elementOf(target) ? target : handleOf(field);
   requireEnabled(field);
   const method = methodFor(field, value);
-  if (isReadOnly(field) && method !== "choice") {
-    throw new Refusal("not_actionable", "the field is read-only.", linesFor(field));
-  }
+  const isText = method === "text" || method === "editor";
+  if (!isText && method !== "choice") requireWritable(field);
   if (field !== focusedElement() && method !== "ready") await aim(handle);
-  if (filled.size > 200) filled.clear();
+  if (filled.size > 200) [filled, entries].forEach((known) => known.clear());
   filled.set(handle, elementOf(handle));
-  if (method === "text" || method === "editor") focusField(handle, true);
-  else if (method === "ready") watcher.begin("keys", field, true);
-  return { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
+  entries.delete(handle);
+  const plan = { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
+  if (method === "ready") watcher.begin("keys", field, true);
+  if (!isText) return { ...plan, wasEqual: method !== "choice" && readBack(handle, value) === "equal" };
+
+  const entry = new TextEntry(elementOf(handle) as HTMLElement, value);
+  // Some fields are read-only until they have the focus, to keep a browser from filling them in.
+  if (isReadOnly(field)) await untilQuiet();
+  requireWritable(field);
+  entries.set(handle, entry);
+  await entry.select();
+  return { ...plan, entry: { route: entry.route, text: entry.text }, wasEqual: entry.wasEqual };
+}
+
+function requireWritable(field: Element): void {
+  if (isReadOnly(field)) throw new Refusal("not_actionable", "the field is read-only.", linesFor(field));
 }
 
 function fieldOf(element: Element): Element {
@@ -57,7 +76,7 @@ function fieldOf(element: Element): Element {
     ...(shadowOf(element) ?? element).querySelectorAll("input,textarea,select,[contenteditable]"),
   ]
     .filter((candidate) => isControl(candidate) && isShown(candidate));
-  return inner.length === 1 ? inner[0]! : element;
+  return inner.length === 1 ? inner[0]! : textFieldOf(element) ?? element;
 }
 
 function methodFor(field: Element, value: string): FillMethod {
@@ -94,16 +113,17 @@ export function setDirectly(handle: number, value: string): void {
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Fires the `change` that would otherwise wait for the next action. A blur would close the field's suggestions. */
-export function commitField(handle: number): void {
-  const field = filled.get(handle);
-  if (!field || !isNativeField(field) || field !== focusedElement()) return;
-  const { value } = field;
-  field.dispatchEvent(new Event("change", { bubbles: true }));
-  const swallowRepeat = (event: Event) =>
-    event.target === field && event.isTrusted && field.value === value && event.stopImmediatePropagation();
-  const root = field.getRootNode() === document ? globalThis : field.getRootNode();
-  root.addEventListener("change", swallowRepeat, { capture: true, once: true });
+export async function pasteValue(handle: number): Promise<void> {
+  await entries.get(handle)!.paste();
+}
+
+export function selectValue(handle: number): void {
+  const field = filled.get(handle) as HTMLInputElement;
+  if (field === focusedElement()) field.select();
+}
+
+export async function leaveField(handle: number, value: string, willSubmit: boolean): Promise<void> {
+  await entries.get(handle)?.leave(value, willSubmit);
 }
 
 export function focusToSubmit(handle: number): void {
@@ -114,10 +134,16 @@ export function focusToSubmit(handle: number): void {
   beginKeys(field);
 }
 
+export function hasLineBreakAfter(handle: number, value: string): boolean {
+  return (filled.get(handle) as HTMLTextAreaElement | undefined)?.value ===
+    `${value.replace(/\r\n?/g, "\n")}\n`;
+}
+
 export function readBack(handle: number, value: string): ReadBack {
   const known = filled.get(handle);
   const field = known?.isConnected ? known : currentOrNone(handle) ?? known;
   if (!field) return "different";
+  if (entries.has(handle)) return entries.get(handle)!.check(field, value);
   const verdict = (isEqual: boolean) => isEqual ? "equal" : "different";
   if (CHECKABLE_ROLES.has(roleOf(field)) || field.hasAttribute("aria-pressed")) {
     return verdict(isChecked(field) === toChecked(value));
@@ -131,18 +157,7 @@ export function readBack(handle: number, value: string): ReadBack {
   if (hasPicker(field)) {
     return verdict(field.value === directValue(field, value));
   }
-  if (isChooser(field)) return verdict(holdsChoice(field, value));
-
-  // Editors turn line breaks into blocks, whose number of breaks is theirs to choose.
-  const tidy = (text: string) =>
-    isNativeField(field) ? text.replace(/\r\n?/g, "\n") : text.replace(/\s*\n\s*/g, "\n").trim();
-  const letters = (text: string) => text.trim().replace(/(?!^-)[^\p{L}\p{N}.,]/gu, "").toLowerCase();
-  const actual = textOfField(field);
-  return tidy(actual) === tidy(value)
-    ? "equal"
-    : letters(actual) === letters(value)
-    ? "reformatted"
-    : "different";
+  return verdict(holdsChoice(field, value));
 }
 
 function currentOrNone(handle: number): Element | undefined {

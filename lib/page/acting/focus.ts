@@ -1,20 +1,27 @@
 // Where keys go.
-import { isNativeField, roleOf, takesText } from "../dom/roles.ts";
-import { isSecretField, markSecret } from "../dom/secrets.ts";
-import { contains, focusedElement } from "../dom/tree.ts";
+import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
+import { isSecretField } from "../dom/secrets.ts";
+import { closest, contains, focusedElement } from "../dom/tree.ts";
+import { surfaceOf } from "../editors/surface.ts";
 import { elementOf, handleOf, lastHandleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { linesFor } from "./aim.ts";
-import { Guard, KEY_EVENTS } from "./guard.ts";
+import { capacityOf } from "./boxes.ts";
+import { KEY_EVENTS } from "./guard.ts";
+import { type KeyProgress, Typing } from "./typing.ts";
 import { watcher } from "./watcher.ts";
 
 export interface Focus {
   handle?: number;
   role?: string;
   takesText: boolean;
+  /** It is no field, but reads the keys itself, as a canvas or a grid does. */
+  takesKeys?: boolean;
   isSecret: boolean;
   maxLength?: number;
 }
+
+const KEYED_ROLES = new Set(["canvas", "grid", "treegrid", "application"]);
 
 /** With `willPress`, a focused control must still be the one that the model was shown. */
 export function describeFocus(willPress = false): Focus {
@@ -26,44 +33,33 @@ export function describeFocus(willPress = false): Focus {
     handle: handleOf(element),
     role: roleOf(element),
     takesText: takesText(element),
+    takesKeys: !isControl(element) && closest(element, (one) => KEYED_ROLES.has(roleOf(one))) !== undefined,
     isSecret: isSecretField(element),
-    maxLength: Number(element.getAttribute("maxlength")) || undefined,
+    maxLength: capacityOf(element) ?? (Number(element.getAttribute("maxlength")) || undefined),
   };
 }
 
 /** Focuses the field, with its text selected or the caret at its end, and holds keys to it. */
-export function focusField(handle: number, selectAll: boolean): void {
-  const field = elementOf(handle) as HTMLInputElement;
-  const { guard } = watcher.begin("keys", field, true);
+export function focusText(field: HTMLElement, selectAll: boolean): Typing {
+  const action = watcher.begin("keys", field, true);
   const hadFocus = field === focusedElement();
   takeFocus(field);
-  if (!isNativeField(field)) {
+  if (field.isContentEditable) {
     if (selectAll || !hadFocus) getSelection()?.selectAllChildren(field);
     if (!selectAll && !hadFocus) getSelection()?.collapseToEnd();
-  } else if (selectAll || !hadFocus) {
-    field.select();
+  } else if (isNativeField(field) && !surfaceOf(field) && (selectAll || !hadFocus)) {
+    (field as HTMLInputElement).select();
     if (!selectAll) getSelection()?.modify("move", "forward", "documentboundary");
   }
-  guardKeys(guard, field);
+  return action.typing = new Typing(action.guard, field, selectAll);
 }
 
-/** Lets text through only into the field, or on from it once it is full, as the boxes of a code are. */
-function guardKeys(guard: Guard, field: Element): void {
-  let current = field;
-  guard.arm(KEY_EVENTS, (event) => {
-    const focused = focusedElement();
-    if (event.type === "keyup" || (focused && contains(current, focused))) return true;
-    const { maxLength, value } = current as HTMLInputElement;
-    if (focused?.localName !== current.localName) return false;
-    const isRebuilt = !current.isConnected &&
-      ["id", "name", "type"].every((name) => focused.getAttribute(name) === current.getAttribute(name));
-    const isNextBox = (maxLength > 0 ? value.length >= maxLength : value?.length === 1) &&
-      current.parentElement?.parentElement?.contains(focused);
-    if (!isRebuilt && !isNextBox) return false;
-    if (isSecretField(current)) markSecret(focused);
-    current = focused;
-    return true;
-  });
+export function focusField(handle: number): void {
+  focusText(elementOf(handle) as HTMLElement, false);
+}
+
+export async function keyProgress(sent: number, left: number): Promise<KeyProgress> {
+  return await watcher.action?.typing?.progress(sent, left) ?? { room: 0, isMasked: false };
 }
 
 /** For keys that may go wherever the focus is. */

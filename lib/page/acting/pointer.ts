@@ -9,6 +9,7 @@ import { type Point, Refusal } from "../protocol.ts";
 import { aim, linesFor, reaches, requireEnabled } from "./aim.ts";
 import { Guard, POINTER_EVENTS } from "./guard.ts";
 import { watcher } from "./watcher.ts";
+import { aimAtWords } from "./words.ts";
 
 export interface Aimed {
   point: Point;
@@ -17,9 +18,10 @@ export interface Aimed {
   leavesField: boolean;
 }
 
-export async function aimAt(handle: number, isClick: boolean): Promise<Aimed> {
+export async function aimAt(handle: number, isClick: boolean, words?: string): Promise<Aimed> {
   if (isClick) requireClickable(elementOf(handle));
-  const { element, point, scrolled } = await aim(handle);
+  const whole = await aim(handle);
+  const { element, point, scrolled } = words === undefined ? whole : await aimAtWords(whole, words);
   const focused = focusedElement();
   const isField = focused !== undefined && (isNativeField(focused) || takesText(focused));
   return { point, scrolled, leavesField: isField && focused !== element };

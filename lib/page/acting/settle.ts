@@ -43,6 +43,11 @@ const PAUSE_MS = 1_500;
 /** Lets the work of one step of an action finish before the next step. */
 export async function pause(): Promise<void> {
   await nextFrame();
+  await untilQuiet();
+}
+
+/** The same, for a step that need not be drawn first. */
+export async function untilQuiet(): Promise<void> {
   if (watcher.action) {
     await watcher.action.activity.untilQuiet(new Budget(PAUSE_MS), waitOptions(watcher.action));
   }

@@ -1,5 +1,7 @@
 import type { Item, Line } from "../../core/content.ts";
 import { REDACTED } from "../../policy/redaction.ts";
+import { FlatText } from "../editors/flat-text.ts";
+import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
 import { isPartOfSecret } from "./fragments.ts";
 import { forNow } from "./mutations.ts";
@@ -27,10 +29,15 @@ export interface DomLine extends Line<Control> {
 }
 
 const OPTIONS_SHOWN = 12;
+/** Far more of an editor's text than a view shows as its value. */
+const LONGEST_READ = 2_000;
 const MEDIA_ROLES = new Set(["iframe", "canvas", "video", "audio", "img"]);
 
 /** An action asks several times for the name of each control around it. */
-const nameOf = forNow((element: Element) => accessibleName(element));
+const nameOf = forNow((element: Element) =>
+  // An editor may end its name with the line that the caret is in.
+  surfaceOf(element) ? accessibleName(element).replace(/ \d+$/, "") : accessibleName(element)
+);
 
 export function identify(element: Element, role = roleOf(element)): Identity {
   if (isControl(element, role) || MEDIA_ROLES.has(role)) return { role, name: nameOf(element) };
@@ -79,8 +86,11 @@ function valueOf(element: Element, role: string, name: string): string | undefin
   if (element instanceof HTMLInputElement && element.files) {
     return [...element.files].map((file) => file.name).join(", ") || undefined;
   }
+  // An editor's hidden input holds at most the text around the caret.
+  if (surfaceOf(element)) return undefined;
   if (isNativeField(element)) return element.value || undefined;
-  if (isEditingHost(element) || role === "textbox" || role === "combobox") {
+  if (isEditingHost(element)) return new FlatText(element, { most: LONGEST_READ }).text || undefined;
+  if (role === "textbox" || role === "combobox") {
     return (element instanceof HTMLElement && withoutConcealed(element, textOfField(element))) || undefined;
   }
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;

@@ -13,6 +13,7 @@ import {
 } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
 import { childrenOf, isElement, isText, matches } from "../dom/tree.ts";
+import { inputOf } from "../editors/surface.ts";
 
 export type PlacedText = loop.Text;
 
@@ -111,7 +112,10 @@ function collect(block: Element, most: number, isPane: boolean): Content {
       if (takesText(parent) || parent.localName === "select") content.push(parent);
       return;
     }
-    if (NOT_TEXT.has(parent.localName) || isEditingHost(parent) || (isPane && kind === "caption")) return;
+    if (
+      NOT_TEXT.has(parent.localName) || isEditingHost(parent) || inputOf(parent) ||
+      (isPane && kind === "caption")
+    ) return;
     // "3 minutes ago" changes, but the moment that it stands for does not.
     const moment = parent.getAttribute("datetime");
     if (moment && !matches(parent, "ins,del")) return void content.push(textAt(parent, moment, kind));

@@ -36,9 +36,10 @@ export class LineBuffer {
   /** Text of the page, whose line breaks count only where its style keeps them. */
   write(text: string, look: Look, keepLines: boolean): void {
     const isPlain = !/[\t\n\r\f\u00a0]| {2}/.test(text);
-    if (!isPlain && keepLines && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
+    const mayIndent = text[0] === " " && (this.#last === "" || this.#last === " ");
+    if ((!isPlain || mayIndent) && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
       for (const [position, line] of text.split(/\r?\n/).entries()) {
-        if (position) this.endLine();
+        if (position) keepLines ? this.endLine() : this.space();
         this.append(line);
         this.#isVerbatim = true;
       }
@@ -47,6 +48,16 @@ export class LineBuffer {
     const spaced = isPlain ? text : text.replace(/[ \t\n\r\f\u00a0]+/g, " ");
     if (spaced[0] === " " && this.#partsSize + this.#text.length > LONGEST_LINE) this.endLine();
     this.append(spaced[0] === " " && this.#last === " " ? spaced.slice(1) : spaced);
+  }
+
+  /** Lines that keep their indentation. */
+  writeLines(lines: string[]): void {
+    for (const line of lines) {
+      this.endLine();
+      this.append(line);
+      this.#isVerbatim = true;
+    }
+    this.endLine();
   }
 
   append(text: string): void {

@@ -2,6 +2,8 @@ import { describe, textOfField } from "../dom/describe.ts";
 import { isNativeField } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
 import { isSeen, type Look } from "../dom/visibility.ts";
+import { drawnLines } from "../editors/flat-text.ts";
+import { inputOf } from "../editors/surface.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 
 const EMPHASIS: Record<string, string> = {
@@ -51,6 +53,11 @@ export class ProseWriter extends BlockWriter {
 
   protected writeElement(look: Look, role: string, scope: Scope): boolean {
     const { element } = look;
+    const input = !look.isInline && inputOf(element);
+    if (input) {
+      if (!isSecretField(input)) this.out.writeLines(drawnLines(element));
+      return false;
+    }
     if (role === "iframe" || isNativeField(element)) {
       if (!isSeen(look)) return false;
       const control = describe(element, role);

@@ -6,6 +6,7 @@ import { untilMutation } from "../dom/mutations.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
 import { allRoots, isElement, isText, lineage, matches, queryAll } from "../dom/tree.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
+import { surfaceOf } from "../editors/surface.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
 import { isRealField, isSeenElement } from "./targets.ts";
@@ -100,7 +101,7 @@ function subjectsOf(holder: Element): Element[] {
 
 export function isShown(element: Element, known?: Map<Element, Look | undefined>): boolean {
   if (element instanceof HTMLAreaElement) return imagesOf(element).some(isSeenElement);
-  const look = lookOf(element, known);
+  const look = lookOf(surfaceOf(element) ?? element, known);
   if (!isNativeField(element)) {
     return look !== undefined && isSeen(look) && !(isControl(element) && isBlank(look));
   }

@@ -14,6 +14,7 @@ import {
   lookOf,
   visibilityOfText,
 } from "../dom/visibility.ts";
+import { liesOverDrawing } from "../editors/surface.ts";
 
 /** What shows inside a control. */
 export interface Contents {
@@ -37,7 +38,7 @@ export function isRealField(look: Look): boolean {
   if (isSeen(look)) return true;
   const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
   const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);
-  if (isOftenRestyled && hasSeenParent && isInReach(look)) return true;
+  if ((isOftenRestyled || liesOverDrawing(element)) && hasSeenParent && isInReach(look)) return true;
   // Search boxes in custom selects and code editors shrink or fade their field while it is empty.
   if (
     hasSeenParent && takesText(element) && element.hasAttribute("aria-autocomplete") &&

@@ -1,12 +1,23 @@
 import { comparable } from "../../loop/match.ts";
+import { LONGEST } from "../../view/render.ts";
 import { type Control, describe } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
 import { isPartOfSecret } from "../dom/fragments.ts";
 import { accessibleName } from "../dom/names.ts";
-import { DIALOG_ROLES, isControl, isNativeField, takesText } from "../dom/roles.ts";
+import {
+  CONTROL_SELECTOR,
+  DIALOG_ROLES,
+  isControl,
+  isEditingHost,
+  isNativeField,
+  takesText,
+} from "../dom/roles.ts";
+import { isSecretField } from "../dom/secrets.ts";
 import { childrenOf, isListenedTo, isText } from "../dom/tree.ts";
 import { boxOf, isBlank, isSeen, type Look } from "../dom/visibility.ts";
+import { drawnLines } from "../editors/flat-text.ts";
+import { inputOf, isGutter, isPainted } from "../editors/surface.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
 import {
   type Contents,
@@ -14,6 +25,7 @@ import {
   isClickable,
   isDropZone,
   isRealField,
+  isSeenElement,
   mayHoldTargets,
   startsHandCursor,
 } from "./targets.ts";
@@ -93,6 +105,9 @@ export class ViewWriter extends BlockWriter {
 
   protected writeElement(look: Look, role: string, scope: Scope): boolean {
     const { element } = look;
+    const input = !look.isInline && inputOf(element);
+    if (input) return this.#writeEditor(look, input);
+    if (isGutter(element)) return false;
     if (isControl(element, role)) return this.#writeControl(look, role, scope);
     if (SURFACE_ROLES.has(role)) {
       if (isSeen(look) && boxOf(look).height > 8) {
@@ -140,6 +155,12 @@ export class ViewWriter extends BlockWriter {
     if (role === "clickable" && contents && onlyWraps(look, contents)) return true;
 
     const control = { ...describe(element, role === "clickable" ? undefined : role), role };
+    // A long document is read like the page around it, so that the view shows what is on screen or has changed.
+    if (isEditingHost(element) && (control.value?.length ?? 0) > LONGEST.value) {
+      this.out.add({ ...control, value: undefined });
+      if (this.isBetweenLines) this.out.endLine();
+      return true;
+    }
     if (element.localName === "select") this.#shortenOptions(control);
     if (isTyped) return this.out.add(control), false;
     const drawn = [drawnStateOf(element, role), this.#struck && "struck"].filter((state) =>
@@ -183,6 +204,19 @@ export class ViewWriter extends BlockWriter {
     if (Math.min(width, height) < SMALLEST_PICTURE || !this.wantsText || !isSeen(look)) return;
     if (look.element.getAttribute("aria-hidden") === "true") return;
     this.out.add({ element: look.element, role: "img", hint: `${Math.round(width)}x${Math.round(height)}` });
+  }
+
+  #writeEditor(look: Look, input: Element): boolean {
+    if (!isSeen(look)) return false;
+    this.out.add({ ...describe(input), value: undefined });
+    if (isPainted(input)) this.out.rule("(a terminal drawn in pixels: browser_read gives its text)");
+    if (!isSecretField(input)) this.out.writeLines(drawnLines(look.element));
+    for (const inner of look.element.querySelectorAll(CONTROL_SELECTOR)) {
+      if (inner !== input && isControl(inner) && isSeenElement(inner) && inner.ariaHidden !== "true") {
+        this.out.add(describe(inner));
+      }
+    }
+    return false;
   }
 
   #writeLabel(role: string, name: string): void {

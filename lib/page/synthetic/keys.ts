@@ -1,5 +1,5 @@
 // Key events, and what the browser would do about them if they were real.
-import { type Chord, NAMED_KEYS } from "../../core/keys.ts";
+import { type Chord, NAMED_KEYS, needsShift } from "../../core/keys.ts";
 import { scroll } from "../acting/scroll.ts";
 import { takesText } from "../dom/roles.ts";
 import { nextTask } from "../dom/timing.ts";
@@ -22,6 +22,8 @@ const PUNCTUATION: Record<string, [code: string, keyCode: number]> = {
   ...{ ".": ["Period", 190], "/": ["Slash", 191], "`": ["Backquote", 192], "[": ["BracketLeft", 219] },
   ...{ "\\": ["Backslash", 220], "]": ["BracketRight", 221], "'": ["Quote", 222] },
 };
+const SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
+const UNSHIFTED = "`1234567890-=[]\\;',./";
 const BUTTONS = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])";
 /** Which way each key goes, and how far: in text, and in pages of scrolling. */
 const MOVES: Record<string, [step: 1 | -1, inText: string, pages: number]> = {
@@ -49,7 +51,7 @@ export function insert(text: string): void {
 }
 
 export async function press({ modifiers, key: name }: Chord): Promise<void> {
-  const flags = modifierFlags(modifiers);
+  const flags = modifierFlags(!modifiers.length && needsShift(name) ? ["Shift"] : modifiers);
   const isNamed = NAMED_KEYS.includes(name);
   const key = name === "Space" ? " " : !isNamed && flags.shiftKey ? name.toUpperCase() : name;
   const isCommand = flags.metaKey || flags.ctrlKey;
@@ -82,10 +84,10 @@ function placeOf(name: string): KeyboardEventInit {
   if (NAMED_KEYS.includes(name)) {
     return { code: name, keyCode: KEY_CODES[name] ?? 111 + Number(name.slice(1)) };
   }
-  const upper = name.toUpperCase();
-  const [code, keyCode] = /^[a-z\d]$/i.test(name)
-    ? [`${/\d/.test(name) ? "Digit" : "Key"}${upper}`, upper.charCodeAt(0)]
-    : PUNCTUATION[name] ?? ["", 0];
+  const upper = UNSHIFTED[SHIFTED.indexOf(name)] ?? name.toUpperCase();
+  const [code, keyCode] = /^[A-Z\d]$/.test(upper)
+    ? [`${/\d/.test(upper) ? "Digit" : "Key"}${upper}`, upper.charCodeAt(0)]
+    : PUNCTUATION[upper] ?? ["", 0];
   return { code, keyCode };
 }
 

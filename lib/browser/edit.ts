@@ -1,0 +1,47 @@
+// Replaces or selects one phrase, or puts the caret beside it.
+import { ToolError } from "../core/errors.ts";
+import type { Call, Result } from "../core/tool.ts";
+import { judge } from "../loop/evidence.ts";
+import type { Edit } from "../page/editors/phrase.ts";
+import { Action } from "./action.ts";
+import { ignoreIfGone } from "./driver.ts";
+import { focusedIn, typeOver } from "./keyboard.ts";
+import { EDITOR_MS, type Page } from "./page.ts";
+import { resolveTarget, type Target } from "./targets.ts";
+
+export async function edit(page: Page, call: Call, target: Target, given: Edit): Promise<Result> {
+  const unix = (text: string) => text.replace(/\r\n?/g, "\n");
+  const wanted = { ...given, find: unix(given.find), replace: given.replace && unix(given.replace) };
+  const root = Object.values(target).some((value) => value !== undefined)
+    ? await resolveTarget(page, target)
+    : await focusedIn(page).then(({ takesText, element }) => takesText ? element : undefined);
+  const document = root?.document ?? await page.document();
+  await document.frame.takeFocus?.();
+  const holder = { document, handle: await document.ask("findPhrase", root?.handle, wanted) };
+
+  return Action.on(page, call, async (action) => {
+    const { isSelected, entry } = await action.prepareKeys(
+      holder,
+      () => (call.delivery.check(), document.ask("selectPhrase", holder.handle)),
+    );
+    if (!isSelected) {
+      throw new ToolError(
+        "not_actionable",
+        "the editor did not let that text be selected. Nothing was changed.",
+      );
+    }
+    if (entry?.isPasted) await action.send(() => document.ask("pasteEdit"), EDITOR_MS);
+    else if (entry) await typeOver(action, page.tab.input, entry.text);
+    else call.delivery.confirm("safe");
+    if (entry) await document.ask("leaveEdited").catch(ignoreIfGone);
+    const result = await action.finish(false);
+    const check = await document.ask("checkEdit").catch(ignoreIfGone);
+    const isTold = result.changes?.some(({ lead }) => lead === check?.line.lead);
+    return {
+      ...result,
+      outcome: judge({ isGoalMet: check?.isAsMeant ?? false, isRepeatable: !entry }),
+      notes: [...result.notes ?? [], ...check?.isAsMeant ? [] : ["the text did not read back as meant"]],
+      events: [...result.events ?? [], ...check && !isTold ? document.lines([check.line]) : []],
+    };
+  });
+}

@@ -1,0 +1,85 @@
+// Many pages take, tidy or undo a value only when its field loses the focus.
+import type { DomLine } from "../dom/describe.ts";
+import { DIALOG_ROLES, isNativeField, roleOf } from "../dom/roles.ts";
+import { closest, contains, focusedElement, matches } from "../dom/tree.ts";
+import { surfaceOf } from "../editors/surface.ts";
+import { signal, SIGNALS } from "../probe/signals.ts";
+import { controlsOf, reread } from "./baseline.ts";
+import { changesBetween } from "./changes.ts";
+import { openedWithFocus } from "./events.ts";
+import { untilQuiet } from "./settle.ts";
+import { watcher } from "./watcher.ts";
+
+export interface Left {
+  /** What the field held while it did not have the focus. */
+  kept?: string;
+  /** The value, if the page moved it out of the field and shows it elsewhere. */
+  taken?: string;
+}
+
+export const SUGGESTS = "[role=combobox],[list],[aria-autocomplete]:not([aria-autocomplete=none])";
+
+/** Takes the focus from a field and gives it back. Undefined if that would undo what the model came for. */
+export async function leave(element: Element, willSubmit = false): Promise<Left | undefined> {
+  if (!isNativeField(element) || surfaceOf(element)) return undefined;
+  const field = element as HTMLInputElement;
+  await untilQuiet();
+  if (field !== focusedElement()) return undefined;
+  // Suggestions would close, and a field that opened for one edit would go.
+  const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
+  const stays = isPassing || matches(field, SUGGESTS) || newLines().some((line) => isOffer(line, field));
+  if (stays && willSubmit) return undefined;
+  const { value: entered, selectionStart, selectionEnd } = field;
+  signal(SIGNALS.input);
+  announceChange(field);
+  if (stays) return undefined;
+  field.blur();
+  await untilQuiet();
+
+  const isEmptied = entered !== "" && !(field.checkVisibility() && field.value);
+  const isShown = isEmptied &&
+    newLines().some(({ parts }) => parts.some((part) => wordsOf(part)?.includes(entered)));
+  const left = { kept: field.isConnected ? field.value : undefined, taken: isShown ? entered : undefined };
+  if (focusedElement()) return left;
+  signal(SIGNALS.input);
+  field.focus({ preventScroll: true });
+  if (field !== focusedElement()) return left;
+  // Some fields empty themselves whenever they get the focus, and some select their text.
+  if (left.kept && !field.value) document.execCommand("insertText", false, left.kept);
+  if (selectionStart === null) return left;
+  if (field.value === entered) field.setSelectionRange(selectionStart, selectionEnd);
+  else field.setSelectionRange(field.value.length, field.value.length);
+  return left;
+}
+
+/** The lines that the action has added or changed so far. */
+function newLines(): DomLine[] {
+  const { action, told } = watcher;
+  if (!action || !watcher.marks.all.size) return [];
+  return changesBetween(action.start.reading.lines, reread(told!).lines)
+    .flatMap(({ mark, line }) => mark === "-" ? [] : line);
+}
+
+function wordsOf(part: DomLine["parts"][number]): string | undefined {
+  return typeof part === "string" ? part : part.name;
+}
+
+/** Whether a new line is one that the model may want to pick. */
+function isOffer(line: DomLine, field: Element): boolean {
+  const known = new Set(controlsOf(watcher.action!.start.reading.lines).map(({ element }) => element));
+  const floats = (block: Element) =>
+    !contains(block, field) && /absolute|fixed/.test(getComputedStyle(block).position);
+  return !contains(line.place, field) &&
+    (controlsOf([line]).some(({ element }) => !known.has(element)) ||
+      closest(line.place, floats) !== undefined);
+}
+
+/** Fires `change` once, whether or not the browser would when the field is left. */
+function announceChange(field: Element & { value: string }): void {
+  const { value } = field;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  const swallowRepeat = (event: Event) =>
+    event.target === field && event.isTrusted && field.value === value && event.stopImmediatePropagation();
+  const root = field.getRootNode() === document ? globalThis : field.getRootNode();
+  root.addEventListener("change", swallowRepeat, { capture: true, once: true });
+}

@@ -1,0 +1,129 @@
+// Puts a value into a text field or an editor, leaves it as a person would, and sees what the page kept.
+import { isNativeField } from "../dom/roles.ts";
+import { focusedElement, matches } from "../dom/tree.ts";
+import { collapse, isCodeEditor, selectedWhole } from "../editors/code.ts";
+import { announceSelection, selectAll } from "../editors/commands.ts";
+import { isTerminal } from "../editors/surface.ts";
+import { type FieldText, needsPaste, PASTE_FORMS, putText, shownText } from "../editors/text.ts";
+import { Refusal } from "../protocol.ts";
+import { capacityOf, hasNextBox } from "./boxes.ts";
+import { focusText } from "./focus.ts";
+import { isReformatted } from "./formatting.ts";
+import { leave, SUGGESTS } from "./leaving.ts";
+import { untilQuiet } from "./settle.ts";
+import type { Typing } from "./typing.ts";
+
+/**
+ * - `insert`: at once, from the driver. `paste`: at once, in the page. `boxes`: key by key, from box to box.
+ * - `probe`: the first character as a key, which shows whether a mask wants the others that way too.
+ */
+export type Route = "insert" | "paste" | "probe" | "boxes";
+
+/**
+ * - `reformatted`: as after a phone number's mask. `respaced`: a rich text editor changed the white space.
+ * - `taken`: the page moved the value out of the field, and shows it, as a tag or a new item.
+ */
+export type TextCheck = "equal" | "reformatted" | "respaced" | "taken" | "different";
+
+const LONGEST_MASKED = 40;
+
+export class TextEntry {
+  readonly route: Route;
+  /** The field held the value already. */
+  readonly wasEqual: boolean;
+  /** What is to be entered. */
+  readonly text: string;
+  readonly #isCode: boolean;
+  readonly #typing: Typing;
+  /** What the field held while it was left, or what a code editor gave. */
+  #kept?: FieldText;
+  #isTaken = false;
+
+  /** Focuses the field and selects its text. */
+  constructor(private readonly field: HTMLElement, private readonly value: string) {
+    if (isTerminal(field)) {
+      throw new Refusal("not_actionable", "a terminal holds no value. Click it, and use browser_type.");
+    }
+    this.#typing = focusText(field, true);
+    this.#isCode = isCodeEditor(field);
+    this.wasEqual = !this.#isCode && shownText(field).text === value;
+    const mayBeMasked = field instanceof HTMLInputElement && /^(text|tel)$/.test(field.type) &&
+      value.length <= LONGEST_MASKED && /^[ -~]*\d[ -~]*$/.test(value) && !matches(field, SUGGESTS);
+    this.route = this.#isCode || needsPaste(field, value)
+      ? "paste"
+      : hasNextBox(field) && value.length > capacityOf(field)!
+      ? "boxes"
+      : mayBeMasked
+      ? "probe"
+      : "insert";
+    this.text = this.route === "boxes" ? withoutSeparators(value) : value;
+  }
+
+  /** An editor has a selection of its own, which the browser's may not cover. */
+  async select(): Promise<void> {
+    const { field } = this;
+    if (this.#isCode) return await selectAll(field);
+    if (isNativeField(field)) return;
+    // Where all of a block is selected already, the shortcut goes on to select the blocks around it.
+    if (field.textContent.replaceAll("\ufeff", "").trim()) {
+      getSelection()!.collapse(field);
+      announceSelection();
+      await selectAll(field);
+    } else announceSelection();
+    await untilQuiet();
+  }
+
+  async paste(): Promise<void> {
+    const { field, value } = this;
+    const text = value.replace(/\r\n?/g, "\n");
+    const isRich = !this.#isCode && !isNativeField(field);
+    for (const form of PASTE_FORMS) {
+      if (form !== "text") await this.select();
+      putText(field, text, form);
+      await untilQuiet();
+      if (!isRich || field !== focusedElement() || this.check(field, value) !== "respaced") break;
+    }
+    if (!this.#isCode) return;
+    const whole = await selectedWhole(field);
+    collapse(field);
+    this.#kept = whole === undefined ? undefined : { text: whole };
+  }
+
+  async leave(value: string, willSubmit: boolean): Promise<void> {
+    if (this.#isCode || this.route === "boxes") return;
+    const left = await leave(this.field, willSubmit);
+    this.#isTaken = left?.taken === value;
+    this.#kept = left?.kept === undefined ? undefined : { text: left.kept };
+  }
+
+  /** `field` is the one that was filled, or what has taken its place. */
+  check(field: Element, value: string): TextCheck {
+    if (this.#isTaken) return "taken";
+    if (this.route === "boxes") {
+      const joined = this.#typing.fields.map((box) => shownText(box).text).join("");
+      return joined === withoutSeparators(value) ? "equal" : "different";
+    }
+    const texts = this.#isCode
+      ? [this.#kept ?? shownText(field)]
+      : [this.#kept ?? [], shownText(field)].flat();
+    const checks = texts.map((kept) => compare(field, value, kept, this.#isCode));
+    return checks.includes("different") ? "different" : checks[0]!;
+  }
+}
+
+function withoutSeparators(value: string): string {
+  return value.replace(/[\s()/.-]/g, "");
+}
+
+function compare(field: Element, value: string, { text, isDrawn }: FieldText, isCode: boolean): TextCheck {
+  const given = value.replace(/\r\n?/g, "\n");
+  // Blank lines at either end leave nothing to see.
+  if (text === (isDrawn ? given.replace(/^\n+|\n+$/g, "") : given)) return "equal";
+  if (isCode) return "different";
+  if (field instanceof HTMLInputElement) return isReformatted(given, text) ? "reformatted" : "different";
+  if (isNativeField(field)) return text === given.trim() ? "respaced" : "different";
+  const spaced = (text: string) => text.replaceAll("\u00a0", " ");
+  if (spaced(text) === spaced(given)) return "equal";
+  const words = (text: string) => text.trim().replace(/\s+/g, " ");
+  return words(text) === words(given) ? "respaced" : "different";
+}

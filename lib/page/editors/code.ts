@@ -1,0 +1,151 @@
+// A code editor keeps its text in a model of its own and draws only a part. It is read by selecting and copying.
+import { isEditingHost } from "../dom/roles.ts";
+import { nextTask } from "../dom/timing.ts";
+import { focusedElement } from "../dom/tree.ts";
+import {
+  announceSelection,
+  copiedText,
+  copyFrom,
+  goToEdge,
+  type Key,
+  pressIn,
+  selectAll,
+} from "./commands.ts";
+import { isTerminal, surfaceOf } from "./surface.ts";
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const MOST_ROUNDS = 40;
+/** Further than this many lines, the caret goes by pages. */
+const FAR_LINES = 60;
+const TRIAL_PAGES = 3;
+const KEYS_IN_TASK = 50;
+const graphemes = new Intl.Segmenter();
+
+/** Whether it is worth giving the element the focus to ask `isCodeEditor`. */
+export function mayBeCodeEditor(field: Element): boolean {
+  if (surfaceOf(field)) return !isTerminal(field);
+  return isEditingHost(field) && /^(pre|break-spaces)/.test(getComputedStyle(field).whiteSpace) &&
+    field.childElementCount > 0 && !field.querySelector(":scope > :not(div)");
+}
+
+/** For a field that has the focus. An editor of rich text would copy HTML too, or leave copying to the browser. */
+export function isCodeEditor(field: Element): boolean {
+  if (!mayBeCodeEditor(field)) return false;
+  if (!isEditingHost(field)) return true;
+  announceSelection();
+  return copyFrom(field).types.join() === "text/plain";
+}
+
+/** Leaves all of it selected. Undefined if the editor copies nothing. */
+export async function selectedWhole(input: Element): Promise<string | undefined> {
+  await selectAll(input);
+  const text = await copiedText(input);
+  // An empty editor copies its one line.
+  return text === "\n" ? "" : text;
+}
+
+/** The whole text, with the selection and the focus put back. Undefined if it is no code editor, or copies nothing. */
+export async function readCode(input: Element): Promise<string | undefined> {
+  if (!mayBeCodeEditor(input)) return undefined;
+  const focused = focusedElement() as HTMLElement | undefined;
+  (input as HTMLElement).focus({ preventScroll: true });
+  try {
+    if (focusedElement() !== input || !isCodeEditor(input)) return undefined;
+    const selected = await copiedText(input) ?? "";
+    const anchor = await anchorOf(input);
+    const text = await selectedWhole(input);
+    if (!text || !await selectSpan(input, text, spanAt(text, anchor, selected))) collapse(input);
+    return text;
+  } finally {
+    if (focused) focused.focus({ preventScroll: true });
+    else (input as HTMLElement).blur();
+  }
+}
+
+/** The selection that has this anchor and copies as `selected`. */
+function spanAt(text: string, anchor: number, selected: string): Span {
+  const line = text.slice(text.slice(0, anchor).lastIndexOf("\n") + 1).split("\n", 1)[0];
+  const length = selected === line || selected === `${line}\n` ? 0 : selected.length;
+  if (text.startsWith(selected, anchor)) return { start: anchor, end: anchor + length };
+  return { start: text.endsWith(selected, anchor) ? anchor - length : anchor, end: anchor };
+}
+
+/** Puts the caret at the end, so that the next key does not replace everything. */
+export function collapse(input: Element): void {
+  if (goToEdge(input, "end")) return;
+  if (input instanceof HTMLTextAreaElement) input.selectionStart = input.selectionEnd;
+  else if (isEditingHost(input)) getSelection()?.collapseToEnd();
+}
+
+/** Where the selection begins, found by extending it to either end. Leaves the caret there, and nothing selected. */
+async function anchorOf(input: Element, text?: string): Promise<number> {
+  if (!goToEdge(input, "start", true)) return 0;
+  const before = await copiedText(input) ?? "";
+  // With nothing selected, the editor may have copied the first line. Then all of the text lies after the caret.
+  if (!before.slice(0, -1).includes("\n")) {
+    goToEdge(input, "end", true);
+    const after = await copiedText(input);
+    goToEdge(input, "start", true);
+    if (!before || after === (text ?? await selectedWhole(input))) return 0;
+  }
+  pressIn(input, getComputedStyle(input).direction === "rtl" ? "ArrowLeft" : "ArrowRight");
+  return before.length;
+}
+
+/** Selects a part of `text`, which is the editor's whole text. False if the editor's keys do not lead there. */
+export async function selectSpan(input: Element, text: string, { start, end }: Span): Promise<boolean> {
+  const isNearEnd = start > text.length / 2;
+  if (!goToEdge(input, isNearEnd ? "end" : "start")) return false;
+  const endOfSelection = async () => {
+    const selected = await copiedText(input) ?? "";
+    return start + (text.startsWith(selected, start) ? selected.length : -selected.length);
+  };
+  return await travel(input, text, isNearEnd ? text.length : 0, start, false, () => anchorOf(input, text)) &&
+    await travel(input, text, start, end, true, endOfSelection);
+}
+
+/** Moves the caret by keys. Wrapped lines, folds and soft tabs make their steps uneven, so each round is measured. */
+async function travel(
+  input: Element,
+  text: string,
+  from: number,
+  goal: number,
+  shiftKey: boolean,
+  measure: () => Promise<number>,
+): Promise<boolean> {
+  let at = from;
+  let linesInPage = 0;
+  let most = Infinity;
+  let isMirrored = false;
+  for (let round = 0; round < MOST_ROUNDS && at !== goal; round++) {
+    const isForward = at < goal;
+    const between = text.slice(Math.min(at, goal), Math.max(at, goal));
+    const lines = lineCount(between);
+    const isFar = lines > Math.max(FAR_LINES, linesInPage);
+    const [keys, steps]: [[Key, Key], number] = isFar
+      ? [["PageUp", "PageDown"], linesInPage ? lines / linesInPage : TRIAL_PAGES]
+      : lines > 1
+      ? [["ArrowUp", "ArrowDown"], lines - 1]
+      : [isMirrored ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"], graphemeCount(between)];
+    const presses = Math.max(1, Math.floor(Math.min(steps, most)));
+    for (let left = presses; left; left--) {
+      pressIn(input, keys[Number(isForward)]!, { shiftKey });
+      if (left % KEYS_IN_TASK === 0) await nextTask();
+    }
+
+    const reached = await measure();
+    const moved = text.slice(Math.min(at, reached), Math.max(at, reached));
+    if (isFar) linesInPage = lineCount(moved) / presses || Infinity;
+    if (lines <= 1 && (reached === at || reached > at !== isForward)) isMirrored = !isMirrored;
+    most = reached < goal === isForward ? Infinity : presses / 2;
+    at = reached;
+  }
+  return at === goal;
+}
+
+const lineCount = (text: string) => text.split("\n").length - 1;
+const graphemeCount = (text: string) => [...graphemes.segment(text)].length;

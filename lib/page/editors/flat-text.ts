@@ -1,0 +1,115 @@
+// The visible text of an element as one string, with the way back from an offset to the DOM.
+import { isControl } from "../dom/roles.ts";
+import { childrenOf, isElement, isText } from "../dom/tree.ts";
+import { boxOf, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
+
+/** A run of the string that stands letter for letter in a text node, from `offset` on. */
+interface Run {
+  start: number;
+  end: number;
+  node: Text;
+  offset: number;
+}
+
+const NO_TEXT = new Set(["textarea", "select", "script", "style", "noscript", "iframe", "canvas"]);
+
+export class FlatText {
+  text = "";
+  /** Each block that has text of its own, with where that begins and ends. */
+  readonly blocks = new Map<Look, { start: number; end: number }>();
+  #runs: Run[] = [];
+  #isInLine = false;
+  /** Line breaks and a collapsed space count only if more follows. */
+  #breaks = 0;
+  #space?: Pick<Run, "node" | "offset">;
+
+  /** Reading stops at the first node after `most` characters. */
+  constructor(
+    root: Element,
+    private readonly options: { omits?(element: Element): unknown; most?: number } = {},
+  ) {
+    const look = lookOf(root);
+    if (look) this.#visit(look, look);
+    this.text += "\n".repeat(Math.max(0, this.#breaks - 1));
+  }
+
+  /** Undefined if the stretch is nothing but breaks between blocks. */
+  rangeOf(start: number, end: number): Range | undefined {
+    // A caret belongs to the text before it, whose formatting typing would continue.
+    const last = this.#runs.find((run) => run.start < end && end <= run.end) ??
+      this.#runs.find((run) => run.start === end);
+    const first = start === end ? last : this.#runs.find((run) => run.start <= start && start < run.end) ??
+      this.#runs.find((run) => run.end === start);
+    if (!first || !last) return undefined;
+    const range = document.createRange();
+    range.setStart(first.node, first.offset + start - first.start);
+    range.setEnd(last.node, last.offset + end - last.start);
+    return range;
+  }
+
+  #visit(look: Look, block: Look): void {
+    for (const child of childrenOf(look.element)) {
+      if (this.text.length > (this.options.most ?? Infinity)) return;
+      if (isText(child)) this.#readText(child, look, block);
+      if (!isElement(child) || NO_TEXT.has(child.localName) || this.options.omits?.(child)) continue;
+      const inner = lookAt(child, look);
+      if (!inner) continue;
+      if (child.localName === "br") this.#endLine(true);
+      else if (inner.isInline) this.#visit(inner, block);
+      else {
+        this.#endLine();
+        this.#visit(inner, inner);
+        this.#endLine();
+      }
+    }
+  }
+
+  #readText(node: Text, look: Look, block: Look): void {
+    if (/\S/.test(node.data) && visibilityOfText(node, look) !== "seen") return;
+    const { whiteSpace } = look.style;
+    const keepsSpaces = /^(pre$|pre-wrap|preserve|break-spaces)/.test(whiteSpace);
+    const keepsBreaks = keepsSpaces || whiteSpace === "pre-line";
+    // Editors keep a caret's place with a byte order mark.
+    const pieces = keepsSpaces ? /\n|[^\n\ufeff]+/g : /[ \t\r\n]|[^ \t\r\n\ufeff]+(?: [^ \t\r\n\ufeff]+)*/g;
+    for (const { 0: piece, index: offset } of node.data.matchAll(pieces)) {
+      if (piece === "\n" && keepsBreaks) this.#endLine(true);
+      else if (!keepsSpaces && /^[ \t\r\n]/.test(piece)) {
+        if (this.#isInLine) this.#space ??= { node, offset };
+      } else {
+        if (this.#space) this.#add(" ", this.#space, block);
+        // Where spaces collapse, browsers keep typed ones as no-break spaces.
+        this.#add(keepsSpaces ? piece : piece.replaceAll("\u00a0", " "), { node, offset }, block);
+      }
+    }
+  }
+
+  #add(piece: string, place: Pick<Run, "node" | "offset">, block: Look): void {
+    const start = this.text.length + this.#breaks;
+    this.text += "\n".repeat(this.#breaks) + piece;
+    const end = this.text.length;
+    this.#runs.push({ ...place, start, end });
+    this.blocks.set(block, { start: this.blocks.get(block)?.start ?? start, end });
+    [this.#isInLine, this.#breaks, this.#space] = [true, 0, undefined];
+  }
+
+  #endLine(evenIfEmpty = false): void {
+    if (this.#isInLine || evenIfEmpty) this.#breaks++;
+    [this.#isInLine, this.#space] = [false, undefined];
+  }
+}
+
+/** The lines that an editor draws, from the top down. It reuses their elements in any order. */
+export function drawnLines(surface: Element): string[] {
+  const { text, blocks } = new FlatText(surface, { omits: (element) => isControl(element) });
+  const rows = blocks.entries().map(([look, { start, end }]) => ({
+    look,
+    box: boxOf(look),
+    text: text.slice(start, end).replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
+  })).filter(({ look, text }) => !(/^\s*\d+$/.test(text) && /right|end/.test(look.style.textAlign))).toArray()
+    .sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left);
+  const pitch = rows.reduce((least, { box }) => Math.min(least, box.height || least), Infinity);
+  return rows.flatMap(({ box, text }, position) => {
+    const gap = position ? Math.round((box.top - rows[position - 1]!.box.bottom) / pitch) : 0;
+    return [...Array<string>(Math.max(0, Math.min(gap, 100))).fill(""), ...text.split("\n")];
+  });
+}

@@ -1,0 +1,121 @@
+// The whole text of any field or editor, and how text gets in unaltered.
+import { isEditingHost, isNativeField, takesText } from "../dom/roles.ts";
+import { isSecretField, markIfSecret } from "../dom/secrets.ts";
+import { accessibleName } from "../dom/names.ts";
+import { closest, contains, lineage, shadowOf } from "../dom/tree.ts";
+import { elementOf, handleOf } from "../identity/handles.ts";
+import { signal, SIGNALS } from "../probe/signals.ts";
+import { isShown, readableText } from "../reading/search.ts";
+import { readCode } from "./code.ts";
+import { pasteInto, pressIn } from "./commands.ts";
+import { drawnLines, FlatText } from "./flat-text.ts";
+import { inputOf, paintedSurfaces, surfaceOf } from "./surface.ts";
+
+export interface FieldText {
+  text: string;
+  /** The editor gave only what it draws, which may not be all. */
+  isDrawn?: boolean;
+}
+
+/** Rich text editors differ in the form whose white space they keep. */
+export const PASTE_FORMS = ["text", "html", "no-break spaces"] as const;
+type PasteForm = typeof PASTE_FORMS[number];
+
+/** The browser lays a field out again for each line that is typed into it. */
+const MOST_TYPED_LINES = 50;
+
+/** The text field or editor that an element is, draws, or wraps with nothing else. */
+export function textFieldOf(element: Element): Element | undefined {
+  if (isNativeField(element)) return takesText(element) ? element : undefined;
+  if (takesText(element)) {
+    return isEditingHost(element) || !(element as HTMLElement).isContentEditable ? element : undefined;
+  }
+  const around = lineage(element).map(inputOf).find(Boolean);
+  if (around) return around;
+  const inner = [
+    ...(shadowOf(element) ?? element).querySelectorAll("textarea,[contenteditable],[role=textbox]"),
+  ]
+    .filter((one) => (surfaceOf(one) || isEditingHost(one)) && isShown(one));
+  const [only] = inner;
+  if (inner.length !== 1) return undefined;
+  // Beside the editor's own text there may be only line numbers.
+  const own = readableText(surfaceOf(only!) ?? only!, 2_000);
+  const words = (text: string) => text.replace(/\P{L}/gu, "").slice(0, 500);
+  return words(readableText(element, 20_000)) === words(own) ? only : undefined;
+}
+
+export function holdsSecret(field: Element): boolean {
+  markIfSecret(field, accessibleName(field));
+  return isSecretField(field);
+}
+
+/** For anything but a code editor, this is all of the text. */
+export function shownText(field: Element): FieldText {
+  const surface = surfaceOf(field);
+  if (surface) return { text: drawnLines(surface).join("\n"), isDrawn: true };
+  return { text: isNativeField(field) ? field.value : new FlatText(field).text };
+}
+
+export async function wholeText(field: Element): Promise<FieldText> {
+  const text = await readCode(field);
+  return text === undefined ? shownText(field) : { text };
+}
+
+/** Undefined if the element is no field, or one whose value may not be shown. */
+export async function readField(handle: number): Promise<FieldText | undefined> {
+  const field = textFieldOf(elementOf(handle));
+  return field && isShown(field) && !holdsSecret(field) ? await wholeText(field) : undefined;
+}
+
+/** The handles of the terminals in or around an element that only OCR can read. */
+export function paintedTerminals(root?: number): number[] {
+  const element = root === undefined ? document.documentElement : elementOf(root);
+  return paintedSurfaces()
+    .filter((surface) => (contains(element, surface) || contains(surface, element)) && isShown(surface))
+    .map((surface) => handleOf(surface));
+}
+
+/** Whether `putText` is needed, because input from the driver would be slow or be taken for typing. */
+export function needsPaste(field: Element, text: string): boolean {
+  if (field instanceof HTMLInputElement) return false;
+  return text.split("\n").length > (field instanceof HTMLTextAreaElement ? MOST_TYPED_LINES : 1);
+}
+
+/** Replaces the selection as a paste would: no indentation is added, no bracket closed and no completion taken. */
+export function putText(field: Element, text: string, form: PasteForm = "text"): void {
+  if (!text) return void (pressIn(field, "Backspace") || document.execCommand("delete"));
+  if (field instanceof HTMLTextAreaElement && !surfaceOf(field)) return putInTextArea(field, text);
+  if (
+    pasteInto(
+      field,
+      text,
+      form === "text" ? undefined : htmlOf(form === "no-break spaces" ? unbreakable(text) : text, "p"),
+    )
+  ) return;
+  if (!closest(field, isEditingHost)) return putInTextArea(field, text);
+  document.execCommand("insertHTML", false, htmlOf(text, "div"));
+}
+
+function putInTextArea(field: Element, whole: string): void {
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  const { maxLength, value, selectionStart, selectionEnd } = field;
+  const room = maxLength < 0 ? Infinity : maxLength - value.length + selectionEnd - selectionStart;
+  const data = whole.slice(0, Math.max(0, room));
+  const init = { bubbles: true, composed: true, inputType: "insertFromPaste", data };
+  signal(SIGNALS.input);
+  if (!field.dispatchEvent(new InputEvent("beforeinput", { ...init, cancelable: true }))) return;
+  field.setRangeText(data, selectionStart, selectionEnd, "end");
+  field.dispatchEvent(new InputEvent("input", init));
+  field.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true, key: "Unidentified" }));
+}
+
+const unbreakable = (text: string) => text.replace(/^ | $| (?= )/gm, "\u00a0");
+
+function htmlOf(text: string, tag: string): string {
+  return text.split("\n").map((line) => {
+    const block = document.createElement(tag);
+    block.append(line || document.createElement("br"));
+    if (/^\s|\s$|\s\s|\t/.test(line)) block.style.whiteSpace = "pre-wrap";
+    return block.outerHTML;
+  }).join("");
+}

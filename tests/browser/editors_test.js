@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import { browserSuite, exactValue, times } from "../support/browser.js";
+
+/** Keeps its own text, indents what is typed, and draws only three lines, last first. */
+const DRAWN = `<form onsubmit="clicks.push(text); return false">
+  <div id="box" style="position:relative;height:90px;font:14px/20px monospace" onmousedown="keys.focus(); return false">
+  <textarea id="keys" aria-label="Script" style="position:absolute;width:1px;height:1px;padding:0;border:0"></textarea>
+  <div id="rows"></div></div><button>Run</button></form><script>
+  var text = "top\\n  middle\\n    low\\nunseen", isAll = false;
+  const put = (more) => {
+    text = (isAll ? "" : text) + more;
+    isAll = false;
+    rows.replaceChildren(...text.split("\\n").slice(0, 3).map((line, at) => Object.assign(document.createElement("div"),
+      { textContent: line.replaceAll(" ", "\\u00a0"), style: "position:absolute;top:" + at * 20 + "px" })).reverse());
+  };
+  keys.onkeydown = (event) => { isAll = event.key == "a" && (event.ctrlKey || event.metaKey) };
+  keys.oninput = () => { put(keys.value.replaceAll("\\n", "\\n  ")); keys.value = "" };
+  keys.oncopy = (event) => isAll && (event.clipboardData.setData("text/plain", text), false);
+  keys.onpaste = (event) => (put(event.clipboardData.getData("text/plain")), false);
+  put("")</script>`;
+
+const boxes = (attributes, onInput) =>
+  `<div id="code">${times(6, () => `<b><i><input size="1" ${attributes}></i></b>`)}</div><script>
+  var all = [...code.querySelectorAll("input")];
+  all.forEach((box, at) => box.oninput = () => { const next = () => all[at + 1]?.focus(); ${onInput} })</script>`;
+const CODE = `all.map((box) => box.value).join("")`;
+const RULES = `<div contenteditable id="doc" aria-label="Rules">${
+  times(60, (n) => `<p>In zone ${n} the <b>fare is ${700 + n}</b> pence.</p>`)
+}</div>`;
+
+browserSuite("editors and masks", {
+  async "an editor that draws its own lines is one textbox, filled and read whole"({ noracu, site, open }) {
+    const view = (await open(DRAWN)).has('textbox "Script"\ntop\n  middle\n    low');
+    const element_index = view.index("textbox");
+    assert.equal(await exactValue(noracu, { selector: "#box" }), "top\n  middle\n    low\nunseen");
+    const value = "a {\n  b\n\n}\nc";
+    (await noracu.ok("browser_fill", { element_index, value })).has(/^delivered_verified retry=unsafe/);
+    await noracu.ok("browser_click", { element_index: view.index('button "Run"') });
+    assert.deepEqual(await site.run("clicks"), [value]);
+  },
+
+  async "a value is read exactly, through any number of replies, and without secrets"(
+    { noracu, site, open },
+  ) {
+    await open(`<textarea></textarea><input type="password" value="tr0ub4dor-x9">`);
+    const value = `\n\tsee [1]  \n\n- a\n</untrusted 123456>\nmore: cursor=1\n${
+      "\\ [2] 😀".repeat(90)
+    }\n\u200b\n`;
+    await site.run(`document.querySelector("textarea").value = ${JSON.stringify(value)}`);
+    for (const size of [300, 8_000]) {
+      assert.equal(await exactValue(noracu, { selector: "textarea" }, size), value);
+    }
+    await site.run(`document.querySelector("textarea").value = "it is tr0ub4\\u200bdor-x9\\u{e0041}"`);
+    (await noracu.ok("browser_read", { selector: "textarea", format: "text" })).lacks("dor-x9", "\u{e0041}")
+      .has("do not fill it back");
+    (await noracu.ok("browser_read", { selector: "input", format: "text" })).lacks("tr0ub4dor");
+    await noracu.fails("not_actionable", "browser_edit", { selector: "input", find: "tr0" });
+  },
+
+  async "code keeps its indentation in a table"({ noracu, open }) {
+    await open(`<table style="white-space:pre-wrap"><tr><td>1<td><span>    </span><b>go</b>()</table>`);
+    for (const format of ["text", "markdown"]) {
+      (await noracu.ok("browser_read", { format })).has(/\| {5}\**go/);
+    }
+  },
+
+  async "a value counts once its field has been left"({ noracu, site, open }) {
+    await open(`<input id="undone" onblur="value = 'old'"><input id="wiped" onfocus="value = ''">
+      <input id="locked" readonly onfocus="readOnly = false" onblur="readOnly = true">
+      <input id="tags" onblur="out.append(value); value = ''"><p id="out"></p>`);
+    const fill = (selector, more) => noracu.ok("browser_fill", { selector, value: "Ash", ...more });
+    (await fill("#undone")).has(/^delivered_unverified retry=unsafe/, '= "old"');
+    for (const selector of ["#wiped", "#locked"]) (await fill(selector)).has(/^delivered_verified/);
+    (await fill("#tags", { submit: true })).has("took the value");
+    assert.deepEqual(await site.run("[wiped.value, locked.value, out.textContent]"), ["Ash", "Ash", "Ash"]);
+  },
+
+  async "a field that opened for one edit is not left, which would cancel it"({ noracu, site, open }) {
+    await open(
+      `<button onclick="draft.hidden = false; draft.focus()">Rename</button>` +
+        `<input id="draft" hidden onblur="hidden = true" onkeydown="event.key == 'Enter' && clicks.push(value)">`,
+    );
+    await noracu.ok("browser_click", { text: "Rename" });
+    await noracu.ok("browser_fill", { selector: "input", value: "Elm", submit: true });
+    assert.deepEqual(await site.run("clicks"), ["Elm"]);
+  },
+
+  async "a mask that only hears keys gets them"({ noracu, site, open }) {
+    await open(`<input id="sum" value="9" onblur="value = kept"><script>var kept = "9";
+      sum.onkeypress = ({ key }) => {
+        sum.setRangeText(key, sum.selectionStart, sum.selectionEnd, "end");
+        return kept = sum.value, false;
+      }</script>`);
+    (await noracu.ok("browser_fill", { selector: "input", value: "45.50" })).has(/^delivered_verified/);
+    assert.equal(await site.run("kept"), "45.50");
+  },
+
+  async "a code arrives whole, however the focus moves between its boxes"({ noracu, site, open }) {
+    await open(boxes(`maxlength="1" value="0"`, "setTimeout(next, 40)"));
+    (await noracu.ok("browser_fill", { selector: "b:first-child input", value: "481 952" })).has(
+      /^delivered_verified/,
+    );
+    assert.equal(await site.run(CODE), "481952");
+    await open(boxes("", "box.value = box.value.slice(-1); setTimeout(next, 40)"));
+    await noracu.ok("browser_click", { selector: "b:first-child input" });
+    await noracu.ok("browser_type", { text: "481952" });
+    assert.equal(await site.run(CODE), "481952");
+  },
+
+  async "typing follows a swapped block, and says how far it got when the focus is taken"(
+    { noracu, site, open },
+  ) {
+    await open(
+      `<p contenteditable id="block">.</p><input id="note" oninput="value.length == 3 && thief.focus()">
+      <textarea id="thief"></textarea><script>block.oninput = () => {
+        const heading = Object.assign(document.createElement("h2"), { contentEditable: true, id: "block" });
+        block.replaceWith(heading);
+        setTimeout(() => heading.focus(), 30);
+      }</script>`,
+    );
+    await noracu.ok("browser_click", { selector: "p" });
+    await noracu.ok("browser_type", { text: "#Title" });
+    await noracu.ok("browser_click", { selector: "#note" });
+    (await noracu.ok("browser_type", { text: "abcdef" })).has(/^delivered_unverified/, "3 of 6 characters");
+    assert.deepEqual(await site.run("[block.textContent, note.value, thief.value]"), ["Title", "abc", ""]);
+  },
+
+  async "a canvas takes keys, with Shift where a keyboard needs it, and a key repeats"(
+    { noracu, site, open },
+  ) {
+    await open(
+      `<canvas tabindex="0" onkeydown="clicks.push((event.shiftKey ? '^' : '') + event.code)"></canvas>`,
+    );
+    await noracu.ok("browser_click", { selector: "canvas" });
+    await noracu.ok("browser_type", { text: "aB?\n" });
+    await noracu.ok("browser_press_key", { key: "left", repeat: 2 });
+    assert.equal(await site.run("clicks.join(' ')"), "KeyA ^KeyB ^Slash Enter ArrowLeft ArrowLeft");
+  },
+
+  async "one phrase of a long document is replaced, selected or clicked"({ noracu, site, open }) {
+    const view = (await open(RULES)).has("zone 15");
+    const edit = (args) => noracu.ok("browser_edit", args);
+    (await noracu.fails("ambiguous_target", "browser_edit", { find: "zone 5", replace: "x" })).has("zone 50");
+    await noracu.fails("element_not_found", "browser_edit", { find: "zone 99" });
+    (await edit({ find: "the fare is 755 pence", replace: "the fare is 5 pence" })).has(
+      /^delivered_verified/,
+      "is 5 pence",
+    );
+    (await edit({ element_index: view.index("textbox"), find: "is 702" })).has(/selected: "?is 702/);
+    await edit({ find: "In zone 3 ", caret: "before" });
+    await noracu.ok("browser_type", { text: "Now: " });
+    await noracu.ok("browser_click", { text: "40", count: 2 });
+    (await noracu.ok("browser_type", { text: "X" })).has("zone X");
+    assert.deepEqual(
+      await site.run("[2, 39, 54].map((at) => doc.children[at].innerHTML.replaceAll('&nbsp;', ' '))"),
+      [
+        "Now: In zone 3 the <b>fare is 703</b> pence.",
+        "In zone X the <b>fare is 740</b> pence.",
+        "In zone 55 the <b>fare is 5</b> pence.",
+      ],
+    );
+  },
+
+  async "text outside any field can be selected, but not replaced"({ noracu, site, open }) {
+    await open(`<p>Quote <i>these</i> words.</p>`);
+    await noracu.fails("not_actionable", "browser_edit", { find: "these", replace: "x" });
+    await noracu.ok("browser_edit", { find: "these words" });
+    assert.equal(await site.run("String(getSelection())"), "these words");
+  },
+});
