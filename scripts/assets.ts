@@ -14,6 +14,7 @@ export const ASSETS: Record<string, Producer> = {
   "extension/background.js": script("lib/extension/background/main.ts"),
   "extension/agent.js": script("lib/extension/content.ts"),
   "extension/world.js": script("lib/page/synthetic/world.ts"),
+  "extension/capture.js": script("lib/page/synthetic/capture-main.ts"),
   "extension/popup.js": script("lib/extension/popup/main.ts"),
   "extension/popup.html": copy("lib/extension/popup/popup.html"),
   "extension/popup.css": copy("lib/extension/popup/popup.css"),

@@ -40,8 +40,6 @@ export interface Tab {
   /** Starts the navigation. When it resolves, `state` shows it as under way or over. */
   navigate(to: URL | HistoryAction): Promise<void>;
   stopLoading(): Promise<void>;
-  /** For a driver whose probe comes late: waits a little for the data that a new document asked for before then. */
-  untilFetched?(): Promise<void>;
   /** For a page that does not answer: whether the browser is still laying it out, as opposed to its script hanging. */
   isLayingOut(): Promise<boolean>;
   /** `area` is in page coordinates; without one, the viewport is taken as it is. */

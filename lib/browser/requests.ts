@@ -14,6 +14,9 @@ const BODY_PATIENCE_MS = 3_000;
 
 export async function showRequest(page: Page, number: number): Promise<Result> {
   const request = page.state.logs.network.numbered(number);
+  if (!request && page.state.logs.network.entries().some((entry) => entry.number === number)) {
+    throw noDetails();
+  }
   if (!request) {
     throw new ToolError(
       "invalid_arguments",
@@ -23,18 +26,20 @@ export async function showRequest(page: Page, number: number): Promise<Result> {
   const url = URL.parse(request.url);
   const why = request.refusal ?? (url ? page.reach.whyNotRequest(url, "local") : undefined);
   if (why) throw new ToolError("policy_denied", `that request is not shown: ${why}.`);
-  if (!request.sent.headers.size && !request.received.headers.size) {
-    throw new ToolError(
-      "not_actionable",
-      "the browser gave no headers or bodies for that request. The person's own never does: use noracu's Chromium.",
-    );
-  }
+  if (!request.sent.headers.size && !request.received.headers.size) throw noDetails();
   await page.collectSecrets();
   const [sent, received] = await Promise.all([
     messageLines(page, "request", request.sent),
     messageLines(page, "response", request.received),
   ]);
   return { content: { lines: [{ lead: `#${number} `, parts: [request.entry.text] }, ...sent, ...received] } };
+}
+
+function noDetails(): ToolError {
+  return new ToolError(
+    "not_actionable",
+    "the browser gave no headers or bodies for that request. The person's own does so only under Chrome's debugger.",
+  );
 }
 
 async function messageLines(page: Page, kind: string, { headers, body }: Message): Promise<Line[]> {
@@ -54,10 +59,15 @@ async function messageLines(page: Page, kind: string, { headers, body }: Message
   ];
 }
 
+function refusalIn(error: unknown): ToolError | undefined {
+  return error instanceof ToolError && error.code === "site_not_granted" ? error : undefined;
+}
+
 async function textOf(body: Body): Promise<string | { absent: string }> {
   const tooLarge = (size: number) => ({ absent: `${size} bytes; at most ${LARGEST_BODY} are read` });
   if (body.size > LARGEST_BODY) return tooLarge(body.size);
-  const bytes = await within(body.read().catch(() => undefined), BODY_PATIENCE_MS, () => undefined);
+  const bytes = await within(body.read().catch(refusalIn), BODY_PATIENCE_MS, () => undefined);
+  if (bytes instanceof ToolError) return { absent: `not shown: ${bytes.message}` };
   if (!bytes) return { absent: "the browser does not hold it: it is unfinished, old or too large" };
   if (bytes.length > LARGEST_BODY) return tooLarge(bytes.length);
   if (!bytes.length) return { absent: "empty" };

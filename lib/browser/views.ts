@@ -54,7 +54,7 @@ export async function arrivalView(page: Page, call: Call): Promise<Result & { vi
     if (loaded.isBusy && call.isFollowedByInput) loaded = await document.ask("untilLoaded");
     const [isBusy] = await Promise.all([
       document.ask("untilDrawn", loaded.isBusy, page.state.loading.size > 0),
-      page.watch(Promise.all([document.frame.revealDeclaredRoots?.(), page.tab.untilFetched?.()])),
+      page.watch(Promise.resolve(document.frame.revealDeclaredRoots?.())),
     ]);
     return isBusy || !loaded.isParsed;
   });

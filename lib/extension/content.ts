@@ -1,4 +1,5 @@
 // The extension's content script: the page agent, behind the extension's messages.
+import { watcher } from "../page/acting/watcher.ts";
 import { nextTask } from "../page/dom/timing.ts";
 import { signal, SIGNALS } from "../page/probe/signals.ts";
 import { AGENT_GLOBAL, type AgentRequest } from "../page/protocol.ts";
@@ -16,11 +17,14 @@ function isOn(site: string): boolean {
   return location.origin === site || (location.origin === "null" && site !== "");
 }
 
-async function answer(request: AgentRequest): Promise<string> {
-  // In a call from the browser itself, WebKit runs promise reactions after each event, which would end the tracing.
-  await nextTask();
-  // Whatever the page does in this task, it does in answer to the agent.
-  signal(SIGNALS.input);
+async function answer(request: AgentRequest, hasDebugger = false): Promise<string> {
+  watcher.isInputSynthetic = !hasDebugger;
+  if (!hasDebugger) {
+    // In a call from the browser itself, WebKit runs promise reactions after each event, which would end the tracing.
+    await nextTask();
+    // Whatever the page does in this task, it does in answer to the agent.
+    signal(SIGNALS.input);
+  }
   return scope[AGENT_GLOBAL]!.answer(request);
 }
 
@@ -40,12 +44,16 @@ if (!Object.hasOwn(globalThis, AGENT_GLOBAL)) {
   });
 
   api.runtime.onMessage.addListener(
-    ({ site, request }: ToPage, _, respond: (reply: FromPage | "absent") => void) => {
+    ({ site, request, hasDebugger }: ToPage, _, respond: (reply: FromPage | "absent") => void) => {
       // The blank page also hears what other tabs tell the background script.
       if (site === undefined) return;
       setWatched(isOn(site));
-      if (!isOn(site)) return void (forgetHover(), respond("absent"));
-      answer(JSON.parse(request)).then(
+      if (!isOn(site)) {
+        // All real input is the person's from here on.
+        watcher.isInputSynthetic = true;
+        return void (forgetHover(), respond("absent"));
+      }
+      answer(JSON.parse(request), hasDebugger).then(
         (answer) => respond({ answer, events: takeEvents() }),
         (error) => respond({ thrown: String(error), events: takeEvents() }),
       );

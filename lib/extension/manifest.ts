@@ -24,7 +24,8 @@ export function manifestFor(browser: UserBrowser): object {
     action: { default_title: "noracu", default_popup: "popup.html", default_icon: icons },
     host_permissions: ["<all_urls>"],
     content_security_policy: {
-      extension_pages: "default-src 'self'; connect-src ws://127.0.0.1:* data:; frame-ancestors 'none'",
+      extension_pages:
+        "default-src 'self'; connect-src 'self' ws://127.0.0.1:* data:; frame-ancestors 'none'",
     },
   };
   // Safari cannot be relied on to keep a network rule to one tab, so it gets none.
@@ -36,7 +37,7 @@ export function manifestFor(browser: UserBrowser): object {
       minimum_chrome_version: "128",
       incognito: "not_allowed",
       externally_connectable: { ids: [] },
-      permissions: [...permissions, "declarativeNetRequest", "webRequest"],
+      permissions: [...permissions, "debugger", "declarativeNetRequest", "webRequest"],
       background: { service_worker: "background.js" },
     };
 }

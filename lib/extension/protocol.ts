@@ -28,6 +28,8 @@ export const ExtensionProof = z.strictObject({
   version: z.string().regex(/^[\d.]{1,20}$/),
   /** Whether it can watch and refuse the requests of a single tab. */
   guardsNetwork: z.boolean(),
+  /** Absent from earlier builds. */
+  canDebug: z.boolean().optional(),
 });
 export type Greeting = Omit<z.infer<typeof ExtensionProof>, "proof">;
 
@@ -61,7 +63,11 @@ export const COMMANDS = {
   summary: [z.strictObject(inTab), z.object({ url: z.string(), title: z.string() }).nullable()],
   /** A site that is not granted is put before the person, unless the request is only an `aside`. */
   ask: [
-    z.strictObject({ ...inFrame, request: z.string(), purpose: z.enum(["input", "look", "aside"]) }),
+    z.strictObject({
+      ...inFrame,
+      request: z.string(),
+      purpose: z.enum(["input", "look", "aside", "view"]),
+    }),
     z.string(),
   ],
   /** Asks every granted frame, and waits only for the main one. */
@@ -81,6 +87,10 @@ export const COMMANDS = {
     z.strictObject({ ...inTab, program: z.string() }),
     z.union([z.object({ value: z.string() }), z.object({ thrown: z.string() })]),
   ],
+  /** Tries the debugger again. An event tells if it attached. */
+  attach: [z.strictObject(inTab), z.null()],
+  /** One of the methods in `devtools.ts`. */
+  devtools: [z.strictObject({ ...inTab, method: words, params: z.unknown() }), z.unknown()],
   activate: [z.strictObject(inTab), z.null()],
   resize: [z.strictObject({ ...inTab, width: id, height: id }), z.null()],
   close: [z.strictObject(inTab), z.null()],
@@ -106,6 +116,10 @@ const FAILURES = [
   "no_history",
   "own_window",
   "capture_failed",
+  "no_debugger",
+  "no_real_input",
+  "withheld",
+  "unprintable",
   "failed",
 ] as const;
 export type FailureKind = typeof FAILURES[number];
@@ -115,9 +129,18 @@ const TabEvent = z.discriminatedUnion("type", [
   /** Only the origin, and only of a blocked address, since where a tab goes may be hidden. */
   z.object({ type: z.literal("failed"), error: words, blocked: words.optional() }),
   z.object({ type: z.literal("page"), frame: id, events: z.array(PageEvent) }),
-  z.object({ type: z.literal("request"), id: words, method: words, url: words, resource: words }),
-  z.object({ type: z.literal("response"), id: words, status: id }),
-  z.object({ type: z.literal("finished"), id: words, error: words.optional() }),
+  z.object({
+    type: z.literal("secrets"),
+    secrets: z.array(
+      z.object({ value: z.string(), field: z.string().optional(), name: z.string().optional() }),
+    ),
+    origin: z.string(),
+  }),
+  z.object({ type: z.literal("debugger"), isAttached: z.boolean() }),
+  z.object({ type: z.literal("devtools"), method: words, params: z.unknown() }),
+  z.object({ type: z.literal("pdf"), requestId: words, base64: z.string() }),
+  /** A frame that is not granted has opened a dialog. */
+  z.object({ type: z.literal("hiddenDialog") }),
   z.object({
     type: z.literal("arrival"),
     isMain: z.boolean(),
@@ -133,7 +156,9 @@ export const Report = z.union([
   z.strictObject({ id, failure: z.enum(FAILURES), detail: words }),
   /** The tabs that this server controls. `origin` is where one was shared, and `was` the tab whose place it took. */
   z.strictObject({
-    tabs: z.array(z.object({ id, origin: z.url().optional(), was: id.optional() })).max(1_000),
+    tabs: z.array(
+      z.object({ id, origin: z.url().optional(), was: id.optional(), hasDebugger: z.boolean().optional() }),
+    ).max(1_000),
     isStopped: z.boolean(),
   }),
   z.strictObject({ tab: id, event: TabEvent }),
@@ -144,6 +169,8 @@ export type Report = z.infer<typeof Report>;
 export interface ToPage {
   site: string;
   request: string;
+  /** Whether the debugger gives real input, and tells of dialogs and logs. */
+  hasDebugger?: boolean;
 }
 
 export interface FromPage {

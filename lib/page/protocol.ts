@@ -16,6 +16,9 @@ export const PRINT_ASKED = "noracu:print";
 /** The rank of a control that only mentions a target's text. It is offered, but never acted on. */
 export const LOOSE_RANK = 1;
 
+/** The position of a frame in an `embed` element, which has no window to compare. */
+export const EMBEDDED = -2;
+
 export interface PageItem extends Omit<Item, "index"> {
   /** The agent's number for the element. The server turns it into an index. */
   handle?: number;

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { BridgeFrame } from "../../lib/browser/bridge/frames.ts";
-import { BridgeInput } from "../../lib/browser/bridge/input.ts";
+import { SyntheticInput } from "../../lib/browser/bridge/synthetic-input.ts";
 import { TabState } from "../../lib/browser/tab-state.ts";
 
 Deno.test("input goes to the documents that were readied for it, whichever a wait has asked since", async () => {
   const sent = [];
-  const values = { placeOfFrame: { position: 0, address: "", isOwn: false } };
+  const values = { placeOfFrame: { position: 0, address: "", isFrame: true, isOwn: false } };
   const call = (command, { frame, request }) => {
     if (command === "child") return Promise.resolve(7);
     const { method, document } = JSON.parse(request);
@@ -21,7 +21,7 @@ Deno.test("input goes to the documents that were readied for it, whichever a wai
     profile: { returns() {}, call },
   };
   const [main, inner] = [new BridgeFrame(tab, 0), new BridgeFrame(tab, 7)];
-  const input = new BridgeInput(main);
+  const input = new SyntheticInput(main);
   const askBoth = (age) =>
     Promise.all(
       [main, inner].map((frame) => frame.ask({ method: "about", args: [], document: `${age} ${frame.id}` })),

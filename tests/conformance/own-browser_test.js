@@ -1,7 +1,13 @@
-// The same jobs in other people's apps, where noracu's scripts come after the app's and input is synthetic.
+// The browser suites and the jobs in other people's apps, whole, through the extension.
 import { sharedSuites } from "../support/browser.js";
+import { debuggerSuites, syntheticSuites } from "../support/extension-suites.js";
 import { runInOwnBrowser } from "../support/shared-suites.js";
 
-const suites = await sharedSuites(["../conformance/apps"], []);
+const apps = await sharedSuites(["../conformance/apps"]);
+const [withDebugger, synthetic] = [await debuggerSuites(), await syntheticSuites()];
+const likeSafari = true;
 
-Deno.test("apps from npm work in the person's browser", (test) => runInOwnBrowser(test, suites));
+Deno.test("the browser suites hold in the person's Chrome", (test) => runInOwnBrowser(test, withDebugger));
+Deno.test("the browser suites hold as in Safari", (test) => runInOwnBrowser(test, synthetic, { likeSafari }));
+Deno.test("apps from npm work in the person's Chrome", (test) => runInOwnBrowser(test, apps));
+Deno.test("apps from npm work as in Safari", (test) => runInOwnBrowser(test, apps, { likeSafari }));

@@ -1,8 +1,7 @@
 // What the agent may reach, with the real extension, real native messaging and the popup.
 import assert from "node:assert/strict";
-import { decode } from "fast-png";
 import { runCases } from "../support/browser.js";
-import { alterAgentsWorld, connectOwnBrowser, eventually } from "../support/own-browser.js";
+import { connectOwnBrowser, eventually, showsRed } from "../support/own-browser.js";
 import { startSite } from "../support/site.js";
 
 const PRIVATE = "<title>Private title</title><p>Private text</p><button>Pay</button>";
@@ -10,12 +9,6 @@ const isUntouched = (page) =>
   page.evaluate(() =>
     [alert, console.log, fetch, setTimeout].every((one) => /^function \w+\(\) \{ \[native/.test(String(one)))
   );
-
-async function showsRed(noracu, more) {
-  const { images } = await noracu.ok("browser_screenshot", { format: "png", ...more });
-  const { data, channels } = decode(Uint8Array.fromBase64(images[0].data));
-  return data.some((red, at) => at % channels === 0 && red > 200 && data[at + 1] < 50);
-}
 
 Deno.test("access", async (test) => {
   await using site = startSite();
@@ -110,26 +103,6 @@ const CASES = {
     (await noracu.ok("browser_snapshot")).has("site_not_granted").lacks("Moved on");
     (await noracu.fails("site_not_granted", "browser_click", { x: 20, y: 20 })).has("not_delivered");
     assert(!await showsRed(noracu));
-  },
-
-  async "what loads or moves while a long page is pictured is masked too"({ noracu, site, open }) {
-    const late = site.page(`<body style="background:#f00">`, "lazy.test");
-    await open(`<p style="height:1500px"></p><input type="password" value="canary-secret">
-      <b style="position:fixed;bottom:0;color:red;font-size:30px">canary-secret</b>
-      <script>onscroll = () => scrollY && frames.length < 1 && document.body.append(Object.assign(document.createElement("iframe"),
-        { src: "${late}", style: "position:fixed;top:0;right:0", onload: () => clicks.push(1) }))</script>`);
-    assert(!await showsRed(noracu, { fullPage: true }));
-    assert.deepEqual(await site.run("[clicks, getComputedStyle(document.querySelector('iframe')).filter]"), [[
-      1,
-    ], "none"]);
-  },
-
-  async "a tab that is not being drawn gives no picture, since the last one had no masks"(
-    { noracu, person, open },
-  ) {
-    const url = /http\S+/.exec((await open(`<input type="password" value="canary">`)).body)[0];
-    await alterAgentsWorld(person, url, "undrawn");
-    (await noracu.fails("capture_failed", "browser_screenshot")).has("uncover");
   },
 
   async "the person's tabs are out of reach and untouched, even on a granted site"({ noracu, person, site }) {

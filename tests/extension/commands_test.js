@@ -1,23 +1,12 @@
 // The extension's own checks. A server that holds a token is still held to what the person allowed, so here the
 // test is that server, and asks for what the real one never would.
 import assert from "node:assert/strict";
-import { listen } from "../../lib/browser/bridge/listener.ts";
-import { Profile } from "../../lib/browser/bridge/profile.ts";
 import { LONGEST_MESSAGE } from "../../lib/extension/protocol.ts";
 import { runCases } from "../support/browser.js";
 import { eventually, installedHome, startOwnBrowser, wish } from "../support/own-browser.js";
 import { startSite } from "../support/site.js";
-
-async function startServer({ home }, label) {
-  const { promise, resolve } = Promise.withResolvers();
-  const stop = await listen({ home }, "chrome", (socket, greeting) => {
-    const profile = new Profile(greeting, () => {});
-    resolve({ profile, socket, ended: profile.connect(socket) });
-  });
-  const { profile, ...line } = await promise;
-  await profile.call("configure", { label, rules: [] });
-  return { ...line, call: profile.call.bind(profile), [Symbol.dispose]: stop };
-}
+import { startServer } from "../support/stand-in-server.js";
+import { DEVTOOLS_CASES } from "./devtools-cases.js";
 
 const request = JSON.stringify({ method: "about", args: [] });
 const look = (server, tab, frame = 0) => server.call("ask", { tab, frame, request, purpose: "aside" });
@@ -28,6 +17,7 @@ const commandsFor = (tab) => ({
   child: { tab, frame: 0, position: 0, address: "" },
   capture: { tab, format: "png", quality: 1, scale: 1 },
   evaluate: { tab, program: "document.title = 'Run'" },
+  devtools: { tab, method: "Input.insertText", params: { text: "Typed" } },
   navigate: { tab, to: "reload" },
 });
 
@@ -44,7 +34,7 @@ Deno.test("commands", async (test) => {
     await page.waitForLoadState();
     return { tab, page };
   };
-  await runCases(test, CASES, { site, home, person, server, visit });
+  await runCases(test, { ...DEVTOOLS_CASES, ...CASES }, { site, home, person, server, visit });
 });
 
 const CASES = {

@@ -101,6 +101,18 @@ const CASES = {
     assert(!site.requests.includes("pop.test/first"));
   },
 
+  async "a form or a script's own link reaches no refused host in a new tab"({ home, site }) {
+    await using noracu = await launched(home, { NORACU_DENY_HOSTS: "form.test" });
+    const [refused, allowed] = [site.url("/first", "form.test"), site.page("Receipt", "a.test")];
+    const page = `<form target="_blank" method="post" action="${refused}"><button>Form</button>
+      <button formaction="${allowed}">Allowed</button></form>
+      <button onclick="Object.assign(document.createElement('a'), { href: '${refused}', target: '_blank' }).click()">Link</button>`;
+    await noracu.ok("browser_navigate", { url: site.page(page, "a.test") });
+    for (const text of ["Form", "Link", "Allowed"]) await noracu.ok("browser_click", { text });
+    await eventually(async () => (await noracu.ok("browser_tabs")).body.includes(allowed));
+    assert(!site.requests.includes("form.test/first"));
+  },
+
   async "a public page reaches a local address only once the agent has opened it"({ home, person, site }) {
     await using local = startSite();
     await using noracu = await launched(home);
@@ -177,7 +189,7 @@ const CASES = {
     Deno.kill(one.pid, "SIGKILL");
     await eventually(() => home.tokens().length === 1);
     await eventually(async () =>
-      new Set((await sessionRules(person)).flatMap((rule) => rule.condition.tabIds)).size === 1
+      new Set((await sessionRules(person)).flatMap((rule) => rule.condition.tabIds ?? [])).size === 1
     );
     (await two.ok("browser_click", { text: "Go" })).has("Hit");
     await using restarted = await launched(home);

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { findBrowser } from "../../lib/browser/chromium/locate.ts";
 import { connect, ROOT } from "./client.js";
 import { startSite } from "./site.js";
@@ -15,6 +16,7 @@ export function connectBrowser(options = {}) {
   return connect({ ...options, env: { ...CLOSED_BROWSER, ...options.env } });
 }
 
+const suitesByFile = new Map();
 let collected;
 
 /**
@@ -36,19 +38,49 @@ export async function runCases(test, cases, given) {
   const only = Deno.env.get("CASE");
   for (const [title, run] of Object.entries(cases)) {
     if (only && !title.includes(only)) continue;
-    await test.step(title, () => run({ open, ...given }).finally(given.afterEach));
+    // In the place of a case, a text says why it is skipped.
+    if (typeof run === "string") await test.step({ name: `${title} (${run})`, ignore: true, fn() {} });
+    else await test.step(title, () => run({ open, ...given }).finally(given.afterEach));
   }
 }
 
-/** The suites of some files in tests/browser, for another driver to run. `different` holds starts of titles to skip. */
-export async function sharedSuites(files, different) {
-  collected = [];
-  for (const file of files) await import(`../browser/${file}_test.js`);
-  const isShared = ([title]) => !different.some((start) => title.startsWith(start));
-  return collected.map((suite) => ({
+/** The suites of some files in tests/browser, for another driver to run. */
+export async function sharedSuites(files) {
+  for (const file of files.filter((file) => !suitesByFile.has(file))) {
+    suitesByFile.set(file, collected = []);
+    await import(`../browser/${file}_test.js`);
+  }
+  collected = undefined;
+  return files.flatMap((file) => suitesByFile.get(file));
+}
+
+/** `skipped` gives, for each reason, the starts of the titles. One that matches no case is a mistake. */
+export function skipping(suites, skipped) {
+  requireTitles(suites, Object.values(skipped).flat());
+  const reasonFor = (title) =>
+    Object.keys(skipped).find((reason) => skipped[reason].some((start) => title.startsWith(start)));
+  return withReasons(suites, reasonFor);
+}
+
+/** Skips all cases but those whose titles start so. */
+export function keeping(suites, starts, reason) {
+  requireTitles(suites, starts);
+  return withReasons(suites, (title) => starts.some((start) => title.startsWith(start)) ? undefined : reason);
+}
+
+function withReasons(suites, reasonFor) {
+  const mark = ([title, run]) => [title, typeof run === "string" ? run : reasonFor(title) ?? run];
+  return suites.map((suite) => ({
     ...suite,
-    cases: Object.fromEntries(Object.entries(suite.cases).filter(isShared)),
+    cases: Object.fromEntries(Object.entries(suite.cases).map(mark)),
   }));
+}
+
+function requireTitles(suites, starts) {
+  const titles = suites.flatMap(({ cases }) => Object.keys(cases));
+  for (const start of starts) {
+    assert(titles.some((title) => title.startsWith(start)), `no case starts with "${start}"`);
+  }
 }
 
 export function times(count, make) {

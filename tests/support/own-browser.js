@@ -1,5 +1,6 @@
 // The person's side: a real Chromium with the installed extension, and the popup to click in.
 import assert from "node:assert/strict";
+import { decode } from "fast-png";
 import { chromium } from "playwright-core";
 import { poll } from "../../lib/core/deadline.ts";
 import { CHROME_ORIGIN } from "../../lib/extension/identity.ts";
@@ -174,9 +175,10 @@ export function withoutDoubt(noracu) {
 }
 
 /** A home, the browser, and a server that is connected to it. */
-export async function connectOwnBrowser({ likeSafari, ...options } = {}) {
+export async function connectOwnBrowser({ likeSafari, secrets, ...options } = {}) {
   await using stack = new AsyncDisposableStack();
   const home = stack.use(await installedHome({ likeSafari }));
+  if (secrets) await Deno.writeTextFile(`${home.home}/secrets.toml`, secrets, { mode: 0o600 });
   const person = stack.use(await startOwnBrowser(home));
   const noracu = stack.use(await home.serve(options));
   await noracu.ok("browser_launch", { browser: "chrome" });
@@ -201,4 +203,10 @@ export function alterAgentsWorld({ popup }, url, change, amount) {
     const { id: tabId } = (await chrome.tabs.query({})).find((tab) => tab.url === url);
     await chrome.scripting.executeScript({ target: { tabId }, func: changes[change], args: [amount] });
   }, [url, change, amount]);
+}
+
+export async function showsRed(noracu, more) {
+  const { images } = await noracu.ok("browser_screenshot", { format: "png", ...more });
+  const { data, channels } = decode(Uint8Array.fromBase64(images[0].data));
+  return data.some((red, at) => at % channels === 0 && red > 200 && data[at + 1] < 50);
 }

@@ -7,6 +7,7 @@ const FULL_SIZE = { action: "resize", width: 1280, height: 720 };
 const HOSTS = ["127.0.0.1", "localhost", "b.test", "c.test", "d.test", "hung.test"];
 
 function adapted(title, run) {
+  if (typeof run === "string") return run;
   return async (given) => {
     await run(given);
     // Here a size belongs to the window, and would outlast the tab.
@@ -14,26 +15,36 @@ function adapted(title, run) {
   };
 }
 
-export async function runInOwnBrowser(test, suites) {
+export async function runInOwnBrowser(test, suites, { likeSafari = false } = {}) {
   await using site = startSite();
-  await using home = await installedHome();
+  await using home = await installedHome({ likeSafari });
   await using person = await startOwnBrowser(home);
-  // Where a case answers a dialog, it is the person who does.
+  // Without the debugger, where a case answers a dialog, it is the person who does.
   const answerDialogs = (noracu) =>
     person.dialogs.length &&
     Promise.all(person.dialogs.splice(0).map((dialog) => dialog.accept().catch(() => {})))
       .then(() => eventually(async () => !(await noracu.ok("browser_tabs")).text.includes("dialog open")));
 
   for (const group of Map.groupBy(suites, ({ options }) => JSON.stringify(options)).values()) {
+    if (group.every(({ cases }) => Object.values(cases).every((run) => typeof run === "string"))) {
+      for (const { name, cases } of group) await test.step(name, (step) => runCases(step, cases, {}));
+      continue;
+    }
     await using server = await home.serve(group[0].options);
     await server.ok("browser_launch", { browser: "chrome" });
     for (const host of HOSTS) await wish(person, { action: "grant", site: site.url("", host) });
     await server.ok("browser_tabs", FULL_SIZE);
     const noracu = {
-      ...withoutDoubt(server),
+      ...(likeSafari ? withoutDoubt(server) : server),
+      // A case may start a server of its own.
+      async fails(code, name, args) {
+        const host = /^(?:http:\/\/)?(127\.0\.0\.1:\d+)/.exec(args?.url)?.[1];
+        if (host) await wish(person, { action: "grant", site: `http://${host}` });
+        return server.fails(code, name, args);
+      },
       call: async (name, ...rest) => {
         const reply = await server.call(name, ...rest);
-        if (name === "browser_dialog") await answerDialogs(server);
+        if (likeSafari && name === "browser_dialog") await answerDialogs(server);
         return reply;
       },
     };

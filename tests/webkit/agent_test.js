@@ -10,7 +10,7 @@ import { startSite } from "../support/site.js";
 import { standIn, tokenIn } from "../support/stand-in-extension.js";
 
 const DRIVER = "/usr/bin/WebKitWebDriver";
-const suites = await sharedSuites(["fields", "identity", "todomvc"], []);
+const suites = await sharedSuites(["fields", "identity", "todomvc"]);
 
 const RUNTIME = `window.told = []; window.browser = { runtime: {
   sendMessage: ({ events }) => told.push(...events), onMessage: { addListener: (listener) => window.hear = listener } } };`;
@@ -59,12 +59,13 @@ async function startWebKit() {
 }
 
 function backgroundFor({ post }) {
-  const [agent, world] = ["agent", "world"].map((name) =>
+  const [agent, capture, world] = ["agent", "capture", "world"].map((name) =>
     Deno.readTextFileSync(`${ROOT}build/app/assets/extension/${name}.js`)
   );
   // The agent goes first here, to take what the probe has not wrapped.
   const scripts = [
     `((setTimeout, requestAnimationFrame, performance, MessageChannel) => { ${agent} })(...${UNWRAPPED})`,
+    capture,
     world,
   ];
   const run = (script) => post("execute/sync", { script, args: [] });

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 // @ts-types="@types/ws"
 import type { WebSocket } from "ws";
-import { sleep, within } from "../../core/deadline.ts";
+import { poll, sleep, within } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Call } from "../../core/tool.ts";
 import { VERSION } from "../../core/version.ts";
@@ -20,14 +20,11 @@ import { BridgeTab } from "./tab.ts";
 
 /** Profiles find the token at about the same time. */
 const OTHER_PROFILES_MS = 200;
+const POPUP_PATIENCE_MS = 2_000;
 const MOST_OPENED = 100;
 
 /** The person's own browser, through the extension in each of its profiles. */
 export class BridgeDriver implements Driver {
-  readonly notes = [
-    "this is the person's own browser: you reach only tabs that you open or they share, on sites that they grant " +
-    "in the extension's popup. Input is synthetic. Call browser_dialog before an action that opens a dialog",
-  ];
   readonly arrivals: Arrivals;
   #profiles = new Map<string, Profile>();
   #tabs: BridgeTab[] = [];
@@ -80,6 +77,15 @@ export class BridgeDriver implements Driver {
     return driver;
   }
 
+  get notes(): string[] {
+    const isSynthetic = this.#profiles.values().some(({ greeting }) => !greeting.canDebug);
+    return [
+      "this is the person's own browser: you reach only tabs that you open or they share, on sites that they grant " +
+      "in the extension's popup" +
+      (isSynthetic ? ". Input is synthetic. Call browser_dialog before an action that opens a dialog" : ""),
+    ];
+  }
+
   get isOpen(): boolean {
     return this.#stopListening !== undefined && this.#profiles.size > 0;
   }
@@ -115,6 +121,13 @@ export class BridgeDriver implements Driver {
     const tab = this.#tabs.find((tab) => tab.profile === profile && tab.id === id);
     if (!tab) throw refusal("tab_not_shared");
     return tab;
+  }
+
+  /** Waits a moment for a tab that a page is opening, and for its document. */
+  async untilNewTab(): Promise<void> {
+    const known = new Set(this.#tabs);
+    const hasLoaded = () => Promise.resolve(this.#tabs.find((tab) => !known.has(tab) && tab.state.documents));
+    await poll(hasLoaded, { timeoutMs: POPUP_PATIENCE_MS, everyMs: 10 });
   }
 
   /** Lets controlled tabs load a local origin that was chosen on purpose. */
@@ -184,6 +197,9 @@ export class BridgeDriver implements Driver {
       this.#home = profile;
       this.reach.noteOpened(new URL(origin));
       this.welcome(new URL(origin)).catch(() => {});
+    }
+    for (const { id, hasDebugger = false } of news.tabs) {
+      this.#tabs.find((tab) => tab.profile === profile && tab.id === id)!.setDebugger(hasDebugger);
     }
   }
 

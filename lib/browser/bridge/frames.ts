@@ -15,17 +15,26 @@ export class BridgeFrame implements Frame {
   /** The one that an action readied, which is the only one that its input is for. A wait may ask another meanwhile. */
   #readied?: string;
 
+  /** The debugger that the tab had when the tools last asked. */
+  devtoolsWhenAsked: BridgeTab["devtools"];
+
   constructor(
     private readonly tab: BridgeTab,
     readonly id: number,
     private readonly owner?: { frame: BridgeFrame; handle: number },
   ) {}
 
-  ask(request: AgentRequest): Promise<string> {
+  async ask(request: AgentRequest): Promise<string> {
+    // What kept the debugger out may have gone. Between actions is the time to change over.
+    if (request.method === "beginPointer") await this.tab.retryDebugger();
+    this.devtoolsWhenAsked = this.tab.devtools;
     this.#document = request.document ?? this.#document;
     // Checking no element is how the tools learn whether a page answers, as they leave it.
     const isAside = request.method === "check" && !(request.args[0] as unknown[]).length;
-    return this.#send(request, isAside ? "aside" : "look");
+    return this.#send(
+      request,
+      isAside ? "aside" : /^(untilDrawn|snapshot)$/.test(request.method) ? "view" : "look",
+    );
   }
 
   /** Calls one of the methods that the extension's agent has besides. */
@@ -60,7 +69,8 @@ export class BridgeFrame implements Frame {
 
   /** Throws for a frame that shows something but cannot be entered, so that a screenshot greys it out. */
   async child(handle: number): Promise<BridgeFrame | undefined> {
-    const { key, isOwn, ...place } = await this.run("placeOfFrame", handle);
+    const { key, isFrame, isOwn, isInPdf, ...place } = await this.run("placeOfFrame", handle);
+    if (!isFrame) return undefined;
     const { frameIds } = this.tab;
     const id = frameIds.get(key) ??
       await this.tab.profile.call("child", { tab: this.tab.id, frame: this.id, ...place }).catch(
@@ -69,7 +79,7 @@ export class BridgeFrame implements Frame {
           throw error;
         },
       );
-    if (id === null && !isOwn) throw refusal("unscriptable");
+    if (id === null && !isOwn && !isInPdf) throw refusal("unscriptable");
     if (id === null) return undefined;
     frameIds.set(key, id);
     return new BridgeFrame(this.tab, id, { frame: this, handle });

@@ -1,110 +1,94 @@
-import { NotSent, ToolError } from "../../core/errors.ts";
+import { NotSent } from "../../core/errors.ts";
 import type { Chord } from "../../core/keys.ts";
 import type { Point, Press } from "../../page/protocol.ts";
-import type { Detour } from "../../page/synthetic/frames.ts";
-import { refusePaste } from "../chromium/input.ts";
-import { DocumentGone, type Input, stopsOf } from "../driver.ts";
-import { readFiles, requireCarriable } from "./files.ts";
+import type { Input } from "../driver.ts";
+import { requireCarriable } from "./files.ts";
 import type { BridgeFrame } from "./frames.ts";
+import { NO_DEBUGGER, Refused } from "./profile.ts";
+import { SyntheticInput } from "./synthetic-input.ts";
+import type { BridgeTab } from "./tab.ts";
 
-type Path = { frame: BridgeFrame; handle: number }[];
+const AFTER_SCRIPT =
+  "browser_evaluate has run in this tab, and it holds a frame that is not granted. A new tab has real input";
 
-/** Events made by the agent in the page. Each goes to the main frame, which may name a frame that it belongs to. */
+/** Real input where the tab has Chrome's debugger, and synthetic input where it has not. */
 export class BridgeInput implements Input {
   readonly requireCarriable = requireCarriable;
+  /** Set while the input is synthetic. */
+  doubt?: string;
+  #synthetic: SyntheticInput;
+  /** The debugger that the action began with. The page guards real input only if it was told to expect it. */
+  #devtools: BridgeTab["devtools"];
+  /** Why the input last was synthetic in Chrome. */
+  #why?: string;
 
-  #aimed: BridgeFrame;
-
-  constructor(private readonly main: BridgeFrame, readonly doubt?: string) {
-    this.#aimed = main;
+  constructor(private readonly tab: BridgeTab) {
+    this.#synthetic = new SyntheticInput(tab.main);
   }
 
   aim(frame: BridgeFrame): void {
-    this.#aimed = frame;
-    for (const one of [this.main, frame]) one.holdInput();
+    this.#synthetic.aim(frame);
+    this.#devtools = frame.devtoolsWhenAsked;
   }
 
-  async click(point: Point, press: Press): Promise<void> {
-    await this.#route((frame, at) => frame.input("click", at, press), point, true);
+  click(point: Point, press: Press, drift?: () => Promise<Point>): Promise<void> {
+    return this.#send((input) => input.click(point, press, drift));
   }
 
-  async move(point: Point): Promise<void> {
-    await this.#route((frame, at) => frame.input("hover", at), point);
+  move(point: Point): Promise<void> {
+    return this.#send((input) => input.move(point));
   }
 
-  async wheel(point: Point, delta: Point, times: number): Promise<void> {
-    await this.#route((frame, at) => frame.input("wheel", at, delta, times), point);
+  drag(from: Point, lead: Point, destination: () => Promise<Point>): Promise<void> {
+    return this.#send((input) => input.drag(from, lead, destination));
   }
 
-  /** The whole drag stays in the document where it began. */
-  async drag(from: Point, lead: Point, destination: () => Promise<Point>): Promise<void> {
-    const by = { x: lead.x - from.x, y: lead.y - from.y };
-    const { frame, path } = await this.#route((frame, at) => frame.input("startDrag", at, by), from, true);
-    const aim = async () => {
-      let point = await destination();
-      for (const outer of path) point = await outer.frame.run("intoFrame", outer.handle, point);
-      return point;
-    };
-    let to: Point | undefined;
-    try {
-      let last: Point | undefined;
-      for await (last of stopsOf(aim)) await frame.run("dragTo", last);
-      to = last;
-    } finally {
-      await frame.run("endDrag", to).catch(unlessLeft);
-    }
+  wheel(point: Point, delta: Point, times: number): Promise<void> {
+    return this.#send((input) => input.wheel(point, delta, times));
   }
 
-  async press(chord: Chord): Promise<void> {
-    refusePaste(chord);
-    await this.#route((frame) => frame.input("press", chord));
+  press(chord: Chord): Promise<void> {
+    return this.#send((input) => input.press(chord));
   }
 
+  /** A password manager's frame ends the debugger, often between two keys. */
   async type(text: string): Promise<void> {
-    await this.#route((frame) => frame.input("type", text));
-  }
-
-  async insert(text: string): Promise<void> {
-    await this.#route((frame) => frame.input("insert", text.toWellFormed()));
-  }
-
-  async dropFiles(point: Point, paths: string[], isAccepted: () => Promise<boolean>): Promise<boolean> {
-    // A page can read synthetic files as they pass over it, so empty ones ask whether it takes a drop.
-    const files = await readFiles(paths);
-    const empty = files.map((file) => ({ ...file, base64: "" }));
-    const { frame } = await this.#route((frame, at) => frame.input("offerFiles", at, empty), point);
-    const accepted = await isAccepted().catch(() => false);
-    await frame.run("endOffer", accepted ? files : undefined).catch(unlessLeft);
-    return accepted;
-  }
-
-  async #route(
-    send: (frame: BridgeFrame, point: Point) => Promise<Detour | undefined>,
-    point?: Point,
-    takesFocus = false,
-  ): Promise<{ frame: BridgeFrame; path: Path }> {
-    const path: Path = [];
-    for (let frame = point ? this.main : this.#aimed;;) {
-      const detour = await send(frame, point!).catch(unlessLeft);
-      if (!detour) return { frame, path };
-      // It may have moved on to a site that is not granted since it was last found.
-      const inner = await frame.child(detour.frame).then(async (
-        found,
-      ) => (await found?.run("ownPosition"), found))
-        .catch((error) => {
-          throw error instanceof ToolError ? new NotSent(error.code, error.message) : error;
-        });
-      if (!inner) {
-        throw new NotSent("not_actionable", "the frame there has not loaded.");
-      }
-      if (takesFocus) await inner.takeFocus();
-      path.push({ frame, handle: detour.frame });
-      [frame, point] = [inner.id === this.#aimed.id ? this.#aimed : inner, detour.point];
+    const pieces = this.#devtools ? [...text] : [text];
+    for (const [place, piece] of pieces.entries()) {
+      await this.#send((input) => input.type(piece), place > 0);
     }
   }
-}
 
-/** Input may itself end the document that it went to. */
-function unlessLeft(error: unknown): undefined {
-  if (!(error instanceof DocumentGone)) throw error;
+  insert(text: string): Promise<void> {
+    return this.#send((input) => input.insert(text));
+  }
+
+  /** The debugger would need the files' paths, and the extension names no file to the browser. */
+  dropFiles(point: Point, paths: string[], isAccepted: () => Promise<boolean>): Promise<boolean> {
+    return this.#synthetic.dropFiles(point, paths, isAccepted);
+  }
+
+  async #send(gesture: (input: Input) => Promise<void>, isContinued = false): Promise<void> {
+    const { tab } = this;
+    const devtools = this.#devtools;
+    let why = tab.profile.greeting.canDebug ? NO_DEBUGGER : undefined;
+    if (devtools && devtools === tab.devtools) {
+      const { inputsSent } = devtools;
+      try {
+        this.doubt = undefined;
+        await gesture(devtools.input);
+        return this.#why = undefined;
+      } catch (error) {
+        if (!(error instanceof Refused) || devtools.inputsSent > inputsSent) throw error;
+        if (error.kind === "no_real_input") why = AFTER_SCRIPT;
+        else if (error.kind !== "no_debugger") {
+          throw isContinued ? error : new NotSent(error.code, error.message);
+        }
+      }
+    }
+    if (why && why !== this.#why) tab.state.remarks.add(`input is synthetic for now: ${why}`);
+    this.#why = why;
+    this.doubt = `input here is synthetic; if the page insists on real input, ${tab.driver.realInput}`;
+    await gesture(this.#synthetic);
+  }
 }

@@ -2,20 +2,16 @@
 import { NotSent, ToolError } from "../../core/errors.ts";
 import type { TabEvent } from "../../extension/protocol.ts";
 import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.ts";
-import type { RequestStart } from "../logs.ts";
+import { leniently } from "../document.ts";
 import type { Dialog } from "../tab-state.ts";
 import { BridgeFrame } from "./frames.ts";
 import type { BridgeTab } from "./tab.ts";
 
-const KINDS: Record<string, RequestStart["kind"]> = {
-  main_frame: "document",
-  sub_frame: "document",
-  script: "code",
-  stylesheet: "code",
-};
-
 const ONLY_THE_PERSON =
   "only the person can answer it, unless you close the tab. Next time, call browser_dialog before the action";
+
+const HIDDEN_DIALOG = "it is from a frame that is not granted, so only the person can read or answer it";
+const SEEN_BY_DEBUGGER = ["console", "network", "error", "dialog", "needsRealInput"];
 
 const NEEDS: Record<RealInputNeed, (remedy: string) => string> = {
   window: (remedy) =>
@@ -29,8 +25,6 @@ const NEEDS: Record<RealInputNeed, (remedy: string) => string> = {
 };
 
 export class TabEvents {
-  /** The requests that scripts have under way. */
-  readonly fetching = new Set<string>();
   /** The status of a response that has not become the tab's document yet. */
   #status?: number;
   /** The page has begun to leave, and no action made it. */
@@ -46,13 +40,12 @@ export class TabEvents {
         return state.update({ isNavigating: true, isRefreshing: this.#leavesByItself });
       case "committed":
         tab.hasFailed = this.#leavesByItself = false;
-        this.fetching.clear();
         state.update({ dialog: undefined, arrival: { status: this.#takeStatus() } });
         return state.commitDocument();
       case "stayed":
         this.#leavesByItself = false;
         state.expectDocument(true, false);
-        if (this.#takeStatus() === 200) state.reportUnkeptDownload();
+        if (this.#takeStatus() === 200 && !tab.devtools) state.reportUnkeptDownload();
         return state.update({ isNavigating: false });
       case "failed": {
         const url = URL.parse(event.blocked ?? "");
@@ -69,14 +62,16 @@ export class TabEvents {
         driver.arrivals.note(url, event.address, Number(url.port));
         return state.expectDocument(event.isMain, !!driver.arrivals.whyRefused(event.origin));
       }
-      case "request":
-        if (event.resource === "xmlhttprequest") this.fetching.add(event.id);
-        return state.beginRequest(event.id, { ...event, kind: KINDS[event.resource] });
-      case "response":
-        return state.logs.network.underWay(event.id)?.answered(event.status);
-      case "finished":
-        if (this.fetching.delete(event.id)) state.update();
-        return state.endRequest(event.id, event.error);
+      case "secrets":
+        return event.secrets.forEach((secret) => driver.services.secrets.addFound(secret, event.origin));
+      case "devtools":
+        return tab.devtools?.session.receive(event);
+      case "pdf":
+        return tab.devtools?.keepBody(event.requestId, event.base64);
+      case "hiddenDialog":
+        return state.update({
+          dialog: this.#unanswerable({ type: "alert", message: "", defaultText: "" }, HIDDEN_DIALOG),
+        });
       case "page":
         for (const one of event.events) this.#hearPage(one, new BridgeFrame(tab, event.frame));
     }
@@ -89,12 +84,13 @@ export class TabEvents {
   }
 
   #hearPage(event: PageEvent, frame: BridgeFrame): unknown {
-    const { state, profile } = this.tab;
+    const { state, devtools } = this.tab;
+    if (devtools && SEEN_BY_DEBUGGER.includes(event.kind)) return;
     switch (event.kind) {
       case "console":
         return state.log("console", event.level, event.text);
       case "network":
-        return profile.greeting.guardsNetwork || state.log("network", event.level, event.text);
+        return state.log("network", event.level, event.text);
       case "error":
         return state.reportError(event.text);
       case "needsRealInput":
@@ -117,21 +113,27 @@ export class TabEvents {
   }
 
   /** The dialog is over when its frame answers again. So a page that only claims to have one holds nothing up. */
-  async #waitOut({ type, message, defaultText }: Omit<Dialog, "answer">, frame: BridgeFrame): Promise<void> {
+  async #waitOut(told: Omit<Dialog, "answer">, frame: BridgeFrame): Promise<void> {
+    const { state } = this.tab;
+    const dialog = this.#unanswerable(told, ONLY_THE_PERSON);
+    state.update({ dialog });
+    await frame.run("ownPosition").catch(() => {});
+    if (state.dialog === dialog) state.update({ dialog: undefined });
+  }
+
+  #unanswerable({ type, message, defaultText }: Omit<Dialog, "answer">, caveat: string): Dialog {
     const { state } = this.tab;
     const dialog: Dialog = state.showable({
       type,
       message,
       defaultText,
-      caveat: ONLY_THE_PERSON,
+      caveat,
       answer() {
         state.update({ dialog });
-        throw new NotSent("dialog_open", `the browser's own dialog is open, and ${ONLY_THE_PERSON}.`);
+        throw new NotSent("dialog_open", `the browser's own dialog is open, and ${caveat}.`);
       },
     });
-    state.update({ dialog });
-    await frame.run("ownPosition").catch(() => {});
-    if (state.dialog === dialog) state.update({ dialog: undefined });
+    return dialog;
   }
 
   /** Opens a link that asked for a new tab, as the page's request and not as the agent's. */
@@ -148,6 +150,8 @@ export class TabEvents {
         const opened = await driver.openTab(url, profile);
         await opened.navigate(url);
         await opened.state.until(() => !opened.state.isNavigating, 2_000);
+        // Its title comes after its address.
+        await leniently(opened.main.run("untilLoaded"));
       }
     } catch (error) {
       state.report(`no new tab (${error instanceof ToolError ? error.code : "bad address"}): `, address);

@@ -19,6 +19,9 @@ import { DocumentGone } from "../driver.ts";
 export const CONNECT_MS = 10_000;
 const ASK_FOR_GRANT = "Ask them to allow it in the noracu extension's popup, then try again.";
 
+export const NO_DEBUGGER =
+  "Chrome keeps its debugger out of this tab, because of a policy, a PDF or another extension's frame";
+
 const REFUSALS: Record<Exclude<FailureKind, "gone">, [ErrorCode, string]> = {
   site_not_granted: ["site_not_granted", `the person has not granted that site. ${ASK_FOR_GRANT}`],
   tab_not_shared: [
@@ -40,13 +43,31 @@ const REFUSALS: Record<Exclude<FailureKind, "gone">, [ErrorCode, string]> = {
     "capture_failed",
     "the tab was not on show. Try again, or ask the person to uncover its window.",
   ],
+  no_debugger: [
+    "not_actionable",
+    `${NO_DEBUGGER}, and that needs it. Use noracu's Chromium, or try again on another page.`,
+  ],
+  no_real_input: [
+    "not_actionable",
+    "a frame that is not granted has come into the page, so the input was stopped.",
+  ],
+  withheld: ["site_not_granted", "it is from a site that is not granted, or from a service worker."],
+  unprintable: [
+    "site_not_granted",
+    "the page holds a frame that is not granted, and a PDF would show it. Save it as png or markdown.",
+  ],
   failed: ["internal_error", "the extension could not do that."],
 };
 
+/** The extension's refusal. */
+export class Refused extends ToolError {
+  constructor(readonly kind: Exclude<FailureKind, "gone">, detail: string) {
+    super(...REFUSALS[kind], { details: detail ? textLines(detail) : [] });
+  }
+}
+
 export function refusal(kind: FailureKind, detail = ""): ToolError {
-  return kind === "gone"
-    ? new DocumentGone()
-    : new ToolError(...REFUSALS[kind], { details: detail ? textLines(detail) : [] });
+  return kind === "gone" ? new DocumentGone() : new Refused(kind, detail);
 }
 
 export type News = Exclude<Report, { id: number }>;

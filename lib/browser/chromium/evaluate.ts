@@ -1,5 +1,5 @@
 import { messageOf, ToolError } from "../../core/errors.ts";
-import type { Tab } from "../driver.ts";
+import { DocumentGone, type Tab } from "../driver.ts";
 import type { Session } from "./connection.ts";
 
 const LONGEST_VALUE = 1_000_000;
@@ -42,8 +42,8 @@ export async function evaluateIn(session: Session, js: string): ReturnType<Tab["
     if (exceptionDetails) return { thrown: exception?.description ?? String(exception?.value ?? text) };
     return { value: String(result.unserializableValue ?? result.value).slice(0, LONGEST_VALUE) };
   } catch (error) {
-    if (error instanceof ToolError) throw error;
-    return /navigated|destroyed|Cannot find context/.test(messageOf(error))
+    if (error instanceof ToolError && !(error instanceof DocumentGone)) throw error;
+    return error instanceof DocumentGone || /navigated|destroyed|Cannot find context/.test(messageOf(error))
       ? { value: "undefined" }
       : { thrown: messageOf(error) };
   } finally {

@@ -31,10 +31,12 @@ export async function bytesOfPdf(document: PageDocument): Promise<Uint8Array> {
 }
 
 /** Until it has the whole file, Chromium answers with the page that holds its viewer. No event tells when. */
-function received(body: Body, timeoutMs: number): Promise<Uint8Array | undefined> {
+function received(body: Body, timeoutMs: number): Promise<Uint8Array | null | undefined> {
   requireReadableSize(body.size);
   return poll(async () => {
-    const bytes = await body.read().catch(() => undefined);
+    const bytes = await body.read().catch((error) => error instanceof ToolError ? null : undefined);
+    // The extension's refusal is final.
+    if (bytes === null) return null;
     return bytes && !/^<!doctype html/i.test(new TextDecoder().decode(bytes.subarray(0, 20)))
       ? bytes
       : undefined;

@@ -13,7 +13,7 @@ type Shot = Shown & { address: string };
 /** Chrome allows two pictures a second. */
 const QUOTA_MS = 1_020;
 /** The person's own styles outrank the page's, and reach into every shadow root. */
-const GREY_FRAMES = {
+export const GREY_FRAMES = {
   css: "iframe,frame,fencedframe,object,embed{filter:contrast(0)!important;background:#888!important}",
   origin: "USER",
 } as const;

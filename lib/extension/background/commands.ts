@@ -1,21 +1,27 @@
 // What a server may ask. A command that names a tab runs only if that server controls it.
-import { poll } from "../../core/deadline.ts";
+import { poll, sleep } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { type ArgumentsOf, type Command, COMMANDS, type ResultOf, type Token } from "../protocol.ts";
 import { siteOf } from "../site.ts";
 import { unlessAsking } from "./access.ts";
 import { capture } from "./capture.ts";
 import { publish, release, take } from "./control.ts";
+import { attach } from "./debugger/attach.ts";
+import { attachments } from "./debugger/attachment.ts";
+import { runMethod } from "./debugger/methods.ts";
 import { Failure } from "./failure.ts";
-import { ask, askAll, call, childOf, reachAfresh, targetOf } from "./frames.ts";
+import { noteInput } from "./focus.ts";
+import { ask, askAll, call, childOf, reachAfresh, targetOf, untilEquipped } from "./frames.ts";
 import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
-import { untilMoved } from "./navigation.ts";
+import { followFirstLoad, untilMoved } from "./navigation.ts";
 import { tell } from "./outbox.ts";
 import { progressOf } from "./progress.ts";
-import { controlOf, isStopped, session } from "./store.ts";
+import { controlOf, isStopped, save, session } from "./store.ts";
 import { BROWSER, keyOf } from "./tokens.ts";
 import { applyRules, canEnforce } from "./rules.ts";
-import { isInOwnWindow, lastUsed, openTab, replaceTab } from "./windows.ts";
+import { isInOwnWindow, lastUsed, openTab, replaceTab, resizeTab } from "./windows.ts";
+
+const BAR_MS = 500;
 
 type Handlers = {
   [Name in Command]: (
@@ -61,14 +67,17 @@ const HANDLERS: Handlers = {
   },
 
   async navigate({ tab, to }) {
+    progressOf(tab).steeredAt = Date.now();
     progressOf(tab).isTraversing = to === "back" || to === "forward";
     if (to === "back" || to === "forward") return untilMoved(tab, () => traverse(tab, to));
     const url = requireGranted(to === "reload" ? (await api.tabs.get(tab)).url ?? "" : to);
     if (to === "reload") return untilMoved(tab, () => api.tabs.reload(tab));
     if (BROWSER === "safari" && url === BLANK) return tell(await replaceTab(tab, url), { type: "committed" });
-    const isLeavingBlank = BROWSER === "safari" && (await api.tabs.get(tab)).url === BLANK;
-    const moving = isLeavingBlank ? await replaceTab(tab, "about:blank") : tab;
-    await unlessAsking(moving, untilMoved(moving, () => api.tabs.update(moving, { url })));
+    if (BROWSER !== "safari" || (await api.tabs.get(tab)).url !== BLANK) {
+      return untilMoved(tab, () => api.tabs.update(tab, { url }));
+    }
+    const fresh = await replaceTab(tab, url);
+    await unlessAsking(fresh, followFirstLoad(fresh, url));
   },
 
   async summary({ tab }) {
@@ -79,17 +88,23 @@ const HANDLERS: Handlers = {
     return isGranted(siteOf(address)) ? { url: address, title: progressOf(tab).pending ? "" : title } : null;
   },
 
-  ask({ tab, frame, request, purpose }) {
-    if (purpose === "input") progressOf(tab).inputAt = Date.now();
-    return ask(tab, frame, request, purpose !== "aside");
+  async ask({ tab, frame, request, purpose }) {
+    if (purpose === "input") noteInput(tab);
+    if (purpose === "view" && !frame) await untilEquipped(tab);
+    await progressOf(tab).picturing;
+    return ask(tab, frame, request, purpose !== "aside", purpose === "input");
   },
-  askAll: ({ tab, request }) => askAll(tab, request),
+  attach: ({ tab }) => attach(tab),
+  devtools: ({ tab, method, params }) => runMethod(tab, method, params),
+  askAll: async ({ tab, request }) => (await progressOf(tab).picturing, askAll(tab, request)),
   child: ({ tab, frame, position, address }) => childOf(tab, frame, position, address),
   capture,
 
   async evaluate({ tab, program }) {
     const reached = await reachAfresh(tab);
     if (reached.site === BLANK) throw new Failure("unscriptable");
+    controlOf(tab)!.hasRunScript = true;
+    save();
     const results = await api.scripting.executeScript({
       target: targetOf(reached),
       world: "MAIN",
@@ -113,13 +128,9 @@ const HANDLERS: Handlers = {
 
   async resize({ tab, width, height }, token) {
     if (!await isInOwnWindow(tab, keyOf(token))) throw new Failure("own_window");
-    const inner = await api.tabs.update(tab, { active: true });
-    const outer = await api.windows.get(inner!.windowId);
-    await api.windows.update(outer.id!, {
-      state: "normal",
-      width: width + outer.width! - inner!.width!,
-      height: height + outer.height! - inner!.height!,
-    });
+    // The debugging bar takes its room from the page as it slides in.
+    await sleep(Math.max(0, (attachments.get(tab)?.since ?? 0) + BAR_MS - Date.now()));
+    await resizeTab(tab, width, height);
     const hasResized = async () => {
       const { viewport } = await call(tab, 0, "geometry");
       return (viewport.width === width && viewport.height === height) || undefined;
@@ -145,6 +156,13 @@ function requireGranted(address: string): string {
 
 /** The browser's own buttons skip entries that no person touched, which here is all of them. The page's do not. */
 async function traverse(tab: number, to: "back" | "forward"): Promise<void> {
+  const attachment = attachments.get(tab);
+  const history = await attachment?.send("Page.getNavigationHistory").catch(() => {});
+  const entry = history?.entries[history.currentIndex + (to === "back" ? -1 : 1)];
+  if (history && !entry) throw new Failure("no_history");
+  if (isGranted(placeOf(entry?.url))) {
+    return attachment!.pass("Page.navigateToHistoryEntry", { entryId: entry.id });
+  }
   try {
     await call(tab, 0, "traverse", to === "back" ? -1 : 1);
   } catch (error) {

@@ -1,5 +1,7 @@
 // Which tabs are under control, and all that follows from it: rules, badges and what the servers are told.
 import { api } from "../api.ts";
+import { attach, detach } from "./debugger/attach.ts";
+import { attachments } from "./debugger/attachment.ts";
 import { Failure } from "./failure.ts";
 import { deliver, equip, reach } from "./frames.ts";
 import { BLANK } from "./grants.ts";
@@ -21,11 +23,13 @@ export async function take(control: Control): Promise<void> {
   }
   await (control.was === undefined ? publish() : release([control.was]));
   showBadge(control.tab);
+  await attach(control.tab);
   reach(control.tab, 0, false).then(equip).catch(() => {});
 }
 
 export async function release(tabs: number[]): Promise<void> {
   session.controls = session.controls.filter((control) => !tabs.includes(control.tab));
+  tabs.forEach(detach);
   await publish();
   await applyRules();
   for (const tab of tabs) {
@@ -33,6 +37,11 @@ export async function release(tabs: number[]): Promise<void> {
     showBadge(tab);
     sendToRest(tab);
   }
+}
+
+export function stop(server: string): Promise<void> {
+  session.stopped.push(session.servers[server]!.pid);
+  return release(tabsOf(server));
 }
 
 /** Scripts cannot be taken out of a page, so those out of reach are told to stop capturing and drop an armed answer. */
@@ -56,7 +65,12 @@ export function publish(): Promise<void> {
   watchTraffic();
   for (const server of sockets.keys()) {
     const tabs = session.controls.filter((control) => control.server === server)
-      .map(({ tab, sharedAt, was }) => ({ id: tab, origin: sharedAt, was }));
+      .map(({ tab, sharedAt, was }) => ({
+        id: tab,
+        origin: sharedAt,
+        was,
+        hasDebugger: attachments.has(tab),
+      }));
     if (session.servers[server]) report(server, { tabs, isStopped: isStopped(server) });
   }
   return save();

@@ -1,12 +1,14 @@
 // The one way into a page. Every frame on the way down from the tab must be on a granted site.
-import { poll } from "../../core/deadline.ts";
-import type { AgentAnswer } from "../../page/protocol.ts";
+import { poll, within } from "../../core/deadline.ts";
+import { type AgentAnswer, EMBEDDED } from "../../page/protocol.ts";
 import type { SyntheticMethods, ValueOf } from "../../page/synthetic/methods.ts";
 import { PageEvent } from "../../page/synthetic/page-event.ts";
 import { api } from "../api.ts";
 import type { FromPage, ToPage } from "../protocol.ts";
+import { siteOf } from "../site.ts";
+import { attachments } from "./debugger/attachment.ts";
 import { Failure } from "./failure.ts";
-import { askFor, BLANK, isGranted, placeOf } from "./grants.ts";
+import { askFor, BLANK, isGranted, placeOf, WRITTEN } from "./grants.ts";
 import { tell } from "./outbox.ts";
 import { type Found, progressOf } from "./progress.ts";
 import { controlOf } from "./store.ts";
@@ -19,8 +21,8 @@ export interface Reached {
   documentId?: string;
 }
 
-/** A frame with such an address holds what its parent wrote. */
-const WRITTEN = /^(about:(blank|srcdoc)|data:|javascript:|blob:null|$)/;
+/** How long an injection is waited for. One into a hung frame never ends. */
+const INJECTION_MS = 2_000;
 const NOBODY_THERE = /Receiving end does not exist/;
 
 let lastAskedFor: string | undefined;
@@ -44,6 +46,19 @@ export async function reach(tab: number, frame: number, isWanted = true): Promis
 /** Whether a frame with that address is closed to the agent, whatever is around it. */
 export function isClosed(address: string): boolean {
   return !WRITTEN.test(address) && !isGranted(placeOf(address));
+}
+
+/** The outermost frames that are closed to the agent, as the browser has them now. Throws if the tab's own is. */
+export async function closedFramesOf(tab: number): Promise<chrome.webNavigation.GetAllFrameResultDetails[]> {
+  const frames = await api.webNavigation.getAllFrames({ tabId: tab }) ?? [];
+  if (!isGranted(siteOf(frames.find(({ frameId }) => !frameId)?.url))) await reachAfresh(tab);
+  const isInClosed = (id: number): boolean => {
+    const frame = frames.find(({ frameId }) => frameId === id);
+    return frame !== undefined && (isClosed(frame.url) || isInClosed(frame.parentFrameId));
+  };
+  return frames.filter(({ frameId, url, parentFrameId }) =>
+    frameId && isClosed(url) && !isInClosed(parentFrameId)
+  );
 }
 
 /** The tab's own document, as the browser has it at this moment. */
@@ -72,21 +87,44 @@ export function targetOf({ tab, frame, documentId }: Reached): chrome.scripting.
   return documentId ? { tabId: tab, documentIds: [documentId] } : { tabId: tab, frameIds: [frame] };
 }
 
-/** Both scripts do nothing the second time. The small one goes first, since it is in a race with the page's own. */
+/** The scripts do nothing the second time. The small ones go first, since they are in a race with the page's own. */
 export async function equip(reached: Reached): Promise<void> {
   if (reached.site === BLANK) return untilLoaded(reached.tab);
   if (!controlOf(reached.tab)) return;
   const common = { target: targetOf(reached), injectImmediately: true };
-  await Promise.all([
-    api.scripting.executeScript({ ...common, files: ["world.js"], world: "MAIN" }),
+  const injecting = Promise.all([
+    api.scripting.executeScript({
+      ...common,
+      files: [...(attachments.has(reached.tab) ? [] : ["capture.js"]), "world.js"],
+      world: "MAIN",
+    }),
     api.scripting.executeScript({ ...common, files: ["agent.js"] }),
   ]);
+  const { injections } = progressOf(reached.tab);
+  const key = reached.documentId ?? {};
+  const ended: Promise<unknown> = within(injecting.catch(() => {}), INJECTION_MS, () => {}).finally(() =>
+    injections.get(key) === ended && injections.delete(key)
+  );
+  injections.set(key, ended);
+  await injecting;
 }
 
-export async function ask(tab: number, frame: number, request: string, isWanted = true): Promise<string> {
+/** On a busy machine, injecting takes longer than a frame gets to answer. */
+export async function untilEquipped(tab: number): Promise<void> {
+  await Promise.all(progressOf(tab).injections.values());
+}
+
+export async function ask(
+  tab: number,
+  frame: number,
+  request: string,
+  isWanted = true,
+  isInput = false,
+): Promise<string> {
   for (let attempt = 1;; attempt++) {
     const reached = await reach(tab, frame, isWanted);
-    const reply = await deliver(reached, request);
+    await progressOf(tab).injections.get(reached.documentId);
+    const reply = await deliver(reached, request, isInput);
     if (reply) {
       // The person may have changed their mind while the page was answering.
       if (!isGranted(reached.site)) throw new Failure("site_not_granted");
@@ -107,9 +145,11 @@ export async function call<Method extends keyof SyntheticMethods>(
   method: Method,
   ...args: unknown[]
 ): Promise<ValueOf<Method>> {
-  const { value, error }: AgentAnswer = JSON.parse(
+  const { value, error, secrets, origin }: AgentAnswer = JSON.parse(
     await ask(tab, frame, JSON.stringify({ method, args }), false),
   );
+  // The agent tells each secret only once.
+  if (secrets.length) tell(tab, { type: "secrets", secrets, origin });
   if (error) throw new Failure(error.code === "capture_failed" ? error.code : "failed");
   return value as ValueOf<Method>;
 }
@@ -118,11 +158,13 @@ export async function call<Method extends keyof SyntheticMethods>(
 export async function deliver(
   { tab, frame, site, documentId }: Reached,
   request: string,
+  isInput = false,
 ): Promise<FromPage | undefined> {
   let reply: FromPage | "absent" | undefined;
   try {
+    const hasDebugger = attachments.has(tab) && !isInput;
     const to = documentId ? { documentId } : { frameId: frame };
-    reply = await api.tabs.sendMessage(tab, { site, request } satisfies ToPage, to);
+    reply = await api.tabs.sendMessage(tab, { site, request, hasDebugger } satisfies ToPage, to);
   } catch (error) {
     if (NOBODY_THERE.test(String(error))) return undefined;
     throw new Failure("gone");
@@ -136,6 +178,13 @@ export async function deliver(
 export function relay(tab: number, frame: number, told: unknown[]): void {
   const events = told.flatMap((event) => PageEvent.safeParse(event).data ?? []);
   if (events.length) tell(tab, { type: "page", frame, events });
+}
+
+/** For frames that have just been granted, or that must tell of dialogs and logs now that the debugger has gone. */
+export async function equipAll(tab: number): Promise<void> {
+  for (const { frameId } of await api.webNavigation.getAllFrames({ tabId: tab }).catch(() => null) ?? []) {
+    reach(tab, frameId, false).then(equip).catch(() => {});
+  }
 }
 
 export async function askAll(tab: number, request: string): Promise<void> {
@@ -159,8 +208,11 @@ export async function childOf(
   const children = (await api.webNavigation.getAllFrames({ tabId: tab }) ?? [])
     .filter((frame) => frame.parentFrameId === parent);
   const named = children.filter(({ url }) => url === address);
-  const fit = async ({ frameId }: { frameId: number }) => {
-    if (await call(tab, frameId, "ownPosition") !== position) throw new Failure("gone");
+  const fit = async ({ frameId, url }: { frameId: number; url: string }) => {
+    const isIt = position === EMBEDDED
+      ? url === address
+      : await call(tab, frameId, "ownPosition") === position;
+    if (!isIt) throw new Failure("gone");
     return frameId;
   };
   for (const group of [named, children.filter((child) => !named.includes(child))]) {

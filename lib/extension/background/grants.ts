@@ -5,6 +5,8 @@ import { lasting, save, session } from "./store.ts";
 
 /** Stands in for about:blank, which no extension may script. */
 export const BLANK = api.runtime.getURL("blank.html");
+/** A frame with such an address holds what its parent wrote. */
+export const WRITTEN = /^(about:(blank|srcdoc)|data:|javascript:|blob:null|$)/;
 const MOST_REQUESTS = 12;
 
 export function isGranted(site: string | undefined): site is string {

@@ -1,19 +1,23 @@
 // Listeners are added before any wait, or the browser would not wake this script for them.
 import { api } from "../api.ts";
 import type { FromPage } from "../protocol.ts";
-import { showBadges } from "./control.ts";
+import { showBadges, stop } from "./control.ts";
+import { attach, followDebugger } from "./debugger/attach.ts";
+import { followFocus } from "./focus.ts";
 import { reach, relay } from "./frames.ts";
 import { isGranted, placeOf } from "./grants.ts";
 import { followNavigation } from "./navigation.ts";
 import { servePopups, showTrouble } from "./panel.ts";
+import { followNewTabs } from "./rules.ts";
 import { keepConnected } from "./servers.ts";
-import { onChange, restored } from "./store.ts";
+import { controlOf, onChange, restored, session } from "./store.ts";
 import { followTokens } from "./tokens.ts";
 import { watchTraffic } from "./traffic.ts";
-import { followFocus } from "./windows.ts";
 
 followNavigation();
 followFocus();
+followNewTabs();
+followDebugger((tab) => restored.then(() => controlOf(tab) && stop(controlOf(tab)!.server)));
 servePopups();
 onChange(showBadges);
 
@@ -29,8 +33,9 @@ api.runtime.onStartup.addListener(() => {});
 api.alarms.onAlarm.addListener(() => {});
 api.alarms.create("wake", { periodInMinutes: 0.5 });
 
-restored.then(() => {
+restored.then(async () => {
   watchTraffic();
   showBadges();
+  await Promise.all(session.controls.map(({ tab }) => attach(tab)));
   followTokens((tokens) => (showTrouble(), keepConnected(tokens)), showTrouble);
 });

@@ -3,14 +3,15 @@ import { poll, sleep } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { siteOf } from "../site.ts";
 import { release, showBadge, take } from "./control.ts";
+import { attach } from "./debugger/attach.ts";
+import { restoreFocus } from "./focus.ts";
 import { call, equip, isClosed, reach } from "./frames.ts";
 import { isGranted } from "./grants.ts";
 import { tell } from "./outbox.ts";
 import { type Progress, progressOf } from "./progress.ts";
+import { OPENED_BY_INPUT_MS } from "./rules.ts";
 import { controlOf, restored } from "./store.ts";
 
-/** A new tab is the agent's only if it opens this soon after its input. Otherwise the person opened it. */
-const OPENED_BY_INPUT_MS = 3_000;
 /** One navigation ends as the next begins, and the tab is not at rest between the two. */
 const HANDOVER_MS = 100;
 /** How long Safari gets to put up its error page. */
@@ -82,9 +83,11 @@ export function followNavigation(): void {
   webNavigation.onCreatedNavigationTarget?.addListener(({ sourceTabId, sourceFrameId, tabId }) => {
     const source = controlOf(sourceTabId);
     if (source && Date.now() - (progressOf(sourceTabId).inputAt ?? 0) < OPENED_BY_INPUT_MS) {
-      take({ tab: tabId, server: source.server }).then(() =>
+      const { focus } = progressOf(sourceTabId);
+      take({ tab: tabId, server: source.server, hasRunScript: source.hasRunScript }).then(() =>
         call(sourceTabId, sourceFrameId, "releaseWindows")
       ).catch(() => {});
+      if (focus) restoreFocus(tabId, focus).catch(() => {});
     }
   });
   const end = inControlled(({ tabId }) => release([tabId]));
@@ -100,8 +103,15 @@ function commit(tabId: number, url: string, documentId?: string): void {
     equip({ tab: tabId, frame: 0, site, documentId }).catch(() => {});
     tab.lastGranted = url;
   }
-  Object.assign(tab, { pending: undefined, documentId, hasFailed: false, moves: tab.moves + 1 });
+  Object.assign(tab, {
+    pending: undefined,
+    documentId,
+    hasFailed: false,
+    committedAt: Date.now(),
+    moves: tab.moves + 1,
+  });
   tell(tabId, { type: "committed" });
+  attach(tabId);
   showBadge(tabId);
 }
 
@@ -149,6 +159,23 @@ export async function untilMoved(tabId: number, start: () => Promise<unknown>): 
     return true;
   };
   await poll(hasMoved, { timeoutMs: START_MS, everyMs: 0 });
+}
+
+/** For a tab that was opened at `wanted`, whose first events came before it was under control. */
+export async function followFirstLoad(tabId: number, wanted: string): Promise<void> {
+  const tab = progressOf(tabId);
+  if (tab.moves) return;
+  const pending = tab.pending = { url: wanted };
+  tell(tabId, { type: "navigating" });
+  const hasEnded = async () => {
+    const { status } = await api.tabs.get(tabId);
+    const frame = status === "complete" ? await mainFrameOf(tabId) : null;
+    if (tab.pending !== pending) return true;
+    if (!frame || frame.errorOccurred || !siteOf(frame.url)) return undefined;
+    commit(tabId, frame.url, frame.documentId);
+    return true;
+  };
+  await poll(hasEnded, { timeoutMs: START_MS, everyMs: HANDOVER_MS });
 }
 
 /** A new map, so that a look-up that is still under way fills the old one. */

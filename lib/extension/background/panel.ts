@@ -3,7 +3,8 @@ import { within } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { PANEL_PORT, type PanelAction, type PanelState } from "../panel.ts";
 import { siteOf } from "../site.ts";
-import { publish, release, sendToRest, take } from "./control.ts";
+import { publish, release, sendToRest, stop, take } from "./control.ts";
+import { equipAll } from "./frames.ts";
 import { decide } from "./grants.ts";
 import { progressOf } from "./progress.ts";
 import { sockets } from "./outbox.ts";
@@ -40,8 +41,10 @@ export function servePopups(): void {
 async function act(wish: PanelAction): Promise<unknown> {
   switch (wish.action) {
     case "grant":
+      await decide(wish.site, true);
+      return session.controls.map(({ tab }) => equipAll(tab));
     case "dismiss":
-      return decide(wish.site, wish.action === "grant");
+      return decide(wish.site, false);
     case "revoke":
       await decide(wish.site, false);
       return session.controls.map(({ tab }) => sendToRest(tab));
@@ -56,8 +59,7 @@ async function act(wish: PanelAction): Promise<unknown> {
     case "release":
       return release([wish.tab]);
     case "stop":
-      session.stopped.push(session.servers[wish.server]!.pid);
-      return release(tabsOf(wish.server));
+      return stop(wish.server);
     case "resume":
       session.stopped = session.stopped.filter((pid) => pid !== session.servers[wish.server]?.pid);
       return publish();

@@ -5,9 +5,17 @@ export interface Found {
   documentId?: string;
 }
 
+/** The window with the focus, if the browser has it, and the tab in front of each window. */
+export interface Focus {
+  window?: number;
+  fronts: Map<number, number>;
+}
+
 export interface Progress {
   /** By frame. One that is out of date does no harm: what is sent names its document, and so reaches no other. */
   frames: Map<number, Found>;
+  /** Those under way, by document. */
+  injections: Map<unknown, Promise<unknown>>;
   /** The navigation under way. */
   pending?: { url: string };
   /** How often the browser has told of the start or end of a navigation. */
@@ -15,7 +23,15 @@ export interface Progress {
   documentId?: string;
   hasFailed?: boolean;
   isTraversing?: boolean;
+  committedAt?: number;
+  /** When the agent last began a navigation, or let one go on. */
+  steeredAt?: number;
   inputAt?: number;
+  /** Where the person was at that input. */
+  focus?: Focus;
+  detachedAt?: number;
+  /** Requests wait for this, since one could lift a mask. */
+  picturing?: Promise<unknown>;
   lastGranted?: string;
   /** When a frame last loaded a site that is not granted. */
   closedFrameAt?: number;
@@ -24,7 +40,7 @@ export interface Progress {
 const progress = new Map<number, Progress>();
 
 export function progressOf(tab: number): Progress {
-  if (!progress.has(tab)) progress.set(tab, { frames: new Map(), moves: 0 });
+  if (!progress.has(tab)) progress.set(tab, { frames: new Map(), injections: new Map(), moves: 0 });
   return progress.get(tab)!;
 }
 

@@ -68,6 +68,7 @@ async function shakeHands(socket: WebSocket, { token, port }: Token): Promise<bo
     profile: lasting.profile,
     version: api.runtime.getManifest().version,
     guardsNetwork,
+    canDebug: Boolean(api.debugger),
   };
   socket.send(JSON.stringify({ ...greeting, proof: await prove("extension", challenge) }));
   return true;

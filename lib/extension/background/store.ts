@@ -11,6 +11,8 @@ export interface Control {
   sharedAt?: string;
   /** The id that the tab had before it was replaced. */
   was?: number;
+  /** The agent has run a script of its own in the tab. */
+  hasRunScript?: boolean;
 }
 
 export interface ServerRecord {

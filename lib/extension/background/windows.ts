@@ -1,19 +1,13 @@
 // The agent's window. Nothing here asks about the person's own tabs, since Safari would then ask for their sites.
+import { sleep } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { take } from "./control.ts";
 import { Failure } from "./failure.ts";
 import { untilLoaded } from "./frames.ts";
 import { BLANK } from "./grants.ts";
-import { controlOf, restored, session } from "./store.ts";
+import { controlOf, session } from "./store.ts";
 
-export function followFocus(): void {
-  api.windows.onFocusChanged.addListener(async (window) => {
-    await restored;
-    if (window === api.windows.WINDOW_ID_NONE) return;
-    session.focusedAt = Date.now();
-    await api.storage.session.set({ focusedAt: session.focusedAt });
-  });
-}
+const RESIZE_MS = 150;
 
 /** A profile with no window comes last. */
 export async function lastUsed(): Promise<number> {
@@ -30,7 +24,7 @@ export async function openTab(server: string, url = BLANK): Promise<number> {
     : await api.tabs.create({ windowId: record.window, url }).catch(() => undefined);
   const { id, windowId } = beside ?? (await api.windows.create({ url, focused: false }))!.tabs![0]!;
   record.window = windowId;
-  await untilLoaded(id!);
+  if (url === BLANK) await untilLoaded(id!);
   return id!;
 }
 
@@ -53,4 +47,19 @@ export async function isInOwnWindow(tab: number, server: string): Promise<boolea
     (await api.windows.get(windowId)).type === "popup";
   const isOwn = ({ id }: chrome.tabs.Tab) => controlOf(id!)?.server === server && !controlOf(id!)?.sharedAt;
   return isCandidate && (await api.tabs.query({ windowId })).every(isOwn);
+}
+
+/** Sizes the window so that the page has that size. The browser's own parts may change as it does. */
+export async function resizeTab(tab: number, width: number, height: number): Promise<void> {
+  let inner = (await api.tabs.update(tab, { active: true }))!;
+  for (let attempt = 0; attempt < 3 && (inner.width !== width || inner.height !== height); attempt++) {
+    const outer = await api.windows.get(inner.windowId);
+    await api.windows.update(outer.id!, {
+      state: "normal",
+      width: width + outer.width! - inner.width!,
+      height: height + outer.height! - inner.height!,
+    });
+    await sleep(RESIZE_MS);
+    inner = await api.tabs.get(tab);
+  }
 }

@@ -34,7 +34,7 @@ export function listenToPage(): void {
   watcher.listen();
   for (const name of GUARDED_EVENTS) {
     on(globalThis, name, (event) => {
-      if (watcher.isInUserBrowser || !event.isTrusted || admits(event)) return;
+      if (watcher.isInputSynthetic || !event.isTrusted || admits(event)) return;
       event.preventDefault();
       event.stopImmediatePropagation();
     });

@@ -26,8 +26,10 @@ class Watcher {
   /** The page as the model was last told of it. */
   told?: Baseline;
   action?: Action;
-  /** Input is synthetic there, the person's own input goes unguarded, and no animation is hurried. */
+  /** No animation is hurried there. */
   isInUserBrowser = false;
+  /** Real input is then the person's own, and goes unguarded. */
+  isInputSynthetic = false;
   /** Set while synthetic input moves the focus, which the probe cannot tell from the press around it. */
   isMovingFocus = false;
   /** What the next reply owes the model. */

@@ -47,6 +47,9 @@ const now = performance.now.bind(performance);
 const taskEnd = new MessageChannel();
 const postTaskEnd = taskEnd.port2.postMessage.bind(taskEnd.port2);
 
+/** Unlike a message, its urgent tasks come before every timer. Only Chromium has it, or real input. */
+const postTask = globalThis.scheduler?.postTask.bind(scheduler);
+
 /** The state of one action. */
 class Tracing {
   readonly pending = new Map<unknown, Pending>();
@@ -65,18 +68,22 @@ class Tracing {
 let tracing = document.readyState === "loading" ? new Tracing(LOAD) : undefined;
 /** The page's scripts came first, so their timers and requests cannot be seen. */
 let isLate = document.scripts.length > 0;
-let isInputSynthetic = false;
+let isUsers = false;
 let entries = 0;
 
 taskEnd.port1.onmessage = ({ data }) => data === entries && run(undefined);
 
-/** For a driver that has no real input, and cannot put the probe before the page's scripts. */
 export function isInUserBrowser(): boolean {
-  return isInputSynthetic;
+  return isUsers;
 }
 
+export function enterUserBrowser(): void {
+  isUsers = true;
+}
+
+/** For a driver that knows that it could not put the probe before the page's scripts. */
 export function arriveLate(): void {
-  isLate = isInputSynthetic = true;
+  isLate = true;
 }
 
 /** Marks the running task, with the promise reactions that follow it, as the work of `cause`. */
@@ -84,10 +91,11 @@ export function enter(cause: Cause): void {
   if (!tracing) return;
   const entry = ++entries;
   run(cause);
+  if (!isLate) return postTaskEnd(entry);
   const { event } = globalThis;
   // What the browser does for real input comes after the event's listeners, in the same task.
-  if (!isLate || (event instanceof UIEvent && event.isTrusted && !isInputSynthetic)) {
-    return postTaskEnd(entry);
+  if (event instanceof UIEvent && isReal(event)) {
+    return void postTask(() => entry === entries && run(undefined), { priority: "user-blocking" });
   }
   // An older timer could run before a message that ended the task, and would pass for a part of it.
   tracing.dispatching = event && { event, cause };
@@ -205,9 +213,12 @@ export function answerAgent(): void {
   listenToInput();
 }
 
+/** Where the agent's input is synthetic, real input is the person's. */
+function isReal(event: Event): boolean {
+  return tracing !== undefined && event.isTrusted && !signal(SIGNALS.isSynthetic);
+}
+
 function listenToInput(): void {
-  // Where the agent's input is synthetic, real input is the person's.
-  const isReal = (event: Event) => event.isTrusted && !isInputSynthetic;
   for (const name of INPUT_EVENTS) {
     on(globalThis, name, (event) => {
       if (tracing) tracing.lastInput = name;

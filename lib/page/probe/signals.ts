@@ -17,6 +17,8 @@ export const SIGNALS = {
   hasTimers: "noracu:timers",
   /** Whether the page's scripts may have run before the probe, and so have work that it cannot trace. */
   isLate: "noracu:late",
+  /** The probe asks whether the agent's input is synthetic. */
+  isSynthetic: "noracu:synthetic",
   /** Asks why the running task began. The probe tells its `Trace` in `trace`. */
   askTrace: "noracu:why",
   trace: "noracu:trace",

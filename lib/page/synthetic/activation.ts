@@ -8,18 +8,24 @@ const PICKERS =
 
 export function activate(target: Element, init: PointerEventInit, type = "click"): void {
   const click = new PointerEvent(type, { ...BUBBLING, view: window, ...init });
-  const link = closest(target, (element) => matches(element, "a[href],area[href]")) as
-    | HTMLAnchorElement
-    | undefined;
-  // The pop-up blocker would stop a new tab, so the extension opens it.
-  const isLeft = fireThen(target, click, () => {
-    if (click.defaultPrevented || !link || !opensTab(link, click)) return;
-    click.preventDefault();
-    report({ kind: "link", url: link.href });
-  });
+  const link = linkAround(target);
+  const isLeft = fireThen(target, click, () => takeOverNewTab(click, link));
   if (!isLeft) return;
   if (matches(target, `${PICKERS},select:not([multiple],[size])`)) needRealInput("picker");
   else if (!link && leavesForTab(target)) needRealInput("window");
+}
+
+export function linkAround(target: Element): HTMLAnchorElement | undefined {
+  return closest(target, (element) => matches(element, "a[href],area[href]")) as
+    | HTMLAnchorElement
+    | undefined;
+}
+
+/** The extension opens a link's new tab itself: with its rules in place, and in the agent's window. */
+export function takeOverNewTab(click: MouseEvent, link?: HTMLAnchorElement): void {
+  if (click.defaultPrevented || !link || !opensTab(link, click)) return;
+  click.preventDefault();
+  report({ kind: "link", url: link.href });
 }
 
 function opensTab(link: HTMLAnchorElement, { button, metaKey, ctrlKey, shiftKey }: MouseEvent): boolean {

@@ -14,6 +14,7 @@ const LEVELS = {
 } as const;
 /** For the words that say how much was cut. */
 const CUT_NOTE = 40;
+const LONGEST_URL = 3_000;
 
 function field(value: unknown): string {
   const text = String(value ?? "");
@@ -48,7 +49,13 @@ function shown(value: unknown, depth: number): string {
   return `{${entries.join(", ")}}`;
 }
 
-/** For a browser that does not show an extension the requests of a tab. */
+/** A query is left out rather than cut, since a cut could take the `state` that marks a `code` as a credential. */
+function shortened({ href, origin, pathname }: URL): string {
+  return href.length <= LONGEST_URL
+    ? href
+    : `${capped(origin + pathname, LONGEST_URL)} (long query left out)`;
+}
+
 export function captureRequests(): void {
   const begin = (method: unknown, address: unknown) => {
     const started = performance.now();
@@ -57,9 +64,7 @@ export function captureRequests(): void {
         kind: "network",
         level: status && status < 400 ? "info" : "error",
         text: field(
-          `${String(method).toUpperCase()} ${
-            capped(new URL(String(address), document.baseURI).href, 1_000)
-          } ` +
+          `${String(method).toUpperCase()} ${shortened(new URL(String(address), document.baseURI))} ` +
             `${status || "failed"} ${Math.round(performance.now() - started)}ms`,
         ),
       }));

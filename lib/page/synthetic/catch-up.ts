@@ -38,6 +38,15 @@ export function revealRoots(): void {
   }
 }
 
+/** What `find` gives once the closed shadow roots on the way to it are known. */
+export function throughClosedRoots(find: () => Element | undefined): Element | undefined {
+  for (let found = find();; found = find()) {
+    const root = found instanceof HTMLElement && !shadowOf(found) && closedRootOf?.(found);
+    if (!root) return found;
+    adoptClosedRoot(root);
+  }
+}
+
 /** Chrome checks no spelling in a field that has ever held a password, which shows once the page's wishes are set aside. */
 function wasPassword(input: HTMLInputElement): boolean {
   if (input.spellcheck && !input.hasAttribute("spellcheck")) return false;

@@ -22,16 +22,22 @@ export function modifierFlags(modifiers: Modifier[]): EventModifierInit {
 
 /** Like `fire`, and runs `last` once the page's own listeners have seen the event, even if one stops it on the way. */
 export function fireThen(target: Element, event: Event, last: () => void): boolean {
+  const stopListening = afterListeners(target, event, last);
+  try {
+    return fire(target, event);
+  } finally {
+    stopListening();
+  }
+}
+
+/** Returns the way to stop listening. */
+export function afterListeners(target: Element, event: Event, last: () => void): () => void {
   const listener = (seen: Event) => {
     if (seen === event && (event.cancelBubble || event.currentTarget === globalThis)) last();
   };
   const stops = [...lineage(target), document, globalThis];
   for (const stop of stops) stop.addEventListener(event.type, listener);
-  try {
-    return fire(target, event);
-  } finally {
-    for (const stop of stops) stop.removeEventListener(event.type, listener);
-  }
+  return () => stops.forEach((stop) => stop.removeEventListener(event.type, listener));
 }
 
 /**

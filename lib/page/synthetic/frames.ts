@@ -1,8 +1,9 @@
 // Events do not cross into a frame, so the server takes input down to the document that it is for.
 import { throughFrame } from "../acting/aim.ts";
-import { elementAt, focusedElement } from "../dom/tree.ts";
+import { elementAt, focusedElement, matches } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
-import type { Point } from "../protocol.ts";
+import { EMBEDDED, type Point } from "../protocol.ts";
+import { throughClosedRoots } from "./catch-up.ts";
 
 /** The input belongs to this frame, at this point of its viewport. */
 export interface Detour {
@@ -14,11 +15,17 @@ export interface Detour {
 export interface FramePlace {
   /** Stays the same for as long as the element holds the same frame, and is never that of another. */
   key: string;
+  /** Its place in `window.frames`: -1 in a shadow tree, and `EMBEDDED` where the element does not tell. */
   position: number;
   address: string;
+  isFrame: boolean;
   /** It shows nothing but what this document wrote into it. */
   isOwn: boolean;
+  /** It may be the browser's PDF viewer, which no extension sees. */
+  isInPdf: boolean;
 }
+
+export const FRAME_ELEMENTS = "iframe,frame,object,embed,fencedframe";
 
 const keys = new WeakMap<object, string>();
 
@@ -38,6 +45,14 @@ export function detourOfFocus(): Detour | undefined {
   return holdsFrame(focused) ? { frame: handleOf(focused) } : undefined;
 }
 
+/** The frame that real input at that point would go to, or without a point, keys. */
+export function frameAt(point?: Point): (FramePlace & { point?: Point }) | undefined {
+  const element = throughClosedRoots(() => point ? elementAt(point) : focusedElement());
+  if (!element || !(holdsFrame(element) || matches(element, "embed,fencedframe"))) return undefined;
+  const handle = handleOf(element);
+  return { ...placeOfFrame(handle), point: point && intoFrame(handle, point) };
+}
+
 /** The inverse of `throughFrame`, which three points determine. */
 export function intoFrame(handle: number, outer: Point): Point {
   const [origin, across, down] = [{ x: 0, y: 0 }, { x: 1, y: 0 }, { x: 0, y: 1 }]
@@ -53,9 +68,11 @@ export function placeOfFrame(handle: number): FramePlace {
   if (!keys.has(inner)) keys.set(inner, crypto.getRandomValues(new Uint32Array(2)).join());
   return {
     key: keys.get(inner)!,
-    position: positionAmong(self, element.contentWindow),
+    position: element.localName === "embed" ? EMBEDDED : positionAmong(self, element.contentWindow),
     address: element.hasAttribute("srcdoc") ? "about:srcdoc" : element.src || "about:blank",
+    isFrame: matches(element, FRAME_ELEMENTS),
     isOwn: element.contentDocument?.URL === "about:blank",
+    isInPdf: document.contentType === "application/pdf",
   };
 }
 

@@ -1,5 +1,6 @@
 // Key events, and what the browser would do about them if they were real.
 import { type Chord, NAMED_KEYS, needsShift } from "../../core/keys.ts";
+import { keyFor } from "../../core/us-keyboard.ts";
 import { scroll } from "../acting/scroll.ts";
 import { takesText } from "../dom/roles.ts";
 import { nextTask } from "../dom/timing.ts";
@@ -11,19 +12,6 @@ import { BUBBLING, fire, fireKey, modifierFlags } from "./events.ts";
 import { announceChange, moveFocus, radiosWith } from "./focus.ts";
 import { needRealInput } from "./reports.ts";
 
-/** Old, but many pages still read nothing else. */
-const KEY_CODES: Record<string, number> = {
-  ...{ Backspace: 8, Tab: 9, Enter: 13, Escape: 27, Space: 32, PageUp: 33, PageDown: 34, End: 35, Home: 36 },
-  ...{ ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Insert: 45, Delete: 46 },
-  ...{ Shift: 16, Control: 17, Alt: 18, Meta: 91 },
-};
-const PUNCTUATION: Record<string, [code: string, keyCode: number]> = {
-  ...{ ";": ["Semicolon", 186], "=": ["Equal", 187], ",": ["Comma", 188], "-": ["Minus", 189] },
-  ...{ ".": ["Period", 190], "/": ["Slash", 191], "`": ["Backquote", 192], "[": ["BracketLeft", 219] },
-  ...{ "\\": ["Backslash", 220], "]": ["BracketRight", 221], "'": ["Quote", 222] },
-};
-const SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
-const UNSHIFTED = "`1234567890-=[]\\;',./";
 const BUTTONS = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])";
 /** Which way each key goes, and how far: in text, and in pages of scrolling. */
 const MOVES: Record<string, [step: 1 | -1, inText: string, pages: number]> = {
@@ -62,7 +50,7 @@ export async function press({ modifiers, key: name }: Chord): Promise<void> {
     );
   const own = { key, ...placeOf(name) };
 
-  for (const held of modifiers) send("keydown", { key: held, code: `${held}Left`, keyCode: KEY_CODES[held] });
+  for (const held of modifiers) send("keydown", { key: held, ...placeOf(held) });
   let isLeft = send("keydown", own);
   if (isLeft && !isCommand && (!isNamed || name === "Space" || name === "Enter")) {
     const charCode = name === "Enter" ? 13 : key.codePointAt(0);
@@ -75,19 +63,12 @@ export async function press({ modifiers, key: name }: Chord): Promise<void> {
   const isToggle = pressed && matches(pressed, `${BUTTONS},input:is([type=checkbox],[type=radio])`);
   if (send("keyup", own) && isLeft && name === "Space" && isToggle) activate(pressed, flags);
   for (const held of modifiers.toReversed()) {
-    send("keyup", { ...modifierFlags([]), key: held, code: `${held}Left`, keyCode: KEY_CODES[held] });
+    send("keyup", { ...modifierFlags([]), key: held, ...placeOf(held) });
   }
 }
 
-/** Where the key is on a US keyboard. */
 function placeOf(name: string): KeyboardEventInit {
-  if (NAMED_KEYS.includes(name)) {
-    return { code: name, keyCode: KEY_CODES[name] ?? 111 + Number(name.slice(1)) };
-  }
-  const upper = UNSHIFTED[SHIFTED.indexOf(name)] ?? name.toUpperCase();
-  const [code, keyCode] = /^[A-Z\d]$/.test(upper)
-    ? [`${/\d/.test(upper) ? "Digit" : "Key"}${upper}`, upper.charCodeAt(0)]
-    : PUNCTUATION[upper] ?? ["", 0];
+  const { code = "", keyCode = 0 } = keyFor(name) ?? {};
   return { code, keyCode };
 }
 

@@ -1,21 +1,30 @@
-// What the page agent can do besides, where the driver has no real input and no view from outside the page.
+// What the page agent can do besides in the person's browser, where there may be no real input and no debugger.
 import type { Chord } from "../../core/keys.ts";
 import { watcher } from "../acting/watcher.ts";
 import { installAgent } from "../agent.ts";
 import { elementOf } from "../identity/handles.ts";
 import type { METHODS } from "../methods.ts";
-import { on, signal } from "../probe/signals.ts";
+import { on, signal, SIGNALS } from "../probe/signals.ts";
 import type { Point } from "../protocol.ts";
 import { catchUp, type RootFinder } from "./catch-up.ts";
 import { dragTo, endDrag, startDrag } from "./drag.ts";
 import { HeldBack } from "./events.ts";
 import { listenToFocus } from "./focus.ts";
-import { type Detour, detourAt, detourOfFocus, intoFrame, ownPosition, placeOfFrame } from "./frames.ts";
+import {
+  type Detour,
+  detourAt,
+  detourOfFocus,
+  frameAt,
+  intoFrame,
+  ownPosition,
+  placeOfFrame,
+} from "./frames.ts";
 import { insert, press, type } from "./keys.ts";
 import { NOTICES } from "./notices.ts";
 import type { PageEvent } from "./page-event.ts";
-import { maskForPicture, showForPicture } from "./picture.ts";
+import { maskForPicture, maskFramesBut, showForPicture } from "./picture.ts";
 import { click, hover, wheel } from "./pointer.ts";
+import { listenToRealInput } from "./real-input.ts";
 import { armDialog, listenToWorld } from "./reports.ts";
 import { endOffer, listenForChoosers, offerFiles, type SentFile, setFiles } from "./uploads.ts";
 
@@ -57,6 +66,7 @@ const SYNTHETIC_METHODS = {
   type: atFocus(type),
   insert: atFocus(insert),
 
+  frameAt,
   intoFrame,
   placeOfFrame,
   ownPosition,
@@ -69,6 +79,7 @@ const SYNTHETIC_METHODS = {
   stopLoading: () => stop(),
   releaseWindows: () => void signal(NOTICES.release),
   maskSecrets: maskForPicture,
+  maskFramesBut,
   showForPicture,
 };
 
@@ -80,12 +91,14 @@ export type ValueOf<Method extends keyof SyntheticMethods> = Awaited<ReturnType<
 export function installSyntheticAgent(
   surroundings: { send(events: PageEvent[]): void; closedRootOf?: RootFinder },
 ): void {
-  watcher.isInUserBrowser = true;
+  watcher.isInUserBrowser = watcher.isInputSynthetic = true;
   installAgent(SYNTHETIC_METHODS);
   catchUp(surroundings.closedRootOf);
   listenToFocus();
   listenToWorld(surroundings.send);
   const isActing = () => performance.now() - inputAt < ACTING_MS;
   on(globalThis, NOTICES.isActing, (question) => isActing() && question.preventDefault());
+  on(globalThis, SIGNALS.isSynthetic, (question) => watcher.isInputSynthetic && question.preventDefault());
+  listenToRealInput(() => inputAt = performance.now(), isActing);
   listenForChoosers(isActing);
 }

@@ -8,6 +8,7 @@ export const NOTICES = {
   answer: "noracu:answer",
   /** Questions. The other side answers yes by cancelling the event. */
   isPresent: "noracu:present",
+  isCapturing: "noracu:capturing",
   isWatched: "noracu:watched",
   /** From the agent, as it arrives. */
   arrived: "noracu:arrived",
@@ -27,6 +28,13 @@ const { stringify } = JSON;
 /** True when the other side cancelled it. */
 export function notify(name: string, content: unknown): boolean {
   return send(name, stringify(content));
+}
+
+/** Whether no script has asked that before in this document. */
+export function isFirst(question: string): boolean {
+  if (signal(question)) return false;
+  on(globalThis, question, (event) => event.preventDefault());
+  return true;
 }
 
 /** What happened before the agent was there to hear it. */

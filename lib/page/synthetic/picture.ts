@@ -1,10 +1,14 @@
 // An extension pictures a page screen by screen, and gets whatever was last drawn, masked or not.
 import { within } from "../../core/deadline.ts";
+import { watcher } from "../acting/watcher.ts";
 import { unobserved } from "../dom/mutations.ts";
 import { nextFrame } from "../dom/timing.ts";
+import { queryAll } from "../dom/tree.ts";
+import { handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
-import { type Geometry, geometry, isMasked, maskSecrets } from "../reading/picture.ts";
+import { type Geometry, geometry, isMasked, maskFrame, maskSecrets } from "../reading/picture.ts";
 import { revealRoots } from "./catch-up.ts";
+import { FRAME_ELEMENTS, type FramePlace, placeOfFrame } from "./frames.ts";
 
 export interface Shown extends Geometry {
   /** When the frames were listed for masking. */
@@ -21,8 +25,19 @@ export async function maskForPicture(): Promise<number[]> {
   revealRoots();
   const frames = maskSecrets();
   // A frame from another site is drawn in its own time.
-  if (parent !== self && isMasked()) await untilDrawn();
+  if (parent !== self && isMasked() && watcher.isInputSynthetic) await untilDrawn();
   return frames;
+}
+
+/** Masks every frame that shows something, except these. In a shadow tree only the address tells them apart. */
+export function maskFramesBut(open: Pick<FramePlace, "position" | "address">[]): void {
+  revealRoots();
+  const frames = queryAll(FRAME_ELEMENTS).filter((frame) => frame.checkVisibility());
+  for (const handle of frames.map((frame) => handleOf(frame))) {
+    const { position, address, isOwn } = placeOfFrame(handle);
+    const isOpen = open.some((one) => position >= 0 ? one.position === position : one.address === address);
+    if (!isOpen && !isOwn) maskFrame(handle);
+  }
 }
 
 /** Resolves once the page has been drawn, at that place if one is given. */

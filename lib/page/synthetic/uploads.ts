@@ -1,4 +1,5 @@
 // Files arrive as bytes, since a page cannot be pointed at a path.
+import { watcher } from "../acting/watcher.ts";
 import { elementOf } from "../identity/handles.ts";
 import { on } from "../probe/signals.ts";
 import { type Point, Refusal } from "../protocol.ts";
@@ -25,7 +26,10 @@ export function listenForChoosers(isActing: () => boolean): void {
     report({ kind: "chooser" });
   };
   on<FocusEvent>(globalThis, NOTICES.chooser, (event) => takeOver(event, event.relatedTarget));
-  on(globalThis, "click", (event) => event.isTrusted || takeOver(event, event.composedPath()[0]));
+  on(globalThis, "click", (event) => {
+    const isPersons = event.isTrusted && (watcher.isInputSynthetic || !watcher.action);
+    if (!isPersons) takeOver(event, event.composedPath()[0]);
+  });
 }
 
 /** Without a handle, the files go to the input whose chooser was last opened. */

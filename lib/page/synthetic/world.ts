@@ -1,22 +1,23 @@
-// Runs in the page's own world once its tab is under control, which may be long after it loaded.
-import { arriveLate } from "../probe/causes.ts";
-import { on, signal } from "../probe/signals.ts";
-import { captureConsole, captureDialogs, captureRequests } from "./capture.ts";
+// Runs in the page's own world: before its scripts under Chrome's debugger, and otherwise as soon as it can.
+import { arriveLate, enterUserBrowser } from "../probe/causes.ts";
+import { installProbe } from "../probe/install.ts";
 import { captureGestures } from "./gestures.ts";
-import { keepUntilAgent, NOTICES } from "./notices.ts";
+import { yieldToGuard } from "./guard-first.ts";
+import { isFirst, NOTICES } from "./notices.ts";
 import { announceOlderListeners } from "./older-listeners.ts";
 import { traceOlderPorts } from "./older-ports.ts";
 
-if (!signal(NOTICES.isPresent)) {
-  on(globalThis, NOTICES.isPresent, (event) => event.preventDefault());
-  arriveLate();
-  keepUntilAgent();
-  captureConsole();
-  captureRequests();
-  captureDialogs();
+if (isFirst(NOTICES.isPresent)) {
+  // A new frame's blank document has its root from the start, and no script.
+  const isLate = document.documentElement !== null &&
+    !(location.href === "about:blank" && !document.body?.firstChild);
+  enterUserBrowser();
+  if (isLate) arriveLate();
+  else yieldToGuard();
   captureGestures();
-  import("../probe/main.ts").then(() => {
+  installProbe();
+  if (isLate) {
     traceOlderPorts();
     announceOlderListeners();
-  });
+  }
 }
