@@ -34,11 +34,12 @@ export async function signIn([address, ...others]: string[]): Promise<number> {
     const switches = switchesFor(settings, false).filter((one) => one !== "--deny-permission-prompts");
     const child = spawn(program, [...switches, `--user-data-dir=${profile.folder}`, url], {
       stdio: ["ignore", "ignore", "pipe"],
+      detached: true,
     });
     let isStopped = false;
-    // Chromium writes its cookies out when it is asked to end.
+    // Chromium writes its cookies out after one SIGINT. SIGTERM, or a second signal from the terminal, loses them.
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-      Deno.addSignalListener(signal, () => isStopped = child.kill("SIGTERM"));
+      Deno.addSignalListener(signal, () => isStopped = isStopped || child.kill("SIGINT"));
     }
     console.log("Sign in, choosing to stay signed in where a site offers it. Then quit that browser.");
     const { status, lastWords } = await watchChild("chromium", child).exit();

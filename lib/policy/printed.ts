@@ -159,6 +159,8 @@ export function isRandom(value: string): boolean {
       /[aeiouy]/i.test(word) && !/[^aeiouy]{4}/i.test(word)
     );
     const changes = chunk.match(/\d(?=[a-zA-Z])|[a-zA-Z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
-    return changes >= Math.max(2, chunk.length / 10) && (words?.join("").length ?? 0) < chunk.length * 0.65;
+    const inWords = (words?.join("").length ?? 0) / chunk.length;
+    // Names change sort once a word, and end in their number.
+    return changes >= 2 && (inWords < 0.65 || (changes >= 6 && /\d[a-zA-Z].*\d[a-zA-Z]/.test(chunk)));
   });
 }

@@ -113,6 +113,7 @@ Deno.test("a printed secret is known by its label or its format", () => {
       ["APIキー：", HEX],
       ["Токен доступа: ", HEX],
       ["CVC ", "482"],
+      ["The new password for Ash is ", "nfujgfb8hkkgbdivudmajnncufcoejkk", "."],
       ["Two-factor seed: ", "JBSWY3DPEHPK3PXP"],
       ["Enter this key: ", "jbsw y3dp ehpk 3pxz"],
       ["Your personal token\n", HEX],
