@@ -9,9 +9,12 @@ const HOSTS = ["127.0.0.1", "localhost", "b.test", "c.test", "d.test", "hung.tes
 function adapted(title, run) {
   if (typeof run === "string") return run;
   return async (given) => {
-    await run(given);
-    // Here a size belongs to the window, and would outlast the tab.
-    if (title.includes("resized")) await given.noracu.ok("browser_tabs", FULL_SIZE);
+    try {
+      await run(given);
+    } finally {
+      // Here a size belongs to the window, and would outlast the tab.
+      if (title.includes("resized")) await given.noracu.ok("browser_tabs", FULL_SIZE);
+    }
   };
 }
 

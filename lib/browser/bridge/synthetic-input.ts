@@ -3,7 +3,7 @@ import type { Chord } from "../../core/keys.ts";
 import type { Point, Press } from "../../page/protocol.ts";
 import type { Detour } from "../../page/synthetic/frames.ts";
 import { refusePaste } from "../chromium/input.ts";
-import { DocumentGone, type Input, stopsOf } from "../driver.ts";
+import { ignoreIfGone, type Input, stopsOf } from "../driver.ts";
 import { readFiles } from "./files.ts";
 import type { BridgeFrame } from "./frames.ts";
 
@@ -49,7 +49,7 @@ export class SyntheticInput implements Input {
       for await (last of stopsOf(aim)) await frame.run("dragTo", last);
       to = last;
     } finally {
-      await frame.run("endDrag", to).catch(unlessLeft);
+      await frame.run("endDrag", to).catch(ignoreIfGone);
     }
   }
 
@@ -72,7 +72,7 @@ export class SyntheticInput implements Input {
     const empty = files.map((file) => ({ ...file, base64: "" }));
     const { frame } = await this.#route((frame, at) => frame.input("offerFiles", at, empty), point);
     const accepted = await isAccepted().catch(() => false);
-    await frame.run("endOffer", accepted ? files : undefined).catch(unlessLeft);
+    await frame.run("endOffer", accepted ? files : undefined).catch(ignoreIfGone);
     return accepted;
   }
 
@@ -83,7 +83,7 @@ export class SyntheticInput implements Input {
   ): Promise<{ frame: BridgeFrame; path: Path }> {
     const path: Path = [];
     for (let frame = point ? this.main : this.#aimed;;) {
-      const detour = await send(frame, point!).catch(unlessLeft);
+      const detour = await send(frame, point!).catch(ignoreIfGone);
       if (!detour) return { frame, path };
       // It may have moved on to a site that is not granted since it was last found.
       const inner = await frame.child(detour.frame).then(async (
@@ -100,9 +100,4 @@ export class SyntheticInput implements Input {
       [frame, point] = [inner.id === this.#aimed.id ? this.#aimed : inner, detour.point];
     }
   }
-}
-
-/** Input may itself end the document that it went to. */
-function unlessLeft(error: unknown): undefined {
-  if (!(error instanceof DocumentGone)) throw error;
 }
