@@ -5,7 +5,7 @@ import { isVerified, judge } from "../loop/evidence.ts";
 import { mergeChanges } from "../loop/merge.ts";
 import type { FillPlan, ReadBack } from "../page/acting/fields.ts";
 import { Action } from "./action.ts";
-import { choose } from "./choice.ts";
+import { choose, chooseTyped, slide } from "./choice.ts";
 import type { ElementRef } from "./document.ts";
 import { ignoreIfGone } from "./driver.ts";
 import { enterText } from "./keyboard.ts";
@@ -108,7 +108,7 @@ async function enter(
   const named = await resolveTarget(page, target);
   if (secret) return { ...await fillSecret(action, named, secret), method: "text" };
   const { document } = named;
-  const { method, handle, isSecret, entry, wasEqual } = await action.prepareKeys(
+  const { method, handle, isSecret, entry, wasEqual, suggests } = await action.prepareKeys(
     named,
     () => document.ask("readyField", named.handle, value),
   );
@@ -122,7 +122,11 @@ async function enter(
     );
   } else if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") await choose(page, action, element, value);
+  else if (method === "slider") await slide(page, action, element, value);
   else if (entry) await enterText(action, element, entry);
+  if (suggests && await chooseTyped(page, action, element, value)) {
+    return { ...element, value, method: "choice" };
+  }
   return { ...element, value, method, wasEqual };
 }
 

@@ -22,7 +22,6 @@ const MOST_TRIES = 24;
 export async function tellFlowOf(element: ElementRef, given: Target, search: Search): Promise<void> {
   const { recording, needsWholeNames } = flowStep.getStore() ?? {};
   // An option is a fill's value, and no target.
-  if (given.role) return;
   const words = given.text ?? given.label;
   if (needsWholeNames && words !== undefined) {
     const { text, label } = await element.document.ask("namesOf", element.handle);

@@ -82,7 +82,7 @@ export function scroll(
         return await turn(notch), { moved: false };
       }
       const perNotch = first.distance || notch;
-      const left = Math.abs(distance) - perNotch;
+      const left = Math.min(Math.abs(distance) - perNotch, first.room ?? Infinity);
       const goesByPixels = Math.abs(perNotch - notch) < 2 && first.distance;
       const times = Math.min(MOST_NOTCHES, (goesByPixels ? Math.ceil : Math.round)(left / perNotch));
       const last = times > 0 ? await turn(goesByPixels ? left / times : notch, times) : first;

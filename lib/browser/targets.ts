@@ -11,6 +11,11 @@ export interface Target extends Locator {
   element_index?: number;
 }
 
+const HIDDEN = {
+  hovered: "that control appears only on hover. First browser_hover the one of these that you mean.",
+  opened: "that control is hidden inside these. Open or hover over the one that you mean first.",
+};
+
 export async function resolveTarget(page: Page, target: Target): Promise<ElementRef> {
   const element = await findTarget(page, target);
   await tellFlowOf(element, target, (other) => findTarget(page, other));
@@ -19,11 +24,11 @@ export async function resolveTarget(page: Page, target: Target): Promise<Element
 
 async function findTarget(
   page: Page,
-  { element_index: index, text, label, selector, role, near }: Target,
+  { element_index: index, text, label, selector, near }: Target,
 ): Promise<ElementRef> {
   if (index !== undefined) return elementAt(page, index);
   const all = await page.read((document) =>
-    acrossFrames(document, (one) => one.ask("locate", { text, label, selector, role, near }))
+    acrossFrames(document, (one) => one.ask("locate", { text, label, selector, near }))
   );
   const rank = Math.max(...all.map(({ result }) => result.rank));
   const best = all.filter(({ result }) => result.rank === rank && result.count > 0);
@@ -44,7 +49,10 @@ async function findTarget(
   };
   if (!count) {
     const details = await linesOf("elsewhere");
-    const message = details.length
+    const { hiddenUntil } = all.find(({ result }) => result.hiddenUntil)?.result ?? {};
+    const message = hiddenUntil
+      ? HIDDEN[hiddenUntil]
+      : details.length
       ? `nothing that fits that ${kind} is near that text. These are elsewhere.`
       : `nothing visible fits that ${kind}. Use browser_find or browser_snapshot.`;
     throw new ToolError("element_not_found", message, { details });

@@ -1,6 +1,7 @@
 // All that the server can ask of a page. Arguments and results travel as JSON.
 import { aimThroughFrame, throughFrame } from "./acting/aim.ts";
 import { type Baseline, baselineFrom } from "./acting/baseline.ts";
+import { CHOICE_METHODS } from "./acting/choice.ts";
 import { DRAG_METHODS } from "./acting/drag.ts";
 import {
   focusToSubmit,
@@ -19,6 +20,7 @@ import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, driftOfPress }
 import { scroll } from "./acting/scroll.ts";
 import { insertSecret, isForSecrets, requireFit } from "./acting/secret-entry.ts";
 import { pause, settle } from "./acting/settle.ts";
+import { sliderState } from "./acting/slider.ts";
 import { watcher } from "./acting/watcher.ts";
 import { wheelProgress } from "./acting/wheel.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
@@ -93,6 +95,8 @@ export const METHODS = {
   aimThroughFrame,
   throughFrame,
   ...DRAG_METHODS,
+  ...CHOICE_METHODS,
+  sliderState,
   aimAtViewportPoint,
   beginPointer,
   driftOfPress,

@@ -82,19 +82,25 @@ const PAGES = {
     ${script("bootstrap/dist/js/bootstrap.bundle.js")}`,
 };
 
+const bundles = new Map();
+
+async function bundleOf(name) {
+  const file = await Deno.makeTempFile({ suffix: ".js" });
+  await deno(["bundle", "--quiet", "--platform=browser", "--format=iife", "-o", file, name], {
+    cwd: `${ROOT}tests/apps`,
+  });
+  return Deno.readFile(file).finally(() => Deno.remove(file));
+}
+
 /** Serves what the pages need, and returns their HTML by name. */
 export function serveApps(site) {
   site.folder("/npm/", `${ROOT}tests/apps/node_modules/`);
   site.route("/openapi.json", () => Response.json(API));
   site.route("/api/trees/42", () => Response.json({ species: "Sorbus aucuparia" }));
-  for (const name of ["codemirror.js", "prosemirror.js", "lexical.js"]) {
+  for (const name of ["codemirror.js", "prosemirror.js", "lexical.js", "react.js"]) {
     site.route(`/${name}`, async () => {
-      const bundle = await Deno.makeTempFile({ suffix: ".js" });
-      await deno(["bundle", "--quiet", "--platform=browser", "--format=iife", "-o", bundle, name], {
-        cwd: `${ROOT}tests/apps`,
-      });
-      const source = await Deno.readFile(bundle).finally(() => Deno.remove(bundle));
-      return new Response(source, { headers: { "content-type": "text/javascript" } });
+      if (!bundles.has(name)) bundles.set(name, bundleOf(name));
+      return new Response(await bundles.get(name), { headers: { "content-type": "text/javascript" } });
     });
   }
   return PAGES;

@@ -33,6 +33,17 @@ browserSuite("targets by words", {
     }
   },
 
+  async "a control that shows on hover is said to"({ noracu, open }) {
+    await open(`<style>.actions { visibility: hidden } tr:hover .actions { visibility: visible }</style>
+      <div style="height:400px"></div><table>${
+      NAMES.map((name) => `<tr><td>${name}<div class="actions">${remove(name)}</div>`).join("")
+    }</table>${LOG}`);
+    const target = { text: "Delete", near: "Invoice 7" };
+    const refusal = (await noracu.fails("element_not_found", "browser_click", target)).has("only on hover");
+    await noracu.ok("browser_hover", { element_index: refusal.index("text", "Invoice 7") });
+    (await noracu.ok("browser_click", target)).has('"hit Invoice 7"');
+  },
+
   async "a form is filled unseen, by labels of every kind"({ noracu, site, open }) {
     const address = (title) =>
       `<div class="card"><div class="title">${title}</div><div class="field"><label>Street <input></label></div>

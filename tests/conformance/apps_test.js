@@ -101,7 +101,10 @@ browserSuite("apps from npm", {
   ),
 
   "Tom Select: choose one of 3,000 options": job("tomselect", async ({ view, site, act, click }) => {
-    const offered = await act("fill", { element_index: view.index('combobox "Town"'), value: "Town 2718" });
+    const element_index = view.index('combobox "Town"');
+    await act("fill", { element_index, value: "Town 2900" });
+    assert.equal(await site.run("town.value"), "Town 2900");
+    const offered = await act("fill", { element_index, value: "2718" });
     await click(offered.index('option "Town 2718"'));
     assert.equal(await site.run("town.value"), "Town 2718");
   }),

@@ -26,6 +26,7 @@ export interface Aim {
 /** Long enough for a closing overlay to go, and short enough to fail within a second. */
 const COVER_WAIT_MS = 250;
 const MOST_SHAPES = 8;
+const AROUND = [[0, 0], [-2, 0], [2, 0], [0, -2], [0, 2]] as const;
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.15], [
   0.94,
   0.85,
@@ -58,7 +59,13 @@ export async function aim(handle: number): Promise<Aim> {
     const isHit = (point: Point) => reaches(point, element);
     // An element that is partly under a sticky bar is first scrolled clear of it.
     const isOdd = !placements.length || element instanceof SVGElement;
-    const point = points.find(isHit) ?? (isOdd ? pointsOfShape(surfaces[0]!).find(isHit) : undefined);
+    const onShape = () => pointsOfShape(surfaces[0]!);
+    // A chart tests the point against its own geometry, where an edge may lie a pixel off.
+    const isWellIn = ({ x, y }: Point) =>
+      AROUND.every(([across, down]) => isHit({ x: x + across, y: y + down }));
+    const point = (element instanceof SVGElement ? onShape().find(isWellIn) : undefined) ??
+      points.find(isHit) ??
+      (isOdd ? onShape().find(isHit) : undefined);
     if (point) return { element, point, scrolled };
 
     const block = placements.shift();
@@ -113,6 +120,8 @@ function pointsOn(surface: Element, element: Element): Point[] {
 /** Points along its outlines and all over its box, for a ring, a line, or a shape that is clipped or partly covered. */
 function* pointsOfShape(surface: Element): Generator<Point> {
   const screen = intersect(lookOf(surface)!.outer.screen, viewportBox());
+  const box = surface.getBoundingClientRect();
+  if (covers(screen, pointIn(box))) yield pointIn(box);
   const shares = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.03, 0.97];
   const parts = surface instanceof SVGElement ? [surface, ...surface.querySelectorAll("*")] : [];
   for (const shape of parts.filter((part) => part instanceof SVGGeometryElement).slice(0, MOST_SHAPES)) {
@@ -123,7 +132,6 @@ function* pointsOfShape(surface: Element): Generator<Point> {
     }
   }
   // Scrolling may yet bring more of it into view than a sliver.
-  const box = surface.getBoundingClientRect();
   if (!covers(screen, pointIn(box))) return;
   for (const down of shares) for (const across of shares) yield pointIn(intersect(box, screen), across, down);
 }

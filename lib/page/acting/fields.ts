@@ -8,9 +8,11 @@ import { elementOf, handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { isShown } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
-import { holdsChoice, isChooser } from "./choice.ts";
+import { holdsChoice } from "./choice.ts";
+import { isChooser, standInFor, suggests } from "./choosers.ts";
 import { beginKeys, takeFocus } from "./focus.ts";
 import { untilQuiet } from "./settle.ts";
+import { isDrawnSlider, requireInRange, stateOf } from "./slider.ts";
 import { type Route, type TextCheck, TextEntry } from "./text-entry.ts";
 import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
 import { watcher } from "./watcher.ts";
@@ -20,7 +22,7 @@ import { watcher } from "./watcher.ts";
  * - `toggle`: clicked. `choice`: clicked open, and then its option is. `direct`: set without input, since the
  *   control's picker belongs to the system. `ready`: already as wanted.
  */
-export type FillMethod = "text" | "editor" | "toggle" | "choice" | "direct" | "ready";
+export type FillMethod = "text" | "editor" | "toggle" | "choice" | "slider" | "direct" | "ready";
 
 export interface FillPlan {
   method: FillMethod;
@@ -31,6 +33,8 @@ export interface FillPlan {
   entry?: { route: Route; text: string };
   /** The control held the value already. */
   wasEqual: boolean;
+  /** Typing may bring up options. */
+  suggests?: boolean;
 }
 
 export type ReadBack = TextCheck;
@@ -46,7 +50,7 @@ export async function readyField(target: number, value: string): Promise<FillPla
   const method = methodFor(field, value);
   const isText = method === "text" || method === "editor";
   if (!isText && method !== "choice") requireWritable(field);
-  if (field !== focusedElement() && method !== "ready") await aim(handle);
+  if (field !== focusedElement() && method !== "ready" && method !== "choice") await aim(handle);
   if (filled.size > 200) [filled, entries].forEach((known) => known.clear());
   filled.set(handle, elementOf(handle));
   entries.delete(handle);
@@ -60,7 +64,13 @@ export async function readyField(target: number, value: string): Promise<FillPla
   requireWritable(field);
   entries.set(handle, entry);
   await entry.select();
-  return { ...plan, entry: { route: entry.route, text: entry.text }, wasEqual: entry.wasEqual };
+  const { route, text, wasEqual } = entry;
+  return {
+    ...plan,
+    entry: { route, text },
+    wasEqual,
+    suggests: method === "text" && value !== "" && suggests(field),
+  };
 }
 
 function requireWritable(field: Element): void {
@@ -68,7 +78,9 @@ function requireWritable(field: Element): void {
 }
 
 function fieldOf(element: Element): Element {
-  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
+  const chooser = standInFor(element) ?? element;
+  if (isChooser(chooser)) return chooser;
   if (isNativeField(element) || isEditingHost(element) || CHECKABLE_ROLES.has(roleOf(element))) {
     return element;
   }
@@ -95,6 +107,7 @@ function methodFor(field: Element, value: string): FillMethod {
   }
   if (hasPicker(field)) return directValue(field, value), "direct";
   if (isChooser(field)) return "choice";
+  if (isDrawnSlider(field)) return requireInRange(field, value), "slider";
   if (takesText(field)) return isNativeField(field) ? "text" : "editor";
   const advice = role === "file" ? "Use browser_upload." : "Click it instead.";
   throw new Refusal("not_actionable", `the element takes no value. ${advice}`, linesFor(field));
@@ -143,8 +156,10 @@ export function readBack(handle: number, value: string): ReadBack {
   const known = filled.get(handle);
   const field = known?.isConnected ? known : currentOrNone(handle) ?? known;
   if (!field) return "different";
-  if (entries.has(handle)) return entries.get(handle)!.check(field, value);
   const verdict = (isEqual: boolean) => isEqual ? "equal" : "different";
+  const isChosen = holdsChoice(field, value);
+  if (isChosen !== undefined) return verdict(isChosen);
+  if (entries.has(handle)) return entries.get(handle)!.check(field, value);
   if (CHECKABLE_ROLES.has(roleOf(field)) || field.hasAttribute("aria-pressed")) {
     return verdict(isChecked(field) === toChecked(value));
   }
@@ -157,7 +172,7 @@ export function readBack(handle: number, value: string): ReadBack {
   if (hasPicker(field)) {
     return verdict(field.value === directValue(field, value));
   }
-  return verdict(holdsChoice(field, value));
+  return verdict(Math.abs(stateOf(field).now - Number(value)) < 1e-9);
 }
 
 function currentOrNone(handle: number): Element | undefined {

@@ -7,6 +7,8 @@ export interface Progress {
   /** Pixels since the last look. Undefined if the content changed, and no text shows by how much. */
   distance?: number;
   percent?: number;
+  /** How much further it can go the same way, where its offset tells. */
+  room?: number;
 }
 
 const MOST_TEXTS = 600;
@@ -28,7 +30,12 @@ export function watchWheel(pane: Element, isVertical: boolean, isContained: bool
     const [was, now] = [before, before = look()];
     if (was.offset !== now.offset) {
       const percent = Math.round(100 * Math.abs(now.offset) / spareOf(pane, isVertical));
-      return { distance: Math.abs(now.offset - was.offset), percent };
+      const [from, to] = [Math.abs(was.offset), Math.abs(now.offset)];
+      return {
+        distance: Math.abs(to - from),
+        percent,
+        room: to > from ? spareOf(pane, isVertical) - to : to,
+      };
     }
     const shifts = [...now.texts].map(([text, place]) => Math.abs(place - (was.texts.get(text) ?? NaN)));
     const moves = shifts.filter((shift) => shift >= 1).sort((a, b) => a - b);

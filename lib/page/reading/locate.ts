@@ -1,6 +1,6 @@
 // From a target's words to the elements that fit them best.
 import { Fit, fitter, nearest } from "../../loop/match.ts";
-import { watcher } from "../acting/watcher.ts";
+import { isChooser, shownValues, standInFor } from "../acting/choosers.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { CONTROL_SELECTOR, isControl, roleOf, takesText } from "../dom/roles.ts";
@@ -10,11 +10,12 @@ import { handleByName, handleOf } from "../identity/handles.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
+import { hidersOf } from "./hidden.ts";
 import { openModal } from "./screen.ts";
 import { isShown, readableText, select } from "./search.ts";
 import { captionsOf, surroundingsOf } from "./surroundings.ts";
 
-export interface Locator extends Query {
+export interface Locator extends Omit<Query, "role"> {
   /** The name of a field. */
   label?: string;
   /** Text of the row, card or section. */
@@ -26,8 +27,9 @@ export interface Located {
   rank: number;
   handles: number[];
   count: number;
-  /** Elements that fit but for `near`. */
+  /** When nothing fits: what fits but for `near`, or what holds a hidden control that fits. */
   elsewhere: number[];
+  hiddenUntil?: "hovered" | "opened";
   frames: number[];
 }
 
@@ -36,16 +38,16 @@ type Fitter = (label: string) => Fit;
 const MOST_SHOWN = 8;
 const MOST_CANDIDATES = 10_000;
 /** A control ranks one above plain text that fits as well. */
-const RANKS = { words: 2, caption: 4, title: 5.5, whole: 6 };
+export const RANKS = { words: 2, caption: 4, title: 5.5, whole: 6 };
 const NO_VALUE = /^(link|option|tab|treeitem|menuitem)$/;
 
 /** The elements that fit a target best. More than one is an ambiguity, which is the server's to report. */
-export function locate({ text, label, selector, role, near }: Locator): Located {
+export function locate({ text, label, selector, near }: Locator): Located {
   const fit = fitter(text ?? label ?? "");
   const candidates = label !== undefined
     ? fields()
     : text !== undefined
-    ? search({ text }).filter((one) => role !== "option" || isOption(one)).take(MOST_CANDIDATES).toArray()
+    ? search({ text }).take(MOST_CANDIDATES).toArray()
     : bySelector(selector!);
   const rankOf = label !== undefined ? rankByLabel : text !== undefined ? rankByText : () => RANKS.words;
   const ranks = new Map(candidates.map((element) => [element, rankOf(element, fit)]));
@@ -63,7 +65,19 @@ export function locate({ text, label, selector, role, near }: Locator): Located 
     }
     if (best.length) return { rank, handles: handles(best), count: best.length, elsewhere: [], frames };
   }
-  return { rank: 0, handles: [], count: 0, elsewhere: handles(groups[0]?.[1] ?? []), frames };
+  const none = { rank: 0, handles: [], count: 0, frames };
+  const { hiders = [], isByHover = false } = text === undefined ? {} : hidersOf(text, near);
+  return hiders.length
+    ? { ...none, elsewhere: handles(hiders), hiddenUntil: isByHover ? "hovered" : "opened" }
+    : { ...none, elsewhere: handles(groups[0]?.[1] ?? []) };
+}
+
+/** Those that fit the text best, at a rank of `least` or more. */
+export function bestByText(candidates: Element[], text: string, least: number): Element[] {
+  const fit = fitter(text);
+  const ranks = candidates.map((element) => rankByText(element, fit));
+  const best = Math.max(least, ...ranks);
+  return withoutWrappers(candidates.filter((_, position) => ranks[position] === best));
 }
 
 function inFront(elements: Element[]): Element[] {
@@ -86,16 +100,6 @@ function withoutWrappers(elements: Element[]): Element[] {
   return [...kept];
 }
 
-/** One of a list's choices, or whatever has just appeared in the place of such a list. */
-function isOption(element: Element): boolean {
-  return closest(
-    element,
-    (ancestor) =>
-      /^(option|listbox|menu|tree)$/.test(roleOf(ancestor)) ||
-      watcher.marks.all.get(ancestor)?.kind === "added",
-  ) !== undefined;
-}
-
 /** A hidden element is a candidate only when no other is: its failure then names the cause. */
 function bySelector(selector: string): Element[] {
   const all = select(selector);
@@ -107,18 +111,22 @@ function bySelector(selector: string): Element[] {
 /** The visible controls that take a value. */
 function fields(): Element[] {
   const known = new Map<Element, Look | undefined>();
-  return queryAll(CONTROL_SELECTOR).filter((element) => {
+  return queryAll(`${CONTROL_SELECTOR},[aria-haspopup]`).filter((element) => {
     const role = roleOf(element);
-    const takesValue = role === "button"
-      ? element.hasAttribute("aria-pressed") || element.getAttribute("aria-haspopup") === "listbox"
-      : isControl(element, role) && !NO_VALUE.test(role);
-    return takesValue && isShown(element, known);
+    const takesValue = isChooser(element) ||
+      (role === "button"
+        ? element.hasAttribute("aria-pressed")
+        : isControl(element, role) && !NO_VALUE.test(role));
+    if (!takesValue) return false;
+    // The label of a select that a widget replaces may stay with the select.
+    const standIn = standInFor(element);
+    return standIn ? identify(standIn).name !== identify(element).name : isShown(element, known);
   });
 }
 
 /** A name that the page gives beats a text that merely stands beside the field. */
 function rankByLabel(field: Element, fit: Fitter): number {
-  const { name } = identify(field);
+  const name = isControl(field) ? identify(field).name : field.ariaLabel ?? "";
   const labels = labelsOf(field).map((label) => stringsOf(label)[0] ?? "");
   const named = Math.max(...[name, field.getAttribute("placeholder") ?? ""].map(fit));
   if (named >= Fit.Whole) return RANKS.whole + 1;
@@ -127,6 +135,8 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if ([...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption)) return RANKS.title;
   const isLabelled = labels.length > 0 || field.hasAttribute("aria-labelledby");
   if (!isLabelled && captionsOf(field).some((text) => fit(text) >= Fit.Caption)) return RANKS.caption;
+  // A picker without a name may show its label where a value would stand.
+  if (isChooser(field) && shownValues(field).some((text) => fit(text) >= Fit.Whole)) return RANKS.caption;
   return named === Fit.Words ? LOOSE_RANK : 0;
 }
 

@@ -41,7 +41,7 @@ export function* mentions(pattern: RegExp): Generator<Element> {
   }
 }
 
-function* holdersOf(pattern: RegExp): Generator<Element> {
+export function* holdersOf(pattern: RegExp): Generator<Element> {
   for (const root of allRoots()) {
     const top = root === document ? document.body ?? document.documentElement : root;
     const pending: Node[] = [top];

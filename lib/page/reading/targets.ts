@@ -39,6 +39,8 @@ export function isRealField(look: Look): boolean {
   const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
   const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);
   if ((isOftenRestyled || liesOverDrawing(element)) && hasSeenParent && isInReach(look)) return true;
+  // A drawn slider keeps its real one, clipped away, inside the thumb.
+  if ((element as HTMLInputElement).type === "range" && hasSeenParent && isInReach(look.parent!)) return true;
   // Search boxes in custom selects and code editors shrink or fade their field while it is empty.
   if (
     hasSeenParent && takesText(element) && element.hasAttribute("aria-autocomplete") &&

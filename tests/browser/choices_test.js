@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { browserSuite } from "../support/browser.js";
+
+/** The list stays open, and a click toggles a tick that no attribute tells of. */
+const PICKER = `<style>a { display: block } a:not(.on) i { visibility: hidden }</style>
+  <div id="box" role="combobox" aria-label="Assignees" tabindex="0"><b>Assignees</b><div id="menu" role="listbox" hidden>
+  <a href="#" class="on"><i></i>alice</a><a href="#"><i></i>bob</a></div></div><script>
+  box.onclick = ({ target }) => { menu.hidden = false; target.closest("a")?.classList.toggle("on"); return false };
+  box.onkeydown = () => menu.hidden = true</script>`;
+
+const dropdown = (option) =>
+  `<p>Cedar</p><div role="combobox" aria-label="Tree" aria-expanded="false" tabindex="0" id="box">Choose</div><div id="list"></div><script>
+  const show = (isOpen) => list.innerHTML = (box.ariaExpanded = isOpen) ? ["Alder", "Cedar"].map((tree) => \`${option}\`).join("") : "";
+  box.onclick = () => show(box.ariaExpanded !== "true");
+  list.onclick = ({ target }) => { clicks.push(box.textContent = target.textContent); show(false) }</script>`;
+
+browserSuite("choices and sliders", {
+  async "a choice that is set stays set"({ noracu, site, open }) {
+    await open(PICKER);
+    for (const value of ["alice", "bob", "bob"]) {
+      (await noracu.ok("browser_fill", { label: "Assignees", value })).has(/^delivered_verified/);
+    }
+    assert.deepEqual(await site.run(`[menu.querySelectorAll(".on").length, menu.hidden]`), [2, true]);
+  },
+
+  async "a list that is open already is chosen from, with or without roles"({ noracu, site, open }) {
+    for (
+      const option of ['<div role="option">${tree}</div>', '<div title="${tree}"><div>${tree}</div></div>']
+    ) {
+      await open(dropdown(option));
+      await noracu.ok("browser_click", { label: "Tree" });
+      (await noracu.ok("browser_fill", { label: "Tree", value: "Cedar" })).has(/^delivered_verified/);
+      assert.deepEqual(await site.run("clicks"), ["Cedar"]);
+    }
+  },
+
+  async "a search box keeps its text, and no suggestion is clicked"({ noracu, site, open }) {
+    await open(
+      `<input role="combobox" aria-label="Search" aria-controls="menu" oninput="menu.hidden = false" onblur="menu.hidden = true">
+      <ul role="listbox" id="menu" hidden onclick="clicks.push(1)"><li role="option">Oslo</ul>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Search", value: "Oslo" })).has(
+      /^delivered_verified/,
+      'option "Oslo"',
+    );
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "a drawn slider takes a value, and one between its steps is not verified"({ noracu, site, open }) {
+    await open(
+      `<div id="price" role="slider" tabindex="0" aria-label="Price" aria-valuenow="20" aria-valuemax="500" style="width:20px;height:20px"
+      onkeydown="ariaValueNow = +ariaValueNow + ({ ArrowRight: 5, ArrowLeft: -5, PageUp: 50, PageDown: -50 }[event.key] ?? 0)"></div>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Price", value: "335" })).has(/^delivered_verified/);
+    assert.equal(await site.run("price.ariaValueNow"), "335");
+    (await noracu.ok("browser_fill", { label: "Price", value: "321" })).has(/^delivered_unverified/, '"320"');
+    await noracu.fails("invalid_arguments", "browser_fill", { label: "Price", value: "501" });
+  },
+});
