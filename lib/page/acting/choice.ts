@@ -13,7 +13,15 @@ import { bestByText, RANKS } from "../reading/locate.ts";
 import { holdersOf, isShown, loosePattern } from "../reading/search.ts";
 import { ViewWriter } from "../reading/view-writer.ts";
 import { Walk } from "../reading/walk.ts";
-import { countIcons, isChosen, isExpanded, listsOf, optionAround, shownValues } from "./choosers.ts";
+import {
+  countIcons,
+  isChosen,
+  isExpanded,
+  isStandingList,
+  listsOf,
+  optionAround,
+  shownValues,
+} from "./choosers.ts";
 import { focusText } from "./focus.ts";
 import { pause } from "./settle.ts";
 import { watcher } from "./watcher.ts";
@@ -182,7 +190,9 @@ class Choice {
   /** A list that stays open covers the next field, and some save only as they close. */
   async *#close(): AsyncGenerator<ChoiceStep> {
     const { field } = this;
-    const isOpen = () => field.hasAttribute("aria-expanded") ? isExpanded(field) : listsOf(field).length > 0;
+    const isOpen = () => !isStandingList(field) && (isExpanded(field) || listsOf(field).length > 0);
+    // A box around its own list closes as it opened.
+    if (isOpen() && listsOf(field).some((list) => contains(field, list))) yield { click: handleOf(field) };
     if (!isOpen()) return;
     const box = field.getBoundingClientRect();
     const hit = elementAt(pointIn(box));

@@ -54,9 +54,14 @@ export function standInFor(select: Element): Element | undefined {
   return standIn;
 }
 
+/** A list that is always open. */
+export function isStandingList(field: Element): boolean {
+  return matches(field, LISTS) && !field.hasAttribute("aria-haspopup");
+}
+
 /** The lists of the widget that are open. */
 export function listsOf(field: Element): Element[] {
-  if (matches(field, LISTS) && !field.hasAttribute("aria-haspopup")) return [field];
+  if (isStandingList(field)) return [field];
   const parts = [
     field,
     ...field.querySelectorAll("[aria-controls],[aria-owns]"),
@@ -122,7 +127,7 @@ export function optionAround(holder: Element, field: Element): Element {
 /** `aria-selected` counts only where it cannot mean the highlight. */
 export function isChosen(option: Element, field: Element): boolean {
   const list = closest(option, (one) => matches(one, LISTS));
-  const isLasting = (list === field && !field.hasAttribute("aria-haspopup")) ||
+  const isLasting = isStandingList(field) ||
     list?.getAttribute("aria-multiselectable") === "true";
   return (isLasting && option.getAttribute("aria-selected") === "true") ||
     matches(option, "[aria-checked=true],:has(input:checked,[aria-checked=true])") ||

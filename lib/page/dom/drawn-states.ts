@@ -144,7 +144,7 @@ function isTicked(element: Element, unit: Element, list: Element): boolean {
   const peers = Iterator.from(elementsIn(list)).take(MOST_PEERS)
     .filter((peer) => peer !== unit && peer.localName === unit.localName && peer.textContent.trim())
     .toArray();
-  return (peers.length > 0 || roleOf(element) === "option") &&
+  return (peers.length > 0 || element.closest("[role=option],[role=listbox]") !== null) &&
     peers.map(iconsOf).every((others) => others.some(isTick) || !others.some(iconNameOf));
 }
 

@@ -38,7 +38,7 @@ type Fitter = (label: string) => Fit;
 const MOST_SHOWN = 8;
 const MOST_CANDIDATES = 10_000;
 /** A control ranks one above plain text that fits as well. */
-export const RANKS = { words: 2, caption: 4, title: 5.5, whole: 6 };
+export const RANKS = { words: 2, caption: 4, shown: 4.5, title: 5.5, whole: 6 };
 const NO_VALUE = /^(link|option|tab|treeitem|menuitem)$/;
 
 /** The elements that fit a target best. More than one is an ambiguity, which is the server's to report. */
@@ -133,10 +133,10 @@ function rankByLabel(field: Element, fit: Fitter): number {
   // A label may go on with a hint, and a name with the current value.
   if (named === Fit.Caption) return RANKS.whole;
   if ([...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption)) return RANKS.title;
+  // A picker without a name may show its label where a value would stand.
+  if (isChooser(field) && shownValues(field).some((text) => fit(text) >= Fit.Whole)) return RANKS.shown;
   const isLabelled = labels.length > 0 || field.hasAttribute("aria-labelledby");
   if (!isLabelled && captionsOf(field).some((text) => fit(text) >= Fit.Caption)) return RANKS.caption;
-  // A picker without a name may show its label where a value would stand.
-  if (isChooser(field) && shownValues(field).some((text) => fit(text) >= Fit.Whole)) return RANKS.caption;
   return named === Fit.Words ? LOOSE_RANK : 0;
 }
 
