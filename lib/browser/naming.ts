@@ -6,6 +6,7 @@ import {
   nearChoices,
   type Recording,
   requireWholeName,
+  requireWholeNear,
 } from "../loop/flow-step.ts";
 import type { Point } from "../page/protocol.ts";
 import type { Locator } from "../page/reading/locate.ts";
@@ -20,12 +21,16 @@ const MOST_TRIES = 24;
 
 /** Outside a flow this does nothing. */
 export async function tellFlowOf(element: ElementRef, given: Target, search: Search): Promise<void> {
-  const { recording, needsWholeNames } = flowStep.getStore() ?? {};
+  const { recording, needsWholeNames, needsWholeNear } = flowStep.getStore() ?? {};
   // An option is a fill's value, and no target.
   const words = given.text ?? given.label;
   if (needsWholeNames && words !== undefined) {
     const { text, label } = await element.document.ask("namesOf", element.handle);
     requireWholeName(words, [...text, ...label]);
+  }
+  if (needsWholeNear && given.near !== undefined) {
+    const { row, section } = await element.document.ask("surroundingsFor", element.handle);
+    requireWholeNear(given.near, () => [...row, ...section]);
   }
   recording?.noteTarget(given, await wordsFor(element, given, recording, search).catch(() => undefined));
 }
@@ -61,7 +66,14 @@ async function wordsFor(
   const words = given.text ?? given.label;
   const own = given.text !== undefined ? { text: given.text } : { label: given.label };
   const isPartial = words !== undefined && !isWholeName(words, all);
-  if (words !== undefined && given.near !== undefined) return { ...own, near: given.near, isPartial };
+  if (words !== undefined && given.near !== undefined) {
+    return {
+      ...own,
+      near: given.near,
+      isPartial,
+      isNearWhole: isWholeName(given.near, [...row, ...section]),
+    };
+  }
 
   const named: KeptTarget[] = words !== undefined ? [own] : [
     ...takes.text ? names.text.slice(0, 3).map((text) => ({ text })) : [],
@@ -78,7 +90,7 @@ async function wordsFor(
       ? [undefined]
       : nearChoices(target.text ?? target.label ?? "", row, section);
     return (takes.near ? choices : choices.filter((near) => near === undefined))
-      .map((near) => ({ ...target, near, isPartial }));
+      .map((near) => ({ ...target, near, isPartial, isNearWhole: true }));
   };
   for (const targets of [named, bySelector]) {
     for (const target of targets.flatMap(withNear).slice(0, MOST_TRIES)) {

@@ -21,6 +21,7 @@ export class StepDraft implements Recording {
   #app?: string;
   #hasSecretKey = false;
   #isPartial = false;
+  #isNearWhole?: boolean;
   #incomplete?: string;
 
   constructor(private readonly tool: Tool, private readonly args: Arguments) {
@@ -58,6 +59,7 @@ export class StepDraft implements Recording {
         verified: isVerified(outcome) || undefined,
         point: isAtPoint(step) || undefined,
         partial: this.#isPartial || undefined,
+        whole_near: this.#isNearWhole || undefined,
         busy: isBusy || undefined,
         incomplete: this.#incomplete,
       },
@@ -109,7 +111,8 @@ export class StepDraft implements Recording {
       }
       return undefined;
     }
-    const { isPartial, ...kept } = note.kept;
+    const { isPartial, isNearWhole = false, ...kept } = note.kept;
+    if (kept.near !== undefined) this.#isNearWhole = isNearWhole && this.#isNearWhole !== false;
     this.#isPartial ||= Boolean(isPartial);
     return kept;
   }

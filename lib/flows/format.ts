@@ -14,6 +14,8 @@ const stepSchema = z.strictObject({
   point: z.boolean().optional(),
   /** Its target's words may be a part of the element's name. */
   partial: z.boolean().optional(),
+  /** Its `near` must be a whole text, such as a cell's. */
+  whole_near: z.boolean().optional(),
   /** The surface was still busy after it when it was recorded, so that is no failure. */
   busy: z.boolean().optional(),
   /** Why it cannot be replayed until someone edits it. */

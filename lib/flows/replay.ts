@@ -53,7 +53,11 @@ async function runStep(
   dispatcher: Dispatcher,
 ): Promise<{ reply: Reply; ended?: Step }> {
   const { timeout_ms: timeoutMs = USUAL_TIMEOUT_MS, partial } = written;
-  const context = { needsWholeNames: !partial, settleMs: Math.min(timeoutMs, LONGEST_SETTLE_MS) };
+  const context = {
+    needsWholeNames: !partial,
+    needsWholeNear: written.whole_near,
+    settleMs: Math.min(timeoutMs, LONGEST_SETTLE_MS),
+  };
   let reply!: Reply;
   let ended: Step | undefined;
   const caller = { isFollowedByInput: sendsInput(plan.effect), onEnd: (step: Step) => ended = step };

@@ -18,6 +18,8 @@ export interface GivenTarget {
 export interface KeptTarget extends Omit<GivenTarget, "element_index"> {
   /** The words are only a part of the element's name. */
   isPartial?: boolean;
+  /** `near` is one of the texts around the element, and no part of one. */
+  isNearWhole?: boolean;
 }
 
 /** What a surface tells the recorder, before it sends input. */
@@ -35,6 +37,7 @@ export interface StepContext {
   recording?: Recording;
   /** A target's words must be the element's whole name. */
   needsWholeNames?: boolean;
+  needsWholeNear?: boolean;
   /** How long an action waits for the work that it started, where that is longer than usual. */
   settleMs?: number;
 }
@@ -54,6 +57,15 @@ export function requireWholeName(words: string, names: string[]): void {
     "element_not_found",
     'those words are only part of the nearest element\'s name. Give all of it, or mark the step "partial": true.',
     { details: [{ parts: names.filter(Boolean).slice(0, 1) }] },
+  );
+}
+
+/** A step that was recorded in the row of "Ann" must not act in that of "Ann Smith". */
+export function requireWholeNear(near: string | undefined, around: () => string[]): void {
+  if (near === undefined || !flowStep.getStore()?.needsWholeNear || isWholeName(near, around())) return;
+  throw new ToolError(
+    "element_not_found",
+    'near is only part of a text beside the nearest element. Give all of it, or remove the step\'s "whole_near".',
   );
 }
 

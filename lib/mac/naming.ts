@@ -43,12 +43,15 @@ async function wordsFor(
   const words = given.text ?? given.label ?? name;
   if (!words) return undefined;
   const own = { ...isField ? { label: words } : { text: words }, isPartial: !isWholeName(words, [name]) };
-  if (given.near !== undefined) return { ...own, near: given.near };
+  const around = surroundingsOf(snapshot, meant).flat();
+  if (given.near !== undefined) {
+    return { ...own, near: given.near, isNearWhole: isWholeName(given.near, around) };
+  }
 
   const contexts = snapshot.contextsOf(meant);
   const row = contexts.of(meant, contexts.rowPositionOf(meant)).row?.texts ?? [];
   const texts = row.filter(({ kind }) => kind !== "caption" && kind !== "value").map(({ text }) => text);
-  const kept = nearChoices(name, texts, surroundingsOf(snapshot, meant).flat()).map((near) => ({
+  const kept = nearChoices(name, texts, around).map((near) => ({
     ...own,
     near,
   }))
@@ -56,5 +59,5 @@ async function wordsFor(
       const { matches } = nodesFitting(snapshot, target, isField);
       return matches.length === 1 && matches[0] === meant;
     });
-  return kept ?? (given.element_index === undefined ? own : undefined);
+  return kept ? { ...kept, isNearWhole: true } : given.element_index === undefined ? own : undefined;
 }

@@ -3,7 +3,7 @@ import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import type { DesktopState } from "../desktop/native/helper-protocol.ts";
-import { requireWholeName } from "../loop/flow-step.ts";
+import { requireWholeName, requireWholeNear } from "../loop/flow-step.ts";
 import { bestFits, Fit, fitter, nearest } from "../loop/match.ts";
 import type { FoundElement, Mac } from "./mac.ts";
 import { linesAround } from "./view/elements.ts";
@@ -65,6 +65,7 @@ export async function indexOf(
     throw new ToolError("ambiguous_target", `${why} an element_index.`, { details: linesOf(matches) });
   }
   requireWholeName(words, [(text === undefined ? labelOf : captionOf)(matches[0]!)]);
+  requireWholeNear(near, () => surroundingsOf(snapshot, matches[0]!).flat());
   const [line] = mac.elements.publish(snapshot, [{ parts: [shown(matches[0]!)], nodes: matches }]);
   return line!.parts.find((part) => typeof part !== "string")!.index;
 }

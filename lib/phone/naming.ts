@@ -6,6 +6,7 @@ import {
   type KeptTarget,
   nearChoices,
   requireWholeName,
+  requireWholeNear,
 } from "../loop/flow-step.ts";
 import { Fit } from "../loop/match.ts";
 import type { PhoneLabel } from "./labels.ts";
@@ -23,10 +24,14 @@ export function tellFlowOf(
   // A misreading of the whole name is not a part of it.
   const isPartial = given.text !== undefined && fitOf(given.text, label) < Fit.Whole;
   if (isPartial) requireWholeName(given.text!, withheld.has(label) ? [] : [label.text]);
+  // Pixels show no edge of a card, so any label will do, also one that OCR misread.
+  const isOnScreen = (near?: string) =>
+    near !== undefined && labels.some((other) => fitOf(near, other) >= Fit.Whole);
+  requireWholeNear(given.near, () => isOnScreen(given.near) ? [given.near!] : []);
   const { recording } = flowStep.getStore() ?? {};
   if (!recording) return;
   const kept = wordsFor(label, given, labels, withheld);
-  recording.noteTarget(given, kept && { ...kept, isPartial });
+  recording.noteTarget(given, kept && { ...kept, isPartial, isNearWhole: isOnScreen(kept.near) });
 }
 
 function wordsFor(

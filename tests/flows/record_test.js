@@ -46,7 +46,12 @@ Deno.test("a recorded job replays on changed data, and never on another row or a
       },
       verified: true,
     },
-    { tool: "browser_click", arguments: { text: "Pay", near: "Invoice 7" }, verified: true },
+    {
+      tool: "browser_click",
+      arguments: { text: "Pay", near: "Invoice 7" },
+      verified: true,
+      whole_near: true,
+    },
   ]);
   assert.equal(Deno.statSync(path).mode & 0o777, 0o600);
 
@@ -72,12 +77,20 @@ Deno.test("a recorded job replays on changed data, and never on another row or a
   ]);
   assert.match(twin.incomplete, /no words/);
 
-  const onward = (text, near) => ({ tool: "browser_click", arguments: { text, near }, timeout_ms: 0 });
+  const onward = (text, near) => ({
+    tool: "browser_click",
+    arguments: { text, near },
+    whole_near: true,
+    timeout_ms: 0,
+  });
   const replay = (more) => {
     Deno.writeTextFileSync(path, JSON.stringify({ version: 1, steps: [...steps, more] }));
     return noracu(["run", path, "secret1=other"], { env: { ...CLOSED_BROWSER, NORACU_RECORD: path } });
   };
-  site.route("/bills", `${bills("Invoice 70", "Invoice 7")}<a href="/copy">Report (copy)</a>`);
+  site.route(
+    "/bills",
+    `${bills("Invoice 70", "Invoice 7 copy", "Invoice 7")}<a href="/copy">Report (copy)</a>`,
+  );
   const otherRow = await replay(onward("Pay", "Invoice 7"));
   const longerName = await replay(onward("Report"));
   assert.match(
