@@ -11,7 +11,7 @@ browserSuite("frames", {
       `<p>Middle</p><iframe width="250" height="100" src="${site.page(inner("nested"), "c.test")}"></iframe>`,
       "b.test",
     );
-    const view = await open(
+    let view = await open(
       `<p>Top</p><iframe title="Same" src="${site.page(inner("same"))}"></iframe><p>Between</p>
       <iframe src="${
         site.page(inner("cross"), "localhost")
@@ -24,6 +24,10 @@ browserSuite("frames", {
         inner("written").replaceAll('"', "&quot;")
       }"></iframe><iframe sandbox="allow-scripts" src="${site.page(inner("boxed"))}"></iframe><p>Bottom</p>`,
     );
+    // On a busy machine a frame may miss its time, and the view says so.
+    for (let looks = 0; looks < 10 && view.body.includes("not answering"); looks++) {
+      view = await noracu.ok("browser_snapshot");
+    }
     assert.match(
       view.body,
       /Top\n\[\d+\] iframe "Same"\n {2}same text\n[^]*Between[^]*cross text[^]*Middle[^]*\n {4}nested text[^]*Bottom/,

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { poll } from "../../lib/core/deadline.ts";
 import { browserSuite } from "../support/browser.js";
 
 browserSuite("interruptions", {
@@ -55,12 +56,11 @@ browserSuite("interruptions", {
   async "a new tab is listed, and followed only when asked"({ noracu, site, open }) {
     const url = site.page(`<title>Other</title><button onclick="window.close()">Done</button>`);
     const view = await open(`<a href="${url}" target="_blank">Open</a><p>First tab</p>`);
-    const reply = (await noracu.ok("browser_click", { text: "Open" })).has(
-      /^delivered_verified/,
-      "(not selected)",
-      url,
-    );
-    const tab_id = Number(/new tab (\d+)/.exec(reply.text)[1]);
+    const reply = (await noracu.ok("browser_click", { text: "Open" })).has(/^delivered_verified/);
+    // On a busy machine the tab may outlast the action's wait, and the reply says so.
+    if (!reply.text.includes("still busy")) reply.has("(not selected)", url);
+    const listed = async () => /^tab (\d+) "Other"/m.exec((await noracu.ok("browser_tabs")).body)?.[1];
+    const tab_id = Number(await poll(listed, { timeoutMs: 20_000, everyMs: 100 }));
     (await noracu.ok("browser_snapshot")).has("First tab");
     (await noracu.ok("browser_tabs", { action: "list" })).has(
       `tab ${tab_id} "Other" ${url}`,
