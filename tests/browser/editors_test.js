@@ -58,7 +58,7 @@ browserSuite("editors and masks", {
   },
 
   async "code keeps its indentation in a table"({ noracu, open }) {
-    await open(`<table style="white-space:pre-wrap"><tr><td>1<td><span>    </span><b>go</b>()</table>`);
+    await open(`<table style="white-space:pre-wrap"><tr><td>1<td><span>  </span><b>  go</b>()</table>`);
     for (const format of ["text", "markdown"]) {
       (await noracu.ok("browser_read", { format })).has(/\| {5}\**go/);
     }

@@ -53,6 +53,11 @@ const codeCases = ([name, { html, model }]) => ({
       assert.equal(await site.run(model), value);
       assert.equal(await exactValue(noracu, { element_index }), value);
     }
+    await act("fill", { element_index, value: "one two" });
+    await exactValue(noracu, { element_index });
+    await act("type", { text: " 3" });
+    await act("edit", { find: "one ", replace: "" });
+    assert.equal(await site.run(model), "two 3");
   }),
 
   [`${name}: 7,000 lines are filled, read and edited`]: job(html, async ({ view, noracu, site, act }) => {

@@ -54,24 +54,46 @@ export async function readCode(input: Element): Promise<string | undefined> {
   const focused = focusedElement() as HTMLElement | undefined;
   (input as HTMLElement).focus({ preventScroll: true });
   try {
-    if (focusedElement() !== input || !isCodeEditor(input)) return undefined;
-    const selected = await copiedText(input) ?? "";
-    const anchor = await anchorOf(input);
-    const text = await selectedWhole(input);
-    if (!text || !await selectSpan(input, text, spanAt(text, anchor, selected))) collapse(input);
-    return text;
+    return focusedElement() === input && isCodeEditor(input) ? await readInPlace(input) : undefined;
   } finally {
     if (focused) focused.focus({ preventScroll: true });
     else (input as HTMLElement).blur();
   }
 }
 
-/** The selection that has this anchor and copies as `selected`. */
-function spanAt(text: string, anchor: number, selected: string): Span {
+/** The same for an editor that has the focus. */
+export async function readInPlace(input: Element): Promise<string | undefined> {
+  const selected = await copiedText(input) ?? "";
+  const [before, after] = [await copiedUpTo(input, "start"), await copiedUpTo(input, "end")];
+  // Away from either end the two parts are the whole, and the caret need not travel back.
+  const isInside = isSeveralLines(before) && isSeveralLines(after);
+  const text = isInside ? before + after : await selectedWhole(input);
+  if (isInside) pressIn(input, arrowTo(input, "start"));
+  const anchor = after === text ? 0 : before.length;
+  const isBack = text && (isInside || await moveCaret(input, text, anchor)) &&
+    await extend(input, text, anchor, headOf(text, anchor, selected));
+  if (!isBack) collapse(input);
+  return text;
+}
+
+/** Extends the selection from its anchor to one end of the text. */
+async function copiedUpTo(input: Element, edge: "start" | "end"): Promise<string> {
+  return goToEdge(input, edge, true) && await copiedText(input) || "";
+}
+
+/** Anything shorter may be the caret's line, which editors copy when nothing is selected. */
+const isSeveralLines = (copied: string) => copied.slice(0, -1).includes("\n");
+
+function arrowTo(input: Element, edge: "start" | "end"): Key {
+  return getComputedStyle(input).direction === "rtl" === (edge === "start") ? "ArrowRight" : "ArrowLeft";
+}
+
+/** The other end of the selection that has this anchor and copies as `selected`. */
+function headOf(text: string, anchor: number, selected: string): number {
   const line = text.slice(text.slice(0, anchor).lastIndexOf("\n") + 1).split("\n", 1)[0];
-  const length = selected === line || selected === `${line}\n` ? 0 : selected.length;
-  if (text.startsWith(selected, anchor)) return { start: anchor, end: anchor + length };
-  return { start: text.endsWith(selected, anchor) ? anchor - length : anchor, end: anchor };
+  if (selected === `${line}\n`) return anchor;
+  if (text.startsWith(selected, anchor)) return anchor + selected.length;
+  return text.endsWith(selected, anchor) ? anchor - selected.length : anchor;
 }
 
 /** Puts the caret at the end, so that the next key does not replace everything. */
@@ -81,31 +103,35 @@ export function collapse(input: Element): void {
   else if (isEditingHost(input)) getSelection()?.collapseToEnd();
 }
 
-/** Where the selection begins, found by extending it to either end. Leaves the caret there, and nothing selected. */
-async function anchorOf(input: Element, text?: string): Promise<number> {
-  if (!goToEdge(input, "start", true)) return 0;
-  const before = await copiedText(input) ?? "";
-  // With nothing selected, the editor may have copied the first line. Then all of the text lies after the caret.
-  if (!before.slice(0, -1).includes("\n")) {
-    goToEdge(input, "end", true);
-    const after = await copiedText(input);
+/** Selects a part of `text`, which is the editor's whole text. False if the editor's keys do not lead there. */
+export async function selectSpan(input: Element, text: string, { start, end }: Span): Promise<boolean> {
+  return await moveCaret(input, text, start) && await extend(input, text, start, end);
+}
+
+async function moveCaret(input: Element, text: string, goal: number): Promise<boolean> {
+  const isNearEnd = goal > text.length / 2;
+  return goToEdge(input, isNearEnd ? "end" : "start") &&
+    await travel(input, text, isNearEnd ? text.length : 0, goal, false, () => caretIn(input, text));
+}
+
+/** Measures the caret's offset by selecting what lies before it. */
+async function caretIn(input: Element, text: string): Promise<number> {
+  const before = await copiedUpTo(input, "start");
+  if (!isSeveralLines(before)) {
+    const isAtStart = await copiedUpTo(input, "end") === text;
     goToEdge(input, "start", true);
-    if (!before || after === (text ?? await selectedWhole(input))) return 0;
+    if (isAtStart) return 0;
   }
-  pressIn(input, getComputedStyle(input).direction === "rtl" ? "ArrowLeft" : "ArrowRight");
+  pressIn(input, arrowTo(input, "end"));
   return before.length;
 }
 
-/** Selects a part of `text`, which is the editor's whole text. False if the editor's keys do not lead there. */
-export async function selectSpan(input: Element, text: string, { start, end }: Span): Promise<boolean> {
-  const isNearEnd = start > text.length / 2;
-  if (!goToEdge(input, isNearEnd ? "end" : "start")) return false;
-  const endOfSelection = async () => {
+function extend(input: Element, text: string, anchor: number, head: number): Promise<boolean> {
+  return travel(input, text, anchor, head, true, async () => {
     const selected = await copiedText(input) ?? "";
-    return start + (text.startsWith(selected, start) ? selected.length : -selected.length);
-  };
-  return await travel(input, text, isNearEnd ? text.length : 0, start, false, () => anchorOf(input, text)) &&
-    await travel(input, text, start, end, true, endOfSelection);
+    const isForward = head > anchor ? text.startsWith(selected, anchor) : !text.endsWith(selected, anchor);
+    return anchor + (isForward ? selected.length : -selected.length);
+  });
 }
 
 /** Moves the caret by keys. Wrapped lines, folds and soft tabs make their steps uneven, so each round is measured. */

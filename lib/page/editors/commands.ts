@@ -66,6 +66,7 @@ export function copyFrom(input: Element): DataTransfer {
 /** The selection, or undefined if the editor does not give it. With none, many editors give the caret's line. */
 export async function copiedText(input: Element): Promise<string | undefined> {
   await nextTask();
+  if ((input as HTMLElement).isContentEditable && getSelection()?.type === "Caret") return "";
   const data = copyFrom(input);
   // Others put the text into their input, for the browser to copy.
   const { value, selectionStart, selectionEnd } = input as Partial<HTMLTextAreaElement>;

@@ -105,7 +105,7 @@ export function drawnLines(surface: Element): string[] {
     look,
     box: boxOf(look),
     text: text.slice(start, end).replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
-  })).filter(({ look, text }) => !(/^\s*\d+$/.test(text) && /right|end/.test(look.style.textAlign))).toArray()
+  })).filter(({ look, text }) => !isLineNumber(look, text) && !isCaret(look, text)).toArray()
     .sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left);
   const pitch = rows.reduce((least, { box }) => Math.min(least, box.height || least), Infinity);
   return rows.flatMap(({ box, text }, position) => {
@@ -113,3 +113,7 @@ export function drawnLines(surface: Element): string[] {
     return [...Array<string>(Math.max(0, Math.min(gap, 100))).fill(""), ...text.split("\n")];
   });
 }
+
+const isLineNumber = ({ style }: Look, text: string) =>
+  /^\s*\d+$/.test(text) && /right|end/.test(style.textAlign);
+const isCaret = (look: Look, text: string) => !text.trim() && boxOf(look).width < 4;

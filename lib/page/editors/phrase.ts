@@ -11,7 +11,7 @@ import { closest, contains, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 import { isShown } from "../reading/search.ts";
-import { isCodeEditor, selectedWhole, selectSpan, type Span } from "./code.ts";
+import { isCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
 import { announceSelection } from "./commands.ts";
 import { FlatText } from "./flat-text.ts";
 import { inputOf, isTerminal } from "./surface.ts";
@@ -185,13 +185,10 @@ async function select(span: Span): Promise<boolean> {
 }
 
 export async function pasteEdit(): Promise<void> {
-  const { holder, entry, isCode, start, edit } = current;
+  const { holder, entry, isCode } = current;
   putText(holder, entry);
   await untilQuiet();
-  if (!isCode) return;
-  const kept = current.kept = await selectedWhole(holder);
-  const after = Math.min(start + edit.replace!.length, kept?.length ?? 0);
-  await selectSpan(holder, kept ?? "", { start: after, end: after });
+  if (isCode) current.kept = await readInPlace(holder);
 }
 
 export async function leaveEdited(): Promise<void> {

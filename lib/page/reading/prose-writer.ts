@@ -44,7 +44,7 @@ export class ProseWriter extends BlockWriter {
   override text(plain: string, look: Look): void {
     const text = this.#inCell(plain);
     if (this.#opening && /\S/.test(text)) {
-      if (/^\s/.test(text)) this.out.space();
+      if (/^\s/.test(text)) super.text(/^\s+/.exec(text)![0], look);
       this.out.markUp(this.#opening);
       this.#opening = "";
       super.text(text.trimStart(), look);
