@@ -69,7 +69,7 @@ export async function readInPlace(input: Element): Promise<string | undefined> {
   const isInside = isSeveralLines(before) && isSeveralLines(after);
   const text = isInside ? before + after : await selectedWhole(input);
   if (isInside) pressIn(input, arrowTo(input, "start"));
-  const anchor = after === text ? 0 : before.length;
+  const anchor = after === text && before !== text ? 0 : before.length;
   const isBack = text && (isInside || await moveCaret(input, text, anchor)) &&
     await extend(input, text, anchor, headOf(text, anchor, selected));
   if (!isBack) collapse(input);
@@ -91,7 +91,8 @@ function arrowTo(input: Element, edge: "start" | "end"): Key {
 /** The other end of the selection that has this anchor and copies as `selected`. */
 function headOf(text: string, anchor: number, selected: string): number {
   const line = text.slice(text.slice(0, anchor).lastIndexOf("\n") + 1).split("\n", 1)[0];
-  if (selected === `${line}\n`) return anchor;
+  // A line that was copied for want of a selection must not become one, or the next key would replace it.
+  if (selected === line || selected === `${line}\n`) return anchor;
   if (text.startsWith(selected, anchor)) return anchor + selected.length;
   return text.endsWith(selected, anchor) ? anchor - selected.length : anchor;
 }
