@@ -41,9 +41,9 @@ browserSuite("appearance", {
       `<li role="tab" style="display:flex"><div>${name}</div><div title="Shut ${name}" style="width:16px;background:gray"></div></li>`;
     const view = await open(
       `<ul onclick="event.target.title && event.target.parentNode.remove()">${tab("Log")}${tab("Map")}</ul>
-      <ul role="menu"><li role="presentation" aria-haspopup="true">Send to</li></ul>`,
+      <ul role="menu"><li aria-haspopup="true">Send to</li><li role="none" onclick=""></li></ul>`,
     );
-    view.has(/tab "Log" \[\d+\] clickable "Shut Log"\n/, 'menuitem "Send to" submenu');
+    view.has(/tab "Log" \[\d+\] clickable "Shut Log"\n/, /menuitem "Send to" submenu\n<\//);
     await noracu.ok("browser_click", { element_index: view.index('clickable "Shut Log"') });
     await noracu.ok("browser_click", { text: "Shut Map" });
     (await noracu.ok("browser_snapshot")).lacks("Log", "Map");
@@ -93,6 +93,7 @@ browserSuite("appearance", {
       } Bin</div></div>
       <div><button>One</button><button>Two</button><button class="last">Three</button></div>
       <form><button type="button">Cancel</button> <button class="x">Save</button></form>
+      <div onclick="" style="user-select:none"><ul><li class="f">a.txt<li class="f x">b.txt<li class="f last">c.txt</ul></div>
       <p>Was <span class="gone">$20</span> now $15 <a href="/x" class="gone">Old</a></p>`,
     );
     assert.deepEqual(linesOf(view).slice(1), [
@@ -106,6 +107,9 @@ browserSuite("appearance", {
       'menuitem "Bin"',
       'button "One" button "Two" button "Three"',
       'button "Cancel" button "Save"',
+      'clickable "a.txt"',
+      'clickable "b.txt" highlighted',
+      'clickable "c.txt"',
       'Was ~~$20~~ now $15 link "Old" struck',
     ]);
     (await noracu.ok("browser_press_key", { key: "ArrowDown" })).has('option "Drop" highlighted');

@@ -4,7 +4,7 @@ import { FlatText } from "../editors/flat-text.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
 import { isPartOfSecret } from "./fragments.ts";
-import { forNow } from "./mutations.ts";
+import { forNow, untilMutation } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
@@ -122,11 +122,14 @@ export function isDisabled(element: Element): boolean {
       undefined;
 }
 
+const hasInertParts = untilMutation<void, boolean>(() => document.querySelector("[inert]") !== null);
+
 /** A modal dialog escapes the inertness of what is around it. */
 function isInert(element: Element): boolean {
+  const root = element.getRootNode();
+  if (root === document && !hasInertParts()) return false;
   const holder = Element.prototype.closest.call(element, "[inert],:modal");
   if (holder) return holder.hasAttribute("inert");
-  const root = element.getRootNode();
   return root instanceof ShadowRoot && isInert(root.host);
 }
 
@@ -136,19 +139,22 @@ export function isReadOnly(element: Element): boolean {
 
 function statesOf(element: Element, role: string): string[] | undefined {
   const states: string[] = [];
-  const isTrue = (name: string) => element.getAttribute(name) === "true";
+  // Most controls have none of these attributes, and one call tells so.
+  const names = element.getAttributeNames();
+  const stated = (name: string) => names.includes(name) ? element.getAttribute(name) : null;
+  const isTrue = (name: string) => stated(name) === "true";
   if (CHECKABLE_ROLES.has(role)) {
     const checked = isChecked(element);
     if (checked) states.push(checked === "mixed" ? "mixed" : "checked");
   }
   if (isTrue("aria-pressed")) states.push("pressed");
   if (isTrue("aria-selected")) states.push("selected");
-  if ((element.getAttribute("aria-current") ?? "false") !== "false") states.push("current");
+  if ((stated("aria-current") ?? "false") !== "false") states.push("current");
   const expanded = element.localName === "summary"
     ? String(element.parentElement?.hasAttribute("open"))
-    : element.getAttribute("aria-expanded");
+    : stated("aria-expanded");
   if (expanded) states.push(expanded === "true" ? "expanded" : "collapsed");
-  else if (role === "menuitem" && /^(true|menu)$/.test(element.getAttribute("aria-haspopup") ?? "")) {
+  else if (role === "menuitem" && /^(true|menu)$/.test(stated("aria-haspopup") ?? "")) {
     if (element.parentElement?.role !== "menubar") states.push("submenu");
   }
   if (isInert(element)) states.push("inert");

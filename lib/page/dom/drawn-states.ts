@@ -3,9 +3,12 @@ import { iconNameOf } from "./clues.ts";
 import { untilMutation } from "./mutations.ts";
 import { generatedText } from "./pseudo-text.ts";
 import { roleOf } from "./roles.ts";
-import { childrenOf, focusedElement, isText, matches } from "./tree.ts";
+import { focusedElement, isText, matches } from "./tree.ts";
 
 const MOST_PEERS = 200;
+const IN_SETS = new Set(["option", "menuitem", "tab", "treeitem", "button", "link", "clickable"]);
+/** What a page changes to restyle one control of a set. */
+const MARKUP = ["class", "style", "data-state"];
 const STATED = "[aria-selected=true],[aria-current]:not([aria-current=false]),[aria-pressed],[aria-checked]";
 const TICK_ICON = /(^|[:-])(check|checkmark|tick)(2|-lg|-line|-?outlined)?$/i;
 const TICK_SIGN = /[✓✔☑]/;
@@ -14,14 +17,27 @@ export function drawnStateOf(element: Element, role: string): string | undefined
   if (element.id && focusedElement()?.getAttribute("aria-activedescendant") === element.id) {
     return element.ariaSelected === "true" ? undefined : "highlighted";
   }
-  if (!/^(option|menuitem|tab|treeitem|button|link|clickable)$/.test(role)) return undefined;
+  if (!IN_SETS.has(role)) return undefined;
   const unit = unitOf(element);
   const list = unit.parentElement;
-  if (!list) return undefined;
-  if (/^(option|menuitem|link|clickable)$/.test(role) && isTicked(element, unit, list)) return "checked";
-  const usual = oddOnesIn(list).get(unit);
+  if (!list || unit.localName === "td" || holdsProse(list)) return undefined;
+  const usual = (isMarkedUp(element) || isMarkedUp(unit)) && oddOnesIn(list).get(unit);
+  const mayBeTicked = role === "link" ? oddOnesIn(list).size > 0 : role !== "button" && role !== "tab";
+  if (mayBeTicked && isTicked(element, unit, list, Boolean(usual))) return "checked";
   if (!usual || !standsOut(element, unit, usual, role)) return undefined;
   return role === "tab" ? "selected" : "highlighted";
+}
+
+/** Links in a sentence are no set of choices. */
+const holdsProse = untilMutation((block: Element) => {
+  for (let node = block.firstChild; node; node = node.nextSibling) {
+    if (isText(node) && /\p{L}/u.test(node.data)) return true;
+  }
+  return false;
+});
+
+function isMarkedUp(element: Element): boolean {
+  return MARKUP.some((name) => element.hasAttribute(name));
 }
 
 /** The element, or the list item that holds only it. */
@@ -38,19 +54,16 @@ const oddOnesIn = untilMutation((list: Element): Map<Element, Element> => {
     const [usual, ...others] = [...Map.groupBy(peers, markupOf).values()].sort((a, b) =>
       b.length - a.length || markupOf(a[0]!).length - markupOf(b[0]!).length
     );
-    if (usual!.length * 2 < peers.length) continue;
     for (const one of others.flat()) {
-      // Of two equal camps, the marked one is that which has all the other's classes.
+      // Where no kind prevails, the marked one has all the classes of the plainest, and more.
       const isMarked = usual!.length * 2 > peers.length ||
         [...usual![0]!.classList].every((name) => one.classList.contains(name));
       if (isMarked) odd.set(one, usual!.find((peer) => !matches(peer, ":hover,:focus-within")) ?? usual![0]!);
     }
   }
-  // Links in a sentence are no set of choices, and a set that states its own state needs no guess.
-  if (
-    odd.size && (childrenOf(list).some((node) => isText(node) && /\p{L}/u.test(node.data)) ||
-      [...elementsIn(list)].some((peer) => partsOf(peer).some((part) => matches(part, STATED))))
-  ) odd.clear();
+  // A set that tells its own state needs no guess.
+  const isStated = (peer: Element) => partsOf(peer).some((part) => matches(part, STATED));
+  if (odd.size && Iterator.from(elementsIn(list)).some(isStated)) odd.clear();
   return odd;
 });
 
@@ -61,15 +74,15 @@ function elementsIn(list: Element): HTMLCollection {
 
 function partsOf(unit: Element): Element[] {
   const only = unit.firstElementChild;
-  return only && !only.nextElementSibling && matches(only, "a,button,[role]") ? [unit, only] : [unit];
+  return only && !only.nextElementSibling &&
+      (/^(a|button)$/.test(only.localName) || only.hasAttribute("role"))
+    ? [unit, only]
+    : [unit];
 }
 
 function markupOf(unit: Element): string {
   let markup = "";
-  for (const part of partsOf(unit)) {
-    markup += `${part.getAttribute("class") ?? ""}|${part.getAttribute("style") ?? ""}|`;
-    markup += part.getAttribute("data-state") ?? "";
-  }
+  for (const part of partsOf(unit)) for (const name of MARKUP) markup += `${part.getAttribute(name) ?? ""}|`;
   return markup;
 }
 
@@ -79,7 +92,9 @@ function standsOut(element: Element, unit: Element, usual: Element, role: string
   const [own, other] = [partsOf(unit), partsOf(usual)];
   const counterpart = other[own.indexOf(element)];
   if (own.length !== other.length || !counterpart || roleOf(counterpart) !== roleOf(element)) return false;
-  if (matches(element, ":disabled,[aria-disabled=true]") || !counterpart.checkVisibility()) return false;
+  if (
+    matches(element, ":disabled,[aria-disabled=true],[aria-expanded=true]") || !counterpart.checkVisibility()
+  ) return false;
   if (role !== "tab" && !isOneOfASet(element, unit, counterpart, role)) return false;
   // The pointer and the focus restyle a control too, so what was seen without them stands.
   const markup = markupOf(unit) + markupOf(usual);
@@ -131,12 +146,13 @@ function isFilledUnlike(element: Element, usual: Element): boolean {
 }
 
 /** A tick is a state where the other entries have none, or a hidden one. Among other icons it is just an icon. */
-function isTicked(element: Element, unit: Element, list: Element): boolean {
+function isTicked(element: Element, unit: Element, list: Element, isOdd: boolean): boolean {
   const icons = iconsOf(element);
+  if (!icons.length && !isOdd) return false;
   const hasTick =
     icons.some((icon) =>
       isTick(icon) && icon.checkVisibility({ visibilityProperty: true, opacityProperty: true })
-    ) || (oddOnesIn(list).has(unit) &&
+    ) || (isOdd &&
       [element, ...icons].some((part) =>
         TICK_SIGN.test(generatedText(part, "::before") + generatedText(part, "::after"))
       ));

@@ -58,13 +58,13 @@ const TAG_ROLES = new Map(Object.entries({
 export function roleOf(element: Element): string {
   const native = nativeRole(element);
   const stated = element.getAttribute("role")?.trim().split(/\s/, 1)[0]?.toLowerCase();
-  if (!stated || native === "iframe") return native;
+  if (native === "iframe" || (!stated && native !== "listitem")) return native;
   // Any other word could hide a real control, or put the page's own text where a role stands.
-  if (CONTROL_ROLES.has(stated)) return stated;
+  if (stated && CONTROL_ROLES.has(stated)) return stated;
   if (isControlRole(native)) return native;
   // Some menus give the entry that opens a submenu no role of its own.
   const opensSubmenu = element.hasAttribute("aria-haspopup") && element.parentElement?.role === "menu";
-  return opensSubmenu ? "menuitem" : stated;
+  return opensSubmenu ? "menuitem" : stated || native;
 }
 
 function nativeRole(element: Element): string {

@@ -112,13 +112,20 @@ export function drawLabels(labels: [handle: number, index: number][]): void {
   const targets = labels.map(([handle, index]) => ({ box: elementOf(handle).getBoundingClientRect(), index }))
     .filter(({ box }) => overlaps(box, viewportBox()));
   const taken: Box[] = targets.map(({ box }) => box).filter(isSmall);
-  overlay(targets.map(({ box, index }) => {
+  // Small targets have the fewest places for a label, and so choose first.
+  targets.sort((a, b) => Number(isSmall(b.box)) - Number(isSmall(a.box)));
+  overlay(targets.flatMap(({ box, index }) => {
     const text = String(index);
     const spots = labelSpots(box, 4 + 7 * text.length);
     const clashes = spots.map((spot) => taken.filter((other) => overlaps(spot, other, 1)).length);
     const spot = spots[clashes.indexOf(Math.min(...clashes))]!;
     taken.push(spot);
-    return { left: spot.left, top: spot.top, style, text };
+    const label = { left: spot.left, top: spot.top, style, text };
+    // A frame tells which of its neighbours a label belongs to.
+    const frame = `width:${box.width}px;height:${box.height}px;outline:1px solid #c00030`;
+    return isSmall(box) || spot !== spots[0]
+      ? [{ left: box.left, top: box.top, style: frame, text: "" }, label]
+      : [label];
   }));
 }
 

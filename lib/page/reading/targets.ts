@@ -64,15 +64,19 @@ export function isClickable(look: Look): boolean {
   const { element, parent } = look;
   if (!parent?.parent || element === document.body) return false;
   if (startsHandCursor(look) || element.getAttribute("draggable") === "true") return !isDecoration(look);
-  const list = element.localName === "li"
-    ? parent.element
-    : element.localName === "tr" && parent.parent.element;
-  const isHeard = hasPressListener(element) ||
-    (list && (hasPressListener(list) || hasPressListener(parent.element)));
+  const isHeard = hasPressListener(element) || isHeardByItsList(look);
   if (!isHeard || boxOf(look).height >= TALLEST_LISTENER || isDecoration(look)) return false;
   return !contentsOf(look).targets.some(({ element }) =>
     isControl(element) || /^(li|tr)$/.test(element.localName)
   );
+}
+
+/** Lists hear their rows' clicks in one place. A listener further out counts only if the text cannot be selected. */
+function isHeardByItsList({ element, parent, style }: Look): boolean {
+  if (element.localName !== "li" && element.localName !== "tr") return false;
+  return hasPressListener(parent!.element) ||
+    (hasPressListener(parent!.parent!.element) &&
+      (element.localName === "tr" || style.userSelect === "none"));
 }
 
 /** A rule, a sash, or the drawing that stands in for the field beside it. */
@@ -82,6 +86,7 @@ function isDecoration(look: Look): boolean {
   if (/\S/.test(element.textContent) || element.hasAttribute("aria-label") || element.hasAttribute("title")) {
     return false;
   }
+  if (element.localName === "li" && /^(presentation|none)$/.test(element.role ?? "")) return true;
   const box = boxOf(look);
   const [short, long] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
   const field = element.previousElementSibling;
@@ -109,9 +114,11 @@ export function mayHoldTargets(element: Element, role: string): boolean {
   if (shadowOf(element)) return true;
   if (!element.firstElementChild) return false;
   if (role !== "link" && role !== "button") return true;
-  return Iterator.from(element.getElementsByTagName("*")).take(MOST_INNER).some((inner) =>
-    inner.localName === "slot" || hasPressListener(inner) || shadowOf(inner) || isDeclaredTarget(inner)
-  );
+  for (let inner: Element | null = element.firstElementChild; inner; inner = inner.nextElementSibling) {
+    if (inner.localName === "slot" || hasPressListener(inner) || isDeclaredTarget(inner)) return true;
+    if (inner.localName !== "svg" && mayHoldTargets(inner, role)) return true;
+  }
+  return false;
 }
 
 const contents = new WeakMap<Look, Contents>();

@@ -174,7 +174,8 @@ export class ViewWriter extends BlockWriter {
       // A table's row keeps its text in its cells.
       const caption = texts.length === 1 && !/^(tr|row)$/.test(element.role ?? element.localName) &&
         !isPartOfSecret(element) && texts[0]!.element;
-      const own = caption && accessibleName(element, true, targets.map((target) => target.element));
+      const own = caption && !isLabelled &&
+        accessibleName(caption, true, targets.map((target) => target.element));
       const name = own && own.length <= LONGEST_CAPTION ? own : isLabelled ? control.name : undefined;
       if (caption && name && isSpokenBy(name, caption)) this.#named = caption;
       scope.joins ||= Boolean(caption) && boxOf(look).height < TALLEST_LINE &&
