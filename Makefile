@@ -7,7 +7,7 @@ SCRIPT := $(DENO) run --quiet --allow-all
 export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
-.PHONY: app browser demo check test conformance bench run simulate jsc webkit binary package install clean
+.PHONY: app browser demo check test conformance apps bench run simulate jsc webkit binary package install clean
 .PHONY: swift-check docs smoke artifacts sign notarize safari-app archive mcpb tap
 
 app: build/app/main.js
@@ -54,7 +54,7 @@ swift-check:
 # ONLY=tests/browser runs part of the suite.
 test: check browser jsc webkit
 	@scripts/apt-install.sh procps >&2
-	$(DENO) test --allow-all --no-check --parallel --ignore=tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
+	$(DENO) test --allow-all --no-check --parallel --ignore=tests/apps,tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
 
 # Other people's apps and servers are installed only for the suites that use them.
 %/node_modules/.installed: %/package.json %/deno.lock $(DENO)
@@ -64,6 +64,11 @@ test: check browser jsc webkit
 conformance: browser tests/apps/node_modules/.installed tests/ocr/languages/node_modules/.installed
 	$(DENO) test --allow-all --no-check tests/conformance; status=$$?; \
 	  $(SCRIPT) tests/conformance/data.js; exit $$status
+
+# Whole jobs in six server apps. ONLY=gitea runs those of one.
+apps: browser
+	@tests/apps/servers/install.sh
+	$(DENO) test --allow-all --no-check tests/apps/jobs/$(or $(ONLY),*)_test.js
 
 # ONLY=browser runs one benchmark of tests/bench.
 bench: browser tests/apps/node_modules/.installed tests/bench/peers/node_modules/.installed
