@@ -1,9 +1,10 @@
+import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { judge } from "../loop/evidence.ts";
 import type { Position } from "../page/acting/drag.ts";
 import type { Point } from "../page/protocol.ts";
 import { Action } from "./action.ts";
-import { leniently } from "./document.ts";
+import { type ElementRef, leniently } from "./document.ts";
 import type { Page } from "./page.ts";
 import type { PointerTarget } from "./pointer.ts";
 import { aimAt, outOfFrames, pointFromPicture, resolveTarget } from "./targets.ts";
@@ -18,8 +19,8 @@ export function drag(
   position?: Position,
 ): Promise<Result> {
   return Action.on(page, call, async (action) => {
-    const source = from.x === undefined ? await resolveTarget(page, from) : undefined;
-    const target = to.x === undefined ? await resolveTarget(page, to) : undefined;
+    const source = from.x === undefined ? await resolveEnd(page, from, "from_text") : undefined;
+    const target = to.x === undefined ? await resolveEnd(page, to, "to_text") : undefined;
     // The far end is checked first, so that the button never goes down for a drop that cannot happen.
     const end = target ? undefined : await pointFromPicture(page, to as Point);
     const item = source?.document === target?.document ? source?.handle : undefined;
@@ -45,6 +46,13 @@ export function drag(
       notes: [...isGoalMet === false ? ["the item did not end up there"] : [], ...result.notes ?? []],
       events: [...result.events ?? [], ...await target.document.lines(lines)],
     };
+  });
+}
+
+function resolveEnd(page: Page, end: PointerTarget, argument: string): Promise<ElementRef> {
+  return resolveTarget(page, end).catch((error) => {
+    if (error instanceof ToolError && end.text !== undefined) error.message = `${argument}: ${error.message}`;
+    throw error;
   });
 }
 

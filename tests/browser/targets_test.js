@@ -77,8 +77,16 @@ browserSuite("targets by words", {
       <li role="option" data-is="bug">bug<div>Something is broken</div></ul>
       <div title="notes.txt" data-is="file"><span>notes.txt</span> 4 kB</div>
       <div role="tab" style="display:flex">Shell<i title="Close Shell" data-is="cross" style="width:16px"></i></div>
+      <a href="#" data-is="tab" style="display:flex;gap:20px">Boards <b>3</b></a><p data-is="boards" style="cursor:pointer">Boards</p>
       <button><b>Erase</b> everything</button>${LOG}`);
-    const hits = { Rename: "rename", Copy: "copy", bug: "bug", "notes.txt": "file", "Close Shell": "cross" };
+    const hits = {
+      Rename: "rename",
+      Copy: "copy",
+      bug: "bug",
+      Boards: "boards",
+      "notes.txt": "file",
+      "Close Shell": "cross",
+    };
     for (const [text, hit] of Object.entries(hits)) {
       (await noracu.ok("browser_click", { text })).has(`hit ${hit}`);
     }

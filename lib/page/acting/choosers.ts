@@ -16,7 +16,9 @@ export function isChooser(field: Element): boolean {
   const popup = field.getAttribute("aria-haspopup");
   // A button's menu holds commands. A box around its own menu is a dropdown.
   const opensList = /^(combobox|listbox)$/.test(roleOf(field)) || popup === "listbox" ||
-    (popup === "menu" && !isControl(field) && field.querySelector("[role=menuitem],[role=option]") !== null);
+    ((popup === "menu" || roleOf(field) === "menu") && !isControl(field) &&
+      field.hasAttribute("aria-expanded") &&
+      field.querySelector("[role=menuitem],[role=option]") !== null);
   if (!opensList || field instanceof HTMLSelectElement) return false;
   if (takesText(field)) return isReadOnly(field);
   return !field.querySelectorAll("input,textarea").values()
@@ -56,7 +58,7 @@ export function standInFor(select: Element): Element | undefined {
 
 /** A list that is always open. */
 export function isStandingList(field: Element): boolean {
-  return matches(field, LISTS) && !field.hasAttribute("aria-haspopup");
+  return matches(field, LISTS) && !matches(field, "[aria-haspopup],[role=menu][aria-expanded]");
 }
 
 /** The lists of the widget that are open. */

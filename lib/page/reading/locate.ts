@@ -160,7 +160,10 @@ function rankByText(element: Element, fit: Fitter): number {
   const best = Math.max(...labels.map(fit));
   if (best < Fit.Words) return 0;
   const bonus = isActionable ? 1 : 0;
-  if (best >= Fit.Whole) return RANKS.whole + bonus;
+  if (best >= Fit.Whole) {
+    // What only looks clickable still beats a control that says more, such as a tab with a count.
+    return RANKS.whole + (bonus || (getComputedStyle(element).cursor === "pointer" ? 0.75 : 0));
+  }
   if (isActionable && fit(titleOf(element)) >= Fit.Caption) return RANKS.title + bonus;
   if (best === Fit.Caption) return RANKS.caption + bonus;
   // "Save" must not press "Do not save", unless it is a line of the control's own, such as a card's title.
