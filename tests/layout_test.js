@@ -18,15 +18,14 @@ const imports = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) => 
   (file) =>
     [
       ...readFileSync(`${ROOT}lib/${file}`, "utf8").matchAll(
-        /(?:(import type [^"]*)|from |import ?\(?)"([^"]+)"/g,
+        /(?:from |import ?\(?)"([^"]+)"/g,
       ),
     ].map((
-      [, types, target],
+      [, target],
     ) => ({
       file,
       from: file.split("/")[0],
       target,
-      isTypeOnly: types !== undefined,
       to: target.startsWith(".") ? join(dirname(file), target).split("/")[0] : undefined,
     })),
 );
@@ -52,7 +51,7 @@ Deno.test("the MCP SDK and Playwright each stay in one place", () => {
 });
 
 Deno.test("no file imports itself by way of others", () => {
-  const edges = Map.groupBy(imports.filter(({ to, isTypeOnly }) => to && !isTypeOnly), ({ file }) => file);
+  const edges = Map.groupBy(imports.filter(({ to }) => to), ({ file }) => file);
   const done = new Set();
   const cycles = [];
   const visit = (file, path) => {

@@ -3,7 +3,7 @@ import { sharedSuites, skipping } from "./browser.js";
 
 const FILES =
   `views identity fields keyboard outcomes frames guard interruptions pointer secrets todomvc connection
-  requests files downloads`.split(/\s+/);
+  requests files downloads evidence`.split(/\s+/);
 
 /** By reason, the starts of the titles. */
 const IN_ANY_BROWSER = {

@@ -8,7 +8,7 @@ import { ChromiumInput } from "../chromium/input.ts";
 import { followNetwork } from "../chromium/network.ts";
 import type { Emulated } from "../driver.ts";
 import { Refused } from "./profile.ts";
-import type { BridgeTab } from "./tab.ts";
+import type { OwnedTab } from "./owners.ts";
 
 /** Input that does nothing by itself. */
 const PREPARING = /^(mouseMoved|mouseReleased|keyUp|Shift|Control|Alt|Meta)$/;
@@ -26,7 +26,7 @@ export class DevTools {
   /** Bodies that came unasked, by request. */
   #kept = new Map<string, string>();
 
-  constructor(private readonly tab: BridgeTab) {
+  constructor(private readonly tab: OwnedTab) {
     const { state, driver } = tab;
     const session = this.session = new Session((...command) => this.#post(...command), {
       targetId: "",

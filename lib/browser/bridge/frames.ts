@@ -5,7 +5,7 @@ import type { SyntheticMethods, ValueOf } from "../../page/synthetic/methods.ts"
 import { DocumentGone, type Frame } from "../driver.ts";
 import { readFiles } from "./files.ts";
 import { refusal } from "./profile.ts";
-import type { BridgeTab } from "./tab.ts";
+import type { OwnedTab } from "./owners.ts";
 
 type Purpose = ArgumentsOf<"ask">["purpose"];
 
@@ -16,10 +16,10 @@ export class BridgeFrame implements Frame {
   #readied?: string;
 
   /** The debugger that the tab had when the tools last asked. */
-  devtoolsWhenAsked: BridgeTab["devtools"];
+  devtoolsWhenAsked: OwnedTab["devtools"];
 
   constructor(
-    private readonly tab: BridgeTab,
+    private readonly tab: OwnedTab,
     readonly id: number,
     private readonly owner?: { frame: BridgeFrame; handle: number },
   ) {}

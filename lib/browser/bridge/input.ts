@@ -6,7 +6,7 @@ import { requireCarriable } from "./files.ts";
 import type { BridgeFrame } from "./frames.ts";
 import { NO_DEBUGGER, Refused } from "./profile.ts";
 import { SyntheticInput } from "./synthetic-input.ts";
-import type { BridgeTab } from "./tab.ts";
+import type { OwnedTab } from "./owners.ts";
 
 const AFTER_SCRIPT =
   "browser_evaluate has run in this tab, and it holds a frame that is not granted. A new tab has real input";
@@ -18,12 +18,12 @@ export class BridgeInput implements Input {
   doubt?: string;
   #synthetic: SyntheticInput;
   /** The debugger that the action began with. The page guards real input only if it was told to expect it. */
-  #devtools: BridgeTab["devtools"];
+  #devtools: OwnedTab["devtools"];
   /** Why the input last was synthetic in Chrome. */
   #why?: string;
 
-  constructor(private readonly tab: BridgeTab) {
-    this.#synthetic = new SyntheticInput(tab.main);
+  constructor(private readonly tab: OwnedTab, main: BridgeFrame) {
+    this.#synthetic = new SyntheticInput(main);
   }
 
   aim(frame: BridgeFrame): void {

@@ -5,7 +5,7 @@ import type { PageEvent, RealInputNeed } from "../../page/synthetic/page-event.t
 import { leniently } from "../document.ts";
 import type { Dialog } from "../tab-state.ts";
 import { BridgeFrame } from "./frames.ts";
-import type { BridgeTab } from "./tab.ts";
+import type { OwnedTab } from "./owners.ts";
 
 const ONLY_THE_PERSON =
   "only the person can answer it, unless you close the tab. Next time, call browser_dialog before the action";
@@ -30,7 +30,7 @@ export class TabEvents {
   /** The page has begun to leave, and no action made it. */
   #leavesByItself = false;
 
-  constructor(private readonly tab: BridgeTab) {}
+  constructor(private readonly tab: OwnedTab) {}
 
   hear(event: TabEvent): void {
     const { tab, tab: { state, driver } } = this;

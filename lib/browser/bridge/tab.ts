@@ -9,7 +9,7 @@ import type { Emulated, HistoryAction, Tab } from "../driver.ts";
 import { navigationFailed } from "../page.ts";
 import { ARMED_FOR_MS, type DialogAnswer, TabState } from "../tab-state.ts";
 import { DevTools } from "./devtools.ts";
-import type { BridgeDriver } from "./driver.ts";
+import type { OwnedTab, TabOwner } from "./owners.ts";
 import { TabEvents } from "./page-events.ts";
 import { BridgeFrame } from "./frames.ts";
 import { BridgeInput } from "./input.ts";
@@ -21,16 +21,13 @@ const START_MS = 3_000;
 const LONGEST_LAYOUT_MS = 20_000;
 const HIDDEN = { url: "(hidden: site_not_granted)", title: "" };
 
-export class BridgeTab implements Tab {
+export class BridgeTab implements Tab, OwnedTab {
   readonly state = new TabState();
   readonly main: BridgeFrame = new BridgeFrame(this, 0);
   readonly input: BridgeInput;
-  /** By the key of each `FramePlace`, since finding a frame takes several requests. */
   readonly frameIds = new Map<string, number>();
-  /** It shows the browser's own error page. */
   hasFailed = false;
   hasHadInput = false;
-  /** Present while Chrome's debugger is attached. */
   devtools?: DevTools;
   lastArmed?: DialogAnswer;
   #committedAt = -Infinity;
@@ -38,8 +35,8 @@ export class BridgeTab implements Tab {
   /** How often the browser has told of a navigation's start or end. */
   #moves = 0;
 
-  constructor(readonly driver: BridgeDriver, readonly profile: Profile, public id: number) {
-    this.input = new BridgeInput(this);
+  constructor(readonly driver: TabOwner, readonly profile: Profile, public id: number) {
+    this.input = new BridgeInput(this, this.main);
   }
 
   hear(event: TabEvent): void {
