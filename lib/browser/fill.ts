@@ -61,10 +61,9 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
         throw error;
       }
     }
-    const last = filled.at(-1)!;
-    if (last.method === "text") {
-      await last.document.ask("leaveField", last.handle, last.value, submit).catch(ignoreIfGone);
-    }
+    // The fields before it were left when the next one took the focus.
+    const last = filled.findLast(({ method }) => method === "text" || method === "editor");
+    await last?.document.ask("leaveField", last.handle, last.value, submit).catch(ignoreIfGone);
     return action.finish(false);
   });
 

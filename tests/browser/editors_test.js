@@ -67,9 +67,12 @@ browserSuite("editors and masks", {
   async "a value counts once its field has been left"({ noracu, site, open }) {
     await open(`<input id="undone" onblur="value = 'old'"><input id="wiped" onfocus="value = ''">
       <input id="locked" readonly onfocus="readOnly = false" onblur="readOnly = true">
+      <p id="note" contenteditable onblur="textContent = 'old'">x</p>
       <input id="tags" onblur="out.append(value); value = ''"><p id="out"></p>`);
     const fill = (selector, more) => noracu.ok("browser_fill", { selector, value: "Ash", ...more });
-    (await fill("#undone")).has(/^delivered_unverified retry=unsafe/, '= "old"');
+    for (const selector of ["#undone", "#note"]) {
+      (await fill(selector)).has(/^delivered_unverified retry=unsafe/, '= "old"');
+    }
     for (const selector of ["#wiped", "#locked"]) (await fill(selector)).has(/^delivered_verified/);
     (await fill("#tags", { submit: true })).has("took the value");
     assert.deepEqual(await site.run("[wiped.value, locked.value, out.textContent]"), ["Ash", "Ash", "Ash"]);
@@ -141,7 +144,7 @@ browserSuite("editors and masks", {
     const view = (await open(RULES)).has("zone 15");
     const edit = (args) => noracu.ok("browser_edit", args);
     (await noracu.fails("ambiguous_target", "browser_edit", { find: "zone 5", replace: "x" })).has("zone 50");
-    await noracu.fails("element_not_found", "browser_edit", { find: "zone 99" });
+    await noracu.fails("element_not_found", "browser_edit", { selector: "p:first-child", find: "702" });
     (await edit({ find: "the fare is 755 pence", replace: "the fare is 5 pence" })).has(
       /^delivered_verified/,
       "is 5 pence",

@@ -3,6 +3,7 @@ import type { DomLine } from "../dom/describe.ts";
 import { DIALOG_ROLES, isNativeField, roleOf } from "../dom/roles.ts";
 import { closest, contains, focusedElement, matches } from "../dom/tree.ts";
 import { surfaceOf } from "../editors/surface.ts";
+import { shownText } from "../editors/text.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 import { controlsOf, reread } from "./baseline.ts";
 import { changesBetween } from "./changes.ts";
@@ -21,7 +22,8 @@ export const SUGGESTS = "[role=combobox],[list],[aria-autocomplete]:not([aria-au
 
 /** Takes the focus from a field and gives it back. Undefined if that would undo what the model came for. */
 export async function leave(element: Element, willSubmit = false): Promise<Left | undefined> {
-  if (!isNativeField(element) || surfaceOf(element)) return undefined;
+  // A frame's body that lost the focus would not get it back.
+  if (surfaceOf(element) || element === document.body) return undefined;
   const field = element as HTMLInputElement;
   await untilQuiet();
   if (field !== focusedElement()) return undefined;
@@ -29,23 +31,25 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
   const stays = isPassing || matches(field, SUGGESTS) || newLines().some((line) => isOffer(line, field));
   if (stays && willSubmit) return undefined;
-  const { value: entered, selectionStart, selectionEnd } = field;
+  const textNow = () => shownText(field).text;
+  const [entered, { selectionStart, selectionEnd }] = [textNow(), field];
   signal(SIGNALS.input);
-  announceChange(field);
+  if (isNativeField(field)) announceChange(field);
   if (stays) return undefined;
   field.blur();
   await untilQuiet();
 
-  const isEmptied = entered !== "" && !(field.checkVisibility() && field.value);
+  const kept = field.isConnected ? textNow() : undefined;
+  const isEmptied = entered !== "" && !(field.checkVisibility() && kept);
   const isShown = isEmptied &&
     newLines().some(({ parts }) => parts.some((part) => wordsOf(part)?.includes(entered)));
-  const left = { kept: field.isConnected ? field.value : undefined, taken: isShown ? entered : undefined };
+  const left = { kept, taken: isShown ? entered : undefined };
   if (focusedElement()) return left;
   signal(SIGNALS.input);
   field.focus({ preventScroll: true });
-  if (field !== focusedElement()) return left;
+  if (field !== focusedElement() || !isNativeField(field)) return left;
   // Some fields empty themselves whenever they get the focus, and some select their text.
-  if (left.kept && !field.value) document.execCommand("insertText", false, left.kept);
+  if (kept && !field.value) document.execCommand("insertText", false, kept);
   if (selectionStart === null) return left;
   if (field.value === entered) field.setSelectionRange(selectionStart, selectionEnd);
   else field.setSelectionRange(field.value.length, field.value.length);
@@ -69,7 +73,7 @@ function isOffer(line: DomLine, field: Element): boolean {
   const known = new Set(controlsOf(watcher.action!.start.reading.lines).map(({ element }) => element));
   const floats = (block: Element) =>
     !contains(block, field) && /absolute|fixed/.test(getComputedStyle(block).position);
-  return !contains(line.place, field) &&
+  return !contains(line.place, field) && !contains(field, line.place) &&
     (controlsOf([line]).some(({ element }) => !known.has(element)) ||
       closest(line.place, floats) !== undefined);
 }

@@ -11,7 +11,7 @@ import { closest, contains, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 import { isShown } from "../reading/search.ts";
-import { isCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
+import { isCodeEditor, mayBeCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
 import { announceSelection } from "./commands.ts";
 import { FlatText } from "./flat-text.ts";
 import { inputOf, isTerminal } from "./surface.ts";
@@ -43,10 +43,15 @@ let current: Match & { edit: Edit; entry: string; isCode: boolean; kept?: string
 
 /** Finds the phrase, changing nothing. Returns the handle of what holds it. */
 export async function findPhrase(root: number | undefined, edit: Edit): Promise<number> {
-  const matches: Match[] = [];
-  for (const [holder, isField, text] of await textsIn(root === undefined ? document.body : elementOf(root))) {
-    for (const span of spansOf(edit.find, text)) matches.push({ ...span, holder, isField, text });
-  }
+  const scope = root === undefined ? document.body : elementOf(root);
+  const matches = (await textsIn(scope)).flatMap(([holder, isField, text]): Match[] => {
+    // A block of a document narrows the search to itself.
+    const flat = holder !== scope && isEditingHost(holder) && contains(holder, scope) &&
+      !mayBeCodeEditor(holder) && new FlatText(holder);
+    const isInScope = ({ start, end }: Span) =>
+      !flat || contains(scope, flat.rangeOf(start, end)?.startContainer ?? holder);
+    return spansOf(edit.find, text).filter(isInScope).map((span) => ({ ...span, holder, isField, text }));
+  });
   const [match] = matches;
   if (!match) {
     throw new Refusal("element_not_found", "the text does not hold find. browser_read gives it as it is.");
@@ -75,7 +80,7 @@ export async function findPhrase(root: number | undefined, edit: Edit): Promise<
 }
 
 async function textsIn(root: Element): Promise<[holder: Element, isField: boolean, text: string][]> {
-  const own = textFieldOf(root) ?? closest(root, isEditingHost);
+  const own = textFieldOf(root) ?? closest(root, isEditingHost) ?? lineage(root).map(inputOf).find(Boolean);
   // Whether a guess is found would give a secret away.
   if (own && holdsSecret(own)) {
     throw new Refusal("not_actionable", "a secret field is set whole, with browser_fill.");
@@ -192,7 +197,7 @@ export async function pasteEdit(): Promise<void> {
 }
 
 export async function leaveEdited(): Promise<void> {
-  await leave(current.holder);
+  if (!current.isCode) await leave(current.holder);
 }
 
 /** Whether the whole text is now as the edit meant it, and the line that shows the place. */

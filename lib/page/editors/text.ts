@@ -1,8 +1,8 @@
 // The whole text of any field or editor, and how text gets in unaltered.
-import { isEditingHost, isNativeField, takesText } from "../dom/roles.ts";
+import { isControl, isEditingHost, isNativeField, takesText } from "../dom/roles.ts";
 import { isSecretField, markIfSecret } from "../dom/secrets.ts";
 import { accessibleName } from "../dom/names.ts";
-import { closest, contains, lineage, shadowOf } from "../dom/tree.ts";
+import { closest, contains, shadowOf } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 import { isShown, readableText } from "../reading/search.ts";
@@ -30,8 +30,10 @@ export function textFieldOf(element: Element): Element | undefined {
   if (takesText(element)) {
     return isEditingHost(element) || !(element as HTMLElement).isContentEditable ? element : undefined;
   }
-  const around = lineage(element).map(inputOf).find(Boolean);
-  if (around) return around;
+  if (isControl(element)) return undefined;
+  // One line of an editor must not stand for all of it.
+  const surface = closest(element, inputOf);
+  if (surface) return element.clientHeight >= surface.clientHeight / 2 ? inputOf(surface) : undefined;
   const inner = [
     ...(shadowOf(element) ?? element).querySelectorAll("textarea,[contenteditable],[role=textbox]"),
   ]
