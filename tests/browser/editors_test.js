@@ -4,7 +4,7 @@ import { browserSuite, exactValue, times } from "../support/browser.js";
 /** Keeps its own text, indents what is typed, and draws only three lines, last first. */
 const DRAWN = `<form onsubmit="clicks.push(text); return false">
   <div id="box" style="position:relative;height:90px;font:14px/20px monospace" onmousedown="keys.focus(); return false">
-  <textarea id="keys" aria-label="Script" style="position:absolute;width:1px;height:1px;padding:0;border:0"></textarea>
+  <textarea id="keys" aria-label="Script" aria-autocomplete="both" style="position:absolute;width:1px;height:1px;padding:0;border:0"></textarea>
   <div id="rows"></div></div><button>Run</button></form><script>
   var text = "top\\n  middle\\n    low\\nunseen", isAll = false;
   const put = (more) => {

@@ -69,7 +69,8 @@ export async function readyField(target: number, value: string): Promise<FillPla
     ...plan,
     entry: { route, text },
     wasEqual,
-    suggests: method === "text" && value !== "" && suggests(field),
+    // A code editor's hidden input also says that it suggests.
+    suggests: method === "text" && route !== "paste" && value !== "" && suggests(field),
   };
 }
 
