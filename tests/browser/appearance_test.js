@@ -23,6 +23,7 @@ browserSuite("appearance", {
       <div style="cursor:pointer"><div role="slider" aria-label="Depth" aria-valuenow="3" aria-valuemin="1" aria-valuemax="9" style="width:14px;height:14px"></div></div>
       <div style="cursor:pointer">Alerts <span role="switch" aria-checked="true" aria-label="On" style="padding:8px"></span></div>
       <div class="w" style="width:30px">${ICON("dots")}<ul hidden><li role="menuitem">Edit</li></ul></div>
+      <div role="option" style="display:flex"><div class="w" style="flex:1">Fold</div><button>Keys</button></div>
       <h2 contenteditable aria-label="Title">Ash</h2><p id="out"></p>${listen(".w")}`);
     assert.deepEqual(linesOf(view), [
       'button "Play"',
@@ -31,6 +32,7 @@ browserSuite("appearance", {
       'slider "Depth" = "3" ("1 to 9")',
       'clickable "Alerts" switch "On" checked',
       'clickable ("dots")',
+      'option "Fold" button "Keys"',
       'textbox "Title" = "Ash"',
     ]);
     (await noracu.ok("browser_click", { element_index: view.index('button "Play"') })).has("pressed Play");
@@ -64,6 +66,18 @@ browserSuite("appearance", {
       "20x20",
     );
     assert.equal(view.body.match(/button "Inside"/g).length, 2);
+  },
+
+  async "checkboxes that a style sheet draws are shown, and can be set"({ noracu, site, open }) {
+    const view = await open(
+      `<style>label::before, .on::after { content: ""; position: absolute; left: 0; width: 14px; height: 14px; border: 1px solid }
+        b { display: block; position: relative; width: 16px; height: 16px; border: 1px solid; cursor: pointer }</style>
+      <p style="position:relative;padding-left:30px"><input type="checkbox" id="terms" style="position:absolute;left:-999px"><label for="terms"></label>Agreed</p>
+      <p><b class="on a1"></b>Tea</p><p><b></b>Milk</p>`,
+    );
+    view.has('("black square with a mark")', '("empty black square")');
+    await noracu.ok("browser_fill", { element_index: view.index("checkbox"), value: "true" });
+    assert.equal(await site.run("terms.checked"), true);
   },
 
   async "inert and face-down content does not pass for live"({ open }) {

@@ -1,10 +1,11 @@
 // Finds a point where input reaches an element and nothing else.
 import { sleep, within } from "../../core/deadline.ts";
-import { type Box, covers, intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
+import { type Box, covers, intersect, NOWHERE, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { parseColour } from "../dom/colours.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
 import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
+import { drawnBoxOf } from "../dom/pseudo-text.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
@@ -112,7 +113,7 @@ function pointsOn(surface: Element, element: Element): Point[] {
   const content = own.length && !isPlainBlock(surface) ? [] : [...range.getClientRects()];
   const boxes: Box[] = element instanceof HTMLAreaElement
     ? [boundsOn(surface, element)]
-    : [...content.slice(0, 2), ...own.slice(0, 3)];
+    : [...content.slice(0, 2), ...own.length ? own.slice(0, 3) : [drawnBoxOf(surface) ?? NOWHERE]];
   return boxes.filter((box) => overlaps(box, screen, 1))
     .flatMap((box) => SPOTS.map(([across, down]) => pointIn(intersect(box, screen), across, down)));
 }

@@ -2,6 +2,7 @@
 import { type Colour, parseColour } from "./colours.ts";
 import { untilMutation } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
+import { pseudoStyles } from "./pseudo-text.ts";
 import { CELL_ROLES, roleOf } from "./roles.ts";
 import { lineage } from "./tree.ts";
 
@@ -98,7 +99,13 @@ function appearanceOf(element: Element): string | undefined {
     : isShape && element.localName !== "rect"
     ? "shape"
     : (isEven ? "square" : "rectangle");
-  return fill ? `${fill} ${shape}` : `empty ${outline} ${shape}`;
+  const hasMark = pseudoStyles(element).length > 0 ||
+    element.firstElementChild?.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return hasMark
+    ? `${fill ?? outline} ${shape} with a mark`
+    : fill
+    ? `${fill} ${shape}`
+    : `empty ${outline} ${shape}`;
 }
 
 function colourName([red, green, blue]: Colour): string {

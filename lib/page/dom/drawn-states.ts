@@ -1,4 +1,5 @@
 // States that a page shows only by how it draws a control beside its like.
+import { hasLetters } from "../../loop/words.ts";
 import { iconNameOf } from "./clues.ts";
 import { untilMutation } from "./mutations.ts";
 import { generatedText } from "./pseudo-text.ts";
@@ -20,7 +21,7 @@ export function drawnStateOf(element: Element, role: string): string | undefined
   if (!IN_SETS.has(role)) return undefined;
   const unit = unitOf(element);
   const list = unit.parentElement;
-  if (!list || unit.localName === "td" || holdsProse(list)) return undefined;
+  if (!list || unit.localName === "td" || followsWords(element) || holdsProse(list)) return undefined;
   const usual = (isMarkedUp(element) || isMarkedUp(unit)) && oddOnesIn(list).get(unit);
   const mayBeTicked = role === "link" ? oddOnesIn(list).size > 0 : role !== "button" && role !== "tab";
   if (mayBeTicked && isTicked(element, unit, list, Boolean(usual))) return "checked";
@@ -31,10 +32,15 @@ export function drawnStateOf(element: Element, role: string): string | undefined
 /** Links in a sentence are no set of choices. */
 const holdsProse = untilMutation((block: Element) => {
   for (let node = block.firstChild; node; node = node.nextSibling) {
-    if (isText(node) && /\p{L}/u.test(node.data)) return true;
+    if (isText(node) && hasLetters(node.data)) return true;
   }
   return false;
 });
+
+/** The quick way to tell most of them. */
+function followsWords({ previousSibling }: Element): boolean {
+  return previousSibling !== null && isText(previousSibling) && hasLetters(previousSibling.data);
+}
 
 function isMarkedUp(element: Element): boolean {
   return MARKUP.some((name) => element.hasAttribute(name));
@@ -82,7 +88,10 @@ function partsOf(unit: Element): Element[] {
 
 function markupOf(unit: Element): string {
   let markup = "";
-  for (const part of partsOf(unit)) for (const name of MARKUP) markup += `${part.getAttribute(name) ?? ""}|`;
+  for (const part of partsOf(unit)) {
+    markup += "|";
+    for (const name of part.hasAttributes() ? MARKUP : []) markup += part.getAttribute(name) ?? "";
+  }
   return markup;
 }
 
@@ -104,13 +113,14 @@ function standsOut(element: Element, unit: Element, usual: Element, role: string
   }
   const isSo = own.some((part, position) =>
     emphasisOf(part) > emphasisOf(other[position]!) ||
-    isFilledUnlike(part, other[position]!)
+    isFilledUnlike(part, other[position]!) ||
+    (role === "tab" && getComputedStyle(part).color !== getComputedStyle(other[position]!).color)
   );
   if (isSo || !unit.getAnimations({ subtree: true }).length) verdicts.set(unit, { markup, isSo });
   return isSo;
 }
 
-/** A form's main button is drawn unlike its neighbours too, but stands apart from them or submits. */
+/** A form's main button is drawn unlike its neighbours too, but is wide and stands apart from them, or submits. */
 function isOneOfASet(element: Element, unit: Element, counterpart: Element, role: string): boolean {
   const [own, other] = [element.getBoundingClientRect(), counterpart.getBoundingClientRect()];
   if (Math.abs(own.height - other.height) > other.height / 3) return false;
@@ -126,16 +136,15 @@ function isOneOfASet(element: Element, unit: Element, counterpart: Element, role
     own.top - other.bottom,
     other.top - own.bottom,
   );
-  return unit.parentElement!.childElementCount > 2 || gap < 3;
+  return unit.parentElement!.childElementCount > 2 || gap < 3 || Math.max(own.width, other.width) < 48;
 }
 
 /** Bold type, a bar along an edge, or a ring. */
 function emphasisOf(element: Element): number {
   const style = getComputedStyle(element);
-  const hasBar = (width: string, colour: string) => parseFloat(width) >= 2 && !colour.endsWith(", 0)");
+  const bar = (width: string, colour: string) => colour.endsWith(", 0)") ? 0 : parseFloat(width);
   return Number(style.fontWeight) / 100 + Number(style.boxShadow !== "none") +
-    Number(hasBar(style.borderBottomWidth, style.borderBottomColor)) +
-    Number(hasBar(style.borderLeftWidth, style.borderLeftColor));
+    bar(style.borderBottomWidth, style.borderBottomColor) + bar(style.borderLeftWidth, style.borderLeftColor);
 }
 
 /** Swatches differ by their fill as well, so it counts only where something is drawn on it. */

@@ -1,4 +1,5 @@
 // Words that a style sheet adds, such as "Sold out". Asking every element would double the cost of a view.
+import type { Box } from "./boxes.ts";
 import { parseColour } from "./colours.ts";
 import { untilMutation } from "./mutations.ts";
 
@@ -38,6 +39,26 @@ function selectorsIn(rules: CSSRuleList): string[] {
 
 export function hasPseudoText(element: Element): boolean {
   return holders().has(element);
+}
+
+/** The styles of those of its `::before` and `::after` that are drawn. */
+export function pseudoStyles(element: Element): CSSStyleDeclaration[] {
+  return ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo)).filter((style) =>
+    style.content !== "none" && style.display !== "none" && style.visibility === "visible" &&
+    Number(style.opacity) > 0.5 && !style.transform.startsWith("matrix(0, 0, 0, 0")
+  );
+}
+
+/** Where an empty label draws its field. Only a pseudo-element that is placed has a position to read. */
+export function drawnBoxOf(label: Element): Box | undefined {
+  const style = label instanceof HTMLLabelElement &&
+    pseudoStyles(label).find(({ position }) => position === "absolute");
+  if (!style) return undefined;
+  const holder = getComputedStyle(label).position === "static" ? label.offsetParent ?? label : label;
+  const origin = holder.getBoundingClientRect();
+  const left = origin.left + holder.clientLeft + parseFloat(style.left);
+  const top = origin.top + holder.clientTop + parseFloat(style.top);
+  return { left, top, right: left + parseFloat(style.width), bottom: top + parseFloat(style.height) };
 }
 
 /** Only what stands plainly in the flow of the text counts, since it cannot be measured. */

@@ -111,7 +111,7 @@ export function hasPressListener(element: Element): boolean {
 }
 
 export function hasDropListener(element: Element): boolean {
-  return takingDrops.has(element) || element.hasAttribute("ondrop");
+  return takingDrops.has(element) || element.hasAttribute("ondragover");
 }
 
 export function adoptClosedRoot(root: ShadowRoot): void {

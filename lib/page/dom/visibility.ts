@@ -10,6 +10,7 @@ import {
   parseColour,
   vanishesOn,
 } from "./colours.ts";
+import { drawnBoxOf } from "./pseudo-text.ts";
 import { isText, lineage, matches } from "./tree.ts";
 
 interface Bounds {
@@ -116,7 +117,7 @@ export function isInReach(look: Look): boolean {
   if (overlaps(boxOf(look), look.outer.reach, 1.5)) return true;
   // A wrapper around floated or placed children has no size of its own.
   range.selectNodeContents(look.element);
-  return overlaps(range.getBoundingClientRect(), look.inner.reach, 1.5);
+  return overlaps(drawnBoxOf(look.element) ?? range.getBoundingClientRect(), look.inner.reach, 1.5);
 }
 
 export function isSeen(look: Look): boolean {

@@ -1,6 +1,7 @@
 // What a person would take for something to press, drag or drop on, whether or not the markup says so.
 import { overlaps } from "../dom/boxes.ts";
 import { labelsOf } from "../dom/labels.ts";
+import { pseudoStyles } from "../dom/pseudo-text.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { childrenOf, hasDropListener, hasPressListener, isElement, isText, shadowOf } from "../dom/tree.ts";
 import {
@@ -23,6 +24,8 @@ export interface Contents {
   /** The holders of the texts that stand outside those. */
   texts: Look[];
   hasPicture: boolean;
+  /** Parts that look clickable, and are only the control itself again. */
+  echoes: Element[];
 }
 
 const HAND_CURSORS = /^(pointer|grab|move|all-scroll)$/;
@@ -125,7 +128,7 @@ const contents = new WeakMap<Look, Contents>();
 
 export function contentsOf(host: Look): Contents {
   if (contents.has(host)) return contents.get(host)!;
-  const found: Contents = { targets: [], texts: [], hasPicture: false };
+  const found: Contents = { targets: [], texts: [], hasPicture: false, echoes: [] };
   contents.set(host, found);
   const isTab = roleOf(host.element) === "tab";
   let left = MOST_INNER;
@@ -136,10 +139,11 @@ export function contentsOf(host: Look): Contents {
       }
       const look = isElement(child) && left-- > 0 && lookAt(child, parent);
       if (!look) continue;
+      const kind = kindWithin(look, host);
+      if (kind === "echo") found.echoes.push(look.element);
       // Tab strips hear all clicks in one place, so a close icon has only its position to show for it.
-      if (isInnerTarget(look, host) || (isTab && found.texts.length && isIcon(look))) {
-        found.targets.push(look);
-      } else if (/^(img|svg|canvas|video)$/.test(look.element.localName)) found.hasPicture ||= isSeen(look);
+      if (kind === "target" || (isTab && found.texts.length && isIcon(look))) found.targets.push(look);
+      else if (/^(img|svg|canvas|video)$/.test(look.element.localName)) found.hasPicture ||= isSeen(look);
       else if (!isNativeField(look.element)) visit(look);
     }
   };
@@ -152,17 +156,18 @@ function isDeclaredTarget(element: Element): boolean {
   return isControl(element, role) || role === "iframe";
 }
 
-function isInnerTarget(look: Look, host: Look): boolean {
+function kindWithin(look: Look, host: Look): "target" | "echo" | undefined {
   const { element } = look;
-  if (isNativeField(element)) return isRealField(look);
-  if (isDeclaredTarget(element)) return isSeen(look);
-  if (!isClickable(look) || !isSeen(look)) return false;
-  // What fills its host, or says all that the host says, is the same control.
+  if (isNativeField(element)) return isRealField(look) ? "target" : undefined;
+  if (isDeclaredTarget(element)) return isSeen(look) ? "target" : undefined;
+  if (!isClickable(look) || !isSeen(look)) return undefined;
   const [inner, outer] = [boxOf(look), boxOf(host)];
   const text = element.textContent.trim();
-  return text
-    ? text !== host.element.textContent.trim()
-    : inner.width * inner.height < 0.6 * outer.width * outer.height;
+  const fillsHost = inner.width * inner.height >= 0.6 * outer.width * outer.height;
+  const isEcho = text
+    ? text === host.element.textContent.trim() || (fillsHost && isControl(host.element))
+    : fillsHost;
+  return isEcho ? "echo" : "target";
 }
 
 function isIcon(look: Look): boolean {
@@ -171,5 +176,10 @@ function isIcon(look: Look): boolean {
   return Math.max(width, height) <= LARGEST_ICON && Math.min(width, height) > THICKEST_RULE &&
     /^[\s×✕✖]*$/.test(element.textContent) && isSeen(look) &&
     (element.hasAttribute("title") || element.hasAttribute("aria-label") || element.localName === "svg" ||
-      element.localName === "i" || /\S/.test(element.textContent));
+      element.localName === "i" || /\S/.test(element.textContent) || (width >= 12 && isPainted(look)));
+}
+
+function isPainted({ element, style }: Look): boolean {
+  return style.backgroundImage !== "none" || !style.backgroundColor.endsWith(", 0)") ||
+    pseudoStyles(element).length > 0;
 }

@@ -43,6 +43,7 @@ const GAUGE_ROLES = new Set(["progressbar", "meter"]);
 export class ViewWriter extends BlockWriter {
   /** Found inside the controls written so far. */
   #innerTargets = new Set<Element>();
+  #echoes = new Set<Element>();
   /** The holder of a text that was just given as a control's name. */
   #named?: Element;
   #optionLists = new Set<string>();
@@ -131,7 +132,9 @@ export class ViewWriter extends BlockWriter {
     if (DIALOG_ROLES.has(role)) {
       if (isSeen(look)) this.#writeLabel(role, accessibleName(element));
     } else if (look.scrolls) this.#writeScroller(look);
-    else if (this.wantsText && (this.#innerTargets.has(element) || isClickable(look))) {
+    else if (
+      this.wantsText && (this.#innerTargets.has(element) || (isClickable(look) && !this.#echoes.has(element)))
+    ) {
       return this.#writeControl(look, "clickable", scope);
     } else if (isDropZone(look)) this.out.add({ element, role: "dropzone", name: accessibleName(element) });
     else if (role === "img" || GAUGE_ROLES.has(role)) {
@@ -153,6 +156,7 @@ export class ViewWriter extends BlockWriter {
     const contents = !isTyped && mayHoldTargets(element, role) ? contentsOf(look) : undefined;
     for (const target of contents?.targets ?? []) this.#innerTargets.add(target.element);
     if (role === "clickable" && contents && onlyWraps(look, contents)) return true;
+    for (const echo of contents?.echoes ?? []) this.#echoes.add(echo);
 
     const control = { ...describe(element, role === "clickable" ? undefined : role), role };
     // A long document is read like the page around it, so that the view shows what is on screen or has changed.
@@ -162,11 +166,11 @@ export class ViewWriter extends BlockWriter {
       return true;
     }
     if (element.localName === "select") this.#shortenOptions(control);
-    if (isTyped) return this.out.add(control), false;
-    const drawn = [drawnStateOf(element, role), this.#struck && "struck"].filter((state) =>
-      state !== undefined
-    );
+    const drawn = [isTyped ? undefined : drawnStateOf(element, role), this.#struck && "struck"].filter((
+      state,
+    ) => state !== undefined);
     if (drawn.length) control.states = [...new Set([...control.states ?? [], ...drawn])];
+    if (isTyped) return this.out.add(control), false;
 
     const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
     if (contents?.targets.length && !holdsOnlyItsIcon(contents)) {

@@ -18,9 +18,7 @@ appSuite("VS Code", startCode, {
   async "run a command from the palette, where the highlighted entry shows"({ browser, host }) {
     await browser.press_key({ key: "cmd+a" });
     await browser.press_key({ key: "F1" });
-    (await browser.type({ text: "Transform to Uppercase" })).has(
-      /option "Transform to Uppercase.*(highlighted|selected)/,
-    );
+    (await browser.type({ text: "uppercase" })).has('option "Transform to Uppercase" highlighted');
     await browser.press_key({ key: "Enter" });
     await browser.press_key({ key: "cmd+s" });
     await assertBecomes(() => host.read("project/prices.txt"), "ASH 12\nBIRCH 9\n17");

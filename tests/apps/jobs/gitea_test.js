@@ -38,7 +38,7 @@ appSuite("Gitea", startGitea, {
     await browser.wait({ text_gone: "Clear labels" });
     await browser.click({ text: "Create Issue" });
     const query =
-      "select issue.name, label.name from issue join issue_label on issue_id = issue.id join label on label_id = label.id";
+      "select issue.name as title, label.name from issue join issue_label on issue_id = issue.id join label on label_id = label.id";
     await assertBecomes(() => sql(query), "Blight|bug");
   },
 
