@@ -137,6 +137,8 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (isChooser(field) && shownValues(field).some((text) => fit(text) >= Fit.Whole)) return RANKS.shown;
   const isLabelled = labels.length > 0 || field.hasAttribute("aria-labelledby");
   if (!isLabelled && captionsOf(field).some((text) => fit(text) >= Fit.Caption)) return RANKS.caption;
+  const chosen = !name && field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : undefined;
+  if (chosen && fit(chosen) >= Fit.Whole) return RANKS.words;
   return named === Fit.Words ? LOOSE_RANK : 0;
 }
 
