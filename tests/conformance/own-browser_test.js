@@ -3,7 +3,13 @@ import { sharedSuites } from "../support/browser.js";
 import { debuggerSuites, syntheticSuites } from "../support/extension-suites.js";
 import { runInOwnBrowser } from "../support/shared-suites.js";
 
-const apps = await sharedSuites(["../conformance/apps", "../conformance/editors", "editors"]);
+const apps = await sharedSuites([
+  "../conformance/apps",
+  "../conformance/editors",
+  "editors",
+  "gestures",
+  "choices",
+]);
 const [withDebugger, synthetic] = [await debuggerSuites(), await syntheticSuites()];
 const likeSafari = true;
 

@@ -158,7 +158,9 @@ function placeCaret(focused: HTMLElement | undefined, { x, y }: Point, count: nu
 }
 
 export function wheel(point: Point, { x: deltaX, y: deltaY }: Point, times: number): void {
+  // Left out, the older properties would get the sign of the newer ones, which is the wrong way round.
+  const older = { wheelDeltaX: -120 * Math.sign(deltaX), wheelDeltaY: -120 * Math.sign(deltaY) };
   for (let turn = 0; turn < times; turn++) {
-    fire(moveTo(point), new WheelEvent("wheel", { ...initAt(point), deltaX, deltaY }));
+    fire(moveTo(point), new WheelEvent("wheel", { ...initAt(point), ...older, deltaX, deltaY }));
   }
 }
