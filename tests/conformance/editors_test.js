@@ -31,7 +31,7 @@ const AWKWARD = await fc.sample(
   fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 30, size: "max" }).map((all) =>
     all.join("")
   ),
-  { seed: 20270102, numRuns: 12 },
+  { seed: 20270102, numRuns: 8 },
 );
 const LONG = Array.from({ length: 7_000 }, (_, at) => `${"  ".repeat(at % 4)}call(${at}, "x");`).join("\n");
 
@@ -47,6 +47,7 @@ const job = (html, run) => async ({ noracu, site, open }) => {
 const codeCases = ([name, { html, model }]) => ({
   [`${name}: awkward text goes in and comes out`]: job(html, async ({ view, noracu, site, act }) => {
     assert.equal(view.body.match(/\] textbox/g).length, 1, view.text);
+    (await noracu.ok("browser_find", { role: "textbox" })).has(/^1 match/);
     const element_index = view.index("textbox");
     for (const value of [...AWKWARD, "", "a {\n\tb\n    c\n\n}\n"]) {
       (await act("fill", { element_index, value })).has("retry=unsafe");

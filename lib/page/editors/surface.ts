@@ -73,3 +73,9 @@ export function isGutter(element: Element): boolean {
     element.ariaHidden === "true" &&
     !/\p{L}/u.test(element.textContent!);
 }
+
+/** A second text area that an editor keeps for itself, as for composing characters. */
+export function isEditorHelper(field: Element): boolean {
+  return field.localName === "textarea" && field.ariaHidden === "true" &&
+    lineage(field).take(4).some(inputOf);
+}

@@ -15,7 +15,7 @@ import {
   lookOf,
   visibilityOfText,
 } from "../dom/visibility.ts";
-import { liesOverDrawing } from "../editors/surface.ts";
+import { isEditorHelper, liesOverDrawing } from "../editors/surface.ts";
 
 /** What shows inside a control. */
 export interface Contents {
@@ -38,6 +38,7 @@ const THICKEST_RULE = 7;
 /** Pages hide a native field and draw their own in its place or in its label. */
 export function isRealField(look: Look): boolean {
   const { element } = look;
+  if (isEditorHelper(element)) return false;
   if (isSeen(look)) return true;
   const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
   const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);

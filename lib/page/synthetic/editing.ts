@@ -6,6 +6,14 @@ import { focusedElement } from "../dom/tree.ts";
 import { BUBBLING, fire } from "./events.ts";
 import { noteEdit } from "./focus.ts";
 
+interface EditContext extends EventTarget {
+  selectionStart: number;
+  selectionEnd: number;
+  updateText(start: number, end: number, text: string): void;
+  updateSelection(start: number, end: number): void;
+}
+declare const TextUpdateEvent: new (type: string, init: object) => Event;
+
 const COMMANDS = {
   insertText: "insertText",
   insertLineBreak: "insertLineBreak",
@@ -23,6 +31,8 @@ export function edit(inputType: keyof typeof COMMANDS, data?: string): void {
   if (!takesText(field) || isReadOnly(field)) return void admits(announcement);
   // Editors such as Lexical and Slate make the change themselves, and cancel this.
   if (!fire(field, announcement)) return;
+  const { editContext } = field as { editContext?: EditContext };
+  if (editContext) return data === undefined ? undefined : updateText(editContext, data);
   noteEdit(field);
   if (document.execCommand(COMMANDS[inputType], false, data) || data === undefined) return;
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
@@ -30,6 +40,18 @@ export function edit(inputType: keyof typeof COMMANDS, data?: string): void {
   if (field.selectionStart === null) field.value += data;
   else field.setRangeText(data, field.selectionStart, field.selectionEnd!, "end");
   fire(field, new InputEvent("input", { bubbles: true, composed: true, inputType, data }));
+}
+
+/** An `EditContext` takes text in place of the DOM, and no editing command reaches it. */
+function updateText(context: EditContext, text: string): void {
+  const [updateRangeStart, updateRangeEnd] = [context.selectionStart, context.selectionEnd].sort((a, b) =>
+    a - b
+  ) as [number, number];
+  const caret = updateRangeStart + text.length;
+  context.updateText(updateRangeStart, updateRangeEnd, text);
+  context.updateSelection(caret, caret);
+  const init = { text, updateRangeStart, updateRangeEnd, selectionStart: caret, selectionEnd: caret };
+  fire(context, new TextUpdateEvent("textupdate", init));
 }
 
 /** For a control whose value a key or the pointer has stepped. */
