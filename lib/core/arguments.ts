@@ -4,16 +4,21 @@ import { keyProblem } from "./keys.ts";
 
 export const REPLY_CHARS = { least: 200, usual: 8_000, most: 40_000 };
 
+const enteredText = (most: number) =>
+  z.string().max(most).refine(
+    (text) => !/\[redacted secret-\d+\]/.test(text),
+    "holds the mark of a secret, which would be entered in the secret's place. Give its name as secret, or edit around it",
+  );
+
 /** Arguments that mean the same in every layer. */
 export const arg = {
   index: z.int().min(1),
   /** Something to look for or to match. */
   phrase: z.string().min(1).max(2_000),
   /** Something to enter. */
-  text: z.string().max(100_000).refine(
-    (text) => !/\[redacted secret-\d+\]/.test(text),
-    "holds the mark of a secret, which would be entered in the secret's place. Give its name as secret, or edit around it",
-  ),
+  text: enteredText(100_000),
+  /** The same for an editor, whose value may be a whole source file. */
+  longText: enteredText(1_000_000),
   /** The name of a secret, in place of a text. */
   secret: z.string().min(1).max(100),
   key: z.string().min(1).max(60).superRefine((key, context) => {

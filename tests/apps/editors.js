@@ -8,7 +8,7 @@ const FEE = "<p>The fee is <strong>130 euro</strong> a day.</p>";
 const monaco = (options) => ({
   html: `${BOX}${script("monaco-editor/min/vs/loader.js")}<script>
     require.config({ paths: { vs: "/npm/monaco-editor/min/vs" } });
-    var ready = new Promise((resolve) => require(["vs/editor/editor.main"], () => {
+    var start = () => new Promise((resolve) => require(["vs/editor/editor.main"], () => {
       window.code = monaco.editor.create(editor, { value: ${OLD}, language: "java", ${options} });
       requestAnimationFrame(() => resolve());
     }))</script>`,
@@ -60,7 +60,7 @@ export const RICH_EDITORS = {
   },
   "TinyMCE": {
     html: `<textarea id="editor">${FEE}</textarea>${script("tinymce/tinymce.min.js")}
-      <script>var ready = tinymce.init({ selector: "#editor", license_key: "gpl", promotion: false }).then(() => {})</script>`,
+      <script>var start = () => tinymce.init({ selector: "#editor", license_key: "gpl", promotion: false }).then(() => {})</script>`,
     model: `tinymce.activeEditor.getContent().replace(/<\\/p>\\n|<br>/g, "\\n").replace(/<[^>]*>/g, "")
       .replace(/^&nbsp;$/gm, "").replaceAll("&nbsp;", " ")`,
     bold: `/<strong>(.*)<\\/strong>/.exec(tinymce.activeEditor.getContent())[1].replaceAll("&nbsp;", " ")`,

@@ -38,7 +38,8 @@ const LONG = Array.from({ length: 7_000 }, (_, at) => `${"  ".repeat(at % 4)}cal
 const job = (html, run) => async ({ noracu, site, open }) => {
   serveApps(site);
   await open(html);
-  await site.run("window.ready");
+  // On a busy machine, a large editor's start would pass for a hung page.
+  await site.run("window.start?.()");
   const view = await noracu.ok("browser_snapshot");
   const act = async (tool, args) => (await noracu.ok(`browser_${tool}`, args)).has(/^delivered_verified/);
   await run({ view, noracu, site, act });

@@ -29,8 +29,7 @@ const LONGEST_FIND = 10_000;
 const MOST_PRESSES = 200;
 const entryArgs = {
   ...fieldArgs,
-  // A whole source file may be the value of an editor.
-  value: z.string().max(1_000_000).optional(),
+  value: arg.longText.optional(),
   secret: arg.secret.optional(),
 };
 const pair = z.array(coordinate).length(2);
