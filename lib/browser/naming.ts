@@ -40,7 +40,7 @@ export async function tellFlowOfPoint(page: Page, given: Point, point: Point, se
   const { recording } = flowStep.getStore() ?? {};
   if (!recording) return;
   const document = await page.document();
-  // The ends of a drag take no `near`, and where they lie on an element matters.
+  // Where the ends of a drag lie on an element matters.
   const handle = recording.takes.near ? await document.ask("controlAt", point) : undefined;
   const words = handle === undefined
     ? undefined

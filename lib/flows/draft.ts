@@ -27,7 +27,9 @@ export class StepDraft implements Recording {
   constructor(private readonly tool: Tool, private readonly args: Arguments) {
     const has = (name: string) => name in tool.schema.shape;
     const takesText = (has("text") && !entersText(tool.name)) || has("from_text");
-    this.takes = { text: takesText, label: has("label"), near: has("near"), selector: has("selector") };
+    // A drag has one `near` for two ends, so it is kept only as it was given.
+    const takesNear = has("near") && !has("from_text");
+    this.takes = { text: takesText, label: has("label"), near: takesNear, selector: has("selector") };
   }
 
   noteTarget(given: GivenTarget, kept: KeptTarget | undefined): void {
@@ -44,7 +46,9 @@ export class StepDraft implements Recording {
   }
 
   finish({ outcome, isBusy }: Result): Draft {
-    const args = this.#withEnds(this.#inWords(this.args));
+    const args = "from_text" in this.tool.schema.shape
+      ? this.#withEnds({ ...this.args })
+      : this.#inWords(this.args);
     if (Array.isArray(args.fields)) args.fields = args.fields.map((field) => this.#inWords(field));
     // The default app is the one last read, and readings are not kept.
     if ("app" in this.tool.schema.shape && /^\s*(pid:|$)/i.test(String(args.app ?? "")) && this.#app) {
@@ -85,7 +89,9 @@ export class StepDraft implements Recording {
 
   /** The two ends of a drag. */
   #withEnds(args: Arguments): Arguments {
-    for (const end of ["from", "to"]) {
+    const nearEnd = args.near === undefined ? undefined : args.from_text === undefined ? "to" : "from";
+    if (nearEnd === "to") this.#incomplete ??= "its near would go with the other end";
+    for (const end of ["from", "to"].filter((end) => end !== nearEnd)) {
       const [index, text] = [`${end}_index`, `${end}_text`];
       const [x, y] = Array.isArray(args[end]) ? args[end] : [];
       const kept = this.#keptFor({ element_index: args[index], text: args[text], x, y });

@@ -5,7 +5,7 @@ import { browserSuite } from "../support/browser.js";
 const PICKER = `<style>a { display: block } a:not(.on) i { visibility: hidden }</style>
   <div id="box" role="combobox" aria-label="Assignees" tabindex="0"><b>Assignees</b><div id="menu" role="listbox" hidden>
   <a href="#" class="on"><i></i>alice</a><a href="#"><i></i>bob</a></div></div><script>
-  box.onclick = ({ target }) => { menu.hidden = false; target.closest("a")?.classList.toggle("on"); return false };
+  box.onclick = ({ target }) => { menu.hidden = false; if (target.closest("a")) clicks.push(target.classList.toggle("on")); return false };
   box.onkeydown = () => menu.hidden = true</script>`;
 
 const dropdown = (option) =>
@@ -20,6 +20,7 @@ browserSuite("choices and sliders", {
     for (const value of ["alice", "bob", "bob"]) {
       (await noracu.ok("browser_fill", { label: "Assignees", value })).has(/^delivered_verified/);
     }
+    assert.equal(await site.run("clicks[0]"), true, "alice was cleared on the way");
     assert.deepEqual(await site.run(`[menu.querySelectorAll(".on").length, menu.hidden]`), [2, true]);
   },
 

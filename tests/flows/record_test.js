@@ -141,3 +141,21 @@ Deno.test("a recording never costs what the file held", () => {
     assert.throws(() => new FlowFile(at(name)), /NORACU_RECORD: cannot use/);
   }
 });
+
+Deno.test("a drag is recorded by its words, and one between points keeps its points", async () => {
+  using folder = scratchFolder();
+  await using site = startSite();
+  const path = `${folder.path}/flow.json`;
+  await using server = await connectBrowser({ env: { NORACU_RECORD: path } });
+  const view = await server.ok("browser_navigate", {
+    url: site.page(`<button style="width:300px;height:60px">Pad</button><button>Bin</button>
+      <ul><li>Ash <button>Move</button><li>Elm <button>Move</button></ul>`),
+  });
+  const byPoints = { from: [20, 20], to: [200, 20] };
+  await server.ok("browser_drag", byPoints);
+  await server.ok("browser_drag", { from_text: "Move", near: "Elm", to_index: view.index('button "Bin"') });
+  assert.deepEqual(readFlow(path).slice(1).map((step) => step.arguments), [
+    byPoints,
+    { from_text: "Move", near: "Elm", to_text: "Bin" },
+  ]);
+});

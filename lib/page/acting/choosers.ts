@@ -133,7 +133,30 @@ export function isChosen(option: Element, field: Element): boolean {
     list?.getAttribute("aria-multiselectable") === "true";
   return (isLasting && option.getAttribute("aria-selected") === "true") ||
     matches(option, "[aria-checked=true],:has(input:checked,[aria-checked=true])") ||
-    describe(option, "option").states?.includes("checked") === true;
+    describe(option, "option").states?.includes("checked") === true || hasLeadingMark(option);
+}
+
+/** An icon before the text that shows here, and is hidden in another option, is a tick whatever it is called. */
+function hasLeadingMark(option: Element): boolean {
+  const markOf = (one: Element) => {
+    const icon = one.querySelector("svg,i:empty");
+    const range = document.createRange();
+    if (!icon) return undefined;
+    range.setStart(one, 0);
+    range.setEndBefore(icon);
+    return range.toString().trim() ? undefined : icon;
+  };
+  const mark = markOf(option);
+  // The pointer and the highlight bring out icons too.
+  const isPointedAt = matches(option, ":hover,:focus-within,[aria-selected=true]") ||
+    describe(option, "option").states?.includes("highlighted");
+  return mark !== undefined && isDrawn(mark) && !isPointedAt &&
+    [...parentOf(option)!.children].slice(0, 50).filter((other) => isShown(other)).map(markOf)
+      .some((other) => other && !isDrawn(other));
+}
+
+function isDrawn(icon: Element): boolean {
+  return icon.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 }
 
 /** How many icons it shows. One that comes or goes with a click is its tick. */
@@ -143,6 +166,5 @@ export function countIcons(option: Element): number {
     : lineage(option).toArray().findLast((one) =>
       one.textContent === option.textContent && parentOf(one)?.localName !== "body"
     ) ?? option;
-  return [...row.querySelectorAll("svg,img,i:empty")]
-    .filter((icon) => icon.checkVisibility({ visibilityProperty: true, opacityProperty: true })).length;
+  return [...row.querySelectorAll("svg,img,i:empty")].filter(isDrawn).length;
 }
