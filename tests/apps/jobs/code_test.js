@@ -11,16 +11,16 @@ appSuite("VS Code", startCode, {
     await shows("birch 9");
     await browser.press_key({ key: "ctrl+End" });
     await browser.type({ text: "17" });
-    await browser.press_key({ key: "cmd+s" });
+    await browser.press_key({ key: "ctrl+s" });
     await assertBecomes(() => host.read("project/prices.txt"), "ash 12\nbirch 9\n17");
   },
 
   async "run a command from the palette, where the highlighted entry shows"({ browser, host }) {
-    await browser.press_key({ key: "cmd+a" });
+    await browser.press_key({ key: "ctrl+a" });
     await browser.press_key({ key: "F1" });
     (await browser.type({ text: "uppercase" })).has('option "Transform to Uppercase" highlighted');
     await browser.press_key({ key: "Enter" });
-    await browser.press_key({ key: "cmd+s" });
+    await browser.press_key({ key: "ctrl+s" });
     await assertBecomes(() => host.read("project/prices.txt"), "ASH 12\nBIRCH 9\n17");
   },
 

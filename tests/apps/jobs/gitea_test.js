@@ -21,6 +21,7 @@ appSuite("Gitea", startGitea, {
       }),
     });
     await browser.click({ text: "Create Repository" });
+    await browser.wait({ url: REPOSITORY, timeout_ms: 45_000 });
     await assertBecomes(() => sql("select name, is_empty from repository"), "orchard|0");
   },
 

@@ -75,7 +75,9 @@ export async function startCode(host) {
     JSON.stringify({
       "chat.disableAIFeatures": true,
       "extensions.autoCheckUpdates": false,
+      "files.autoSave": "off",
       "json.schemaDownload.enable": false,
+      "remote.autoForwardPorts": false,
       "security.workspace.trust.enabled": false,
       "workbench.enableExperiments": false,
       "workbench.startupEditor": "none",
