@@ -80,6 +80,11 @@ browserSuite("appearance", {
     assert.equal(await site.run("terms.checked"), true);
   },
 
+  async "deeply nested listeners are read in one pass"({ open }) {
+    const nest = (text) => `<div>${times(40, () => `<span onclick="">${text}`)}<button>Core</button></div>`;
+    assert.equal((await open(nest("") + nest("x"))).body.match(/button "Core"/g).length, 2);
+  },
+
   async "inert and face-down content does not pass for live"({ open }) {
     const card = (front, back, turn) =>
       `<div style="transform-style:preserve-3d;transform:rotateY(${turn}deg);height:30px">

@@ -65,12 +65,23 @@ export function startsHandCursor(look: Look): boolean {
 
 /** Whether something that is no control by its role acts as one. */
 export function isClickable(look: Look): boolean {
+  const cue = cueOf(look);
+  return cue === "listener" ? !holdsControls(look) : cue !== undefined;
+}
+
+function cueOf(look: Look): "hand" | "listener" | undefined {
   const { element, parent } = look;
-  if (!parent?.parent || element === document.body) return false;
-  if (startsHandCursor(look) || element.getAttribute("draggable") === "true") return !isDecoration(look);
-  const isHeard = hasPressListener(element) || isHeardByItsList(look);
-  if (!isHeard || boxOf(look).height >= TALLEST_LISTENER || isDecoration(look)) return false;
-  return !contentsOf(look).targets.some(({ element }) =>
+  if (!parent?.parent || element === document.body) return undefined;
+  const cue = startsHandCursor(look) || element.getAttribute("draggable") === "true"
+    ? "hand"
+    : (hasPressListener(element) || isHeardByItsList(look)) && boxOf(look).height < TALLEST_LISTENER
+    ? "listener"
+    : undefined;
+  return cue && !isDecoration(look) ? cue : undefined;
+}
+
+function holdsControls(look: Look): boolean {
+  return contentsOf(look).targets.some(({ element }) =>
     isControl(element) || /^(li|tr)$/.test(element.localName)
   );
 }
@@ -133,6 +144,12 @@ export function contentsOf(host: Look): Contents {
   contents.set(host, found);
   const isTab = roleOf(host.element) === "tab";
   let left = MOST_INNER;
+  // Reading a wrapper's contents a second time would double the work at each level of nesting.
+  const takeIn = ({ targets, texts, hasPicture }: Contents) => {
+    found.targets.push(...targets);
+    found.texts.push(...texts);
+    found.hasPicture ||= hasPicture;
+  };
   const visit = (parent: Look) => {
     for (const child of childrenOf(parent.element)) {
       if (isText(child) && /\S/.test(child.data) && visibilityOfText(child, parent) === "seen") {
@@ -144,6 +161,7 @@ export function contentsOf(host: Look): Contents {
       if (kind === "echo") found.echoes.push(look.element);
       // Tab strips hear all clicks in one place, so a close icon has only its position to show for it.
       if (kind === "target" || (isTab && found.texts.length && isIcon(look))) found.targets.push(look);
+      else if (kind === "wrapper") takeIn(contentsOf(look));
       else if (/^(img|svg|canvas|video)$/.test(look.element.localName)) found.hasPicture ||= isSeen(look);
       else if (!isNativeField(look.element)) visit(look);
     }
@@ -157,18 +175,18 @@ function isDeclaredTarget(element: Element): boolean {
   return isControl(element, role) || role === "iframe";
 }
 
-function kindWithin(look: Look, host: Look): "target" | "echo" | undefined {
+function kindWithin(look: Look, host: Look): "target" | "echo" | "wrapper" | undefined {
   const { element } = look;
   if (isNativeField(element)) return isRealField(look) ? "target" : undefined;
   if (isDeclaredTarget(element)) return isSeen(look) ? "target" : undefined;
-  if (!isClickable(look) || !isSeen(look)) return undefined;
+  if (!cueOf(look) || !isSeen(look)) return undefined;
   const [inner, outer] = [boxOf(look), boxOf(host)];
   const text = element.textContent.trim();
   const fillsHost = inner.width * inner.height >= 0.6 * outer.width * outer.height;
   const isEcho = text
     ? text === host.element.textContent.trim() || (fillsHost && isControl(host.element))
     : fillsHost;
-  return isEcho ? "echo" : "target";
+  return isEcho ? "echo" : isClickable(look) ? "target" : "wrapper";
 }
 
 function isIcon(look: Look): boolean {
