@@ -26,7 +26,8 @@ export const INPUT_CASES = {
       <input id="one" onchange="clicks.push('change')" onblur="clicks.push('blur')"></form><input id="two">`);
     await noracu.ok("browser_fill", { selector: "#one", value: "a", submit: true });
     await press(noracu, "Tab");
-    assert.deepEqual(await site.run("clicks.splice(0)"), ["change", "submit", "blur"]);
+    // The fill leaves the field once, to see what it keeps.
+    assert.deepEqual(await site.run("clicks.splice(0)"), ["change", "blur", "submit", "blur"]);
     await noracu.ok("browser_fill", {
       fields: [{ selector: "#one", value: "b" }, { selector: "#two", value: "c" }],
     });
