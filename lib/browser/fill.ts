@@ -24,7 +24,6 @@ export interface Field extends Target {
 interface Filled extends ElementRef {
   value: string;
   method: FillPlan["method"];
-  wasEqual?: boolean;
 }
 
 /** `left`: the page had moved on. */
@@ -69,13 +68,12 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
 
   const readings = await readBack(filled);
   const isEqual = isReady && readings.every((reading) => KEPT.includes(reading));
-  // A page may act on each change, and an editor that kept its old text would get the new one twice.
-  const isUnchanged = filled.every(({ wasEqual }) => wasEqual) && readings.every((one) => one === "equal");
-  const retry = isUnchanged ? "safe" : "unsafe";
+  // An editor that kept its old text would get the new one twice.
+  const retry = isEqual ? "safe" : "unsafe";
   const notes = [...entered.notes ?? [], ...readingNotes(readings), ...isReady ? [] : [STILL_LOADING]];
   if (!submit || readings.includes("left") || readings.includes("taken")) {
     if (submit) notes.push("Enter was not pressed");
-    return { ...entered, notes, outcome: judge({ isGoalMet: isEqual, isRepeatable: isUnchanged }) };
+    return { ...entered, notes, outcome: judge({ isGoalMet: isEqual, isRepeatable: isEqual }) };
   }
   if (readings.includes("different")) {
     call.delivery.confirm(retry);
@@ -107,7 +105,7 @@ async function enter(
   const named = await resolveTarget(page, target);
   if (secret) return { ...await fillSecret(action, named, secret), method: "text" };
   const { document } = named;
-  const { method, handle, isSecret, entry, wasEqual, suggests } = await action.prepareKeys(
+  const { method, handle, isSecret, entry, suggests } = await action.prepareKeys(
     named,
     () => document.ask("readyField", named.handle, value),
   );
@@ -126,7 +124,7 @@ async function enter(
   if (suggests && await chooseTyped(page, action, element, value)) {
     return { ...element, value, method: "choice" };
   }
-  return { ...element, value, method, wasEqual };
+  return { ...element, value, method };
 }
 
 function isTyped({ method }: Filled): boolean {

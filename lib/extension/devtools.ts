@@ -178,6 +178,7 @@ export const EVENTS = {
       postData: z.string().optional(),
     }),
     redirectResponse: Response.optional(),
+    loaderId: z.string().optional(),
   }),
   "Network.requestWillBeSentExtraInfo": ExtraInfo,
   "Network.responseReceivedExtraInfo": ExtraInfo,

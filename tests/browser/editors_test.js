@@ -34,7 +34,7 @@ browserSuite("editors and masks", {
     const element_index = view.index("textbox");
     assert.equal(await exactValue(noracu, { selector: "#box" }), "top\n  middle\n    low\nunseen");
     const value = "a {\n  b\n\n}\nc";
-    (await noracu.ok("browser_fill", { element_index, value })).has(/^delivered_verified retry=unsafe/);
+    (await noracu.ok("browser_fill", { element_index, value })).has(/^delivered_verified retry=safe/);
     await noracu.ok("browser_click", { element_index: view.index('button "Run"') });
     assert.deepEqual(await site.run("clicks"), [value]);
   },

@@ -32,7 +32,7 @@ browserSuite("filling and typing", {
       element_index: view.index(label),
       value,
     }));
-    assert.equal((await noracu.ok("browser_fill", { fields })).status, "delivered_verified retry=unsafe");
+    assert.equal((await noracu.ok("browser_fill", { fields })).status, "delivered_verified retry=safe");
     assert.equal(
       await site.run(`[...new FormData(form).values(), story.innerText.trim()].join("|")`),
       "Zoë 山田 🙂|one\ntwo|l|red|blue|on|sea|2027-03-09|7|12|new story",

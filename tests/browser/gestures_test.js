@@ -81,7 +81,7 @@ browserSuite("drags, the wheel and aiming", {
     );
     await noracu.ok("browser_scroll", { pages: 3 });
     const [lines, wanted] = await site.run("[first, 3 * 0.85 * innerHeight / 20]");
-    assert(Math.abs(lines - wanted) <= 3, `${lines} lines`);
+    assert(Math.abs(lines - wanted) <= 3, `${lines} lines of ${wanted}`);
   },
 
   async "rings, lines, clipped shapes and text under its card's overlay are hit"({ noracu, site, open }) {

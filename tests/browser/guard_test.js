@@ -29,7 +29,7 @@ browserSuite("the last moment", {
   async "typing stops when another kind of field takes the focus"({ noracu, site, open }) {
     await open(`<input id="wanted" oninput="thief.focus()"><textarea id="thief"></textarea>`);
     await noracu.ok("browser_click", { selector: "#wanted" });
-    (await noracu.call("browser_type", { text: "private" })).has("held back");
+    (await noracu.call("browser_type", { text: "private" })).has("the first 1 of 7 characters went in");
     assert.equal(await site.run("thief.value"), "");
   },
 });

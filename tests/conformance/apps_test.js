@@ -66,9 +66,9 @@ browserSuite("apps from npm", {
   ),
 
   "flatpickr: pick a day two months on": job("flatpickr", async ({ view, site, click }) => {
-    const next = (await click(view.index('textbox "Delivery"'))).index('clickable ("flatpickr-next-month")');
-    await click(next);
-    (await click((await click(next)).index('clickable "March 9, 2027"'))).has('= "2027-03-09"');
+    const next = (reply) => click(reply.index('clickable ("flatpickr-next-month")'));
+    const march = await next(await next(await click(view.index('textbox "Delivery"'))));
+    (await click(march.index('clickable "March 9, 2027"'))).has('= "2027-03-09"');
     assert.equal(await site.run("day.value"), "2027-03-09");
   }),
 

@@ -51,7 +51,7 @@ const codeCases = ([name, { html, model }]) => ({
     (await noracu.ok("browser_find", { role: "textbox" })).has(/^1 match/);
     const element_index = view.index("textbox");
     for (const value of [...AWKWARD, "", "a {\n\tb\n    c\n\n}\n"]) {
-      (await act("fill", { element_index, value })).has("retry=unsafe");
+      (await act("fill", { element_index, value })).has("retry=safe");
       assert.equal(await site.run(model), value);
       assert.equal(await exactValue(noracu, { element_index }), value);
     }

@@ -13,6 +13,7 @@ interface DragData {
 }
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+const MOST_SINGLE_TURNS = 60;
 const LEFT = { button: "left", clickCount: 1 } as const;
 const DRAG_STEPS = 8;
 const DRAG_PAUSE_MS = 60;
@@ -112,9 +113,16 @@ export class ChromiumInput implements Input {
   async wheel({ x, y }: Point, delta: Point, times: number): Promise<void> {
     await this.move({ x, y });
     const turn = { type: "mouseWheel", x, y, deltaX: delta.x, deltaY: delta.y } as const;
-    await Promise.all(
-      Array.from({ length: times }, () => this.session.send("Input.dispatchMouseEvent", turn)),
-    );
+    // Turns that are sent together may reach the page as one, so only a long way is sent in bunches.
+    const bunch = Math.ceil(times / MOST_SINGLE_TURNS);
+    for (let left = times; left > 0; left -= bunch) {
+      await Promise.all(
+        Array.from(
+          { length: Math.min(bunch, left) },
+          () => this.session.send("Input.dispatchMouseEvent", turn),
+        ),
+      );
+    }
   }
 
   press(chord: Chord): Promise<void> {

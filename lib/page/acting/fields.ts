@@ -31,8 +31,6 @@ export interface FillPlan {
   isSecret: boolean;
   /** For text. */
   entry?: { route: Route; text: string };
-  /** The control held the value already. */
-  wasEqual: boolean;
   /** Typing may bring up options. */
   suggests?: boolean;
 }
@@ -56,7 +54,7 @@ export async function readyField(target: number, value: string): Promise<FillPla
   entries.delete(handle);
   const plan = { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
   if (method === "ready") watcher.begin("keys", field, true);
-  if (!isText) return { ...plan, wasEqual: method !== "choice" && readBack(handle, value) === "equal" };
+  if (!isText) return plan;
 
   const entry = new TextEntry(elementOf(handle) as HTMLElement, value);
   // Some fields are read-only until they have the focus, to keep a browser from filling them in.
@@ -64,11 +62,10 @@ export async function readyField(target: number, value: string): Promise<FillPla
   requireWritable(field);
   entries.set(handle, entry);
   await entry.select();
-  const { route, text, wasEqual } = entry;
+  const { route, text } = entry;
   return {
     ...plan,
     entry: { route, text },
-    wasEqual,
     // A code editor's hidden input also says that it suggests.
     suggests: method === "text" && route !== "paste" && value !== "" && suggests(field),
   };

@@ -29,8 +29,6 @@ const LONGEST_MASKED = 40;
 
 export class TextEntry {
   readonly route: Route;
-  /** The field held the value already. */
-  readonly wasEqual: boolean;
   /** What is to be entered. */
   readonly text: string;
   readonly #isCode: boolean;
@@ -46,7 +44,6 @@ export class TextEntry {
     }
     this.#typing = focusText(field, true);
     this.#isCode = isCodeEditor(field);
-    this.wasEqual = !this.#isCode && shownText(field).text === value;
     const mayBeMasked = field instanceof HTMLInputElement && /^(text|tel)$/.test(field.type) &&
       value.length <= LONGEST_MASKED && /^[ -~]*\d[ -~]*$/.test(value) && !matches(field, SUGGESTS);
     this.route = this.#isCode || needsPaste(field, value)

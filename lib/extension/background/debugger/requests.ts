@@ -31,7 +31,12 @@ export const REQUEST_EVENTS: EventHandlers = {
     requests.set(requestId, { target, url: request.url, sites, destinations: [site], hasPostData });
     if (requests.size > MOST_REQUESTS) requests.delete(requests.keys().next().value!);
     const shown = hasPostData ? request : { ...request, hasPostData: false, postData: undefined };
-    attachment.tell("Network.requestWillBeSent", { requestId, type, request: shown });
+    attachment.tell("Network.requestWillBeSent", {
+      requestId,
+      type,
+      loaderId: params.loaderId,
+      request: shown,
+    });
     const early = attachment.earlyHeaders;
     if (early?.requestId === requestId && isGranted(site)) {
       attachment.tell("Network.requestWillBeSentExtraInfo", early);
