@@ -8,7 +8,7 @@ export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
 .PHONY: app browser demo check test conformance apps bench run simulate jsc webkit binary package install clean
-.PHONY: swift-check docs smoke artifacts sign notarize safari-app archive mcpb tap
+.PHONY: own-browser swift-check docs smoke artifacts sign notarize safari-app archive mcpb tap
 
 app: build/app/main.js
 
@@ -64,6 +64,10 @@ test: check browser jsc webkit
 conformance: browser tests/apps/node_modules/.installed tests/ocr/languages/node_modules/.installed
 	$(DENO) test --allow-all --no-check tests/conformance; status=$$?; \
 	  $(SCRIPT) tests/conformance/data.js; exit $$status
+
+# The browser suites, whole, through the extension: with Chrome's debugger, and as in Safari.
+own-browser: browser tests/apps/node_modules/.installed
+	$(DENO) test --allow-all --no-check tests/bridge/whole_suite.js
 
 # Whole jobs in six server apps. ONLY=gitea runs those of one.
 apps: browser

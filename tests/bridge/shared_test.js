@@ -1,9 +1,9 @@
-// A core of the browser suites, through the extension. tests/conformance runs them whole.
+// A core of the browser suites, through the extension. whole_suite.js runs them whole.
 import { keeping } from "../support/browser.js";
 import { debuggerSuites, syntheticSuites } from "../support/extension-suites.js";
 import { runInOwnBrowser } from "../support/shared-suites.js";
 
-const ELSEWHERE = "runs in make conformance";
+const ELSEWHERE = "runs in make own-browser";
 
 const IN_BOTH = [
   "shadow roots, open and closed",

@@ -186,6 +186,8 @@ function contentOf(element: Element, trail: Trail, style = getComputedStyle(elem
 /** An icon's alternative text often says again what stands beside it. */
 function repeatsCaption(part: Element, spoken: string, whole: Element): boolean {
   if (!filled(spoken) || filled(part.textContent) || !(whole instanceof HTMLElement)) return false;
+  // A slot has no text of its own, but speaks its host's.
+  if (whole.shadowRoot) return false;
   const words = (text: string) => ` ${text.trim().replace(/\s+/g, " ").toLowerCase()} `;
   return words(whole.textContent).includes(words(spoken)) && words(whole.innerText).includes(words(spoken));
 }
