@@ -120,10 +120,12 @@ browserSuite("getting things out", {
 });
 
 Deno.test("getting things out of the person's browser", (test) =>
+  runInOwnBrowser(test, [{ name: "works", cases: IN_BOTH }]));
+
+Deno.test("getting things out as in Safari", (test) =>
   runInOwnBrowser(test, [{
-    name: "works or refuses",
+    name: "refuses",
     cases: {
-      ...IN_BOTH,
       async "what needs the debugger is refused with the reason"({ noracu, open }) {
         await open("<p>Mine</p>");
         const { text } = await noracu.ok("browser_logs", { kind: "network" });
@@ -136,7 +138,7 @@ Deno.test("getting things out of the person's browser", (test) =>
         ) (await noracu.fails("not_actionable", tool, args)).has("noracu's Chromium");
       },
     },
-  }]));
+  }], { likeSafari: true }));
 
 Deno.test("read-only mode saves and emulates, since neither acts on a site", async () => {
   await using site = startSite();
