@@ -127,7 +127,8 @@ Deno.test("getting things out as in Safari", (test) =>
     name: "refuses",
     cases: {
       async "what needs the debugger is refused with the reason"({ noracu, open }) {
-        await open("<p>Mine</p>");
+        await open(`<button onclick="fetch('/slow?ms=0')">Mine</button>`);
+        await noracu.ok("browser_click", { text: "Mine" });
         const { text } = await noracu.ok("browser_logs", { kind: "network" });
         for (
           const [tool, args] of [
