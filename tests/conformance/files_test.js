@@ -136,7 +136,7 @@ Deno.test("getting things out as in Safari", (test) =>
             ["browser_tabs", { action: "emulate", color_scheme: "dark" }],
             ["browser_logs", { request: text.match(/(?<=^#)\d+/gm).at(-1) }],
           ]
-        ) (await noracu.fails("not_actionable", tool, args)).has("noracu's Chromium");
+        ) (await noracu.fails("not_actionable", tool, args)).has(/debugger|noracu's Chromium/);
       },
     },
   }], { likeSafari: true }));
