@@ -27,15 +27,19 @@ export class Tickers {
 
   constructor(private readonly now = () => performance.now()) {}
 
-  /** Records a change that no action explains. The same change may be noted twice. */
-  note(place: Place, before: string, after: string): void {
+  /**
+   * Records a change that no action explains. The same change may be noted twice. `isWatched`: every change is seen
+   * as it happens, so a gap means that the text rested, and not that nobody looked.
+   */
+  note(place: Place, before: string, after: string, isWatched = false): void {
     let changes = this.#changes.get(place) ?? [];
     const last = changes.at(-1)?.after ?? before;
     if (last === after) return;
     const change = { after, at: this.now(), replies: this.#replies, edit: editBetween(last, after) };
     // Text that had come to rest, or that now changes in another part, has to prove itself again.
     const goesOn = changes.length < LEAST_CHANGES ||
-      (isRunning(changes, change.at) && changes.some(({ edit }) => covers(edit, change.edit)));
+      ((!isWatched || isRunning(changes, change.at)) &&
+        changes.some(({ edit }) => covers(edit, change.edit)));
     changes = [...goesOn ? changes.slice(1 - MOST_CHANGES) : [], change];
     remember(this.#changes, place, changes);
   }

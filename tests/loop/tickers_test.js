@@ -14,7 +14,7 @@ function verdictAfter(steps, quietMs = 0) {
     if (step === "reply") tickers.noteReply();
     else {
       now += step[0];
-      tickers.note(1, texts.at(-1), step[1]);
+      tickers.note(1, texts.at(-1), step[1], true);
       texts.push(step[1]);
     }
   }

@@ -74,7 +74,7 @@ export class Authors {
     this.#content.set(first, authorship);
     const old = lastRead(first);
     if (!old || authorship.author) return;
-    this.tickers.note(old.place, old.text, text);
+    this.tickers.note(old.place, old.text, text, true);
     textAt(first, text, old.kind);
   }
 
