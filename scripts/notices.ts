@@ -24,7 +24,13 @@ export async function thirdPartyNotices(): Promise<string> {
     new RegExp(`["/]${RegExp.escape(name)}["/]`).test(sources);
 
   const shipped = new Set(Object.values(packages).filter(isNamed));
-  for (const { dependencies } of shipped) for (const id of dependencies) shipped.add(packages[id]!);
+  for (const { dependencies, localPath } of shipped) {
+    // Optional dependencies are native add-ons, which the app does not take.
+    const { optionalDependencies = {} } = JSON.parse(read(join(localPath, "package.json")));
+    for (const id of dependencies) {
+      if (!(packages[id]!.name in optionalDependencies)) shipped.add(packages[id]!);
+    }
+  }
   const notices = [...shipped].map(({ name, version, localPath }) => {
     const { license = "see its files" } = JSON.parse(read(join(localPath, "package.json")));
     const texts = filesIn(localPath).filter((path) => /\/(licen[cs]e|notice|copying)[^/]*$/i.test(path)).map(
