@@ -59,12 +59,9 @@ const CASES = {
     );
     await open(`<button onclick="window.open('${provider}', 'login', 'width=500,height=500')">Sign in</button>
       <script>onmessage = ({ data }) => document.body.append(data)</script>`);
-    const reply = (await noracu.ok("browser_click", { text: "Sign in" })).has(
-      /^delivered_verified/,
-      provider,
-    );
+    const reply = (await noracu.ok("browser_click", { text: "Sign in" })).has(/^delivered_verified/);
     const tab_id = Number(/new tab (\d+)/.exec(reply.text)[1]);
-    (await noracu.ok("browser_tabs", { action: "select", tab_id })).has('clickable "Continue"');
+    (await noracu.ok("browser_tabs", { action: "select", tab_id })).has(provider, 'clickable "Continue"');
     (await noracu.ok("browser_logs")).has("first word");
     (await noracu.ok("browser_click", { text: "Continue" })).has("has closed");
     await noracu.ok("browser_wait", { text: "Signed in" });

@@ -227,6 +227,7 @@ const ARGUMENTS = {
   browser_drag: { from: [1, 1], to: [2, 2] },
   browser_fill: { selector: "a", value: "" },
   browser_type: { text: "a" },
+  browser_edit: { find: "a" },
   browser_press_key: { key: "a" },
   browser_upload: { text: "a", paths: ["a"] },
   browser_dialog: { accept: true },
