@@ -43,6 +43,7 @@ const THUMBNAIL = 128;
 export class Appearance {
   #styles = new Map<Element, string[]>();
   #painted = new Set<Element>();
+  #focused = new Set<Element>();
   /** For each element that the action restyled, the earlier values of its attributes. */
   #attributes = new Map<Element, Map<string, string | null>>();
   #added = new Set<Element>();
@@ -95,7 +96,9 @@ export class Appearance {
       ).filter(([element, changed]) => changed.length && element.isConnected),
     );
     for (const [element, before] of this.#styles) {
-      if (element.isConnected && closest(element, (one) => restyled.has(one))) {
+      // A focus ring that has come or gone since is no effect.
+      const isRefocused = this.#focused.has(element) !== element.matches(":focus");
+      if (element.isConnected && !isRefocused && closest(element, (one) => restyled.has(one))) {
         add(element, restylingOf(element, before));
       }
     }
@@ -138,6 +141,7 @@ export class Appearance {
     const goals = transitionGoals();
     for (const element of elements) {
       this.#styles.set(element, stylesOf(element, goals));
+      element.matches(":focus") ? this.#focused.add(element) : this.#focused.delete(element);
       if (!element.firstChild || element instanceof SVGSVGElement) {
         isPainted(element) ? this.#painted.add(element) : this.#painted.delete(element);
       }

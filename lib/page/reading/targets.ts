@@ -81,9 +81,10 @@ function cueOf(look: Look): "hand" | "listener" | undefined {
 }
 
 function holdsControls(look: Look): boolean {
-  return contentsOf(look).targets.some(({ element }) =>
-    isControl(element) || /^(li|tr)$/.test(element.localName)
-  );
+  const { targets, texts } = contentsOf(look);
+  // A label stands for a box that the page took out of the layout.
+  return targets.some(({ element }) => isControl(element) || /^(li|tr)$/.test(element.localName)) ||
+    texts.some(({ element }) => element.closest("label")?.control?.matches("[type=checkbox],[type=radio]"));
 }
 
 /** Lists hear their rows' clicks in one place. A listener further out counts only if the text cannot be selected. */
