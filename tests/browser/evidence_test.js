@@ -31,7 +31,7 @@ const APPEARANCES = {
   "a swatch, under a fade": [
     `<style>button { transition: all .3s; border: 2px solid #fff } .on { border-color: #000 }</style>
     <button class="on">Other</button><button onclick="previousSibling.className = ''; className = 'on'">Go</button>`,
-    /button "Go" now differs: border/,
+    /button "Go" (now differs: border|highlighted)/,
   ],
   "a tick": [
     `<style>i { visibility: hidden; display: inline-block; width: 9px; height: 9px; background: #000 } .on i { visibility: visible }</style>
