@@ -55,7 +55,14 @@ globalThis.browser = (() => {
     fronts.set(windowId, [tabId, fronts.get(windowId)?.[0]])
   );
 
-  let tokens;
+  // The port is held, since one that is collected stops telling of new servers.
+  let tokens, port, answered;
+  const connect = (host) =>
+    new Promise((resolve, reject) => {
+      port = chrome.runtime.connectNative(host);
+      port.onMessage.addListener((message) => resolve(tokens = message.tokens));
+      port.onDisconnect.addListener(() => reject(answered = undefined));
+    });
   return {
     ...Object.fromEntries(["action", "alarms", "windows"].map((name) => [name, chrome[name]])),
     // Before 27.2, `setAccessLevel` is for session storage only.
@@ -72,12 +79,7 @@ globalThis.browser = (() => {
       sendMessage: (message) => (safari.wokenAt = Date.now(), chrome.runtime.sendMessage(message)),
       // The server takes this browser for Chrome, by its origin.
       async sendNativeMessage(host) {
-        await (tokens ??
-          new Promise((resolve) =>
-            chrome.runtime.connectNative(host).onMessage.addListener((message) =>
-              resolve(tokens = message.tokens)
-            )
-          ));
+        await (answered ??= connect(host));
         return { tokens: tokens.map((token) => ({ ...token, browser: "safari" })) };
       },
     },

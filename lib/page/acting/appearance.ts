@@ -1,7 +1,7 @@
 // Effects that a view's text does not hold: a colour, a mark, a position or a drawing.
 import type { Origin } from "../../loop/evidence.ts";
 import { parseColour } from "../dom/colours.ts";
-import { closest, contains, isElement, lineage } from "../dom/tree.ts";
+import { closest, contains, isElement, lineage, matches } from "../dom/tree.ts";
 
 export interface Restyling {
   element: Element;
@@ -97,7 +97,7 @@ export class Appearance {
     );
     for (const [element, before] of this.#styles) {
       // A focus ring that has come or gone since is no effect.
-      const isRefocused = this.#focused.has(element) !== element.matches(":focus");
+      const isRefocused = this.#focused.has(element) !== matches(element, ":focus");
       if (element.isConnected && !isRefocused && closest(element, (one) => restyled.has(one))) {
         add(element, restylingOf(element, before));
       }
@@ -141,7 +141,7 @@ export class Appearance {
     const goals = transitionGoals();
     for (const element of elements) {
       this.#styles.set(element, stylesOf(element, goals));
-      element.matches(":focus") ? this.#focused.add(element) : this.#focused.delete(element);
+      matches(element, ":focus") ? this.#focused.add(element) : this.#focused.delete(element);
       if (!element.firstChild || element instanceof SVGSVGElement) {
         isPainted(element) ? this.#painted.add(element) : this.#painted.delete(element);
       }

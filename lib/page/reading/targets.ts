@@ -3,7 +3,16 @@ import { overlaps } from "../dom/boxes.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { pseudoStyles } from "../dom/pseudo-text.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
-import { childrenOf, hasDropListener, hasPressListener, isElement, isText, shadowOf } from "../dom/tree.ts";
+import {
+  childrenOf,
+  closest,
+  hasDropListener,
+  hasPressListener,
+  isElement,
+  isText,
+  matches,
+  shadowOf,
+} from "../dom/tree.ts";
 import {
   boxOf,
   cursorOf,
@@ -84,7 +93,12 @@ function holdsControls(look: Look): boolean {
   const { targets, texts } = contentsOf(look);
   // A label stands for a box that the page took out of the layout.
   return targets.some(({ element }) => isControl(element) || /^(li|tr)$/.test(element.localName)) ||
-    texts.some(({ element }) => element.closest("label")?.control?.matches("[type=checkbox],[type=radio]"));
+    texts.some(({ element }) => matches(element, "label,label *") && isBoxLabel(element));
+}
+
+function isBoxLabel(part: Element): boolean {
+  const { control } = closest(part, (one) => one.localName === "label") as HTMLLabelElement;
+  return control !== null && matches(control, "[type=checkbox],[type=radio]");
 }
 
 /** Lists hear their rows' clicks in one place. A listener further out counts only if the text cannot be selected. */
