@@ -1,6 +1,7 @@
 // Putting text into a field by physical input: keystrokes, or a paste where those would go wrong.
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { ClipboardLoan } from "../desktop/clipboard.ts";
 import { awaitIdlePerson, requireFrontmost } from "../desktop/guards.ts";
 import { sendInput } from "../desktop/input.ts";
 import { Keyboard, strokeSteps, textPieces } from "../desktop/keyboard.ts";
@@ -10,7 +11,7 @@ import { type Entry, goalOf } from "./fields.ts";
 import { focusOn } from "./focus.ts";
 import type { Mac } from "./mac.ts";
 import { requireNoMenu } from "./menus.ts";
-import { paste } from "./pasting.ts";
+import { paste, PASTE_TERMS } from "./pasting.ts";
 import { keyTarget } from "./reach.ts";
 
 /** More keystrokes than this would not fit in a call. */
@@ -60,6 +61,7 @@ export async function typeKeys(
       "the secret would have to be pasted here, and never goes on the clipboard.",
     );
   }
+  if (runs.some(isPasted)) await ClipboardLoan.setAside(desktop, PASTE_TERMS);
   const goal = await goalOf(mac, snapshot, field, entry);
 
   const keys: InputStep[][] = [];

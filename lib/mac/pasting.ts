@@ -1,7 +1,7 @@
 import { poll, sleep } from "../core/deadline.ts";
 import type { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
-import { ClipboardLoan, CONCEALED, type Fate, FATES } from "../desktop/clipboard.ts";
+import { ClipboardLoan, type Fate, FATES, type LoanTerms } from "../desktop/clipboard.ts";
 import { sendInput } from "../desktop/input.ts";
 import { Keyboard, strokeSteps } from "../desktop/keyboard.ts";
 import { gained, textIn } from "./fields.ts";
@@ -9,7 +9,12 @@ import type { Mac } from "./mac.ts";
 import type { Snapshot } from "./view/snapshot.ts";
 
 /** An app reads the clipboard some time after the keystroke. */
-const HOLD_MS = { withProof: 300, without: 1_000 };
+const HOLD_MS = { withProof: 300, without: 1_000, unchanged: 10_000 };
+
+export const PASTE_TERMS: LoanTerms = {
+  thisMacOnly: true,
+  advice: "Type it a line at a time, or pass force to mac_paste",
+};
 
 /** Pastes at the focus of a window that has passed `keyTarget`. Gives a note if the clipboard is not as it was. */
 export async function paste(
@@ -17,17 +22,14 @@ export async function paste(
   call: Call,
   { app, focus }: Snapshot,
   text: string,
-  overwrite = false,
+  expendable?: number,
 ): Promise<string[]> {
   const { desktop } = mac;
   const before = await textIn(mac, focus);
   const stroke = (await Keyboard.current(desktop)).stroke({ modifiers: ["Meta"], key: "v" });
   call.delivery.check();
-  const loan = await ClipboardLoan.take(desktop, text, {
-    thisMacOnly: true,
-    secretTypes: [CONCEALED],
-    overwrite,
-  });
+  const loan = await ClipboardLoan.take(desktop, text, { ...PASTE_TERMS, expendable });
+  let isUnchanged = false;
   const earlier = call.delivery.outcome;
   call.delivery.reset();
   try {
@@ -39,7 +41,9 @@ export async function paste(
     // No signal: cancelling must not cut the hold short. The app has to answer after it, or it may yet paste.
     const isSeen = await poll(async () => {
       const now = (await mac.see(app)).focus;
-      return now?.ax.ref === focus?.ax.ref && gained(text, before, await textIn(mac, now)) || undefined;
+      const after = now?.ax.ref === focus?.ax.ref ? await textIn(mac, now) : null;
+      isUnchanged = focus?.takesText === true && !focus.isSecure && after === before;
+      return after !== null && gained(text, before, after) || undefined;
     }, { timeoutMs: HOLD_MS.without, everyMs: 100 });
     if (isSeen) await sleep(Math.max(0, sentAt + HOLD_MS.withProof - performance.now()));
   } catch (error) {
@@ -49,7 +53,8 @@ export async function paste(
     for (const note of notesOn(fate)) (error as ToolError).message += ` Also, ${note}.`;
     throw error;
   }
-  return notesOn(await loan.giveBack());
+  // A busy web page has yet to paste, although its app answers.
+  return notesOn(await (isUnchanged ? loan.giveBackLater(HOLD_MS.unchanged) : loan.giveBack()));
 }
 
 function notesOn(fate: Fate): string[] {

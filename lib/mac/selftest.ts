@@ -5,7 +5,7 @@ import { parseChord } from "../core/keys.ts";
 import type { Call } from "../core/tool.ts";
 import { centreOf, sameFrame } from "../desktop/native/geometry.ts";
 import { eventually, expect, Skipped, type Trial } from "../desktop/trials.ts";
-import { ClipboardLoan, CONCEALED } from "../desktop/clipboard.ts";
+import { ClipboardInUse, ClipboardLoan } from "../desktop/clipboard.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { activate, clickSteps, dragSteps, wait } from "../desktop/input.ts";
 import { Keyboard, strokeSteps, textPieces } from "../desktop/keyboard.ts";
@@ -14,6 +14,7 @@ import { nativeApprover } from "../desktop/approver.ts";
 import { createServices } from "../loop/services.ts";
 import { appTrials } from "./app-trials.ts";
 import { Mac } from "./mac.ts";
+import { PASTE_TERMS } from "./pasting.ts";
 import { Scratch } from "./scratch.ts";
 import { menuItemsWith } from "../desktop/shortcuts.ts";
 import { Node } from "./view/nodes.ts";
@@ -223,12 +224,9 @@ function inputTrials(desktop: Desktop, scratch: Scratch): Trial[] {
       await write("1");
       const types = async () => (await desktop.helper("pasteboardTypes", {})).items.flat();
       const before = await types();
-      if (before.includes(CONCEALED)) throw new Skipped("the clipboard holds a secret, which would be lost");
       const keys = [...await chord("cmd+a"), wait(100), ...await chord("cmd+v")];
-      const loan = await ClipboardLoan.take(desktop, "5 6", {
-        thisMacOnly: true,
-        secretTypes: [CONCEALED],
-        overwrite: false,
+      const loan = await ClipboardLoan.take(desktop, "5 6", PASTE_TERMS).catch((error) => {
+        throw error instanceof ClipboardInUse ? new Skipped(`the clipboard ${error.reason}`) : error;
       });
       const pasted = await scratch.send(() => keys, loan.changeCount).then(() => scratch.reads("5 6")).catch((
         error,

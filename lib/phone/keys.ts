@@ -8,6 +8,8 @@ import type { Phone } from "./phone.ts";
 
 /** Mirroring loses or reorders a modifier that changes faster. */
 const KEY_GAP_MS = 14;
+/** At about 25 characters a second, more would not leave the call time to confirm them. */
+export const MOST_KEYS = 400;
 
 /**
  * The Mac sees each chord first, and would quit, hide, switch apps or open its own Spotlight. So only editing and
@@ -30,7 +32,7 @@ export function chordSteps(keyboard: Keyboard, ...chords: string[]): InputStep[]
 /** One piece for each character. Undefined when keys cannot be trusted to give this text. */
 export function typingSteps(keyboard: Keyboard, text: string): InputStep[][] | undefined {
   // Return would send a message half written, and Option types other signs on the phone's layout than on the Mac's.
-  const strokes = /^[ -~]*$/.test(text) ? keyboard.strokesFor(text) : undefined;
+  const strokes = text.length <= MOST_KEYS && /^[ -~]*$/.test(text) ? keyboard.strokesFor(text) : undefined;
   if (!strokes || strokes.some(({ modifiers }) => modifiers.includes("Alt"))) return undefined;
   return strokes.map((stroke) => strokeSteps(stroke, KEY_GAP_MS));
 }

@@ -1,6 +1,7 @@
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
+import { ClipboardInUse } from "../desktop/clipboard.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { Keyboard } from "../desktop/keyboard.ts";
 import { isAtSameSpot } from "../desktop/labels.ts";
@@ -45,9 +46,12 @@ export async function openApp(phone: Phone, call: Call, name: string): Promise<R
     throw failure("open_not_confirmed", "Spotlight did not open, so nothing was typed", spotlight.screen);
   }
 
-  const { after: typed, clipboard } = await enter(phone, turn, name.trim(), {
-    replace: true,
-    isAppName: true,
+  const search = (text: string) => enter(phone, turn, text, { replace: true, isAppName: true });
+  const { after: typed, clipboard } = await search(name.trim()).catch((error) => {
+    // Spotlight ignores accents, so such a name can be typed without them.
+    const plain = name.trim().normalize("NFD").replace(/\p{M}/gu, "");
+    if (error instanceof ClipboardInUse && plain !== name.trim()) return search(plain);
+    throw error;
   });
   if (clipboard) notes.push(`pasted; ${clipboard}`);
   // Only a name under an icon: the search field, web suggestions and messages may all say the same.

@@ -4,13 +4,13 @@
 import { sleep } from "../core/deadline.ts";
 import { Delivery } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { ClipboardLoan, CONCEALED, FATES, TRANSIENT } from "../desktop/clipboard.ts";
+import { ClipboardLoan, FATES } from "../desktop/clipboard.ts";
 import { sendInput } from "../desktop/input.ts";
 import type { Keyboard } from "../desktop/keyboard.ts";
 import { isEntered, LONGEST_INCONCLUSIVE } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
 import { focusedMirror } from "./guards.ts";
-import { chordSteps } from "./keys.ts";
+import { chordSteps, MOST_KEYS } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
 import { skeleton } from "./matching.ts";
 import type { Phone, Turn } from "./phone.ts";
@@ -46,8 +46,7 @@ export async function paste(
   call.delivery.check();
   const loan = await ClipboardLoan.take(desktop, text, {
     thisMacOnly: false,
-    secretTypes: [CONCEALED, TRANSIENT],
-    overwrite: true,
+    advice: `Type ASCII text on one line, ${MOST_KEYS} characters at a time`,
   });
   try {
     await sleep(ANNOUNCE_MS, call.signal);

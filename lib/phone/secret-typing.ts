@@ -6,7 +6,7 @@ import { chordSteps, typingSteps } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
 import { differences } from "./motion.ts";
 import type { Phone } from "./phone.ts";
-import { enter, MOST_KEYS, type } from "./typing.ts";
+import { enter, type } from "./typing.ts";
 
 /** Digits, which every field takes, and too few to complete a PIN. */
 const TRIAL = "749";
@@ -20,7 +20,7 @@ export async function typeSecret(
   const text = await permit.value(call.signal);
   phone.view.withheld.addSecret(text);
   const keyboard = await Keyboard.current(phone.desktop);
-  if (text.length > MOST_KEYS || /[\n\t]/.test(text) || !typingSteps(keyboard, text)) {
+  if (!typingSteps(keyboard, text)) {
     throw new ToolError(
       "not_actionable",
       "that secret cannot be typed, and a paste would put it on the clipboard of every device.",

@@ -10,8 +10,6 @@ import { skeleton } from "./matching.ts";
 import { paste, type Terms } from "./paste.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 
-/** At about 25 characters a second, more would not leave the call time to confirm them. */
-export const MOST_KEYS = 400;
 /** Between pieces, the guards and the stop file are checked again. */
 const KEYS_AT_ONCE = 16;
 
@@ -23,7 +21,7 @@ export async function enter(
   terms: Terms,
 ): Promise<{ before: Baseline; after: Settled; clipboard?: string }> {
   const keyboard = await Keyboard.current(phone.desktop);
-  const keys = text.length <= MOST_KEYS ? typingSteps(keyboard, text) : undefined;
+  const keys = typingSteps(keyboard, text);
   if (!keys) {
     const { before, clipboard } = await paste(phone, turn, keyboard, text, terms);
     const after = await phone.settle(turn, before).catch((error) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { encode } from "fast-png";
 import { centreOf } from "../../lib/desktop/native/geometry.ts";
 import { menuItem, popUp } from "../rigs/menus.js";
-import { macTest } from "../rigs/session.js";
+import { connectToScene, macTest } from "../rigs/session.js";
 
 const TEXT = "public.utf8-plain-text";
 const CONCEALED = "org.nspasteboard.ConcealedType";
@@ -38,17 +38,37 @@ macTest("every item and type is put back, after the hold", async (mac, scene) =>
   // The field holds that text already, which is no proof of this paste.
   scene.app("TextEdit").onPaste = () => {};
   const unseen = await heldMs(mac, scene);
-  unseen.reply.has("delivered_unverified");
+  unseen.reply.has("delivered_unverified", "still on the clipboard");
+  // An app that pastes late gets the text, and not what the person had copied.
+  scene.clock.skip(3_000);
+  assert.equal(scene.clipboardText, "pasted");
+  scene.clock.skip(8_000);
   assert.deepEqual(scene.pasteboard.items, OWN);
-  assert(unseen.ms >= 995, `${unseen.ms} ms`);
 });
 
-macTest("a concealed item is never copied or returned, and the clipboard is cleared", async (mac, scene) => {
+macTest("the clipboard outlives a second server's paste, and a server that is killed", async (mac, scene) => {
+  await using second = await connectToScene(scene);
+  scene.copy(...structuredClone(OWN));
+  let meanwhile;
+  scene.before.input = async () => {
+    delete scene.before.input;
+    meanwhile = await second.call("mac_paste", PASTE);
+    Deno.kill(mac.pid, "SIGKILL");
+  };
+  await assert.rejects(mac.call("mac_paste", PASTE));
+  meanwhile.has("policy_denied", "lent to another", "not_delivered");
+  scene.clock.skip(110_000);
+  assert.deepEqual(scene.pasteboard.items, OWN);
+});
+
+macTest("a concealed item is never copied or returned", async (mac, scene) => {
   scene.copy({ [TEXT]: "harmless" }, { [TEXT]: "hunter2", [CONCEALED]: "" });
   for (const format of ["auto", "text", "types"]) {
     (await mac.ok("mac_clipboard_read", { format })).has("concealed").lacks("hunter2", "harmless");
   }
-  (await mac.ok("mac_paste", PASTE)).has("delivered_verified", "clipboard is now empty");
+  (await mac.fails("policy_denied", "mac_paste", PASTE)).has("password manager");
+  scene.answer = () => true;
+  (await mac.ok("mac_paste", { ...PASTE, force: true })).has("delivered_verified", "clipboard is now empty");
   assert.deepEqual([scene.pasteboard.items, scene.pasteboard.reads], [[], []]);
 
   // Its owner adds the marker a moment later, without moving the change count.
@@ -66,25 +86,37 @@ macTest("a concealed item is never copied or returned, and the clipboard is clea
   assert.deepEqual([scene.clipboardText, scene.pasteboard.reads], ["hunter2", []]);
 });
 
-macTest("a clipboard that cannot be put back is overwritten only with force", async (mac, scene) => {
-  const unsavable = [{ [TEXT]: "far", [REMOTE]: "" }, { "com.apple.pasteboard.promised-file-url": "" }, {
-    "public.tiff": { length: 65 * 2 ** 20 },
-  }];
-  for (const item of unsavable) {
-    scene.copy(item);
-    (await mac.fails("policy_denied", "mac_paste", PASTE)).has("not_delivered retry=safe");
-    assert.deepEqual(scene.pasteboard.items, [item]);
-    (await mac.ok("mac_paste", { ...PASTE, force: true })).has("replaced the person's clipboard");
-  }
-  assert.deepEqual([documentOf(scene).text, scene.pasteboard.reads], ["pasted".repeat(3), [
-    "public.tiff",
-    "public.tiff",
-  ]]);
-  scene.copy({ [TEXT]: "mine" });
-  scene.pasteboard.unreadable = true;
-  (await mac.fails("policy_denied", "mac_paste", PASTE)).has("gave none of its content");
-  assert.equal(scene.clipboardText, "mine");
-});
+macTest(
+  "a clipboard that cannot be put back is overwritten only if the person agrees",
+  async (mac, scene) => {
+    const unsavable = [{ [TEXT]: "far", [REMOTE]: "" }, { "com.apple.pasteboard.promised-file-url": "" }, {
+      "public.tiff": { length: 65 * 2 ** 20 },
+    }];
+    for (const item of unsavable) {
+      scene.copy(item);
+      (await mac.fails("policy_denied", "mac_paste", PASTE)).has("not_delivered retry=safe");
+      scene.answer = () => false;
+      await mac.fails("not_approved", "mac_paste", { ...PASTE, force: true });
+      assert.deepEqual(scene.pasteboard.items, [item]);
+      scene.answer = (question) => question.includes("lose the clipboard");
+      (await mac.ok("mac_paste", { ...PASTE, force: true })).has("now empty");
+    }
+    assert.equal(documentOf(scene).text, "pasted".repeat(3));
+    assert.deepEqual(new Set(scene.pasteboard.reads), new Set(["public.tiff"]));
+
+    // What the person agreed to lose is not what they copy while they are asked.
+    scene.copy(unsavable[0]);
+    scene.answer = () => (scene.copy(unsavable[1]), true);
+    await mac.fails("policy_denied", "mac_paste", { ...PASTE, force: true });
+    // Keys that would go before a paste are held back too.
+    const long = { app: "TextEdit", text: `a\n${"b".repeat(1_600)}`, mechanism: "physical", replace: true };
+    (await mac.fails("policy_denied", "mac_type", long)).has("not_delivered");
+    scene.copy({ [TEXT]: "mine" });
+    scene.pasteboard.unreadable = true;
+    (await mac.fails("policy_denied", "mac_paste", PASTE)).has("gave none of its content");
+    assert.equal(scene.clipboardText, "mine");
+  },
+);
 
 macTest("no keystroke goes out once the clipboard or the frontmost app has changed", async (mac, scene) => {
   scene.copy(...structuredClone(OWN));

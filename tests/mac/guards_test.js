@@ -279,6 +279,9 @@ macTest("a notification is acted on only while it is the one that was meant", as
   ) {
     await mac.fails("invalid_arguments", "mac_notifications", args);
   }
+  notify(scene, "Calendar", "Stand-up", "Tomorrow", ["Close"]);
+  await mac.fails("ambiguous_target", "mac_notifications", first);
+  center.shown.children.pop();
   notify(scene, "Bank", "Confirm payment", "$900", ["Confirm"]);
   center.shown.children.reverse();
   (await mac.fails("notification_not_found", "mac_notifications", first)).has(

@@ -179,7 +179,11 @@ macTest("the person goes first, and noracu's own events are not the person", asy
   scene.before.desktop = () => scene.personActs();
   (await mac.fails("user_active", "mac_key", { key: "a" })).has("not_delivered retry=safe");
   await mac.ok("mac_click", { element_index: bold });
-  assert.deepEqual(scene.events, []);
+  await mac.fails("user_active", "mac_app", { action: "activate", app: "Chat" });
+  await mac.fails("user_active", "mac_window", { action: "focus", app: "Chat" });
+  (await mac.ok("mac_app", { action: "launch", app: "Chat" })).has("background");
+  await mac.ok("mac_ax_state", { app: "TextEdit" });
+  assert.deepEqual([scene.events, scene.frontmost.name], [[], "TextEdit"]);
 
   scene.before = {};
   scene.personActs();

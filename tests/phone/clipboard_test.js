@@ -8,7 +8,7 @@ const TEXT = "Café at seven";
 const LEFT = "the person's own comes back within a minute";
 
 stillPhoneTest(
-  "a paste that is seen in time brings the clipboard back; a secret is never copied",
+  "a paste that is seen in time brings the clipboard back",
   async (server, phone, scene) => {
     const own = { [PLAIN]: OWN_CLIPBOARD, "public.rtf": "{\\rtf1}" };
     await ready(server, own);
@@ -19,17 +19,24 @@ stillPhoneTest(
     assert.deepEqual((await phone.do("state")).log, []);
     reply.has(/^delivered_verified/, "clipboard is back");
     assert.deepEqual(scene.pasteboard.items, [own]);
-
-    await ready(server, { [PLAIN]: OWN_CLIPBOARD, [CONCEALED]: "" });
-    scene.pasteboard.reads.length = 0;
-    (await server.ok("phone_type", { text: TEXT })).has("now empty");
-    assert.deepEqual([scene.pasteboard.items, scene.pasteboard.reads], [[], []]);
-
-    await ready(server, { [PLAIN]: OWN_CLIPBOARD, [REMOTE]: "" });
-    (await server.ok("phone_type", { text: TEXT })).has("could not be copied");
-    assert.deepEqual([scene.clipboardText, scene.pasteboard.reads], [TEXT, []]);
   },
 );
+
+stillPhoneTest("a clipboard that cannot be put back is never overwritten", async (server, phone, scene) => {
+  const marks = [CONCEALED, TRANSIENT, REMOTE, "com.apple.pasteboard.promised-file-url"];
+  const items = [...marks.map((mark) => ({ [PLAIN]: OWN_CLIPBOARD, [mark]: "" })), {
+    "public.tiff": { length: 65 * 2 ** 20 },
+  }];
+  await ready(server);
+  for (const item of items) {
+    scene.copy(item);
+    (await server.fails("policy_denied", "phone_type", { text: TEXT })).has("would lose it", "not_delivered");
+    assert.deepEqual(scene.pasteboard.items, [item]);
+  }
+  assert.deepEqual([scene.events, scene.pasteboard.reads], [[], ["public.tiff"]]);
+  (await server.ok("phone_open", { app: "Café" })).has(/^delivered_verified/, "All about");
+  assert.deepEqual([scene.pasteboard.items, phone.pasted], [items.slice(-1), []]);
+});
 
 stillPhoneTest(
   "a paste that is under a progress box, short, or not alone brings the clipboard back only later",
@@ -114,9 +121,6 @@ stillPhoneTest(
     scene.before.pasteboardWrite = () => scene.activate(scene.app("TextEdit"));
     (await fails("focus_lost")).has("clipboard is back", "not_delivered retry=safe");
     assert.deepEqual([scene.clipboardText, scene.frontmost.name], [OWN_CLIPBOARD, "TextEdit"]);
-
-    await ready(server, { [PLAIN]: OWN_CLIPBOARD, [TRANSIENT]: "" });
-    (await fails("focus_lost")).has("now empty");
 
     await ready(server);
     scene.before = { input: () => scene.copy({ [PLAIN]: OWN_CLIPBOARD }) };

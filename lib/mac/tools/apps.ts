@@ -2,7 +2,7 @@ import * as z from "zod";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import { appLine, requireOpen } from "../../desktop/guards.ts";
+import { appLine, awaitIdlePerson, requireOpen } from "../../desktop/guards.ts";
 import { activate } from "../../desktop/input.ts";
 import type { App, HelperProtocol } from "../../desktop/native/helper-protocol.ts";
 import { judge } from "../../loop/evidence.ts";
@@ -39,6 +39,7 @@ export function appTool(mac: Mac): Tool {
       await requireOpen(mac.desktop, state, app, action === "hide" ? ["phone"] : MAY_BE_SHOWN);
       mac.lastApp = app;
       if (action === "activate") {
+        if (state.frontmostPid !== app.pid) await awaitIdlePerson(mac.desktop, call);
         await activate(mac.desktop, call, app);
         return { outcome: judge({ isGoalMet: true, isRepeatable: true }) };
       }
@@ -87,11 +88,16 @@ async function launch(mac: Mac, call: Call, query: string, port?: number): Promi
       "the app is running, and a DevTools port opens only at launch. It was not quit.",
     );
   }
+  // What the person is typing must not go on in the new app.
+  const isIdle = await awaitIdlePerson(desktop, call).then(
+    () => true,
+    (error: ToolError) => error.code === "user_active" ? false : Promise.reject(error),
+  );
   const request = {
     path: installed.path,
     arguments: port ? debugArguments(services, installed, port) : [],
     documents: [],
-    activate: true,
+    activate: isIdle,
   };
 
   call.delivery.commit();
@@ -123,6 +129,7 @@ async function launch(mac: Mac, call: Call, query: string, port?: number): Promi
     outcome: judge({ isGoalMet: app !== undefined, isRepeatable: true }),
     notes: [
       `pid:${pid}`,
+      ...(isIdle ? [] : ["it stays in the background, because the person is using the Mac"]),
       ...(port ? [`DevTools is on port ${port} until the app quits`] : []),
       ...(snapshot ? [] : ["it shows no window yet"]),
     ],

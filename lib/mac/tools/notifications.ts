@@ -9,6 +9,7 @@ import { comparable } from "../../loop/match.ts";
 import { actionName, buttonsOf, cardLines, cardsOf, senderOf, titleOf } from "../cards.ts";
 import type { FoundElement, Mac } from "../mac.ts";
 import { requireReachable } from "../reach.ts";
+import type { Node } from "../view/nodes.ts";
 
 const SLIDE_MS = 500;
 const CLOCK = "com.apple.menuextra.clock";
@@ -78,6 +79,14 @@ async function act(mac: Mac, call: Call, state: DesktopState, args: Request): Pr
     );
   }
   const { snapshot, node } = card;
+  // A newer one from the same sender may have taken the position.
+  const isTwin = (other: Node) =>
+    other !== node && senderOf(other) === senderOf(node) && titleOf(other) === titleOf(node);
+  if (!args.id && cards.some((other) => isTwin(other.node))) {
+    throw new ToolError("ambiguous_target", "several notifications have that app and title. Pass an id.", {
+      details: await cardLines(mac, cards),
+    });
+  }
   await requireReachable(mac, state, snapshot, node);
   const [buttons = []] = await buttonsOf(mac, [card]);
   const action = args.action === "act" && args.name === undefined

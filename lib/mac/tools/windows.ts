@@ -2,7 +2,7 @@ import * as z from "zod";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { requireOpen } from "../../desktop/guards.ts";
+import { awaitIdlePerson, requireOpen } from "../../desktop/guards.ts";
 import { activate } from "../../desktop/input.ts";
 import type { AxStep, AxWindow } from "../../desktop/native/engine-protocol.ts";
 import { overlap, type Rect, sameFrame } from "../../desktop/native/geometry.ts";
@@ -52,7 +52,7 @@ export function windowTool(mac: Mac): Tool {
       }
     },
     async run(args, call) {
-      const state = await mac.state();
+      const state = await (args.action === "focus" ? awaitIdlePerson(mac.desktop, call) : mac.state());
       const app = await appOfWindow(mac, state, args.app, args.window_id);
       await requireOpen(mac.desktop, state, app);
       const snapshot = await mac.see(app, { scope: "window", windowId: args.window_id, depth: 0 });

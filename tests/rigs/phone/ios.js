@@ -91,7 +91,9 @@ const PAGES = {
   switcher: () => [title("Recent"), row("Settings")],
   spotlight() {
     const query = (state.fields.Search ?? "").trim();
-    const hits = APPS.filter((name) => query && name.toLowerCase().startsWith(query.toLowerCase()));
+    const hits = APPS.filter((name) =>
+      query && name.slice(0, query.length).localeCompare(query, "en", { sensitivity: "base" }) === 0
+    );
     const suggestion = element("", query, () => go(["Safari"]), "nav");
     return [
       element("faint", "Top Hit", undefined, "nav"),
