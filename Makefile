@@ -8,7 +8,7 @@ export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= system,mozilla
 
 .PHONY: app browser demo check test conformance apps bench run simulate jsc webkit binary package install clean
-.PHONY: own-browser swift-check docs smoke artifacts sign notarize safari-app archive mcpb tap
+.PHONY: own-browser swift-check docs picture smoke artifacts sign notarize safari-app archive mcpb tap
 
 app: build/app/main.js
 
@@ -91,6 +91,11 @@ install: app
 
 docs: node_modules/.installed
 	@$(SCRIPT) scripts/tool-docs.ts
+
+# The README's picture.
+picture: browser
+	@tests/apps/servers/install.sh
+	@$(SCRIPT) --config deno.json tests/apps/picture.js
 
 # ARTIFACT is the path of any noracu, or of a tarball with one. Without it, the package is built and tried.
 smoke: browser $(if $(ARTIFACT),,package)

@@ -1,6 +1,8 @@
 // Writes docs/tools.md from the tools' own declarations.
 import * as z from "zod";
 import { browserLayer } from "../lib/browser/layer.ts";
+import { DEFAULT_WAIT_MS } from "../lib/browser/wait.ts";
+import { REPLY_CHARS } from "../lib/core/arguments.ts";
 import type { Tool } from "../lib/core/tool.ts";
 import { macLayer } from "../lib/mac/layer.ts";
 import { phoneLayer } from "../lib/phone/layer.ts";
@@ -13,26 +15,60 @@ export const TOOLS_DOC = new URL("../docs/tools.md", import.meta.url);
 
 const INTRODUCTION = `# Tools
 
-<!-- \`make docs\` writes this page from the tools' declarations. -->
+<!-- Written by \`make docs\`. -->
 
-Each description is the one that the model reads. \`NORACU_LAYERS\` decides which groups are listed; see
-[settings](settings.md). Failures are explained in [troubleshooting](troubleshooting.md).
-
-Numbers, booleans and arrays may be sent as strings, and an index as \`"[12]"\`. \`null\` means absent, and so does
-\`""\` for an optional argument that cannot be empty. An unknown argument is refused.
-
-- \`element_index\` is the \`N\` of \`[N] role "name"\` in a reply. It stays valid while that element and its row stay the same.
-- \`max_chars\` bounds the reply. One that was cut ends in \`more: cursor=…\`; pass that as \`cursor\` for the rest.
-
-Every tool has an effect:
+Each description is the one that the model reads. A tool's effect is one of these, and \`NORACU_READ_ONLY\` allows
+only the first two:
 
 - \`observe\` reads a page or the screen.
 - \`navigate\` opens, steers or closes noracu's own browser.
-- \`private\` reaches beyond the screen: the clipboard, notifications, your own browser.
+- \`private\` reaches the clipboard, notifications or your own browser.
 - \`input\` sends input or changes state.
-- \`destructive\` is input that can lose work or run code.
+- \`destructive\` can lose work or run code.
 
-\`NORACU_READ_ONLY\` allows only the first two.`;
+## Arguments
+
+Numbers, booleans and arrays may be sent as strings, and an index as \`"[12]"\`. \`null\` means absent, as does
+\`""\` where an optional argument cannot be empty. Unknown arguments are refused.
+
+Required arguments are **bold**, and a boolean is false by default. One that is given only by name is
+[a target](replies.md#targets) or other text of up to 2,000 characters, or one of these:`;
+
+/** An argument that this many tools declare alike is described once. */
+const LEAST_SHARERS = 3;
+const PLAIN_TEXT = "up to 2,000 characters";
+
+/** The defaults that handlers apply. Keys are `argument`, or `tool.argument`. */
+const DEFAULTS: Record<string, string | number> = {
+  max_chars: REPLY_CHARS.usual,
+  timeout_ms: DEFAULT_WAIT_MS,
+  button: "`left`",
+  count: 1,
+  pages: 1,
+  mechanism: "`auto`",
+  "browser_launch.browser": "`chromium`",
+  "browser_launch.headless": "`NORACU_HEADLESS`",
+  "browser_launch.profile": "`persistent`",
+  "browser_tabs.action": "`list`",
+  "browser_tabs.tab_id": "the current tab",
+  "browser_snapshot.scope": "`screen`",
+  "browser_find.limit": 10,
+  "browser_read.format": "`markdown`",
+  "browser_screenshot.format": "`jpeg`",
+  "browser_logs.kind": "`console`",
+  "browser_logs.level": "`debug`",
+  "browser_save.name": "the page's title",
+  "browser_click.hold_ms": 0,
+  "browser_press_key.repeat": 1,
+  "browser_scroll.direction": "`down`",
+  "mac_screenshot.display": 1,
+  "mac_ax_state.surface": "`window`",
+  "mac_find.limit": 20,
+  "mac_drag.hold_ms": 150,
+  "mac_clipboard_read.format": "`auto`",
+  "mac_notifications.action": "`list`",
+  "phone_scroll.distance": 0.5,
+};
 
 interface Argument extends JsonSchema {
   maximum?: number;
@@ -40,7 +76,7 @@ interface Argument extends JsonSchema {
   minimum?: number;
   minItems?: number;
   maxLength?: number;
-  default?: unknown;
+  default?: string | number | boolean;
 }
 
 export function toolReference(): string {
@@ -51,51 +87,83 @@ export function toolReference(): string {
     Mac: macLayer(services).tools,
     iPhone: phoneLayer(services).tools,
   };
-  const sections = Object.entries(groups).flatMap(([title, tools]) => [`## ${title}`, ...tools.map(section)]);
-  return `${[INTRODUCTION, ...sections].join("\n\n")}\n`;
+  const shared = sharedArguments(Object.values(groups).flat());
+  const sections = Object.entries(groups).flatMap(([title, tools]) => [
+    `## ${title}`,
+    ...tools.map((tool) => section(tool, shared)),
+  ]);
+  const common = [...shared].filter(([, facts]) => facts !== PLAIN_TEXT)
+    .map(([name, facts]) => `- \`${name}\`: ${facts}`).join("\n");
+  return `${[INTRODUCTION, common, ...sections].join("\n\n")}\n`;
 }
 
-function section(tool: Tool): string {
+function schemaOf(tool: Tool): Argument {
+  return z.toJSONSchema(tool.schema, { io: "input" }) as Argument;
+}
+
+/** For each name that many tools use, the facts that most of them give it. */
+function sharedArguments(tools: Tool[]): Map<string, string> {
+  const uses = tools.flatMap((tool) =>
+    Object.entries<Argument>(schemaOf(tool).properties ?? {})
+      .map(([name, argument]): [string, string] => [name, factsOf(tool, name, argument)])
+  );
+  const alike = [...Map.groupBy(uses, String).values()].filter(({ length }) => length >= LEAST_SHARERS);
+  return new Map(alike.sort((a, b) => a.length - b.length).map(([use]) => use!).sort(byName));
+}
+
+function byName([a]: [string, string], [b]: [string, string]): number {
+  return a.localeCompare(b, "en");
+}
+
+function section(tool: Tool, shared: Map<string, string>): string {
   const isFixed = typeof tool.effect === "string" && tool !== RUN_STEPS;
-  const rows = argumentLines(z.toJSONSchema(tool.schema, { io: "input" }) as Argument, "");
+  const { named, described } = argumentsOf(tool, schemaOf(tool), shared);
   return [
     `### ${tool.name}`,
-    plain(tool.description),
-    `Effect: ${isFixed ? `\`${tool.effect}\`` : "depends on the arguments"}.`,
-    rows.join("\n") || "No arguments.",
-  ].join("\n\n");
+    `${plain(tool.description)} Effect: ${isFixed ? `\`${tool.effect}\`` : "varies"}.`,
+    [...named.length ? [named.join(", ")] : [], ...described].map((line) => `- ${line}`).join("\n"),
+  ].filter(Boolean).join("\n\n");
 }
 
-function argumentLines({ properties = {}, required = [] }: Argument, indent: string): string[] {
-  return Object.entries<Argument>(properties).flatMap(([name, argument]) => {
-    const facts = [
-      ...required.includes(name) ? ["required"] : [],
-      kindOf(argument),
-      ...argument.default === undefined ? [] : [`default \`${argument.default}\``],
-    ];
-    const description = argument.description ? `: ${plain(argument.description)}` : "";
-    return [
-      `${indent}- \`${name}\` (${facts.join("; ")})${description}`,
-      ...argumentLines(argument.items ?? argument, `${indent}  `),
-    ];
-  });
+/** The arguments that their names describe, and the others with their facts. */
+function argumentsOf(tool: Tool, { properties = {}, required = [] }: Argument, shared: Map<string, string>) {
+  const [named, described]: [string[], string[]] = [[], []];
+  for (const [name, argument] of Object.entries<Argument>(properties)) {
+    const title = required.includes(name) ? `**\`${name}\`**` : `\`${name}\``;
+    const facts = factsOf(tool, name, argument);
+    const inner = argumentsOf(tool, argument.items ?? argument, shared);
+    const parts = [...inner.named, ...inner.described];
+    if (facts === (shared.get(name) ?? PLAIN_TEXT)) named.push(title);
+    else described.push(`${title}: ${facts}${parts.length ? ` with ${parts.join("; ")}` : ""}`);
+  }
+  return { named, described };
+}
+
+function factsOf(tool: Tool, name: string, argument: Argument): string {
+  const usual = argument.default ?? DEFAULTS[`${tool.name}.${name}`] ?? DEFAULTS[name];
+  return [
+    kindOf(argument),
+    ...usual === undefined ? [] : [`default ${usual.toLocaleString("en-US")}`],
+    ...argument.description ? [plain(argument.description)] : [],
+  ].join("; ");
 }
 
 function kindOf(
   { type, enum: choices, items, minimum, maximum, minItems, maxItems, maxLength }: Argument,
 ): string {
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
-  if (items) return `array${range(minItems, maxItems, " items")}, each ${kindOf(items)}`;
-  return `${type}${range(minimum, maximum)}${range(undefined, maxLength, " characters")}`;
+  if (items) return `${range(minItems, maxItems)} items, each ${kindOf(items)}`;
+  if (maxLength) return `${range(undefined, maxLength)} characters`;
+  return `${type} ${range(minimum, maximum)}`.trim();
 }
 
-function range(least?: number, most?: number, unit = ""): string {
+function range(least?: number, most?: number): string {
   // zod gives every integer the bounds of a safe one.
   const [from, to] = [least, most].map((bound) =>
     Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound!.toLocaleString("en-US") : undefined
   );
-  if (from && to) return `, ${from === to ? to : `${from} to ${to}`}${unit}`;
-  return from ? `, from ${from}${unit}` : to ? `, up to ${to}${unit}` : "";
+  if (from && to) return from === to ? to : `${from}–${to}`;
+  return from ? `from ${from}` : to ? `up to ${to}` : "";
 }
 
 /** Descriptions are plain text, which Markdown must not take for tags or emphasis. */

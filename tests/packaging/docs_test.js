@@ -6,10 +6,10 @@ import { toolReference, TOOLS_DOC } from "../../scripts/tool-docs.ts";
 import { settingNames } from "../cli/command.js";
 import { connect, ROOT } from "../support/client.js";
 
-/** The names in the first column of a page's tables. */
-function rowsOf(page, pattern) {
+/** The names that start a page's list items. */
+function entriesOf(page, pattern) {
   const text = Deno.readTextFileSync(`${ROOT}docs/${page}`);
-  return [...text.matchAll(/^\| `(\w+)` +\|/gm)].map(([, name]) => name).filter((name) => pattern.test(name))
+  return [...text.matchAll(/^- `(\w+)`: /gm)].map(([, name]) => name).filter((name) => pattern.test(name))
     .sort();
 }
 
@@ -22,16 +22,21 @@ Deno.test("docs/tools.md is current, and has every tool that the server lists", 
   assert.deepEqual(headings.sort(), tools.map(({ name }) => name).sort());
 });
 
-Deno.test("docs/troubleshooting.md has one row for each error code", () => {
-  assert.deepEqual(rowsOf("troubleshooting.md", /^[a-z_]+$/), ERROR_CODES.toSorted());
+Deno.test("docs/troubleshooting.md has one entry for each error code", () => {
+  assert.deepEqual(entriesOf("troubleshooting.md", /^[a-z_]+$/), ERROR_CODES.toSorted());
 });
 
-Deno.test("docs/settings.md has one row for each setting", () => {
-  assert.deepEqual(rowsOf("settings.md", /^NORACU_/), settingNames());
+Deno.test("docs/settings.md has one entry for each setting", () => {
+  assert.deepEqual(entriesOf("settings.md", /^NORACU_/), settingNames());
 });
 
 Deno.test("every link between pages leads to a file, and to a heading in it", () => {
-  const pages = ["README.md", "SECURITY.md", ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`)];
+  const pages = [
+    "README.md",
+    "SECURITY.md",
+    "CHANGELOG.md",
+    ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`),
+  ];
   const broken = pages.filter((page) => page.endsWith(".md")).flatMap((page) =>
     [...Deno.readTextFileSync(ROOT + page).matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)/g)].filter(
       ([, file, anchor]) => {

@@ -1,4 +1,4 @@
-// Measures, on real pages, how many printed secrets are hidden and how much else stays readable. See docs/secrets.md.
+// Measures, on real pages, how many printed secrets are hidden and how much else stays readable. See docs/testing.md.
 import { connectBrowser } from "../../support/browser.js";
 import { homeWithSecrets } from "../../support/secrets.js";
 import { startSite } from "../../support/site.js";
