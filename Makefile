@@ -53,7 +53,7 @@ swift-check:
 
 # ONLY=tests/browser runs part of the suite.
 test: check browser jsc webkit
-	@scripts/apt-install.sh procps >&2
+	@scripts/apt-install.sh procps unzip >&2
 	$(DENO) test --allow-all --no-check --parallel --ignore=tests/apps,tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
 
 # Other people's apps and servers are installed only for the suites that use them.

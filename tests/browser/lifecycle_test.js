@@ -160,14 +160,9 @@ Deno.test("a missing browser is named, or fetched once with progress", async () 
   (await noracu.fails("browser_not_found", "browser_launch")).has("answered 404");
   assert.deepEqual(namesIn(cache.path), []);
   const path = site.requests[0].slice("127.0.0.1".length);
-  const { loadInstaller } = await import("../../lib/browser/chromium/playwright.ts");
-  const build = loadInstaller().registry.registry.findExecutable("chromium");
+  const { fetchedBuild } = await import("../../lib/browser/chromium/fetched-build.ts");
   const { zipSync } = await import("fflate");
-  const archive = zipSync({
-    [build.executablePath().slice(build.directory.length + 1)]: Deno.readFileSync(
-      CLOSED_BROWSER.NORACU_CHROMIUM,
-    ),
-  });
+  const archive = zipSync({ [fetchedBuild().inside]: Deno.readFileSync(CLOSED_BROWSER.NORACU_CHROMIUM) });
   site.route(path, () => new Response(archive));
 
   const progress = [];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import config from "../../deno.json" with { type: "json" };
-import { loadInstaller } from "../../lib/browser/chromium/playwright.ts";
+import { fetchedBuild } from "../../lib/browser/chromium/fetched-build.ts";
 import { capture, scratchFolder } from "../cli/command.js";
 import { NORACU, ROOT } from "../support/client.js";
 
@@ -22,8 +22,15 @@ async function granted(descriptors) {
   return JSON.parse((await capture(join(root.path, "bin/noracu"), [JSON.stringify(descriptors)])).stdout);
 }
 
+Deno.test("the browser is fetched from where Playwright would fetch it, and kept where it would keep it", async () => {
+  const cli = new URL("../../node_modules/playwright-core/cli.js", import.meta.url).pathname;
+  const { stdout } = await capture(Deno.execPath(), ["run", "-A", cli, "install", "--dry-run", "chromium"]);
+  const { folder, url } = fetchedBuild();
+  for (const told of [folder, url]) assert(stdout.includes(` ${told}\n`), `no ${told} in:\n${stdout}`);
+});
+
 Deno.test("the launcher grants loopback and the browser's download, and no FFI, import or other host", async () => {
-  const download = new URL(loadInstaller().registry.registry.findExecutable("chromium").downloadURLs[0]);
+  const download = new URL(fetchedBuild().url);
   const wanted = [{ name: "net", host: "127.0.0.1:9222" }, { name: "net", host: `${download.host}:443` }];
   const unwanted = [
     ...["example.com:443", `${download.host}:80`, "0.0.0.0:9222"].map((host) => ({ name: "net", host })),

@@ -1,8 +1,10 @@
+import { execFile } from "node:child_process";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { within } from "../../core/deadline.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Call } from "../../core/tool.ts";
-import { loadInstaller } from "./playwright.ts";
+import { fetchedBuild } from "./fetched-build.ts";
 
 const ADVICE = "Install Chrome, Chromium, Edge or Brave, or set NORACU_CHROMIUM to one.";
 /** What is left of a call's time is kept for starting the browser. */
@@ -34,19 +36,20 @@ export function downloadBrowser({ progress, signal }: Pick<Call, "progress" | "s
 }
 
 async function install(): Promise<string> {
-  const { registry, utils } = loadInstaller();
-  const build = registry.registry.findExecutable("chromium");
-  await Deno.mkdir(dirname(build.directory), { recursive: true });
-  const scratch = await Deno.makeTempDir({ dir: dirname(build.directory), prefix: ".noracu-" });
+  const { folder, inside, url } = fetchedBuild();
+  const program = join(folder, inside);
+  await Deno.mkdir(dirname(folder), { recursive: true });
+  const scratch = await Deno.makeTempDir({ dir: dirname(folder), prefix: ".noracu-" });
   try {
     const [archive, unpacked] = [join(scratch, "chromium.zip"), join(scratch, "chromium")];
-    await save(build.downloadURLs[0]!, archive);
-    await utils.extractZip(archive, { dir: unpacked });
-    await Deno.chmod(unpacked + build.executablePath().slice(build.directory.length), 0o755);
-    await Deno.writeTextFile(registry.browserDirectoryToMarkerFilePath(unpacked), "");
+    await save(url, archive);
+    await promisify(execFile)("unzip", ["-q", archive, "-d", unpacked]);
+    await Deno.chmod(join(unpacked, inside), 0o755);
+    // Without this file, Playwright's installer would fetch the build again.
+    await Deno.writeTextFile(join(unpacked, "INSTALLATION_COMPLETE"), "");
     // Only a whole browser ever stands under the real name. If another server got there first, its copy serves.
-    await Deno.rename(unpacked, build.directory).catch(() => Deno.stat(build.executablePath()));
-    return build.executablePath();
+    await Deno.rename(unpacked, folder).catch(() => Deno.stat(program));
+    return program;
   } catch (cause) {
     throw new ToolError("browser_not_found", `there is no browser, and fetching Chromium failed. ${ADVICE}`, {
       details: [{ parts: [messageOf(cause)] }],

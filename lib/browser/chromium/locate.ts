@@ -4,7 +4,7 @@ import { basename, delimiter, join } from "node:path";
 import { attempt } from "../../core/attempt.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Settings } from "../../policy/settings.ts";
-import { loadInstaller } from "./playwright.ts";
+import { FETCHED_VERSION, fetchedBuild } from "./fetched-build.ts";
 
 const MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
 /** Builds that are seldom a person's own browser. */
@@ -42,7 +42,7 @@ export function isEverydayBrowser(program: string): boolean {
 function separateMacBuild(home?: string): string | undefined {
   const read = (...path: string[]) => attempt(() => Deno.readTextFileSync(join(...path))) ?? "";
   const oldest = Math.max(
-    parseInt(loadInstaller().registry.registry.findExecutable("chromium").browserVersion),
+    parseInt(FETCHED_VERSION),
     home && parseInt(read(home, "browser-profile", "Last Version")) || 0,
   );
   return [...macPrograms(SEPARATE_MAC_APPS), ...inPlaywrightCache()].find((program) => {
@@ -74,14 +74,13 @@ function programOf(app: string): string {
 
 /** The build that this Playwright would fetch, then those that other versions of it have left. */
 function inPlaywrightCache(): string[] {
-  const build = loadInstaller().registry.registry.findExecutable("chromium");
-  const cache = join(build.directory, "..");
+  const { folder, inside } = fetchedBuild();
+  const cache = join(folder, "..");
   const others = existsSync(cache)
     ? [...Deno.readDirSync(cache)].map(({ name }) => name).filter((name) => /^chromium-\d+$/.test(name))
     : [];
-  const inside = build.executablePath().slice(build.directory.length);
   const newestFirst = others.sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-  return [build.executablePath(), ...newestFirst.map((name) => join(cache, name, inside))];
+  return [join(folder, inside), ...newestFirst.map((name) => join(cache, name, inside))];
 }
 
 function isProgram(path: string): boolean {
