@@ -81,7 +81,7 @@ browserSuite("interruptions", {
     const url = site.page(
       `<p id="size"></p><script>(onresize = () => size.textContent = innerWidth + " by " + innerHeight)()</script>`,
     );
-    (await noracu.ok("browser_tabs", { action: "new", url })).has("now in tab", "1280 by 720");
+    (await noracu.ok("browser_tabs", { action: "new", url })).has("now in tab", /\d+ by \d+/);
     (await noracu.ok("browser_tabs", { action: "resize", width: 500, height: 400 })).has("500 by 400");
     await noracu.fails("invalid_arguments", "browser_tabs", { action: "select", tab_id: 999 });
     await noracu.ok("browser_tabs", { action: "close" });

@@ -67,6 +67,8 @@ export async function connect({ command = NORACU, args = [], env, cwd, home } = 
   };
 }
 
+const RANDOM_PARTS = /(<\/?untrusted |cursor=|noracu-test-|(?:127\.0\.0\.1|localhost|\.test):)\w+/g;
+
 /** A reply, read the way a model would read it. */
 export class Reply {
   constructor({ content, isError }, ms) {
@@ -101,16 +103,20 @@ export class Reply {
 
   /** Asserts that each text or pattern is present. */
   has(...expected) {
-    for (const one of expected) assert(this.#holds(one), `missing ${one} in:\n${this.text}`);
+    for (const one of expected) assert(holds(this.text, one), `missing ${one} in:\n${this.text}`);
     return this;
   }
 
   lacks(...unwanted) {
-    for (const one of unwanted) assert(!this.#holds(one), `unexpected ${one} in:\n${this.text}`);
+    for (const one of unwanted) {
+      // A short word or number may stand in a random tag, cursor or port by chance.
+      const text = /^\w{1,6}$/.test(one) ? this.text.replace(RANDOM_PARTS, "$1") : this.text;
+      assert(!holds(text, one), `unexpected ${one} in:\n${this.text}`);
+    }
     return this;
   }
+}
 
-  #holds(one) {
-    return typeof one === "string" ? this.text.includes(one) : one.test(this.text);
-  }
+function holds(text, one) {
+  return typeof one === "string" ? text.includes(one) : one.test(text);
 }

@@ -1,5 +1,5 @@
 // The agent's window. Nothing here asks about the person's own tabs, since Safari would then ask for their sites.
-import { sleep } from "../../core/deadline.ts";
+import { poll } from "../../core/deadline.ts";
 import { api } from "../api.ts";
 import { take } from "./control.ts";
 import { Failure } from "./failure.ts";
@@ -7,7 +7,7 @@ import { untilLoaded } from "./frames.ts";
 import { BLANK } from "./grants.ts";
 import { controlOf, session } from "./store.ts";
 
-const RESIZE_MS = 150;
+const RESIZE_MS = 1_500;
 
 /** A profile with no window comes last. */
 export async function lastUsed(): Promise<number> {
@@ -52,14 +52,19 @@ export async function isInOwnWindow(tab: number, server: string): Promise<boolea
 /** Sizes the window so that the page has that size. The browser's own parts may change as it does. */
 export async function resizeTab(tab: number, width: number, height: number): Promise<void> {
   let inner = (await api.tabs.update(tab, { active: true }))!;
-  for (let attempt = 0; attempt < 3 && (inner.width !== width || inner.height !== height); attempt++) {
+  for (let attempt = 0; attempt < 4 && (inner.width !== width || inner.height !== height); attempt++) {
     const outer = await api.windows.get(inner.windowId);
     await api.windows.update(outer.id!, {
       state: "normal",
       width: width + outer.width! - inner.width!,
       height: height + outer.height! - inner.height!,
     });
-    await sleep(RESIZE_MS);
-    inner = await api.tabs.get(tab);
+    // The tab follows its window late, and a correction made before that would overshoot.
+    const resized = await poll(async () => {
+      const now = await api.tabs.get(tab);
+      return now.width === inner.width && now.height === inner.height ? undefined : now;
+    }, { timeoutMs: RESIZE_MS, everyMs: 50 });
+    if (!resized) return;
+    inner = resized;
   }
 }
