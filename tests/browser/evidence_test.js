@@ -139,9 +139,19 @@ browserSuite("only a traced and lasting change is an effect", {
     const page = (start) =>
       `<nav><button onclick="const show = () => who.textContent = 'Birch'; ${start}">Open</button></nav>
       <h2 id="who">Ash</h2><button onclick="clicks.push(who.textContent)">Delete</button>`;
-    await open(page("setTimeout(show, 700)"));
-    await noracu.ok("run_steps", steps("Open", "Delete"));
-    assert.deepEqual(await site.run("clicks"), ["Birch"]);
+    const due = "const end = Date.now() + 600, isDue = () => Date.now() > end;";
+    for (
+      const start of [
+        "setTimeout(show, 700)",
+        `${due} const poll = setInterval(() => isDue() && (clearInterval(poll), show()), 100)`,
+        `${due} const tick = () => isDue() ? show() : setTimeout(tick, 80); tick()`,
+        `${due} const tick = () => isDue() ? show() : requestAnimationFrame(tick); tick()`,
+      ]
+    ) {
+      await open(page(start));
+      await noracu.ok("run_steps", steps("Open", "Delete"));
+      assert.deepEqual(await site.run("clicks"), ["Birch"], start);
+    }
     await open(page("fetch('/slow?ms=9000').then(show)"));
     (await noracu.fails("timeout", "run_steps", steps("Open", "Delete"))).has("step 2", "still busy");
     assert.deepEqual(await site.run("clicks"), []);

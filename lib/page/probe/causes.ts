@@ -36,6 +36,8 @@ const MOST_REACTIONS = 100;
 /** A chain that page load started, or nothing known, is probably a poll once it is this long. */
 const POLL_DEPTH = 8;
 const UNKNOWN_WORK_MS = 1_000;
+/** A loop that changes nothing may be a debounce that watches the clock, so a batch gives it this long. */
+const IDLE_LOOP_MS = 1_500;
 
 const INPUT_EVENTS =
   "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keyup beforeinput input submit wheel drop"
@@ -169,14 +171,19 @@ export function started(work: unknown, cause: Cause, kind: Omit<Pending, "cause"
   if (cause.action === tracing?.action) tracing.pending.set(work, { cause, ...kind });
 }
 
-export function finished(work: unknown): void {
-  if (tracing?.pending.delete(work) && !isBusy(false)) signal(SIGNALS.progress);
+/** Work that `goesOn` has become a loop, which stays on record. */
+export function finished(work: unknown, goesOn = false): void {
+  const wasPending = goesOn ? tracing?.pending.has(work) : tracing?.pending.delete(work);
+  if (wasPending && !isBusy(false)) signal(SIGNALS.progress);
 }
 
 function isBusy(countsLong: boolean): boolean {
-  const isRecent = isLoading() || now() - (tracing?.inputAt ?? 0) < UNKNOWN_WORK_MS;
+  const ageMs = now() - (tracing?.inputAt ?? 0);
+  const isRecent = isLoading() || ageMs < UNKNOWN_WORK_MS;
   return tracing?.pending.values().some(({ cause, isLong, isLoop }) =>
-    (countsLong || !isLong) && (cause.trace !== "unknown" || isRecent) && !isLoop?.()
+    isLoop?.()
+      ? countsLong && !isLong && isCertain(cause) && ageMs < IDLE_LOOP_MS
+      : (countsLong || !isLong) && (cause.trace !== "unknown" || isRecent)
   ) ?? false;
 }
 

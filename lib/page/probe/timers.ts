@@ -8,6 +8,8 @@ const LONG_TIMER_MS = 2_500;
 /** An interval this fast that restyles something is an animation. Any other is a clock after its first run. */
 const FRAME_INTERVAL_MS = 50;
 const MOST_IDLE_RUNS = 4;
+/** A slower interval is no debounce, but often blinks an editor's caret. */
+const SLOWEST_POLL_MS = 300;
 
 export function traceTimers(): void {
   traceCallbacks("setTimeout", "clearTimeout", "timer");
@@ -25,7 +27,7 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
     let cause: Cause = repeats && isLoading() ? AMBIENT : inherit(waitMs > 50 ? 5 : 3);
     const key = waitMs > FRAME_INTERVAL_MS ? [callback, waitMs] : undefined;
     const idleRuns = () => idleRunsAfter(cause.task, key);
-    let runs = 0;
+    let [runs, isPolling] = [0, false];
     args[0] = function (this: unknown, ...given: unknown[]) {
       const isAnimating = repeats && waitMs <= FRAME_INTERVAL_MS &&
         (runs < 3 || cause.task?.change === "style");
@@ -35,14 +37,15 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
       try {
         return callback.apply(this, given);
       } finally {
-        if (!isAnimating) finished(kind + id);
+        isPolling = repeats && !isAnimating && waitMs <= SLOWEST_POLL_MS;
+        if (!isAnimating) finished(kind + id, isPolling);
       }
     };
     const id = proceed();
     if (waitMs <= LONG_TIMER_MS && kind !== "idle") {
       started(kind + id, cause, {
         isLong: waitMs > SHORT_TIMER_MS,
-        isLoop: () => idleRuns() >= MOST_IDLE_RUNS,
+        isLoop: () => isPolling || idleRuns() >= MOST_IDLE_RUNS,
       });
     }
     return id;
