@@ -40,6 +40,24 @@ export const CODE_EDITORS = {
   },
 };
 
+/** In normal mode, where Ctrl+A adds one to the next number. */
+export const VIM_EDITORS = {
+  "Ace": {
+    html: `${BOX}${
+      ["ace.js", "keybinding-vim.js"].map((name) => script(`ace-builds/src-min-noconflict/${name}`)).join("")
+    }
+      <script>var code = ace.edit("editor", { value: "limit = 41", keyboardHandler: "ace/keyboard/vim" })</script>`,
+    model: "code.getValue()",
+  },
+  "CodeMirror 5": {
+    html: `${style("codemirror5/lib/codemirror.css")}${BOX}${
+      ["lib/codemirror.js", "addon/search/searchcursor.js", "addon/edit/matchbrackets.js", "keymap/vim.js"]
+        .map((path) => script(`codemirror5/${path}`)).join("")
+    }<script>var code = CodeMirror(editor, { value: "limit = 41", keyMap: "vim" })</script>`,
+    model: "code.getValue()",
+  },
+};
+
 export const RICH_EDITORS = {
   "ProseMirror": {
     html: `${style("prosemirror-view/style/prosemirror.css")}${BOX}<script src="/prosemirror.js"></script>`,

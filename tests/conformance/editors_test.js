@@ -1,7 +1,7 @@
 // Text through real editors, masks and a terminal. Each result is checked against the library's own model.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { CODE_EDITORS, MASKS, RICH_EDITORS, terminal } from "../apps/editors.js";
+import { CODE_EDITORS, MASKS, RICH_EDITORS, terminal, VIM_EDITORS } from "../apps/editors.js";
 import { serveApps } from "../apps/pages.js";
 import { browserSuite, exactValue } from "../support/browser.js";
 
@@ -81,6 +81,21 @@ const codeCases = ([name, { html, model }]) => ({
   }),
 });
 
+const vimCase = ([name, { html, model }]) => ({
+  [`${name}: under a Vim keymap, reading changes nothing`]: job(html, async ({ view, noracu, site }) => {
+    const element_index = view.index("textbox");
+    assert.equal((await exactValue(noracu, { element_index })).trim(), "limit = 41");
+    assert.equal(await site.run(model), "limit = 41");
+    const value = "low = 1\nhigh = 2";
+    if ((await noracu.call("browser_fill", { element_index, value })).isError) {
+      assert.equal(await site.run(model), "limit = 41");
+      await noracu.ok("browser_press_key", { key: "i" });
+      await noracu.ok("browser_fill", { element_index, value });
+    }
+    assert.equal(await site.run(model), value);
+  }),
+});
+
 const richCase = ([name, { html, model, bold }]) => ({
   [`${name}: an edit keeps the formatting, and a fill replaces all`]: job(
     html,
@@ -120,6 +135,7 @@ browserSuite("editors from npm", {
   ...Object.assign(
     {},
     ...Object.entries(CODE_EDITORS).map(codeCases),
+    ...Object.entries(VIM_EDITORS).map(vimCase),
     ...Object.entries(RICH_EDITORS).map(richCase),
   ),
 

@@ -2,7 +2,7 @@
 import { isNativeField } from "../dom/roles.ts";
 import { focusedElement, matches } from "../dom/tree.ts";
 import { collapse, isCodeEditor, selectedWhole } from "../editors/code.ts";
-import { announceSelection, selectAll } from "../editors/commands.ts";
+import { announceSelection, selectAll, selectAllCode } from "../editors/commands.ts";
 import { isTerminal } from "../editors/surface.ts";
 import { type FieldText, needsPaste, PASTE_FORMS, putText, shownText } from "../editors/text.ts";
 import { Refusal } from "../protocol.ts";
@@ -26,6 +26,8 @@ export type Route = "insert" | "paste" | "probe" | "boxes";
 export type TextCheck = "equal" | "reformatted" | "respaced" | "taken" | "different";
 
 const LONGEST_MASKED = 40;
+/** Masks are for numbers, dates and codes. Text such as an address has none. */
+const WORD = /[A-Z][a-z]{3}|[a-z]{5}/;
 
 export class TextEntry {
   readonly route: Route;
@@ -45,7 +47,8 @@ export class TextEntry {
     this.#typing = focusText(field, true);
     this.#isCode = isCodeEditor(field);
     const mayBeMasked = field instanceof HTMLInputElement && /^(text|tel)$/.test(field.type) &&
-      value.length <= LONGEST_MASKED && /^[ -~]*\d[ -~]*$/.test(value) && !matches(field, SUGGESTS);
+      value.length <= LONGEST_MASKED && /^[ -~]*\d[ -~]*$/.test(value) && !WORD.test(value) &&
+      !matches(field, SUGGESTS);
     this.route = this.#isCode || needsPaste(field, value)
       ? "paste"
       : hasNextBox(field) && value.length > capacityOf(field)!
@@ -59,7 +62,10 @@ export class TextEntry {
   /** An editor has a selection of its own, which the browser's may not cover. */
   async select(): Promise<void> {
     const { field } = this;
-    if (this.#isCode) return await selectAll(field);
+    if (this.#isCode) {
+      if (await selectAllCode(field)) return;
+      throw new Refusal("not_actionable", "the editor takes keys as Vim's commands. Press i, then fill it.");
+    }
     if (isNativeField(field)) return;
     // Where all of a block is selected already, the shortcut goes on to select the blocks around it.
     if (field.textContent.replaceAll("\ufeff", "").trim()) {

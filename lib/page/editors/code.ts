@@ -9,7 +9,7 @@ import {
   goToEdge,
   type Key,
   pressIn,
-  selectAll,
+  selectAllCode,
 } from "./commands.ts";
 import { isTerminal, surfaceOf } from "./surface.ts";
 
@@ -42,8 +42,7 @@ export function isCodeEditor(field: Element): boolean {
 
 /** Leaves all of it selected. Undefined if the editor copies nothing. */
 export async function selectedWhole(input: Element): Promise<string | undefined> {
-  await selectAll(input);
-  const text = await copiedText(input);
+  const text = await selectAllCode(input) ? await copiedText(input) : undefined;
   // An empty editor copies its one line.
   return text === "\n" ? "" : text;
 }

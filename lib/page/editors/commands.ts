@@ -6,7 +6,7 @@ import { signal, SIGNALS } from "../probe/signals.ts";
 import { Refusal } from "../protocol.ts";
 
 const KEY_CODES = {
-  ...{ a: 65, Backspace: 8, PageUp: 33, PageDown: 34, End: 35, Home: 36 },
+  ...{ a: 65, c: 67, Backspace: 8, PageUp: 33, PageDown: 34, End: 35, Home: 36 },
   ...{ ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 },
 };
 export type Key = keyof typeof KEY_CODES;
@@ -28,7 +28,7 @@ export function pressIn(input: Element, key: Key, { shiftKey = false, isShortcut
   const init = {
     ...BUBBLING,
     key,
-    code: key === "a" ? "KeyA" : key,
+    code: key.length === 1 ? `Key${key.toUpperCase()}` : key,
     keyCode: KEY_CODES[key],
     shiftKey,
     [isMac() ? "metaKey" : "ctrlKey"]: isShortcut,
@@ -41,6 +41,15 @@ export function pressIn(input: Element, key: Key, { shiftKey = false, isShortcut
 export function goToEdge(input: Element, edge: "start" | "end", shiftKey = false): boolean {
   const keys = isMac() ? ["ArrowUp", "ArrowDown"] as const : ["Home", "End"] as const;
   return pressIn(input, keys[edge === "start" ? 0 : 1], { shiftKey, isShortcut: true });
+}
+
+/** False if it cannot be done safely. Under a Vim keymap, Ctrl+A adds one to a number. */
+export async function selectAllCode(input: Element): Promise<boolean> {
+  if (goToEdge(input, "start") && goToEdge(input, "end", true)) await nextTask();
+  // Other editors leave Ctrl+C to the browser.
+  else if (!isMac() && pressIn(input, "c", { isShortcut: true })) return false;
+  else await selectAll(input);
+  return true;
 }
 
 export async function selectAll(input: Element): Promise<void> {
