@@ -1,5 +1,6 @@
 // Readings of the part of the page that is watched for changes: all of a small page, else the screen.
 import { sizeOf } from "../../view/render.ts";
+import { overlaps, viewportBox } from "../dom/boxes.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
 import { closest, contains, lineage } from "../dom/tree.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
@@ -97,6 +98,14 @@ export function hasScrolled({ offsets }: Baseline, least = 1): boolean {
   return offsets.entries().some(([box, [left, top]]) =>
     box.isConnected && Math.abs(box.scrollLeft - left) + Math.abs(box.scrollTop - top) >= least
   );
+}
+
+/** Whether other blocks may be on screen than those that were read. A second reading keeps the first one's choice. */
+export function hasShifted(reading: Baseline): boolean {
+  const { skipped } = reading;
+  if (!skipped.size) return false;
+  return hasScrolled(reading) || ("overflowed" in reading && (skipped.size > MOST_INNER ||
+    skipped.values().some((block) => overlaps(block.getBoundingClientRect(), viewportBox()))));
 }
 
 /** Lines for what mutated inside the unread blocks. With no earlier reading, only what is there now is known. */

@@ -13,9 +13,9 @@ import type { Trace } from "../probe/causes.ts";
 import { on, signal, SIGNALS } from "../probe/signals.ts";
 import type { PageLine } from "../protocol.ts";
 import { Action } from "./action.ts";
-import { type Baseline, controlsOf, hasScrolled, reread, screenSize, takeBaseline } from "./baseline.ts";
-import { Marks, MOST_MARKS } from "./marks.ts";
 import { finishTransitions } from "./animations.ts";
+import { type Baseline, controlsOf, hasShifted, reread, screenSize, takeBaseline } from "./baseline.ts";
+import { Marks, MOST_MARKS } from "./marks.ts";
 import { lateReport, type Report } from "./report.ts";
 
 const MOST_LATE_LINES = 12;
@@ -43,9 +43,7 @@ class Watcher {
     if (this.action) return;
     flushMutations();
     const { told } = this;
-    // A second reading keeps the first one's idea of what is on screen.
-    const isShifted = told && told.skipped.size > 0 && ("overflowed" in told || hasScrolled(told));
-    if (isExact || !told || isShifted || this.marks.all.size || told.screen !== screenSize()) {
+    if (isExact || !told || hasShifted(told) || this.marks.all.size || told.screen !== screenSize()) {
       this.told = justRead ?? takeBaseline();
     }
     this.marks.all.clear();

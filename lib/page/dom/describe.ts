@@ -4,12 +4,12 @@ import { FlatText } from "../editors/flat-text.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
 import { isPartOfSecret } from "./fragments.ts";
-import { forNow, untilMutation } from "./mutations.ts";
+import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
+import { closest, focusedElement, isText, matches, standingQuery } from "./tree.ts";
 import { lookOf, visibilityOfText } from "./visibility.ts";
-import { closest, focusedElement, isText, matches } from "./tree.ts";
 
 /** An item that still knows its element. Without one it is shown with no index. */
 export interface Control extends Omit<Item, "index"> {
@@ -122,12 +122,12 @@ export function isDisabled(element: Element): boolean {
       undefined;
 }
 
-const hasInertParts = untilMutation<void, boolean>(() => document.querySelector("[inert]") !== null);
+const inertParts = standingQuery("[inert]");
 
 /** A modal dialog escapes the inertness of what is around it. */
 function isInert(element: Element): boolean {
+  if (!inertParts().length) return false;
   const root = element.getRootNode();
-  if (root === document && !hasInertParts()) return false;
   const holder = Element.prototype.closest.call(element, "[inert],:modal");
   if (holder) return holder.hasAttribute("inert");
   return root instanceof ShadowRoot && isInert(root.host);

@@ -7,7 +7,7 @@ import { hideWhereAlone, watchForEchoes } from "./echoes.ts";
 import { labelsOf } from "./labels.ts";
 import { untilMutation } from "./mutations.ts";
 import { newlyPrinted, noteChange } from "./printed.ts";
-import { queryAll } from "./tree.ts";
+import { standingQuery } from "./tree.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -127,8 +127,8 @@ export function isWorthHunting(field: Element): boolean {
   return field.localName !== "select" && !ORDINARY_VALUE.test(field.getAttribute("autocomplete") ?? "");
 }
 
-const allFields = untilMutation<void, TextField[]>(() =>
-  queryAll("input:not([type=checkbox],[type=radio]),textarea,select,[contenteditable]")
+const allFields = standingQuery<TextField>(
+  "input:not([type=checkbox],[type=radio]),textarea,select,[contenteditable]",
 );
 
 /** The secrets that the page holds or held, each once, so that the server can hide their copies. */

@@ -1,7 +1,7 @@
 // The flat tree: the document as it is drawn, with shadow roots entered and slots filled.
 import { on, signal, SIGNALS } from "../probe/signals.ts";
 import type { Point } from "../protocol.ts";
-import { forgetCached, observe, untilMutation } from "./mutations.ts";
+import { forgetCached, observe, untilAffected } from "./mutations.ts";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const listening = new WeakSet<EventTarget>();
@@ -36,7 +36,9 @@ export function childrenOf(element: Element): Node[] {
 
 /** A form's field can shadow any property of the form, hence the detour. */
 export function parentOf(node: Node): Element | undefined {
-  const parent = Reflect.get(Node.prototype, "parentNode", node) as Node | null;
+  const parent: Node | null = node instanceof HTMLFormElement
+    ? Reflect.get(Node.prototype, "parentNode", node)
+    : node.parentNode;
   if (!parent) return undefined;
   if (!isElement(parent)) return parent.nodeType === 11 ? (parent as ShadowRoot).host : undefined;
   const closed = hasClosedRoots && closedRoots.get(parent);
@@ -67,20 +69,38 @@ export function matches(element: Element, selector: string): boolean {
 }
 
 /** The document and every shadow root in it. */
-export const allRoots = untilMutation<void, (Document | ShadowRoot)[]>(() => {
+export const allRoots = untilAffected(() => {
   const roots: (Document | ShadowRoot)[] = [document];
-  for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const shadow = shadowOf(walker.currentNode as Element);
-      if (shadow) roots.push(shadow);
-    }
-  }
+  for (const root of roots) for (const shadow of shadowsIn(root)) roots.push(shadow);
   return roots;
-});
+}, (element, isAdded) => isAdded && holdsShadow(element));
+
+function* shadowsIn(top: Node): Generator<ShadowRoot> {
+  const walker = document.createTreeWalker(top, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    const shadow = shadowOf(walker.currentNode as Element);
+    if (shadow) yield shadow;
+  }
+}
+
+function holdsShadow(element: Element): boolean {
+  return shadowOf(element) !== undefined || !shadowsIn(element).next().done;
+}
 
 export function queryAll<E extends Element = Element>(selector: string): E[] {
   return allRoots().flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+}
+
+/** `queryAll` for what every call asks. The selector may test only an element's own tag and attributes. */
+export function standingQuery<E extends Element = Element>(selector: string): () => E[] {
+  return untilAffected(
+    () => queryAll<E>(selector),
+    (element, isAdded, found) =>
+      isAdded
+        ? matches(element, selector) || holdsShadow(element) ||
+          Element.prototype.querySelector.call(element, selector) !== null
+        : matches(element, selector) !== found.includes(element as E),
+  );
 }
 
 export function elementAt({ x, y }: Point): Element | undefined {

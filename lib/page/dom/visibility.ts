@@ -38,6 +38,8 @@ export interface Look {
   ground?: Colour;
   cursor?: string;
   folds?: boolean;
+  /** The looks of its children, where something has looked ahead of the walk. */
+  ahead?: Map<Element, Look | undefined>;
   /** Its style has passed for one piece of text, so only the place of the next needs checking. */
   isLegible: boolean;
 }
@@ -48,6 +50,7 @@ const range = document.createRange();
 
 /** Undefined when the element is not drawn at all. */
 export function lookAt(element: Element, parent: Look | undefined): Look | undefined {
+  if (parent?.ahead?.has(element)) return parent.ahead.get(element);
   if (parent && foldsContent(parent) && !(element.localName === "summary" && element.checkVisibility())) {
     return undefined;
   }
@@ -72,9 +75,17 @@ export function lookAt(element: Element, parent: Look | undefined): Look | undef
     ground: undefined,
     cursor: undefined,
     folds: undefined,
+    ahead: undefined,
     isLegible: false,
   };
   if (display !== "inline" && display !== "contents" && parent) applyBounds(look);
+  return look;
+}
+
+/** `lookAt`, for an element that the walk will come to as well. */
+export function lookAhead(element: Element, parent: Look): Look | undefined {
+  const look = lookAt(element, parent);
+  (parent.ahead ??= new Map()).set(element, look);
   return look;
 }
 

@@ -1,13 +1,13 @@
 // Code editors and terminals draw their own text, and take keys through an input that nobody sees.
-import { forNow, untilMutation } from "../dom/mutations.ts";
-import { lineage, matches, queryAll } from "../dom/tree.ts";
+import { forNow } from "../dom/mutations.ts";
+import { lineage, matches, standingQuery } from "../dom/tree.ts";
 
 /** In pixels. A hidden input is about as wide as a caret or a letter. */
 const WIDEST_HIDDEN = 16;
 const SMALLEST_SURFACE = { width: 40, height: 12 };
 const DECLARES_EDITOR = "[role=textbox],[aria-autocomplete],[aria-multiline]";
 
-const candidates = untilMutation<void, Element[]>(() => queryAll("textarea,[role=textbox]"));
+const candidates = standingQuery("textarea,[role=textbox]");
 const inputsBySurface = forNow<void, Map<Element | undefined, Element>>(() =>
   new Map(candidates().map((input) => [surfaceOf(input), input]))
 );

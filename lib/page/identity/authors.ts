@@ -1,6 +1,7 @@
 // Who last changed each part of the page: one of the model's actions, or the page itself.
 import type { Author } from "../../loop/identity.ts";
 import type { Tickers } from "../../loop/tickers.ts";
+import { untilMutation } from "../dom/mutations.ts";
 import { isNativeField } from "../dom/roles.ts";
 import { isElement, isText, lineage } from "../dom/tree.ts";
 import { handOver, lastRead, nodeAt, type PlacedText, runAround, textAt } from "./texts.ts";
@@ -55,15 +56,23 @@ export class Authors {
       const set = this.#values.get(node);
       if (set) return (set.value ?? node.value) === node.value ? set.author : undefined;
     }
-    const inside = isElement(node) && kind !== "value"
-      ? [...node.querySelectorAll("*")].slice(0, 20).flatMap((one) => [one, ...one.childNodes])
-      : [];
-    const around = [node, ...inside, ...node.childNodes, ...lineage(node)];
-    const latestIn = (known: WeakMap<Node, Authorship>) =>
-      around.flatMap((one) => known.get(one) ?? []).filter(({ order }) => order > since)
-        .sort((a, b) => b.order - a.order)[0];
-    return (latestIn(this.#content) ?? (kind === "value" ? undefined : latestIn(this.#layout)))?.author;
+    const { content, layout } = this.#latestAround(kind === "value")(node);
+    return [content, kind === "value" ? undefined : layout].find((one) => one && one.order > since)?.author;
   }
+
+  /** Each control of a pane asks about the same texts. */
+  #latestAround = untilMutation((isValue: boolean) =>
+    untilMutation((node: Node) => {
+      const inside = isElement(node) && !isValue
+        ? [...node.querySelectorAll("*")].slice(0, 20).flatMap((one) => [one, ...one.childNodes])
+        : [];
+      const around = [node, ...inside, ...node.childNodes, ...lineage(node)];
+      const [content, layout] = [this.#content, this.#layout].map((known) =>
+        around.flatMap((one) => known.get(one) ?? []).sort((a, b) => b.order - a.order)[0]
+      );
+      return { content, layout };
+    })
+  );
 
   get order(): number {
     return this.#order;

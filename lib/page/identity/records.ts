@@ -1,7 +1,7 @@
 // What a control outside any row acts on: the address, the headings over it, and the text of its pane.
 import { forNow, untilMutation } from "../dom/mutations.ts";
 import { DIALOG_ROLES, roleOf } from "../dom/roles.ts";
-import { lineage, matches, parentOf } from "../dom/tree.ts";
+import { lineage, matches, parentOf, standingQuery } from "../dom/tree.ts";
 import { sectionOf } from "./sections.ts";
 import { fixedTextsOf, paneTextsOf, type PlacedText } from "./texts.ts";
 
@@ -77,14 +77,24 @@ const records = forNow((block: Element) =>
   )
 );
 
+const headings = standingQuery("h1,h2,h3");
+
+const headingsIn = untilMutation((block: Node) =>
+  headings().values().filter((one) => Node.prototype.contains.call(block, one)).take(MOST_HEADINGS).toArray()
+);
+
+const pageTitle = untilMutation<void, Element | undefined>(() => {
+  const titles = headings().filter((one) => one.localName === "h1" && document.contains(one));
+  return titles.find((one) => one.closest("main")) ?? titles[0];
+});
+
 /** Headings outside what was read, and for a form, the text that leads up to it. */
 function textsOver(pane: Element, block: Element): PlacedText[] {
-  const title = document.querySelector("main h1") ?? document.querySelector("h1");
-  const inner = block === pane ? [] : [...pane.querySelectorAll("h1,h2,h3")].slice(0, MOST_HEADINGS);
+  const inner = block === pane ? [] : headingsIn(pane);
   const lead = pane.localName === "form" ? pane.previousElementSibling : null;
   return [
     ...headingsOver(pane),
-    ...[title, ...inner, lead && !matches(lead, PANES) ? lead : null].flatMap((one) =>
+    ...[pageTitle(), ...inner, lead && !matches(lead, PANES) ? lead : null].flatMap((one) =>
       one ? paneTextsOf(one, false) : []
     ),
   ];

@@ -1,7 +1,7 @@
 import { describe } from "../dom/describe.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
-import { contains, queryAll } from "../dom/tree.ts";
+import { contains, standingQuery } from "../dom/tree.ts";
 import { boxOf, type Look, lookOf } from "../dom/visibility.ts";
 import { handleOf, publish } from "../identity/handles.ts";
 import type { PageLine } from "../protocol.ts";
@@ -87,8 +87,10 @@ export function isPresent(query: Query): { isPresent: boolean; frames: number[] 
   return { isPresent: !search(query).next().done, frames: visibleFrames() };
 }
 
+const frames = standingQuery("iframe,frame,embed,object");
+
 export function visibleFrames(): number[] {
-  return queryAll("iframe,frame,embed,object").filter((frame) =>
+  return frames().filter((frame) =>
     roleOf(frame) === "iframe" && isShown(frame) && boxOf(lookOf(frame)!).height > 8
   )
     .map((frame) => handleOf(frame));

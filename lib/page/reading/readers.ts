@@ -53,7 +53,8 @@ export async function read(reading: ReadJob, chars: number): Promise<Chunk> {
     reading.visited = (reading.visited ?? 0) + part.visited;
     part.concealed = part.visited = 0;
     if (part.isDone) parts.shift();
-    await revealer.reveal();
+    // Any wait would drop the names that the walk has just worked out.
+    if (revealer.hasWork) await revealer.reveal();
   }
   // Handles are taken before scrolling back, which a virtual list would answer by reusing its nodes.
   const chunk = chunkOf(lines, concealed, parts.length ? reading : undefined);
@@ -88,6 +89,10 @@ class Revealer {
     return this.#scrolled.size > 0 && performance.now() - this.#started > REVEAL_BUDGET_MS;
   }
 
+  get hasWork(): boolean {
+    return this.#wanted !== undefined;
+  }
+
   wants = (element: Element): boolean => {
     const isInFlow = /static|relative/.test(getComputedStyle(element).position);
     if (tried.has(element) || this.#failures >= 3 || !isInFlow || !element.textContent!.trim()) return false;
@@ -96,8 +101,7 @@ class Revealer {
   };
 
   async reveal(): Promise<void> {
-    const element = this.#wanted;
-    if (!element) return;
+    const element = this.#wanted!;
     this.#wanted = undefined;
     tried.add(element);
     for (let above = element.parentElement; above; above = above.parentElement) {

@@ -1,12 +1,12 @@
 import { pointIn, viewportBox } from "../dom/boxes.ts";
+import { contains, elementAt, lineage, matches, standingQuery } from "../dom/tree.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
-import { contains, elementAt, lineage, matches, queryAll } from "../dom/tree.ts";
 
-const OVERLAYS = "dialog[open],[role=dialog],[role=alertdialog],[popover]";
+const overlays = standingQuery("dialog[open],[role=dialog],[role=alertdialog],[popover]");
 
 /** Open dialogs and popovers, which a person deals with first. None is inside another. */
 export function openOverlays(): Element[] {
-  const open = queryAll(OVERLAYS).filter((element) => {
+  const open = overlays().filter((element) => {
     const look = lookOf(element);
     return look && isSeen(look) && !isOffScreen(look);
   });

@@ -2,9 +2,8 @@ import { escapePattern } from "../../core/text.ts";
 import { comparable } from "../../loop/match.ts";
 import { imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
-import { untilMutation } from "../dom/mutations.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
-import { allRoots, isElement, isText, lineage, matches, queryAll } from "../dom/tree.ts";
+import { allRoots, isElement, isText, lineage, matches, queryAll, standingQuery } from "../dom/tree.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { Refusal } from "../protocol.ts";
@@ -74,9 +73,7 @@ function wrapsOneElement(parent: Node): boolean {
     [...parent.childNodes].every((child) => !isText(child) || !child.data.trim());
 }
 
-const namedByAttribute = untilMutation<void, Element[]>(() =>
-  queryAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join())
-);
+const namedByAttribute = standingQuery(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join());
 
 /** Text inside a control or its label speaks for the control. */
 function subjectsOf(holder: Element): Element[] {

@@ -20,7 +20,7 @@ import {
   isSeen,
   isTransparent,
   type Look,
-  lookAt,
+  lookAhead,
   lookOf,
   visibilityOfText,
 } from "../dom/visibility.ts";
@@ -39,6 +39,7 @@ export interface Contents {
 
 const HAND_CURSORS = /^(pointer|grab|move|all-scroll)$/;
 const MOST_INNER = 400;
+const MOST_IN_ZONE = 60;
 const LARGEST_ICON = 32;
 /** A listener on a taller block is usually there on behalf of its descendants. */
 const TALLEST_LISTENER = 200;
@@ -135,8 +136,9 @@ export function isDropZone(look: Look): boolean {
     (!element.firstElementChild && !element.firstChild?.nodeValue?.trim() &&
       style.borderLeftStyle === "dashed");
   if (!mayTakeDrops || !isSeen(look) || Math.min(boxOf(look).width, boxOf(look).height) < 8) return false;
+  if (element.getElementsByTagName("*")[MOST_IN_ZONE] || element.querySelector("li")) return false;
   const { targets, texts } = contentsOf(look);
-  return !targets.length && texts.length < 3 && !element.querySelector("li");
+  return !targets.length && texts.length < 3;
 }
 
 /** Asks for no styles, so that the ordinary link or button costs next to nothing. */
@@ -170,7 +172,7 @@ export function contentsOf(host: Look): Contents {
       if (isText(child) && /\S/.test(child.data) && visibilityOfText(child, parent) === "seen") {
         found.texts.push(parent);
       }
-      const look = isElement(child) && left-- > 0 && lookAt(child, parent);
+      const look = isElement(child) && left-- > 0 && lookAhead(child, parent);
       if (!look) continue;
       const kind = kindWithin(look, host);
       if (kind === "echo") found.echoes.push(look.element);
