@@ -3,7 +3,14 @@ import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentMethods } from "../page/methods.ts";
-import type { AgentAnswer, AgentRequest, Chunk, PageItem, PageLine } from "../page/protocol.ts";
+import {
+  type AgentAnswer,
+  type AgentRequest,
+  APART,
+  type Chunk,
+  type PageItem,
+  type PageLine,
+} from "../page/protocol.ts";
 import { IndexTable } from "../loop/indexes.ts";
 import type { Services } from "../loop/services.ts";
 import { DocumentGone, type Frame, type Tab } from "./driver.ts";
@@ -34,6 +41,20 @@ const FRAME_PATIENCE_MS = 1_500;
 /** Frames that are watched for changes, beside those around a target. */
 export const MOST_WATCHED_FRAMES = 6;
 export const DEEPEST_FRAME = 8;
+/** These only read or search, and so can be asked again. */
+const REPEATABLE = new Set<keyof AgentMethods>([
+  "snapshot",
+  "readPage",
+  "find",
+  "isPresent",
+  "locate",
+  "excerpts",
+  "findPhrase",
+  "findTables",
+  "namesOf",
+  "surroundingsFor",
+  "maskSecrets",
+]);
 
 /** For work in frames, whose trouble is not the call's. `among` is how many are being asked at once. */
 export function leniently<T>(work: Promise<T>, among = 1): Promise<T | undefined> {
@@ -63,24 +84,42 @@ export class PageDocument {
     method: Method,
     ...args: Parameters<AgentMethods[Method]>
   ): Promise<Awaited<ReturnType<AgentMethods[Method]>>> {
-    let answer: AgentAnswer;
-    const known = this.page.services.secrets;
-    const secrets = known.version === this.#secretsTold ? undefined : known.heldBy(this.origin);
-    this.#secretsTold = known.version;
-    try {
-      answer = await this.page.send(this.frame, { method, args, document: this.id, secrets });
-      if (answer.document !== this.id) throw new DocumentGone();
-    } catch (error) {
-      if (error instanceof DocumentGone) this.page.forget(this);
-      throw error;
+    let answer = await this.#send(method, args);
+    // What was found by a copy's letters, or shows a part of one, is thrown away.
+    for (let left = 2; await this.#review(answer) && REPEATABLE.has(method) && left; left--) {
+      answer = await this.#send(method, args);
     }
-    this.url = answer.url;
     if (answer.error) {
       throw new ToolError(answer.error.code, answer.error.message, {
         details: this.lines(answer.error.lines),
       });
     }
     return answer.value as Awaited<ReturnType<AgentMethods[Method]>>;
+  }
+
+  async #send(method: keyof AgentMethods, args: unknown[]): Promise<AgentAnswer> {
+    const { secrets } = this.page.services;
+    const request: AgentRequest = { method, args, document: this.id };
+    if (secrets.version !== this.#secretsTold) {
+      request.secrets = secrets.heldBy(this.origin);
+      request.foreignVersion = secrets.hasForeign(this.origin) ? secrets.version : 0;
+      this.#secretsTold = secrets.version;
+    }
+    try {
+      const answer = await this.page.send(this.frame, request);
+      if (answer.document !== this.id) throw new DocumentGone();
+      this.url = answer.url;
+      return answer;
+    } catch (error) {
+      if (error instanceof DocumentGone) this.page.forget(this);
+      throw error;
+    }
+  }
+
+  /** Tells the agent where its text holds copies, by position alone. Gives whether its answer was made without knowing. */
+  async #review({ review }: AgentAnswer): Promise<boolean> {
+    const copies = review ? this.page.services.secrets.copiesIn(review.texts + APART + review.joined) : [];
+    return copies.length > 0 && (await this.#send("learnCopies", [review!.id, copies])).value === true;
   }
 
   /** The document inside a frame element. Undefined while there is none. */

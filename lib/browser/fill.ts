@@ -110,7 +110,7 @@ async function enter(
     () => document.ask("readyField", named.handle, value),
   );
   const element = { document, handle };
-  if (isSecret) page.services.secrets.add(value);
+  if (isSecret) page.expectSecret(value);
 
   if (method === "direct") {
     await action.prepareKeys(

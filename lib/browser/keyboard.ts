@@ -95,7 +95,7 @@ async function typeStretch(page: Page, action: Action, stretch: string): Promise
       "no text field has the focus. Click one first, or use browser_fill.",
     );
   }
-  if (isSecret) page.services.secrets.add(stretch);
+  if (isSecret) page.expectSecret(stretch);
   await action.prepareKeys(element, () => element.document.ask("focusField", element.handle));
   const characters = [...stretch];
   // Typed key by key, a secret would pass through beginnings that a page could log and nothing would hide.

@@ -11,6 +11,8 @@ export interface LogEntry {
   /** Counts from 1 in its log. */
   number: number;
   request?: LoggedRequest;
+  /** What the tab's secret fields held at the time. */
+  held: ReadonlySet<string>;
 }
 
 export interface RequestStart {
@@ -40,9 +42,11 @@ export class Log {
   #entries: LogEntry[] = [];
   #total = 0;
 
+  constructor(private readonly held: () => ReadonlySet<string>) {}
+
   /** The entry may be changed later, as a request's is when it ends. */
   add(level: Level, text: string): LogEntry {
-    const entry = { level, text: capped(text), number: this.#total + 1 };
+    const entry = { level, text: capped(text), number: this.#total + 1, held: this.held() };
     this.#entries[this.#total++ % MOST_ENTRIES] = entry;
     return entry;
   }

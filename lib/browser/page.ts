@@ -48,6 +48,7 @@ export class Page {
 
   constructor(readonly id: number, readonly tab: Tab, readonly services: Services, readonly reach: Reach) {
     tab.state.secretsFor = (origin) => services.namedSecrets.namesFor({ origin });
+    tab.state.redact = (text, held) => services.secrets.redactEchoes(text, held);
     tab.state.onAnswer = ({ message }, { text }) =>
       text && namesSecret(message) && services.secrets.add(text);
   }
@@ -130,7 +131,9 @@ export class Page {
     const answer: AgentAnswer = JSON.parse(json);
     const { secrets } = this.services;
     for (const secret of answer.secrets) secrets.addFound(secret, answer.origin);
-    secrets.noticeFormats(json.replace(/\\./g, " "), answer.origin);
+    const own = answer.review ? json.slice(0, json.lastIndexOf(',"joined":')) : json;
+    secrets.noticeFormats(own.replace(/\\./g, " "), answer.origin);
+    if (answer.held) this.state.held.note(answer.document, answer.held);
     frame.requireShowable(answer.url);
     if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
     const why = this.reach.whyNotPage(new URL(answer.url), !isMain);
@@ -199,6 +202,12 @@ export class Page {
       if (this.state.dialog === shared) this.state.update({ dialog: undefined });
     });
     return true;
+  }
+
+  /** Call before the page gets it. */
+  expectSecret(value: string): void {
+    this.services.secrets.add(value);
+    this.state.held.expect(value.trim());
   }
 
   /** Learns what the page's secret fields hold, before something is shown that could repeat it. */

@@ -4,7 +4,8 @@ import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import { redactBody } from "../policy/traffic.ts";
-import type { Body, Message } from "./logs.ts";
+import type { Redact } from "../view/render.ts";
+import type { Body, LogEntry, Message } from "./logs.ts";
 import type { Page } from "./page.ts";
 
 const LONGEST_SHOWN_BODY = 20_000;
@@ -28,11 +29,22 @@ export async function showRequest(page: Page, number: number): Promise<Result> {
   if (why) throw new ToolError("policy_denied", `that request is not shown: ${why}.`);
   if (!request.sent.headers.size && !request.received.headers.size) throw noDetails();
   await page.collectSecrets();
+  const redact = (text: string) => page.state.redact(text, request.entry.held);
   const [sent, received] = await Promise.all([
-    messageLines(page, "request", request.sent),
-    messageLines(page, "response", request.received),
+    messageLines("request", request.sent, redact),
+    messageLines("response", request.received, redact),
   ]);
-  return { content: { lines: [{ lead: `#${number} `, parts: [request.entry.text] }, ...sent, ...received] } };
+  return {
+    content: {
+      lines: [{ lead: `#${number} `, parts: [shownEntry(page, request.entry)] }, ...sent, ...received],
+    },
+  };
+}
+
+/** A request's status and time are no echo, and hiding them would give a code such as 200 away. */
+export function shownEntry({ state }: Page, { text, held, request }: LogEntry): string {
+  const end = request ? text.indexOf(" ", request.method.length + 1) : text.length;
+  return state.redact(text.slice(0, end), held) + text.slice(end);
 }
 
 function noDetails(): ToolError {
@@ -42,14 +54,14 @@ function noDetails(): ToolError {
   );
 }
 
-async function messageLines(page: Page, kind: string, { headers, body }: Message): Promise<Line[]> {
+async function messageLines(kind: string, { headers, body }: Message, redact: Redact): Promise<Line[]> {
   const lines = [...headers].map(([name, value]): Line => ({ lead: "  ", parts: [`${name}: ${value}`] }));
   if (lines.length) lines.unshift({ lead: `${kind} headers:`, parts: [] });
   if (!body) return lines;
   const text = await textOf(body);
   if (typeof text !== "string") return [...lines, { lead: `${kind} body: (${text.absent})`, parts: [] }];
   // Redacting comes first, because a cut could leave half a secret.
-  const redacted = redactBody(page.services.secrets.redact(text));
+  const redacted = redactBody(redact(text));
   const shown = redacted.slice(0, LONGEST_SHOWN_BODY);
   const cut = shown === redacted ? "" : ` (the first ${LONGEST_SHOWN_BODY} of ${text.length} characters)`;
   return [

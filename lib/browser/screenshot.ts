@@ -88,9 +88,8 @@ async function masked<T>(
 /** A frame that does not confirm its own masking is greyed out whole. */
 async function maskSecrets(document: PageDocument, touched: Set<PageDocument>): Promise<void> {
   touched.add(document);
-  // The server knows more secrets than an agent, which is told only of those that its document holds anyway.
-  const copies = document.page.services.secrets.copiesIn(await document.ask("plainText"));
-  if (copies.length) await document.ask("learnSecrets", copies.map((value) => ({ value })));
+  // Only the server knows secrets by their format, which it looks for in every answer.
+  await document.ask("plainText");
   const frames = await document.ask("maskSecrets");
   const maskInside = async (handle: number) => {
     const inner = await document.inside(handle);

@@ -24,6 +24,7 @@ export async function fillSecret(
   // The password manager may have taken long, so the field is checked again.
   await action.prepareKeys(field, () => document.ask("readyField", handle, ""));
   await document.ask("requireFit", handle, secret, permit.takesAnyField);
+  document.page.state.held.expect(secret.trim());
   let value = secret;
   await action.send(async () =>
     void (value = await document.ask("insertSecret", handle, secret, permit.takesAnyField))

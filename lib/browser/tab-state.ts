@@ -2,7 +2,8 @@ import { capped } from "../core/capped.ts";
 import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { PRINT_ASKED, TRACED_DIALOG } from "../page/protocol.ts";
-import { type Level, Log, NetworkLog, type RequestStart } from "./logs.ts";
+import { HeldValues } from "./held-values.ts";
+import { type Level, Log, type LogEntry, NetworkLog, type RequestStart } from "./logs.ts";
 
 export interface DialogAnswer {
   accept: boolean;
@@ -32,7 +33,8 @@ const MOST_ERRORS = 3;
 
 /** What is going on in a tab. A driver reports into it, and the tools read it and wait on it. */
 export class TabState {
-  readonly logs = { console: new Log(), network: new NetworkLog() };
+  held = new HeldValues();
+  readonly logs = { console: new Log(() => this.held.now), network: new NetworkLog(() => this.held.now) };
   ending?: "closed" | "crashed";
   dialog?: Dialog;
   /** Set by an upload that is about to open the chooser. */
@@ -40,6 +42,9 @@ export class TabState {
 
   /** The names of the secrets that may answer a sign-in to that origin. */
   secretsFor = (_origin: string): string[] => [];
+
+  /** Hides secrets in what the tab said while its fields held those values. */
+  redact = (text: string, _held: Iterable<string>) => text;
 
   /** Told of each answer before the page gets it. */
   onAnswer = (_dialog: Pick<Dialog, "message">, _answer: DialogAnswer) => {};
@@ -65,7 +70,7 @@ export class TabState {
   #armed?: DialogAnswer & { until: number };
   #events: Line[] = [];
   #untold = 0;
-  #errors: Line[] = [];
+  #errors: LogEntry[] = [];
   #waiters = new Set<() => void>();
 
   /** When the latest script or style that is still on its way was asked for. */
@@ -151,10 +156,8 @@ export class TabState {
 
   reportError(message: string): void {
     if (this.holdsRefused) return;
-    this.logs.console.add("error", `Uncaught ${message}`);
-    if (this.#errors.length < MOST_ERRORS) {
-      this.#errors.push({ lead: "uncaught error: ", parts: [capped(message, 300)] });
-    }
+    const entry = this.logs.console.add("error", `Uncaught ${message}`);
+    if (this.#errors.length < MOST_ERRORS) this.#errors.push({ ...entry, text: capped(message) });
   }
 
   reportUnkeptDownload(): void {
@@ -173,13 +176,17 @@ export class TabState {
   }
 
   takeErrors(): Line[] {
-    return this.#errors.splice(0);
+    return this.#errors.splice(0).map(({ text, held }) => ({
+      lead: "uncaught error: ",
+      parts: [capped(this.redact(text, held), 300)],
+    }));
   }
 
   commitDocument(): void {
     this.#armed = undefined;
     this.#refused = { now: this.#refused.next, next: false };
     this.loading.clear();
+    this.held = new HeldValues();
     this.update({ documents: this.documents + 1, isNavigating: false });
   }
 
@@ -189,7 +196,8 @@ export class TabState {
 
   /** A refused document's dialog still blocks the tab, so it is reported, but with nothing that it says. */
   showable(dialog: Dialog): Dialog {
-    return this.holdsRefused ? { ...dialog, message: "", defaultText: "" } : dialog;
+    const shown = (text: string) => this.holdsRefused ? "" : this.redact(text, this.held.now);
+    return { ...dialog, message: shown(dialog.message), defaultText: shown(dialog.defaultText) };
   }
 
   openDialog(opened: Dialog): void {

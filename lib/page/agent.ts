@@ -5,7 +5,8 @@ import { listenToPage } from "./acting/events.ts";
 import { listenToDrags } from "./acting/files.ts";
 import { listenForCopying, takeCopied } from "./dom/copying.ts";
 import { flushMutations, observe } from "./dom/mutations.ts";
-import { learnSecrets, takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
+import { setForeignVersion, takeReview } from "./dom/review.ts";
+import { heldValues, learnSecrets, takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
 import { adoptClosedRoot, listenToProbe, syncWithProbe, unexplainedHosts } from "./dom/tree.ts";
 import { elementOf, registry, Stale } from "./identity/handles.ts";
 import { METHODS } from "./methods.ts";
@@ -23,7 +24,9 @@ export function installAgent(extras: Methods = {}): void {
   const methods: Methods = { ...METHODS, ...extras };
   const id = crypto.getRandomValues(new Uint32Array(2)).join("");
 
-  async function answer({ method, args, document: expected, secrets: told }: AgentRequest): Promise<string> {
+  async function answer(
+    { method, args, document: expected, secrets: told, foreignVersion }: AgentRequest,
+  ): Promise<string> {
     const isReading = !WHILE_LOADING.includes(method);
     const result: Pick<AgentAnswer, "value" | "error"> = {};
     try {
@@ -31,6 +34,7 @@ export function installAgent(extras: Methods = {}): void {
         throw new Stale(undefined, "the page has been left or reloaded");
       }
       if (told) learnSecrets(told);
+      if (foreignVersion !== undefined) setForeignVersion(foreignVersion);
       if (isReading) {
         listen();
         observe(document);
@@ -65,6 +69,8 @@ export function installAgent(extras: Methods = {}): void {
         secrets,
         copied: takeCopied(),
         ...result,
+        held: isReading ? heldValues() : undefined,
+        review: takeReview(),
       } satisfies AgentAnswer,
     );
   }

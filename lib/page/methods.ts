@@ -25,7 +25,7 @@ import { watcher } from "./acting/watcher.ts";
 import { wheelProgress } from "./acting/wheel.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
 import { plainText } from "./dom/printed.ts";
-import { learnSecrets } from "./dom/secrets.ts";
+import { learnCopies } from "./dom/secrets.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { backdropOf } from "./dom/visibility.ts";
 import { checkEdit, findPhrase, leaveEdited, pasteEdit, selectPhrase } from "./editors/phrase.ts";
@@ -136,7 +136,7 @@ export const METHODS = {
   heightScrolledAway,
   cornersOf,
   plainText,
-  learnSecrets,
+  learnCopies,
   maskSecrets,
   maskFrame,
   drawLabels,

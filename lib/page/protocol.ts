@@ -57,6 +57,19 @@ export interface AgentRequest {
   document?: string;
   /** Those that the document's origin has held before, for it to keep out of searches. */
   secrets?: FoundSecret[];
+  /** The version of the server's secrets, if it has others too. Else 0. Sent with `secrets`. */
+  foreignVersion?: number;
+}
+
+/** Stands between the texts of a review. No copy reaches across it. */
+export const APART = "\n;\n";
+
+/** Text that an agent went by, for the server to look through. A place in it counts through `texts`, `APART` and `joined`. */
+export interface Review {
+  id: number;
+  texts: string;
+  /** Neighbours that were run together, which could make a token seem longer than it is. */
+  joined: string;
 }
 
 export interface Copied {
@@ -77,6 +90,10 @@ export interface AgentAnswer {
   copied?: Copied;
   value?: unknown;
   error?: { code: ErrorCode; message: string; lines: PageLine[] };
+  /** The short or common values that secret fields hold now. Absent while the page loads. */
+  held?: string[];
+  /** Comes last. */
+  review?: Review;
 }
 
 /** A failure inside the page. The message is noracu's own words; text from the page goes in `lines`. */

@@ -1,4 +1,4 @@
-// Finds copies of known values in a text, also where they are cut off or encoded.
+// Finds copies of known values in a text, also where they are cut off, encoded, or spread over lines and markup.
 import { escapePattern } from "../core/text.ts";
 
 export interface Copy {
@@ -21,6 +21,11 @@ const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"'
 const DEEPEST_ENCODING = 3;
 const ELLIPSIS = /^[^\s]{0,12}? ?(?:…|\.\.\.)/;
 const WORD_CHARACTER = /[^\s"'<>&,;()[\]{}]/;
+/** What parts the pieces of a text: a line break, a table's bar, a Markdown sign or a tag. */
+const BREAK = /\]\([^()\s]*\)|<\/?[a-z][^<>]{0,2000}>|[\n|~*`[\]]/i;
+const GAP = new RegExp(String.raw`(?:${BREAK.source}|[^\S\n])+`, "gi");
+/** A longer value is found by its beginning and its end. */
+const LONGEST_SPREAD = 300;
 
 export class CopyFinder {
   #needles = new Map<string, Needle>();
@@ -29,10 +34,14 @@ export class CopyFinder {
   #texts?: RegExp;
   #numbers?: RegExp;
   #byDigits = new Map<string, string>();
+  #gapless?: RegExp;
+  #byGapless = new Map<string, string>();
 
   constructor(values: Iterable<string>) {
     for (const value of values) {
       if (/^[\d -]+$/.test(value)) this.#byDigits.set(value.replace(/\D/g, ""), value);
+      const gapless = folded(value.replace(GAP, ""));
+      if (gapless.length >= 4 && gapless.length <= LONGEST_SPREAD) this.#byGapless.set(gapless, value);
       for (const [text, part] of needlesOf(value)) {
         const key = folded(text);
         if (part === "whole" || !this.#needles.has(key)) this.#needles.set(key, { value, part });
@@ -43,13 +52,15 @@ export class CopyFinder {
     // Only beginnings, which keeps the expression small however long the values are.
     const beginnings = new Set(keys.map((key) => escapePattern(key.slice(0, 8)).replaceAll(" ", "[\\s+]")));
     if (keys.length) this.#texts = new RegExp([...beginnings].join("|"), "gi");
+    const wholes = [...this.#byGapless.keys()].sort((a, b) => b.length - a.length);
+    if (wholes.length) this.#gapless = new RegExp(wholes.map(escapePattern).join("|"), "g");
     // Pages regroup card numbers and codes, and a short number also occurs inside longer ones.
     const numbers = [...this.#byDigits.keys()].map((digits) => [...digits].join("(?:[+-]|\\s+)?"));
     if (numbers.length) this.#numbers = new RegExp(`(?<!\\d)(?:${numbers.join("|")})(?!\\d)`, "g");
   }
 
   find(text: string, depth = 0): Copy[] {
-    const copies = this.#asWritten(text);
+    const copies = this.#asWritten(text).concat(this.#spread(text));
     if (depth === DEEPEST_ENCODING || !/[%\\&]/.test(text)) return copies;
     const { plain, places } = unescaped(text);
     if (plain === text) return copies;
@@ -73,6 +84,22 @@ export class CopyFinder {
       this.#texts!.lastIndex = match.index + 1;
     }
     return copies;
+  }
+
+  /** Whole copies that a break parts. Spaces alone do not count, or "MyAccount" would hide "My account". */
+  #spread(text: string): Copy[] {
+    if (!this.#gapless || !BREAK.test(text)) return [];
+    const matches = [...folded(text.replace(GAP, "")).matchAll(this.#gapless)];
+    if (!matches.length) return [];
+    const { places } = unescaped(text, GAP, (gap) => [["", gap.length]]);
+    return matches.flatMap(({ 0: gapless, index }) => {
+      const [start, end] = [places[index]!, places[index + gapless.length - 1]! + 1];
+      const around = text.slice(Math.max(0, start - 1), end + 1);
+      const isInNumber = /^[\d-]+$/.test(gapless) && /\d/.test(around.replace(text.slice(start, end), ""));
+      return BREAK.test(text.slice(start, end)) && !isInNumber
+        ? { start, end, value: this.#byGapless.get(gapless)!, isWhole: true }
+        : [];
+    });
   }
 
   /** Pieces that end before `hiddenTo` are passed over, or a text full of them would take quadratic time. */
@@ -103,6 +130,14 @@ export class CopyFinder {
       return { start, end, value, isWhole: false };
     }
   }
+}
+
+/** Finds a short or common value where it is neither part of a word nor an amount. */
+export function echoPattern(value: string): RegExp {
+  return new RegExp(
+    String.raw`(?<![\p{L}\d\p{Sc}]|\d[.,])${escapePattern(value)}(?![\p{L}\d%]|[.,]\d| ?\p{Sc})`,
+    "gu",
+  );
 }
 
 /** As long as the text, so that positions hold. A form sends a space as `+`. */
@@ -155,7 +190,7 @@ function tellingLength(characters: string[]): number {
 }
 
 /** The text with one layer of URL, JSON and HTML escapes undone, and where each of its characters stood. */
-function unescaped(text: string): { plain: string; places: number[] } {
+function unescaped(text: string, escapes = ESCAPE, read = charactersOf): { plain: string; places: number[] } {
   let plain = "";
   const places: number[] = [];
   let done = 0;
@@ -163,9 +198,9 @@ function unescaped(text: string): { plain: string; places: number[] } {
     plain += text.slice(done, end);
     while (done < end) places.push(done++);
   };
-  for (const { 0: escape, index } of text.matchAll(ESCAPE)) {
+  for (const { 0: escape, index } of text.matchAll(escapes)) {
     keepUpTo(index);
-    for (const [character, length] of charactersOf(escape)) {
+    for (const [character, length] of read(escape)) {
       plain += character;
       for (let unit = 0; unit < character.length; unit++) places.push(done);
       done += length;

@@ -63,6 +63,31 @@ export function spansWithin(spans: Span[], offset: number, length: number): Span
   ) => [Math.max(0, start - offset), Math.min(length, end - offset), start < offset ? "" : mark]);
 }
 
+/** The spans of each text, as `find` gives them for all the texts joined. `jointAfter` is what follows one. */
+export function spansOver(
+  texts: string[],
+  find: (joined: string) => Span[],
+  jointAfter: (position: number) => string = () => "\n",
+): Map<number, Span[]> {
+  const pieces = texts.map((text, position) => text + jointAfter(position));
+  const spans = merged(find(pieces.join("")));
+  const found = new Map<number, Span[]>();
+  for (
+    let [position, offset, first] = [0, 0, 0];
+    first < spans.length && position < texts.length;
+    position++
+  ) {
+    const end = offset + pieces[position]!.length;
+    let last = first;
+    while (spans[last] && spans[last]![0] < end) last++;
+    const own = spansWithin(spans.slice(first, last), offset, texts[position]!.length);
+    if (own.length) found.set(position, own);
+    while (spans[first] && spans[first]![1] <= end) first++;
+    offset = end;
+  }
+  return found;
+}
+
 export function credentialSpans(source: string): Span[] {
   // JSON may escape these. Their stand-ins are as long, so that positions hold.
   const text = source.includes("\\")

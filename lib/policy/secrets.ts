@@ -1,7 +1,7 @@
 import { escapePattern } from "../core/text.ts";
-import { CopyFinder } from "./copies.ts";
+import { CopyFinder, echoPattern } from "./copies.ts";
 import { printedSpans } from "./printed.ts";
-import { credentialSpans, type Span, withRedacted } from "./redaction.ts";
+import { credentialSpans, REDACTED, type Span, spansOver, withRedacted } from "./redaction.ts";
 import { namesSecret } from "./secret-words.ts";
 
 /** A secret that a page's agent has found, or that the server tells it of. */
@@ -33,6 +33,8 @@ interface Entry {
 const MOST_REMEMBERED = 500;
 const SHORTEST = 6;
 const NAMED_MARK = /\[redacted (~\w+|secret-\d+)\]/g;
+/** Highlighted code has it in the middle of a token. */
+const STYLING_MARKUP = /<\/?(?:span|[biu]|em|strong|mark|wbr)\b[^<>]{0,500}>|\*+/g;
 /** The name of a parameter or a label, and what joins it to its value. */
 const LABEL_BEFORE = /([^\n?&#;,{"']{1,60}?)\\?["']?(?:\s*[:：=]| is|\r?\n\r?\n)\s*\\?["']?$/;
 
@@ -64,6 +66,7 @@ export class Secrets {
     if (!isTelling || !entry?.isOrdinary) return;
     entry.isOrdinary = false;
     this.#finders = undefined;
+    this.version++;
   }
 
   /** A value that a page of that origin shows. An agent passes its own name for it. */
@@ -83,9 +86,14 @@ export class Secrets {
 
   /** Names the secrets whose format gives them away, in a text that a page of that origin shows. */
   noticeFormats(text: string, origin: string): void {
-    for (const [start, end] of this.knowledge?.formatSpans(text) ?? []) {
-      this.addPrinted(text.slice(start, end), origin);
-    }
+    const notice = (part: string) => {
+      const spans = this.knowledge?.formatSpans(part) ?? [];
+      for (const [start, end] of spans) this.addPrinted(part.slice(start, end), origin);
+      return spans;
+    };
+    const rest = withRedacted(text, notice(text));
+    const unstyled = rest.replace(STYLING_MARKUP, "");
+    if (unstyled !== rest) notice(unstyled);
   }
 
   /** Names the secrets in a file, whose labels may stand on lines of their own. */
@@ -119,20 +127,27 @@ export class Secrets {
       .map(([value, { name }]) => ({ value, name }));
   }
 
-  /** The copies of known values in a page's text, as it spells them. */
-  copiesIn(text: string): string[] {
-    const { copies } = this.#finders ??= this.#makeFinders();
-    return [...new Set(copies.find(text).map(({ start, end }) => text.slice(start, end)))];
+  /** Whether there are values to hide that pages of this origin have not held, and so are never told. */
+  hasForeign(origin: string): boolean {
+    return this.heldBy(origin).length <
+      [...this.#entered.values(), ...this.#printed.values()].filter(({ isOrdinary }) => !isOrdinary).length;
   }
+
+  /** Where the text holds copies of known values. */
+  copiesIn = (text: string): Span[] => {
+    if (!this.version) return [];
+    const { copies } = this.#finders ??= this.#makeFinders();
+    return copies.find(text).map(({ start, end, value, isWhole }) =>
+      isWhole ? [start, end, this.markOf(value)] : [start, end]
+    );
+  };
 
   /** Where the text holds known values, URL credentials, and secrets that a label or a format gives away. */
   spansIn = (text: string): Span[] => {
-    const spans = credentialSpans(text).concat(printedSpans(text), this.knowledge?.formatSpans(text) ?? []);
+    const spans = credentialSpans(text)
+      .concat(printedSpans(text), this.knowledge?.formatSpans(text) ?? [], this.copiesIn(text));
     if (!this.version) return spans;
-    const { copies, ordinary } = this.#finders ??= this.#makeFinders();
-    for (const { start, end, value, isWhole } of copies.find(text)) {
-      spans.push(isWhole ? [start, end, this.markOf(value)] : [start, end]);
-    }
+    const { ordinary } = this.#finders!;
     for (const { 0: value, index } of ordinary ? text.matchAll(ordinary) : []) {
       if (this.#isLabelled(value, text.slice(Math.max(0, index - 80), index))) {
         spans.push([index, index + value.length]);
@@ -146,6 +161,29 @@ export class Secrets {
   };
 
   redact = (text: string): string => withRedacted(text, this.spansIn(text));
+
+  /** For texts that stand side by side, such as cells: hides each part of a copy that is spread over several. */
+  withoutSpread = (texts: string[]): string[] => {
+    if (!this.version) return texts;
+    const spread = spansOver(
+      texts,
+      (joined) => this.copiesIn(joined).filter(([start, end]) => joined.slice(start, end).includes("\n")),
+    );
+    return texts.map((text, position) => {
+      const own = spread.get(position)?.map(([start, end, mark]): Span => [start, end, mark || REDACTED]);
+      return own ? withRedacted(text, own.concat(this.spansIn(text))) : text;
+    });
+  };
+
+  /** For what a page said while its fields held these short or common values. */
+  redactEchoes(text: string, held: Iterable<string>): string {
+    const echoes = [...held].filter((value) => this.isOrdinary(value) && canEcho(value))
+      .flatMap((value) => [...text.matchAll(echoPattern(value))]);
+    return withRedacted(
+      text,
+      this.spansIn(text).concat(echoes.map(({ 0: echo, index }) => [index, index + echo.length])),
+    );
+  }
 
   /** For the log, where garbled text does less harm than a weak password left in. */
   redactStrictly(text: string): string {
@@ -217,6 +255,11 @@ export class Secrets {
     return entries.some((entry) => entry?.fields.has(label)) ||
       namesSecret(label.split(" ").slice(-3).join(" "));
   }
+}
+
+/** Any page may say "1" or "password". */
+export function canEcho(value: string): boolean {
+  return value.length >= 3 && !namesSecret(value);
 }
 
 function dropOldest(map: Map<string, unknown>, most: number): void {

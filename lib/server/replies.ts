@@ -2,7 +2,7 @@ import type { Image, Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import { describeUnsent, lengthOf, type Rendered, takePage, textOf, type Unsent } from "../view/paging.ts";
-import { renderExact, renderLine } from "../view/render.ts";
+import { mapTexts, renderExact, renderLine } from "../view/render.ts";
 import type { Report } from "./report.ts";
 
 export interface Reply {
@@ -62,7 +62,7 @@ export class Replies {
         ),
       );
     }
-    return lines.map((line) =>
+    return mapTexts(lines, this.secrets.withoutSpread).map((line) =>
       line.isExact
         ? { exact: renderExact(line.parts.join(""), this.secrets.redact) }
         : renderLine(line, this.secrets.redact)

@@ -25,6 +25,25 @@ export function renderLine({ mark, lead = "", parts }: Line, redact: Redact): st
   return lead + (lead.trim() ? body : escapeLineStart(body));
 }
 
+/** The same lines, with each text and each element's value or name put through `change` together. */
+export function mapTexts(lines: Line[], change: (texts: string[]) => string[]): Line[] {
+  const texts = lines.flatMap(({ parts }) =>
+    parts.map((part) => typeof part === "string" ? part : part.value ?? part.name ?? "")
+  );
+  const changed = change(texts);
+  if (changed === texts) return lines;
+  let position = 0;
+  return lines.map((line) => ({
+    ...line,
+    parts: line.parts.map((part) => {
+      const text = changed[position++]!;
+      return typeof part === "string"
+        ? text
+        : { ...part, [part.value === undefined ? "name" : "value"]: text };
+    }),
+  }));
+}
+
 /** The fence's tag is random, so text needs no escapes to stay inside it. */
 export function renderExact(text: string, redact: Redact): string {
   const visible = visibleText(text);

@@ -1,7 +1,8 @@
 // Turns the lines of a reading into a file's text, which needs no indexes and no escapes against passing for a reply.
 import type { Line, Passage } from "../../core/content.ts";
+import type { Secrets } from "../../policy/secrets.ts";
 import { visibleText } from "../../view/escape.ts";
-import { type Redact, renderLine } from "../../view/render.ts";
+import { mapTexts, renderLine } from "../../view/render.ts";
 
 /** Much at once, yet little enough for the page to answer in time. */
 export const PART_CHARS = 200_000;
@@ -17,8 +18,8 @@ export async function allLines({ lines, rest }: Passage, signal: AbortSignal): P
   return parts.flat();
 }
 
-export function fileLines(lines: Line[], redact: Redact): string[] {
-  return lines.map(({ lead = "", parts }) =>
+export function fileLines(lines: Line[], { redact, withoutSpread }: Secrets): string[] {
+  return mapTexts(lines, withoutSpread).map(({ lead = "", parts }) =>
     lead +
     parts.map((part) =>
       typeof part === "string"

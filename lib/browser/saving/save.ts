@@ -93,6 +93,6 @@ async function contentOf(
   const isPdf = (await shown?.ask("about"))?.contentType === PDF_TYPE;
   if (format === "pdf") return { data: isPdf ? await bytesOfPdf(shown!) : await printed(page, root, call) };
   const { content } = await readPage(page, root, format, PART_CHARS);
-  const lines = fileLines(await allLines(content, call.signal), page.services.secrets.redact);
+  const lines = fileLines(await allLines(content, call.signal), page.services.secrets);
   return { data: `${(format === "markdown" && !isPdf ? withEmptyLines(lines) : lines).join("\n")}\n` };
 }

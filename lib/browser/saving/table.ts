@@ -15,7 +15,7 @@ export async function tableAsCsv(
   call: Call,
 ): Promise<{ data: string; notes: string[] }> {
   const { document, handle } = await onlyTable(page, root);
-  const { redact } = page.services.secrets;
+  const { redact, withoutSpread } = page.services.secrets;
   const giveUpAt = performance.now() + LONGEST_READING_MS;
   await document.ask("beginTable", handle);
   let table;
@@ -31,7 +31,8 @@ export async function tableAsCsv(
       `INCOMPLETE: the grid says that it has ${statedRows} rows. The others may be on its other pages`,
     );
   }
-  return { data: csvOf(rows.map((row) => row.map((cell) => redact(visibleText(cell))))), notes };
+  const cells = withoutSpread(rows.flat().map(visibleText)).values();
+  return { data: csvOf(rows.map((row) => row.map(() => redact(cells.next().value!)))), notes };
 }
 
 async function onlyTable(page: Page, root: ElementRef | undefined): Promise<ElementRef> {

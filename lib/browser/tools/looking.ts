@@ -10,7 +10,7 @@ import { readDownload } from "../files/downloaded.ts";
 import { LEVELS } from "../logs.ts";
 import type { Page } from "../page.ts";
 import { readPage } from "../reading.ts";
-import { showRequest } from "../requests.ts";
+import { shownEntry, showRequest } from "../requests.ts";
 import { screenshot } from "../screenshot.ts";
 import type { BrowserSession } from "../session.ts";
 import { acrossFrames, elementAt, resolveTarget } from "../targets.ts";
@@ -199,9 +199,7 @@ async function logsOf(
   const log = page.state.logs[kind];
   // The pattern sees only redacted text, or it could be used to guess the rest.
   const entries = log.entries().filter((entry) => LEVELS.indexOf(entry.level) >= LEVELS.indexOf(level))
-    .map((entry) => ({ ...entry, text: page.services.secrets.redact(entry.text) })).filter((entry) =>
-      matches(entry.text)
-    );
+    .map((entry) => ({ ...entry, text: shownEntry(page, entry) })).filter((entry) => matches(entry.text));
   const lines = entries.map(({ level, text, number }): Line => ({
     lead: kind === "console" ? `${level}: ` : `#${number} `,
     parts: [text],

@@ -2,6 +2,7 @@
 import { sizeOf } from "../../view/render.ts";
 import { overlaps, viewportBox } from "../dom/boxes.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
+import { fragmentCount } from "../dom/fragments.ts";
 import { closest, contains, lineage } from "../dom/tree.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { offScreenTest } from "../reading/screen.ts";
@@ -14,6 +15,7 @@ export interface Baseline {
   size: number;
   /** The size of the screen that it was read on. */
   screen: string;
+  fragmentCount: number;
   /** Blocks that were off screen, and so were not read. */
   skipped: Set<Element>;
   /** Where the page and its scrolling boxes stood. */
@@ -86,6 +88,7 @@ function asReading(lines: DomLine[], size: number): Omit<Baseline, "skipped"> {
     size,
     lines,
     screen: screenSize(),
+    fragmentCount,
     offsets: new Map(boxes.map((box) => [box, [box.scrollLeft, box.scrollTop]])),
   };
 }

@@ -67,9 +67,17 @@ export function actionReport(
 
 function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<DomLine>[] {
   const isRestless = marks.restlessAmong(placesOf(before, after));
-  const changes = changesBetween(before.lines, after.lines).filter(({ line, was }) =>
+  let changes = changesBetween(before.lines, after.lines).filter(({ line, was }) =>
     !(was && isRestless(line.place) && differsOnlyInNumbers(lineKey(was), lineKey(line)))
   );
+  // The earlier lines may hold a part of what is now known as a secret.
+  if (before.fragmentCount !== after.fragmentCount) {
+    const gone = changes.some(({ mark }) => mark === "-") ? [remark("(some lines have gone)")] : [];
+    changes = [
+      ...changes.filter(({ mark }) => mark !== "-").map(({ mark, line }) => ({ mark, line })),
+      ...gone,
+    ];
+  }
   if (!marks.all.size) return changes;
   const ended = renumbered(before.lines, after.lines, changes);
   const more = ended.length > MOST_RENUMBERED

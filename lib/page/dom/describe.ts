@@ -1,9 +1,7 @@
 import type { Item, Line } from "../../core/content.ts";
-import { REDACTED } from "../../policy/redaction.ts";
 import { FlatText } from "../editors/flat-text.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
-import { isPartOfSecret } from "./fragments.ts";
 import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
@@ -56,7 +54,7 @@ export function isScroller(element: Element): boolean {
 
 export function describe(element: Element, role = roleOf(element)): Control {
   const identity = identify(element, role);
-  const name = identity.role === "text" && isPartOfSecret(element) ? REDACTED : identity.name;
+  const { name } = identity;
   const control: Control = { element, role: role === "heading" ? role : identity.role, name };
   if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
   control.states = statesOf(element, role);

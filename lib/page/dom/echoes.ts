@@ -1,11 +1,11 @@
 // A short or common secret cannot be hunted in all text. Its copy is known by when it appears: while its field holds it.
 import { escapePattern } from "../../core/text.ts";
+import { echoPattern } from "../../policy/copies.ts";
 import { REDACTED } from "../../policy/redaction.ts";
-import { namesSecret } from "../../policy/secret-words.ts";
+import { canEcho } from "../../policy/secrets.ts";
 import { onMutations } from "./mutations.ts";
-import { allRoots, isText } from "./tree.ts";
+import { allRoots, textsIn } from "./tree.ts";
 
-const SHORTEST = 3;
 const watched = new Map<HTMLInputElement, { value: string; pattern: RegExp }>();
 const echoes = new Map<Text, RegExp>();
 
@@ -13,12 +13,8 @@ const echoes = new Map<Text, RegExp>();
 export function watchForEchoes(field: HTMLInputElement): void {
   const { value } = field;
   watched.delete(field);
-  if (value.length < SHORTEST || namesSecret(value)) return;
-  // Neither part of a word nor an amount.
-  const pattern = new RegExp(
-    String.raw`(?<![\p{L}\d\p{Sc}]|\d[.,])${escapePattern(value)}(?![\p{L}\d%]|[.,]\d| ?\p{Sc})`,
-    "gu",
-  );
+  if (!canEcho(value)) return;
+  const pattern = echoPattern(value);
   const isSaid = allRoots().some((root) => textsIn(root).some(({ data }) => data.search(pattern) >= 0));
   if (!isSaid) watched.set(field, { value, pattern });
 }
@@ -45,19 +41,13 @@ export function hideWhereAlone(value: string): void {
   }
 }
 
-function* textsIn(root: Node): Generator<Text> {
-  if (isText(root)) yield root;
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    if (!/^(script|style)$/.test(walker.currentNode.parentElement?.localName ?? "")) {
-      yield walker.currentNode as Text;
-    }
-  }
-}
-
 export function withoutEcho(text: Text): string {
   const pattern = echoes.size ? echoes.get(text) : undefined;
   return pattern ? text.data.replace(pattern, REDACTED) : text.data;
+}
+
+export function contentWithoutEchoes(element: Element): string {
+  return echoes.size ? textsIn(element).map(withoutEcho).toArray().join("") : element.textContent!;
 }
 
 /** The elements that show an echo. */

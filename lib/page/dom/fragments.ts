@@ -1,61 +1,103 @@
-// Highlighted code and grouped numbers spread a secret over several elements, and a selector can name any one.
-import { merged, type Span, spansWithin } from "../../policy/redaction.ts";
+// Markup can spread a secret over several text nodes, and a reply may show any one of them without the others.
+import {
+  credentialSpans,
+  merged,
+  REDACTED,
+  type Span,
+  spansOver,
+  withRedacted,
+} from "../../policy/redaction.ts";
+import { withoutEcho } from "./echoes.ts";
+import { onMutations } from "./mutations.ts";
 import { STYLING } from "./printed.ts";
-import { isControl } from "./roles.ts";
-import { mayHoldSecret, secretSpans } from "./secrets.ts";
-import { isElement } from "./tree.ts";
+import { copySpans, knowledgeOfSecrets, mayHoldSecret, secretSpans } from "./secrets.ts";
+import { allRoots, hasPressListener, textsIn } from "./tree.ts";
 
-/** Longer than an address with a signed token in it. */
-const REACH = 3_000;
-const MOST_NEIGHBOURS = 200;
+/** How much is looked at on either side of a text: more than an address with a signed token in it. */
+const REACH = { characters: 2_000, nodes: 200 };
+/** The texts that follow one are usually read next, so they are judged with it. */
+const AHEAD = { characters: 6_000, nodes: 600 };
 
-/** Whether the element's text would be redacted where it stands, though not when read alone. */
-export function isPartOfSecret(element: Element): boolean {
-  if (!STYLING.has(element.localName) || isControl(element)) return false;
-  const [before, own] = [beside(element, "previousSibling"), element.textContent!];
-  const inPlace = spansWithin(
-    secretSpans(before + own + beside(element, "nextSibling")),
-    before.length,
-    own.length,
-  );
-  const bounds = (spans: Span[]) => String(merged(spans).map((span) => span.slice(0, 2)));
-  return inPlace.length > 0 && bounds(inPlace) !== bounds(secretSpans(own));
+/** What to show of each text that has been judged. Null for one that is no fragment. */
+let judged = new Map<Text, string | null>();
+let judgedWith = 0;
+const fragments = new WeakSet<Text>();
+/** How many texts have turned out to be fragments. A reading from before one did may hold it. */
+export let fragmentCount = 0;
+
+onMutations((records) => {
+  if (judged.size && records.some(({ type }) => type !== "attributes")) judged = new Map();
+});
+
+/** The text without its share of a secret. One that it holds whole is left for the server, which knows more. */
+export function shownText(text: Text): string {
+  if (judgedWith !== knowledgeOfSecrets()) [judged, judgedWith] = [new Map(), knowledgeOfSecrets()];
+  if (!judged.has(text)) judgeAround(text);
+  return judged.get(text) ?? withoutEcho(text);
 }
 
-/** The text that runs up to the element, or on from it. */
-function beside(element: Element, step: "previousSibling" | "nextSibling"): string {
-  let text = "";
-  let node: Node = element;
-  for (let count = 0; count < MOST_NEIGHBOURS && text.length < REACH; count++) {
-    const next = node[step] ?? node.parentNode;
-    if (!next || (isElement(next) && !STYLING.has(next.localName))) break;
-    const own = node[step] && next.nodeType !== Node.COMMENT_NODE ? next.textContent! : "";
-    text = step === "nextSibling" ? text + own : own + text;
-    node = next;
+/** For a reading that goes on under a cursor, and then cannot be repeated. */
+export function judgeAllTexts(): void {
+  for (const root of allRoots()) textsIn(root).forEach(shownText);
+}
+
+function judgeAround(text: Text): void {
+  const before = textsBeside(text, "previousNode", REACH).reverse();
+  const own = [text, ...textsBeside(text, "nextNode", AHEAD)];
+  const nodes = [...before, ...own, ...textsBeside(own.at(-1)!, "nextNode", REACH)];
+  for (const node of own) judged.set(node, null);
+  if (!judgedWith && !credentialSpans(nodes.map(({ data }) => data).join("")).length) return;
+
+  const find = (joined: string) => credentialSpans(joined).concat(copySpans(joined));
+  const bounds = (spans: Span[]) => String(merged(spans).map((span) => span.slice(0, 2)));
+  for (const [position, spans] of spansOfTexts(nodes, find)) {
+    const node = nodes[position]!;
+    if (position < before.length || position >= before.length + own.length) continue;
+    if (bounds(spans) === bounds(find(node.data))) continue;
+    if (!fragments.has(node)) fragmentCount++;
+    fragments.add(node);
+    // A link or a cell that holds a later part needs a mark of its own.
+    const runsOn = position > 0 && holderOf(nodes[position - 1]!) === holderOf(node);
+    const marked = spans.map((
+      [start, end, mark],
+    ): Span => [start, end, mark || (mark === "" && runsOn ? "" : REDACTED)]);
+    judged.set(node, withRedacted(node.data, node.data.trim() ? marked : []));
   }
-  return text;
+}
+
+/** Nearest first. */
+function textsBeside(text: Text, step: "previousNode" | "nextNode", most: typeof REACH): Text[] {
+  const walker = document.createTreeWalker(text.getRootNode(), NodeFilter.SHOW_TEXT);
+  walker.currentNode = text;
+  const nodes: Text[] = [];
+  for (let room = most.characters; room > 0 && nodes.length < most.nodes && walker[step]();) {
+    const node = walker.currentNode as Text;
+    // Scripts and styles are long, and are not drawn.
+    if (node.length > 200 && /^(script|style)$/.test(node.parentElement?.localName ?? "")) continue;
+    room -= node.length;
+    nodes.push(node);
+  }
+  return nodes;
+}
+
+/** Neighbours may read as one word, as highlighted code does, or as two, as styled table cells do. */
+function spansOfTexts(nodes: Text[], find: (joined: string) => Span[]): Map<number, Span[]> {
+  const [texts, holders] = [nodes.map(({ data }) => data), nodes.map(holderOf)];
+  const spans = spansOver(texts, find, (at) => holders[at] === holders[at + 1] ? "" : "\n");
+  for (const [at, more] of spansOver(texts, find)) spans.set(at, [...spans.get(at) ?? [], ...more]);
+  return spans;
 }
 
 /** Each stretch of text under the root that a reply would redact. Only for now: the range is reused. */
 export function* secretRanges(root: Node): Generator<Range> {
   if (!mayHoldSecret((root === document ? document.documentElement : root).textContent!)) return;
-  const nodes: Text[] = [];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) nodes.push(walker.currentNode as Text);
-  const holders = nodes.map(holderOf);
+  const nodes = [...textsIn(root)];
   const range = document.createRange();
-  // Neighbours may read as one word, as highlighted code does, or as two, as styled table cells do.
-  for (const joint of ["", "\n"]) {
-    const pieces = nodes.map(({ data }, at) => data + (holders[at] === holders[at + 1] ? joint : "\n"));
-    const spans = secretSpans(pieces.join(""));
-    let offset = 0;
-    for (const [at, node] of spans.length ? nodes.entries() : []) {
-      for (const [start, end] of spansWithin(spans, offset, node.length)) {
-        range.setStart(node, start);
-        range.setEnd(node, end);
-        yield range;
-      }
-      offset += pieces[at]!.length;
+  for (const [position, spans] of spansOfTexts(nodes, (joined) => secretSpans(joined, true))) {
+    for (const [start, end] of merged(spans)) {
+      range.setStart(nodes[position]!, start);
+      range.setEnd(nodes[position]!, end);
+      yield range;
     }
   }
 }
@@ -63,6 +105,8 @@ export function* secretRanges(root: Node): Generator<Range> {
 /** The nearest element around the text that does more than style it. */
 export function holderOf(text: Text): Element | null {
   let holder = text.parentElement;
-  while (holder && STYLING.has(holder.localName)) holder = holder.parentElement;
+  while (holder && STYLING.has(holder.localName) && !hasPressListener(holder) && !holder.role) {
+    holder = holder.parentElement;
+  }
   return holder;
 }

@@ -1,7 +1,7 @@
 // The accessible name, after https://www.w3.org/TR/accname-1.2/, made to stop early and to spare secret fields.
 import { REDACTED } from "../../policy/redaction.ts";
 import { parseColour } from "./colours.ts";
-import { withoutEcho } from "./echoes.ts";
+import { shownText } from "./fragments.ts";
 import { labelsOf } from "./labels.ts";
 import { generatedText, hasPseudoText } from "./pseudo-text.ts";
 import { isNativeField, roleOf } from "./roles.ts";
@@ -168,7 +168,7 @@ function contentOf(element: Element, trail: Trail, style = getComputedStyle(elem
   for (const child of childrenOf(element)) {
     if (text.length > ENOUGH) break;
     if (isText(child)) {
-      text += !speaks ? "" : filled(child.data) ? transformed(withoutEcho(child), style) : child.data;
+      text += !speaks ? "" : filled(child.data) ? transformed(shownText(child), style) : child.data;
     } // A tree item's name does not take in the items under it.
     else if (
       isElement(child) && !(child.hasAttribute("role") && matches(child, "[role=group],[role=menu]"))

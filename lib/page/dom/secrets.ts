@@ -1,4 +1,5 @@
 import { mayPrintSecret } from "../../policy/printed.ts";
+import { type Span, spansOver, withRedacted } from "../../policy/redaction.ts";
 import { kindNamed, namesSecret, type SecretKind } from "../../policy/secret-words.ts";
 import { type FoundSecret, Secrets } from "../../policy/secrets.ts";
 import { visibleText } from "../../view/escape.ts";
@@ -7,6 +8,7 @@ import { hideWhereAlone, watchForEchoes } from "./echoes.ts";
 import { labelsOf } from "./labels.ts";
 import { untilMutation } from "./mutations.ts";
 import { newlyPrinted, noteChange } from "./printed.ts";
+import { foreignVersion, offerForReview, reviewed } from "./review.ts";
 import { standingQuery } from "./tree.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -27,19 +29,38 @@ const typedInto = new WeakSet<Element>();
 const lastValues = new WeakMap<Element, string>();
 const known = new Set<string>();
 let unreported: FoundSecret[] = [];
+let lastSpreadState = "";
 const secrets = new Secrets();
 
 /** Whether the page prints a key for an authenticator app, which it may also show as a QR code. */
 export let showsSeed = false;
 
 /** Text as a reply would show it. Searches match only this, or they could be used to guess the rest. */
-export const asShown = (text: string) => secrets.redact(visibleText(text));
-export const secretSpans = secrets.spansIn;
+export function asShown(text: string): string {
+  const visible = visibleText(text);
+  return withRedacted(visible, secretSpans(visible));
+}
+
+export function secretSpans(text: string, isJoined = false): Span[] {
+  offerForReview(text, isJoined);
+  return secrets.spansIn(text);
+}
+
+/** Where texts that were run together hold copies of known values. */
+export function copySpans(joined: string): Span[] {
+  offerForReview(joined, true);
+  return secrets.copiesIn(joined);
+}
+
+/** Grows whenever there is more to hide. 0 while neither the agent nor the server knows a secret. */
+export function knowledgeOfSecrets(): number {
+  return secrets.version + foreignVersion;
+}
 
 /** For texts that were run together. False only if none would be redacted, however they are parted. */
 export function mayHoldSecret(joined: string): boolean {
-  return secrets.version > 0 || /\/\\?\/[^\s/?#"<>]+@/.test(joined) || mayPrintSecret(joined) ||
-    secretSpans(joined).length > 0;
+  return knowledgeOfSecrets() > 0 || /\/\\?\/[^\s/?#"<>]+@/.test(joined) || mayPrintSecret(joined) ||
+    secrets.spansIn(joined).length > 0;
 }
 
 export function isSecretField(element: Element): boolean {
@@ -147,18 +168,48 @@ export function takeInSecrets(): void {
       noteChange(field);
     }
   }
+  if (knowledgeOfSecrets()) markSpreadCopies();
   for (const value of newlyPrinted((field) => isPagesOwn(field) && !marked.has(field) ? field.value : "")) {
     rememberPrinted(value);
     if (secrets.isOrdinary(value)) hideWhereAlone(value);
   }
 }
 
-/** Takes in secrets that the server knows, and that this document holds or its origin has held. */
+/** A page may show a secret in a row of fields, a part in each. */
+function markSpreadCopies(): void {
+  const fields = allFields().filter(({ value, type }) => value && /^(text|textarea|tel|number)$/.test(type));
+  const values = fields.map(({ value }) => value);
+  const state = [knowledgeOfSecrets(), ...values].join("\n");
+  if (state === lastSpreadState) return;
+  lastSpreadState = state;
+  for (const [at, spans] of spansOver(values, copySpans)) {
+    if (spans.length > secrets.copiesIn(values[at]!).length) marked.add(fields[at]!);
+  }
+}
+
+/** Takes in secrets that this origin has held. */
 export function learnSecrets(told: FoundSecret[]): void {
   for (const { value, name } of told) {
     if (name) secrets.addPrinted(value, undefined, name);
     secrets.add(value, { isTelling: true });
   }
+}
+
+/** Takes in the places of copies in a review. Returns whether any was unknown. */
+export function learnCopies(id: number, spans: Span[]): boolean {
+  const { version } = secrets;
+  learnSecrets(reviewed(id, spans).map(([value, mark]) => ({ value, name: mark?.match(/secret-\d+/)?.[0] })));
+  return secrets.version !== version;
+}
+
+/** The short or common values in secret fields, which the server cannot hunt in all text. */
+export function heldValues(): string[] {
+  return known.size
+    ? allFields().filter((field) => marked.has(field) && isWorthHunting(field)).map(({ value }) =>
+      value?.trim()
+    )
+      .filter((value) => value && secrets.isOrdinary(value))
+    : [];
 }
 
 function isPagesOwn(field: TextField): boolean {

@@ -103,6 +103,17 @@ export function standingQuery<E extends Element = Element>(selector: string): ()
   );
 }
 
+/** The text nodes under the root, less those of scripts and styles. Shadow roots are not entered. */
+export function* textsIn(root: Node): Generator<Text> {
+  if (isText(root)) yield root;
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (!/^(script|style)$/.test(walker.currentNode.parentElement?.localName ?? "")) {
+      yield walker.currentNode as Text;
+    }
+  }
+}
+
 export function elementAt({ x, y }: Point): Element | undefined {
   let element = document.elementFromPoint(x, y) ?? undefined;
   while (element) {

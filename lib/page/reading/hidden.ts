@@ -1,9 +1,9 @@
 // Why a text that is in the page does not show, so that a refusal can say what to do first.
-import { Fit, fitter, nearest } from "../../loop/match.ts";
+import { Fit, nearest } from "../../loop/match.ts";
 import { isControl } from "../dom/roles.ts";
 import { HOVER, hoverRules } from "../dom/style-rules.ts";
 import { closest, lineage, matches } from "../dom/tree.ts";
-import { isShown, loosePattern, mentions, readableText } from "./search.ts";
+import { isShown, loosePattern, mentions, readableText, shownFitter } from "./search.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 const MOST_HIDDEN = 500;
@@ -12,7 +12,7 @@ const REVEALING =
 
 /** The visible blocks that hold a hidden control of that name, and whether the pointer over them would show it. */
 export function hidersOf(text: string, near?: string): { hiders: Element[]; isByHover: boolean } {
-  const fit = fitter(text);
+  const fit = shownFitter(text);
   const hidden = mentions(loosePattern(text)).take(MOST_HIDDEN).filter((element) =>
     isControl(element) && !isShown(element) &&
     [element.textContent!, element.ariaLabel ?? "", element.getAttribute("title") ?? ""]

@@ -42,13 +42,13 @@ export class HtmlWriter implements Writer {
     const written = attributes.map(([name, value]) =>
       value ? ` ${name}="${escapeHtml(value).replaceAll('"', "&quot;")}"` : ` ${name}`
     );
-    this.out.markUp(`<${tag}${written.join("")}>`);
+    this.out.append(`<${tag}${written.join("")}>`);
     if (roleOf(element) === "iframe" && shown) this.out.add(describe(element));
     return true;
   }
 
   close({ element, isInline }: Look): void {
-    if (!VOID.has(element.localName)) this.out.markUp(`</${element.localName}>`);
+    if (!VOID.has(element.localName)) this.out.append(`</${element.localName}>`);
     if (!isInline) this.out.endLine();
   }
 

@@ -1,7 +1,5 @@
-import { merged, spansWithin, withRedacted } from "../../policy/redaction.ts";
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
-import { secretSpans } from "../dom/secrets.ts";
 import type { Look } from "../dom/visibility.ts";
 
 /** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
@@ -22,8 +20,6 @@ export class LineBuffer {
   #parts: DomLine["parts"] = [];
   #partsSize = 0;
   #text = "";
-  /** Where each piece of markup in the text begins and ends. */
-  #markup: number[] = [];
 
   /** Kept apart, since reading the end of a joined string makes the engine copy all of it. */
   #last = "";
@@ -63,12 +59,6 @@ export class LineBuffer {
   append(text: string): void {
     this.#text += text;
     this.#last = text[text.length - 1] ?? this.#last;
-  }
-
-  /** A tag or a Markdown sign, which may stand in the middle of a secret, as in highlighted code. */
-  markUp(text: string): void {
-    this.#markup.push(this.#text.length, this.#text.length + text.length);
-    this.append(text);
   }
 
   space(): void {
@@ -114,25 +104,10 @@ export class LineBuffer {
   }
 
   #endText(): void {
-    if (this.#markup.length) this.#text = redactAround(this.#markup.splice(0), this.#text);
     const text = this.#isVerbatim && !this.#parts.length ? this.#text.trimEnd() : this.#text.trim();
     if (text) this.#parts.push(text);
     this.#partsSize += text.length;
     this.#text = this.#last = "";
     this.#isVerbatim = false;
   }
-}
-
-/** Redacts the text as it reads without its markup. A secret is marked in the piece where it begins. */
-function redactAround(bounds: number[], text: string): string {
-  const pieces = [0, ...bounds].map((start, position) => text.slice(start, bounds[position]));
-  const spans = merged(secretSpans(pieces.filter((_, position) => position % 2 === 0).join("")));
-  if (!spans.length) return text;
-  let end = 0;
-  return pieces.map((piece, position) => {
-    if (position % 2) return piece;
-    const start = end;
-    end += piece.length;
-    return withRedacted(piece, spansWithin(spans, start, piece.length));
-  }).join("");
 }

@@ -1,5 +1,5 @@
 // From a target's words to the elements that fit them best.
-import { Fit, fitter, nearest } from "../../loop/match.ts";
+import { Fit, nearest } from "../../loop/match.ts";
 import { isChooser, shownValues, standInFor } from "../acting/choosers.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
@@ -12,7 +12,7 @@ import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
 import { hidersOf } from "./hidden.ts";
 import { openModal } from "./screen.ts";
-import { isShown, readableText, select } from "./search.ts";
+import { isShown, readableText, select, shownFitter } from "./search.ts";
 import { captionsOf, surroundingsOf } from "./surroundings.ts";
 
 export interface Locator extends Omit<Query, "role"> {
@@ -43,7 +43,7 @@ const NO_VALUE = /^(link|option|tab|treeitem|menuitem)$/;
 
 /** The elements that fit a target best. More than one is an ambiguity, which is the server's to report. */
 export function locate({ text, label, selector, near }: Locator): Located {
-  const fit = fitter(text ?? label ?? "");
+  const fit = shownFitter(text ?? label ?? "");
   const candidates = label !== undefined
     ? fields()
     : text !== undefined
@@ -74,7 +74,7 @@ export function locate({ text, label, selector, near }: Locator): Located {
 
 /** Those that fit the text best, at a rank of `least` or more. */
 export function bestByText(candidates: Element[], text: string, least: number): Element[] {
-  const fit = fitter(text);
+  const fit = shownFitter(text);
   const ranks = candidates.map((element) => rankByText(element, fit));
   const best = Math.max(least, ...ranks);
   return withoutWrappers(candidates.filter((_, position) => ranks[position] === best));

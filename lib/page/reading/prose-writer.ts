@@ -45,7 +45,7 @@ export class ProseWriter extends BlockWriter {
     const text = this.#inCell(plain);
     if (this.#opening && /\S/.test(text)) {
       if (/^\s/.test(text)) super.text(/^\s+/.exec(text)![0], look);
-      this.out.markUp(this.#opening);
+      this.out.append(this.#opening);
       this.#opening = "";
       super.text(text.trimStart(), look);
     } else super.text(text, look);
@@ -127,7 +127,7 @@ export class ProseWriter extends BlockWriter {
     this.#opening += before;
     scope.onClose = () => {
       if (this.#opening) this.#opening = this.#opening.slice(0, -before.length);
-      else this.out.markUp(after);
+      else this.out.append(after);
     };
   }
 }

@@ -1,8 +1,9 @@
 import { escapePattern } from "../../core/text.ts";
-import { comparable } from "../../loop/match.ts";
+import { comparable, type Fit, fitter } from "../../loop/match.ts";
 import { imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
+import { asShown, isSecretField, markFor } from "../dom/secrets.ts";
 import { allRoots, isElement, isText, lineage, matches, queryAll, standingQuery } from "../dom/tree.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
@@ -12,6 +13,8 @@ import { isRealField, isSeenElement } from "./targets.ts";
 import { Walk } from "./walk.ts";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "value"];
+/** Or an escape, which is passed over. */
+const ATTRIBUTE_TEST = /\\.|\[(?:\*?\|)?([\w-]+)[~|^$*]?="(?:[^"\\]|\\.)*"(?: [is])?\]/g;
 const LOOSE: Record<string, string> = {
   " ": "\\s*",
   "'": "['‘’]",
@@ -27,6 +30,12 @@ export function loosePattern(text: string): RegExp {
       (/[\w]/.test(letter) ? letter : `(?:${[letter, letter.normalize("NFD")].map(escapePattern).join("|")})`)
   );
   return new RegExp(`${escapePattern(text.trim())}|${letters.join("[\\u00AD\\u200B]?")}`, "iu");
+}
+
+/** How well a label answers to the text, once its secrets are out. */
+export function shownFitter(text: string): (label: string) => Fit {
+  const fit = fitter(text);
+  return (label) => fit(label) && fit(asShown(label));
 }
 
 /** Controls and smallest elements whose markup holds the text. They may yet be hidden. Each comes once. */
@@ -123,11 +132,34 @@ export function select(selector: string): Element[] {
     );
   }
   try {
-    return queryAll(selector);
+    return queryAll(asForShownAttributes(selector));
   } catch {
     throw new Refusal(
       "invalid_arguments",
       "selector is not valid CSS. To go by an element's words, use text.",
     );
   }
+}
+
+/** Makes each test of an attribute's value go by what a reply would show of it, so that it cannot try a guess. */
+function asForShownAttributes(selector: string): string {
+  if (!selector.includes("=")) return selector;
+  // The browser's own spelling has no comments, and one kind of quotes.
+  const sheet = new CSSStyleSheet();
+  const { selectorText } = sheet.cssRules[sheet.insertRule(`${selector}{}`)] as CSSStyleRule;
+  return selectorText.replace(ATTRIBUTE_TEST, (test, name?: string) => {
+    if (!name) return test;
+    const stand = document.createElement("p");
+    const [raw, shownToMatch] = [new Set<string>(), new Set<string>()];
+    for (const element of queryAll(`[${name}]`)) {
+      const value = element.getAttribute(name) ?? "";
+      const shown = name === "value" && value && isSecretField(element) ? markFor(element) : asShown(value);
+      if (shown === value || !shown.includes("[redacted")) continue;
+      stand.setAttribute(name, shown);
+      const exactly = `[${name}="${CSS.escape(value)}"]`;
+      raw.add(exactly);
+      if (stand.matches(test)) shownToMatch.add(exactly);
+    }
+    return raw.size ? `:is(${[`${test}:not(${[...raw]})`, ...shownToMatch]})` : test;
+  });
 }

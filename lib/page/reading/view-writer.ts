@@ -3,7 +3,6 @@ import { LONGEST } from "../../view/render.ts";
 import { type Control, describe } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
-import { isPartOfSecret } from "../dom/fragments.ts";
 import { accessibleName } from "../dom/names.ts";
 import {
   CONTROL_SELECTOR,
@@ -78,9 +77,9 @@ export class ViewWriter extends BlockWriter {
     if (look.element === this.#named && /\S/.test(text)) return void (this.#named = undefined);
     if (!this.#struck || !/\S/.test(text)) return super.text(text, look);
     if (/^\s/.test(text)) this.out.space();
-    this.out.markUp("~~");
+    this.out.append("~~");
     super.text(text.trim(), look);
-    this.out.markUp("~~");
+    this.out.append("~~");
     if (/\s$/.test(text)) this.out.space();
   }
 
@@ -177,7 +176,7 @@ export class ViewWriter extends BlockWriter {
       const { targets, texts } = contents;
       // A table's row keeps its text in its cells.
       const caption = texts.length === 1 && !/^(tr|row)$/.test(element.role ?? element.localName) &&
-        !isPartOfSecret(element) && texts[0]!.element;
+        texts[0]!.element;
       const own = caption && !isLabelled &&
         accessibleName(caption, true, targets.map((target) => target.element));
       const name = own && own.length <= LONGEST_CAPTION ? own : isLabelled ? control.name : undefined;

@@ -1,7 +1,5 @@
-import { REDACTED } from "../../policy/redaction.ts";
 import { type DomLine } from "../dom/describe.ts";
-import { withoutEcho } from "../dom/echoes.ts";
-import { isPartOfSecret } from "../dom/fragments.ts";
+import { shownText } from "../dom/fragments.ts";
 import { collapse } from "../dom/names.ts";
 import { boxOf, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
 import { childrenOf, isElement, isText, shadowOf } from "../dom/tree.ts";
@@ -81,8 +79,7 @@ export class Walk {
         if (look && this.#shouldPause(look)) return;
         this.#nextRoot++;
         writer.out.endLine();
-        if (look && isPartOfSecret(look.element)) writer.text(REDACTED, look);
-        else if (look && !this.options.omit?.has(look.element)) this.#enter(look);
+        if (look && !this.options.omit?.has(look.element)) this.#enter(look);
       } else if (level.next === level.children.length) {
         this.#levels.pop();
         writer.close(level.look);
@@ -165,7 +162,7 @@ export class Walk {
 
   #readText(node: Text, look: Look): void {
     if (!this.writer.wantsText) return;
-    const text = withoutEcho(node);
+    const text = shownText(node);
     const sight = /\S/.test(text) ? visibilityOfText(node, look) : "seen";
     if (sight === "seen") this.writer.text(text, look);
     else if (sight === "concealed") this.concealed += collapse(text).length;

@@ -1,6 +1,7 @@
 // The text of table cells, as a person sees it.
 import type { Box } from "../dom/boxes.ts";
 import { describe, isChecked } from "../dom/describe.ts";
+import { contentWithoutEchoes, withoutEcho } from "../dom/echoes.ts";
 import { hasPseudoText, pseudoText } from "../dom/pseudo-text.ts";
 import { CHECKABLE_ROLES, isEditingHost, isNativeField, roleOf } from "../dom/roles.ts";
 import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
@@ -24,7 +25,7 @@ export class CellReader {
   read(cell: Element, row: string, position: number): string | undefined {
     const kind = `${row} ${position} ${markupOf(cell)}`;
     const isPlain = this.#isPlain.get(kind);
-    if (isPlain) return tidy(spaced(cell.textContent!));
+    if (isPlain) return tidy(spaced(contentWithoutEchoes(cell)));
     const outer = lookOf(parentOf(cell)!, this.#looks);
     // A grid clips the rows and columns that it has drawn ahead.
     const bounds = { reach: ANYWHERE, screen: ANYWHERE };
@@ -80,7 +81,7 @@ function textIn(look: Look, pictures: string[]): string {
       const gap = inner.isInline ? "" : /flex|grid|table-row$/.test(look.display) ? " " : "\n";
       text += gap + textIn(inner, pictures) + gap;
     } else if (isText(child) && (!child.data.trim() || visibilityOfText(child, look) === "seen")) {
-      text += keepsLines(look) ? child.data : spaced(child.data);
+      text += keepsLines(look) ? withoutEcho(child) : spaced(withoutEcho(child));
     }
   }
   if (element.localName === "sup" && /^\d/.test(text)) text = `^${text}`;
