@@ -31,12 +31,12 @@ only the first two:
 Numbers, booleans and arrays may be sent as strings, and an index as \`"[12]"\`. \`null\` means absent, as does
 \`""\` where an optional argument cannot be empty. Unknown arguments are refused.
 
-Required arguments are **bold**, and a boolean is false by default. One that is given only by name is
-[a target](replies.md#targets) or other text of up to 2,000 characters, or one of these:`;
+Required arguments are **bold**, and booleans default to false. An argument that is listed only by name is text of up to
+2,000 characters, such as a [target](replies.md#targets), or one of these:`;
 
 /** An argument that this many tools declare alike is described once. */
 const LEAST_SHARERS = 3;
-const PLAIN_TEXT = "up to 2,000 characters";
+const PLAIN_TEXT = "text, up to 2,000 characters";
 
 /** The defaults that handlers apply. Keys are `argument`, or `tool.argument`. */
 const DEFAULTS: Record<string, string | number> = {
@@ -117,44 +117,49 @@ function byName([a]: [string, string], [b]: [string, string]): number {
 
 function section(tool: Tool, shared: Map<string, string>): string {
   const isFixed = typeof tool.effect === "string" && tool !== RUN_STEPS;
-  const { named, described } = argumentsOf(tool, schemaOf(tool), shared);
   return [
     `### ${tool.name}`,
-    `${plain(tool.description)} Effect: ${isFixed ? `\`${tool.effect}\`` : "varies"}.`,
-    [...named.length ? [named.join(", ")] : [], ...described].map((line) => `- ${line}`).join("\n"),
+    `${plain(tool.description)} Effect: ${isFixed ? `\`${tool.effect}\`` : "depends on the call"}.`,
+    argumentLines(tool, schemaOf(tool), shared).join("\n"),
   ].filter(Boolean).join("\n\n");
 }
 
-/** The arguments that their names describe, and the others with their facts. */
-function argumentsOf(tool: Tool, { properties = {}, required = [] }: Argument, shared: Map<string, string>) {
-  const [named, described]: [string[], string[]] = [[], []];
+/** One line for the arguments that need only a name, then one for each of the others. */
+function argumentLines(
+  tool: Tool,
+  { properties = {}, required = [] }: Argument,
+  shared: Map<string, string>,
+): string[] {
+  const [named, lines]: [string[], string[]] = [[], []];
   for (const [name, argument] of Object.entries<Argument>(properties)) {
     const title = required.includes(name) ? `**\`${name}\`**` : `\`${name}\``;
     const facts = factsOf(tool, name, argument);
-    const inner = argumentsOf(tool, argument.items ?? argument, shared);
-    const parts = [...inner.named, ...inner.described];
+    const inner = argumentLines(tool, argument.items ?? argument, shared).map((line) => `  ${line}`);
     if (facts === (shared.get(name) ?? PLAIN_TEXT)) named.push(title);
-    else described.push(`${title}: ${facts}${parts.length ? ` with ${parts.join("; ")}` : ""}`);
+    else lines.push(`- ${title}: ${facts}`, ...inner);
   }
-  return { named, described };
+  return named.length ? [`- ${named.join(", ")}`, ...lines] : lines;
 }
 
 function factsOf(tool: Tool, name: string, argument: Argument): string {
   const usual = argument.default ?? DEFAULTS[`${tool.name}.${name}`] ?? DEFAULTS[name];
   return [
     kindOf(argument),
-    ...usual === undefined ? [] : [`default ${usual.toLocaleString("en-US")}`],
+    ...usual === undefined ? [] : [`default: ${usual.toLocaleString("en-US")}`],
     ...argument.description ? [plain(argument.description)] : [],
   ].join("; ");
 }
 
-function kindOf(
-  { type, enum: choices, items, minimum, maximum, minItems, maxItems, maxLength }: Argument,
-): string {
+function kindOf(argument: Argument): string {
+  const { type, enum: choices, items, minItems, maxItems } = argument;
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
-  if (items) return `${range(minItems, maxItems)} items, each ${kindOf(items)}`;
-  if (maxLength) return `${range(undefined, maxLength)} characters`;
-  return `${type} ${range(minimum, maximum)}`.trim();
+  if (items) return `array of ${range(minItems, maxItems)} ${items.type}s${boundsOf(items)}`;
+  return `${type === "string" ? "text" : type}${boundsOf(argument)}`;
+}
+
+function boundsOf({ minimum, maximum, maxLength }: Argument): string {
+  const bounds = maxLength ? `${range(undefined, maxLength)} characters` : range(minimum, maximum);
+  return bounds && `, ${bounds}`;
 }
 
 function range(least?: number, most?: number): string {
@@ -162,7 +167,7 @@ function range(least?: number, most?: number): string {
   const [from, to] = [least, most].map((bound) =>
     Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound!.toLocaleString("en-US") : undefined
   );
-  if (from && to) return from === to ? to : `${from}–${to}`;
+  if (from && to) return from === to ? to : `${from} to ${to}`;
   return from ? `from ${from}` : to ? `up to ${to}` : "";
 }
 
