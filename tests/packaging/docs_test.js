@@ -6,9 +6,14 @@ import { toolReference, TOOLS_DOC } from "../../scripts/tool-docs.ts";
 import { settingNames } from "../cli/command.js";
 import { connect, ROOT } from "../support/client.js";
 
+const PAGES = ["README.md", "SECURITY.md", "CHANGELOG.md"]
+  .concat(readdirSync(`${ROOT}docs`).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`));
+
+const read = (path) => Deno.readTextFileSync(ROOT + path);
+
 /** The names that start a page's list items. */
 function entriesOf(page, pattern) {
-  const text = Deno.readTextFileSync(`${ROOT}docs/${page}`);
+  const text = read(`docs/${page}`);
   return [...text.matchAll(/^- `(\w+)`: /gm)].map(([, name]) => name).filter((name) => pattern.test(name))
     .sort();
 }
@@ -31,14 +36,8 @@ Deno.test("docs/settings.md has one entry for each setting", () => {
 });
 
 Deno.test("every link between pages leads to a file, and to a heading in it", () => {
-  const pages = [
-    "README.md",
-    "SECURITY.md",
-    "CHANGELOG.md",
-    ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`),
-  ];
-  const broken = pages.filter((page) => page.endsWith(".md")).flatMap((page) =>
-    [...Deno.readTextFileSync(ROOT + page).matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)/g)].filter(
+  const broken = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]+))?\)/g)].filter(
       ([, file, anchor]) => {
         const path = file ? join(ROOT, dirname(page), file) : ROOT + page;
         return !existsSync(path) || anchor && !anchorsOf(path).includes(anchor);
@@ -46,6 +45,22 @@ Deno.test("every link between pages leads to a file, and to a heading in it", ()
     ).map(([link]) => `${page}: ${link}`)
   );
   assert.deepEqual(broken, []);
+});
+
+Deno.test("every source file and test that a page names exists", () => {
+  const sources = PAGES.flatMap((page) => read(page).match(/(?<=`)[\w-]+\/[\w/-]+\.[jt]s(?=`)/g) ?? [])
+    .filter((path) => !existsSync(ROOT + path) && !existsSync(`${ROOT}lib/${path}`));
+  const tests = read("SECURITY.md").match(/^Tests: .+(\n.+)*/gm).join().match(/(?<=`)[\w/-]+(?=`)/g)
+    .filter((name) => !existsSync(`${ROOT}tests/${name}_test.js`) && !existsSync(`${ROOT}tests/${name}`));
+  assert.deepEqual([...sources, ...tests], []);
+});
+
+Deno.test("the tool in docs/adding-a-tool.md is the real one", () => {
+  const [, example] = /```ts\n([^]+?);\n```/.exec(read("docs/adding-a-tool.md"));
+  const [wanted, source] = [example, read("lib/browser/tools/acting.ts")].map((code) =>
+    code.replace(/\s/g, "")
+  );
+  assert(source.includes(wanted), "copy browser_hover's declaration into the page");
 });
 
 function anchorsOf(path) {
