@@ -168,9 +168,11 @@ export class PageDocument {
     const rest = more && {
       about: more.about,
       pull: (chars: number) =>
-        this.page.readOn(async () =>
-          this.passage(await this.ask("readOn", more.reader, chars), readFrame, chars)
-        ),
+        this.page.readOn(async () => {
+          // Reading on cannot be repeated, so the agent has to know of every copy beforehand.
+          if (this.page.services.secrets.hasForeign(this.origin)) await this.ask("judgeAllTexts");
+          return this.passage(await this.ask("readOn", more.reader, chars), readFrame, chars);
+        }),
     };
     const frames = lines.map(framesOn);
     const count = frames.flat().length;

@@ -24,6 +24,7 @@ import { sliderState } from "./acting/slider.ts";
 import { watcher } from "./acting/watcher.ts";
 import { wheelProgress } from "./acting/wheel.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
+import { judgeAllTexts } from "./dom/fragments.ts";
 import { plainText } from "./dom/printed.ts";
 import { learnCopies } from "./dom/secrets.ts";
 import { nextFrame } from "./dom/timing.ts";
@@ -72,6 +73,7 @@ export const METHODS = {
   },
   readPage,
   readOn,
+  judgeAllTexts,
   find,
   isPresent,
   locate,

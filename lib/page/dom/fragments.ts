@@ -13,9 +13,11 @@ import { STYLING } from "./printed.ts";
 import { copySpans, knowledgeOfSecrets, mayHoldSecret, secretSpans } from "./secrets.ts";
 import { allRoots, hasPressListener, textsIn } from "./tree.ts";
 
+type Step = "previousNode" | "nextNode";
+
 /** How much is looked at on either side of a text: more than an address with a signed token in it. */
 const REACH = { characters: 2_000, nodes: 200 };
-/** The texts that follow one are usually read next, so they are judged with it. */
+/** The texts around one are usually read next, so they are judged with it. */
 const AHEAD = { characters: 6_000, nodes: 600 };
 
 /** What to show of each text that has been judged. Null for one that is no fragment. */
@@ -36,14 +38,15 @@ export function shownText(text: Text): string {
   return judged.get(text) ?? withoutEcho(text);
 }
 
-/** For a reading that goes on under a cursor, and then cannot be repeated. */
 export function judgeAllTexts(): void {
   for (const root of allRoots()) textsIn(root).forEach(shownText);
 }
 
 function judgeAround(text: Text): void {
-  const before = textsBeside(text, "previousNode", REACH).reverse();
-  const own = [text, ...textsBeside(text, "nextNode", AHEAD)];
+  const unjudged = (step: Step, most: typeof REACH) =>
+    textsBeside(text, step, most, (node) => !judged.has(node));
+  const own = [...unjudged("previousNode", REACH).reverse(), text, ...unjudged("nextNode", AHEAD)];
+  const before = textsBeside(own[0]!, "previousNode", REACH).reverse();
   const nodes = [...before, ...own, ...textsBeside(own.at(-1)!, "nextNode", REACH)];
   for (const node of own) judged.set(node, null);
   if (!judgedWith && !credentialSpans(nodes.map(({ data }) => data).join("")).length) return;
@@ -66,7 +69,7 @@ function judgeAround(text: Text): void {
 }
 
 /** Nearest first. */
-function textsBeside(text: Text, step: "previousNode" | "nextNode", most: typeof REACH): Text[] {
+function textsBeside(text: Text, step: Step, most: typeof REACH, goesOn = (_: Text) => true): Text[] {
   const walker = document.createTreeWalker(text.getRootNode(), NodeFilter.SHOW_TEXT);
   walker.currentNode = text;
   const nodes: Text[] = [];
@@ -74,6 +77,7 @@ function textsBeside(text: Text, step: "previousNode" | "nextNode", most: typeof
     const node = walker.currentNode as Text;
     // Scripts and styles are long, and are not drawn.
     if (node.length > 200 && /^(script|style)$/.test(node.parentElement?.localName ?? "")) continue;
+    if (!goesOn(node)) break;
     room -= node.length;
     nodes.push(node);
   }

@@ -1,7 +1,5 @@
 import { lineKey } from "../../loop/diff.ts";
 import type { DomLine } from "../dom/describe.ts";
-import { judgeAllTexts } from "../dom/fragments.ts";
-import { foreignVersion } from "../dom/review.ts";
 import { boxOf, type Look } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import type { Chunk } from "../protocol.ts";
@@ -78,7 +76,6 @@ function isFarLongerThan(chars: number): boolean {
 export function readPage(format: ReadFormat, root: number | undefined, chars: number): Promise<Chunk> {
   const writer = format === "html" ? new HtmlWriter() : new ProseWriter(format === "markdown");
   const top = root === undefined ? document.body ?? document.documentElement : elementOf(root);
-  if (foreignVersion) judgeAllTexts();
   return read({ parts: [new Walk([top], writer)] }, chars);
 }
 
