@@ -3,12 +3,12 @@
 export const PASSWORD = Deno.env.get("APPS_PASSWORD") ?? "Office-pass-7731";
 
 const run = Date.now().toString(36);
-const texts = (selector) =>
+export const texts = (selector) =>
   `[...document.querySelectorAll(${
     JSON.stringify(selector)
   })].map((one) => (one.value ?? one.textContent).trim())`;
 const matching = (pattern) => `[${pattern}.exec(document.body.innerText)?.[1]]`;
-const signIn = (ok, user, userField, passwordField) =>
+export const signIn = (ok, user, userField, passwordField) =>
   ok("fill", {
     fields: [{ selector: userField, value: user }, { selector: passwordField, secret: "app" }],
     submit: true,

@@ -2,9 +2,11 @@
 import { connectBrowser } from "../../support/browser.js";
 import { homeWithSecrets } from "../../support/secrets.js";
 import { startSite } from "../../support/site.js";
+import { HELD_OUT } from "./held-out.js";
 import { APPS, PASSWORD } from "./pages.js";
 
-const chosen = Object.entries(APPS).filter(([name]) => !Deno.args.length || Deno.args.includes(name));
+const [apps, names] = Deno.args[0] === "held-out" ? [HELD_OUT, Deno.args.slice(1)] : [APPS, Deno.args];
+const chosen = Object.entries(apps).filter(([name]) => !names.length || names.includes(name));
 const origins = chosen.flatMap(([, { origin }]) => origin ?? []);
 using home = homeWithSecrets(
   origins.length ? `[app]\nsites = ${JSON.stringify(origins)}\nvalue = "${PASSWORD}"` : "",
