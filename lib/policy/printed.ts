@@ -30,7 +30,7 @@ const POSSESSIVE = /^\s*(?:your|ihre?|deine?|votre|su|tu|seu|sua|il tuo|uw|je|tw
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Addresses, dates, versions, code, and what stands in for a secret in instructions. */
 const NO_SECRET =
-  /:\/\/|^0x[\da-f]{40}$|^[/~$[{%]|@[\w-]+\.[a-z]{2,}$|^\d{1,4}[./-]\d\d?[./-]\d|x{4}|[*•●…]{3}|your|example|^[\w.]+[([]|^[a-z_]\w*(?:\.[a-z_]{2,}\d?)+$/i;
+  /:\/\/|^0x[\da-f]{40}$|^[/~$[{%]|@[\w-]+\.[a-z]{2,}$|^\d{1,4}[./-]\d\d?[./-]\d|x{4}|[*•●…]{3}|your|example|^[\w.]+[([]|^[a-z_]{2,}\.[a-z_]{2,}\.[\w.]+$|^[a-z_]\w*(?:\.[a-z_]{2,}\d?)+$/i;
 /** A label for something that only identifies. */
 const IDENTIFIER = new RegExp(
   String
@@ -75,6 +75,7 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
     const isVerb = text.slice(start, end).toLowerCase() === "pin" && text[end - 1] !== "N" && !joint.trim();
     return digits && !isVerb ? [from, from + digits.length] : undefined;
   }
+  if (kind === "setting") return generatedValue(rest, from);
   const phrase = kind === "recovery" && PHRASE.exec(rest)?.[0];
   if (phrase) return [from, from + phrase.length];
   const found = (kind === "password" ? PASSWORD_AT_START : KEY_AT_START).exec(rest)?.[0];
@@ -91,6 +92,19 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
     : undefined;
 }
 
+/** Long, and of every sort of character, as no hash, id or name is. One full of punctuation may hold spaces too. */
+function generatedValue(text: string, from: number): Span | undefined {
+  const line = /^[^\n"']*/.exec(text)![0].trimEnd();
+  const isJumble = new Set(line.match(/[^\p{L}\d\s]/gu)).size >= 8 &&
+    line.split(" ").length < 2 + line.length / 16;
+  const value = isJumble ? line : KEY_AT_START.exec(text)?.[0] ?? "";
+  const isMixed = [/\d/, /[A-Z]/, /[a-z]/].every((sort) => sort.test(value));
+  return value.length >= 24 && isMixed &&
+      (isJumble ? !/[a-z]{8}/.test(value) : isRandom(value) && !NO_SECRET.test(value))
+    ? [from, from + value.length]
+    : undefined;
+}
+
 /** For a value that is not random, as one that a person chose. */
 function couldBe(kind: SecretKind, value: string, isLabel: boolean, isStated: boolean): boolean {
   if (kind === "token" || !/\p{L}/u.test(value)) return false;
@@ -101,7 +115,7 @@ function couldBe(kind: SecretKind, value: string, isLabel: boolean, isStated: bo
 
 /** A random-looking value some way after a sentence or a label that speaks of a secret: "Copy your new token now." */
 function announcedValue(text: string, { kind, start, end }: Mention): Span | undefined {
-  if (kind === "code" || kind === "pin" || kind === "card") return undefined;
+  if (kind === "code" || kind === "pin" || kind === "card" || kind === "setting") return undefined;
   const after = text.slice(end, end + LABEL_REACH + 4_000);
   const restOfLine = after.split("\n", 1)[0]!;
   const isSentence = /[.:!。：！](?:\s|$)|[。：]/.test(restOfLine);

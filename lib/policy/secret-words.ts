@@ -6,6 +6,7 @@
  * - `token`: a word with other meanings too, as in "token amount" and "secret Santa".
  * - `recovery`: codes that come as a list. `pin`: a few digits. `card`: a card's number.
  * - `code`: a one-time code.
+ * - `setting`: the end of a name such as `MAPS_KEY`. Most such names are of ordinary things, so only the value can tell.
  */
 export type SecretKind = keyof typeof TERMS;
 
@@ -47,7 +48,8 @@ const TERMS = {
     |(?:ключ|токен) (?:api|доступа)|(?:api|секретный|закрытый) ключ|(?:секрет|ключ) клиента|(?:api|gizli|erişim) anahtar\\p{L}*
     |(?:api|アクセス|シークレット) キー|秘密鍵|密[钥鑰]|私[钥鑰]`,
   token:
-    `<(?:token|secret|secreto|segredo|segreto|sekret|geheimnis|geheim|jeton|токен|секрет)>|<(?:this|your|following) key>|トークン|シークレット|令牌`,
+    `token>|<(?:secret|secreto|segredo|segreto|sekret|geheimnis|geheim|jeton|токен|секрет)>|<(?:this|your|following) key>|トークン|シークレット|令牌`,
+  setting: `(?<!public|publishable|site|pub|idempotency)_(?:key|salt)>`,
 };
 const KINDS = Object.keys(TERMS) as SecretKind[];
 
@@ -62,7 +64,7 @@ const ANY_TERM = new RegExp(pattern(Object.values(TERMS).join("|").replace(/[<>]
 
 /** Every term holds one of these. Most text holds none, and this takes a fifth of the time to find that out. */
 const STEM =
-  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|[ł\u0400-\u9fff]/i;
+  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|salt|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|[ł\u0400-\u9fff]/i;
 
 /** Words for something about a secret, which is not the secret: its name, its hint, its expiry. */
 const ABOUT =
@@ -74,8 +76,8 @@ const ABOUT_AFTER = new RegExp(
 );
 const ABOUT_BEFORE = new RegExp(
   pattern(
-    `<(?:(?:name|nombre|nome?|naam|id|description|descripción|descrição|descrizione|indice|pista|dica|hint|label)
-    > (?:of|for|de|del|dell.|della|du|des|do|da|für|van|voor|para|pour|per)>(?: \\p{L}+>){0,3}|nazwa|имя|название|nome) $`,
+    `<(?:(?:name|nombre|nome?|naam|id|description|descripción|descrição|descrizione|indice|pista|dica|hint|label|note|title)
+    > (?:of|for|to|de|del|dell.|della|du|des|do|da|für|van|voor|para|pour|per)>(?: \\p{L}+>){0,3}|nazwa|имя|название|nome) $`,
   ),
   "i",
 );
@@ -111,6 +113,7 @@ export function kindNamed(label: string): SecretKind | undefined {
   const text = spacedOut(label.slice(0, 100)).normalize().trim();
   if (SEARCH.test(text)) return undefined;
   for (const { kind, start, end } of mentionsIn(text)) {
+    if (kind === "setting") continue;
     const isAmbiguous = kind === "token" || /^pin$/i.test(text.slice(start, end));
     if (isAmbiguous && !LABEL_END.test(text.slice(end))) continue;
     const before = text.slice(0, start);

@@ -100,6 +100,11 @@ browserSuite("secrets", {
       await noracu.fails("timeout", "browser_wait", { text, timeout_ms: 0 });
     }
     await noracu.fails("invalid_arguments", "browser_find", { selector: 'input[value^="c"]' });
+    for (
+      const test of ["[value=canary-attribute]", "[value=canary-hidden]", "[content^=c]", "[data-token^=c]"]
+    ) {
+      (await noracu.ok("browser_find", { selector: `html:has(${test}) form` })).has("no matches");
+    }
     await noracu.fails("timeout", "browser_wait", { url: "jwt=c", timeout_ms: 0 });
     (await noracu.ok("browser_logs", { kind: "network", pattern: "session=c" })).has("0 entries");
   },

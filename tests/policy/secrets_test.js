@@ -57,6 +57,17 @@ Deno.test("a copy that is cut off or in an old encoding is hidden, and a guess a
   ) assert.equal(redact(text), shown);
 });
 
+holds("a copy is hidden wherever breaks part it", [
+  fc.stringMatching(/^Zq[a-z\d]{8,20}7$/),
+  fc.array(fc.tuple(fc.nat(), fc.constantFrom("\n", " | ", "**", "</b><i class=x>", "](/a)", " \n  ")), {
+    minLength: 1,
+  }),
+], (value, breaks) => {
+  const pieces = [...value];
+  for (const [at, gap] of breaks) pieces[at % (value.length - 1)] += gap;
+  assert.equal(knowing(value)(`before ${pieces.join("")} after`), "before [redacted] after");
+});
+
 Deno.test("text that merely equals a short or common secret stays, unless it is labelled as that secret", () => {
   const redact = knowing(
     "100",
@@ -75,6 +86,7 @@ Deno.test("text that merely equals a short or common secret stays, unless it is 
       "Security code 3 digits",
     ]
   ) assert.equal(redact(text), text);
+  assert.equal(knowing("MyAccount", "928374")("My account\n1928 | 374"), "My account\n1928 | 374");
   assert.equal(redact("/?p=100&q=100"), "/?p=[redacted]&q=100");
   assert.equal(redact('{"cvc":"100","sum":100}'), '{"cvc":"[redacted]","sum":100}');
   assert.equal(redact("Your password is Finance"), "Your password is [redacted]");
@@ -91,7 +103,7 @@ Deno.test("a field's label is known in twelve languages, and a secret's name is 
   const other =
     `New Application Password Name|Token Name|token_name|Password hint|Name of your API key|Nombre del token|Nom du jeton
     |Tokenname|Nazwa tokena|Имя токена|トークン名|令牌名称|Access key ID|Max tokens|Token amount|Secret Santa budget|Secret question
-    |Search or pin items|Pin to top|Shipping|Passport number|Postal code|Credit card holder|Enter your email to reset your password`;
+    |meta_key|note to identify your new token|Search or pin items|Pin to top|Shipping|Passport number|Postal code|Credit card holder|Enter your email to reset your password`;
   assert.deepEqual(secret.split(/\s*\|/).filter((label) => !namesSecret(label)), []);
   assert.deepEqual(other.split(/\s*\|/).filter(namesSecret), []);
 });
@@ -108,6 +120,9 @@ Deno.test("a printed secret is known by its label or its format", () => {
       ["API key: ", "3f2504e0-4f89-41d3-9a0c-0305e82c3301"],
       ["export STORE_API_KEY=", "key_madeup_5678"],
       ['{"access_token": "', "q8Zr2LmW9xTb4VnK", '"}'],
+      ['{"csrftoken": "', HEX, '"}'],
+      ["MAPS_KEY=", "q8Zr2LmW9xTb4VnKq7Zr3LmW", " # maps"],
+      ["nonce_salt\n", "k;3<y-U&_E>V g7$K~m4D(dO/@9|X}q{N=D#7", "\nhome"],
       ["Temporary password: ", "Blue!tiger42", "."],
       ["Ihr Passwort lautet ", "k9#Lm2pQ"],
       ["APIキー：", HEX],
@@ -158,6 +173,9 @@ Deno.test("hashes, order numbers, UUIDs and a token's name stay readable", () =>
       "Forgot password?\nOrder 112-4839201-5567234",
       "Keep the client secret safe.\nClient ID\nq8Zr2LmW9xTb4VnK77",
       "Password: required|Password 2024-01-05|API key: YOUR_API_KEY_1|password = getPassword2()",
+      `cache_key: ${HEX}\nsort_key: CustomerAddressLine2Primary\npublic_key: q8Zr2LmW9xTb4VnKq7Zr3LmW`,
+      "sort_key = lambda row: (row[0].lower(), -Total2.of(row) * {x: 1}[x], row[1:])",
+      "Change how a password is stored:\n'shop.auth.hashers.PBKDF2SHA1Hasher',",
       "Your verification code is 482913",
       "Recovery codes\nGenerated 2024-01-05\nDownload\nSettings",
     ]

@@ -1,9 +1,10 @@
 import { escapePattern } from "../../core/text.ts";
 import { comparable, type Fit, fitter } from "../../loop/match.ts";
+import { REDACTED } from "../../policy/redaction.ts";
 import { imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { isControl, isNativeField } from "../dom/roles.ts";
-import { asShown, isSecretField, markFor } from "../dom/secrets.ts";
+import { asShown, isSecretField } from "../dom/secrets.ts";
 import { allRoots, isElement, isText, lineage, matches, queryAll, standingQuery } from "../dom/tree.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
@@ -141,6 +142,13 @@ export function select(selector: string): Element[] {
   }
 }
 
+/** Pages keep their tokens where no reply shows them. */
+function holdsSecret(element: Element, attribute: string): boolean {
+  return /^(value|content)$/.test(attribute)
+    ? isSecretField(element) || matches(element, "meta,[type=hidden]")
+    : /^data-.*(?:token|secret|password|csrf)$/.test(attribute);
+}
+
 /** Makes each test of an attribute's value go by what a reply would show of it, so that it cannot try a guess. */
 function asForShownAttributes(selector: string): string {
   if (!selector.includes("=")) return selector;
@@ -153,7 +161,7 @@ function asForShownAttributes(selector: string): string {
     const [raw, shownToMatch] = [new Set<string>(), new Set<string>()];
     for (const element of queryAll(`[${name}]`)) {
       const value = element.getAttribute(name) ?? "";
-      const shown = name === "value" && value && isSecretField(element) ? markFor(element) : asShown(value);
+      const shown = value && holdsSecret(element, name) ? REDACTED : asShown(value);
       if (shown === value || !shown.includes("[redacted")) continue;
       stand.setAttribute(name, shown);
       const exactly = `[${name}="${CSS.escape(value)}"]`;
