@@ -1,15 +1,18 @@
 // Screenshots, the coordinates that are read off them, and their OCR.
 import { Buffer } from "node:buffer";
-import { IMAGE_LIMITS, type Line } from "../core/content.ts";
+import { IMAGE_LIMITS, type Item, type Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
+import { covered, showsSecret } from "../desktop/covering.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { type Label, LabelIndexes } from "../desktop/labels.ts";
+import { reveals } from "../desktop/likeness.ts";
 import { contains, type Point, type Rect, sameFrame } from "../desktop/native/geometry.ts";
 import type { Encoding, HelperProtocol } from "../desktop/native/helper-protocol.ts";
 import { Unsure, whileUnsure } from "../loop/registry.ts";
 import type { Services } from "../loop/services.ts";
 import { inRows } from "../ocr/readings.ts";
+import { REDACTED } from "../policy/redaction.ts";
 
 export type Source = Omit<HelperProtocol["capture"]["args"], "encodings">;
 
@@ -36,7 +39,13 @@ export class Screenshots {
   /** `longestSide` bounds the image, so that a window or display comes out at one pixel a point. */
   async take(source: Source, longestSide: number, ocr = false): Promise<Result> {
     const small = { ...JPEG_FOR_MODEL, maxSide: Math.min(IMAGE_LIMITS.side, Math.ceil(longestSide)) };
-    const { frame, images: [image, full] } = await this.#capture(source, ocr ? [small, FULL_SIZE] : [small]);
+    const { secrets } = this.services;
+    const encodings = ocr || secrets.version ? [small, FULL_SIZE] : [small];
+    const { frame, images: [image, full] } = await this.#capture(source, encodings);
+    const readings = full && secrets.version
+      ? await this.desktop.readText(Buffer.from(full.base64, "base64"))
+      : [];
+    const base64 = await covered(image!.base64, readings.filter((label) => showsSecret(label, secrets)));
     const scale = image!.width / frame.width;
     this.#latest = { source, frame, scale };
     return {
@@ -46,8 +55,8 @@ export class Screenshots {
         } px a point, from screen point ${frame.x},${frame.y}. ` +
         "x, y and region now count in this image's pixels.",
       ],
-      content: full && { lines: this.#show(source, await this.#read(source, frame, full.base64)) },
-      image: { base64: image!.base64, mimeType: "image/jpeg" },
+      content: ocr ? { lines: this.#show(source, await this.#read(source, frame, full!.base64)) } : undefined,
+      image: { base64, mimeType: "image/jpeg" },
     };
   }
 
@@ -97,15 +106,14 @@ export class Screenshots {
     const { labels } = await this.#reread(touched.source).catch(() => ({ labels: [] }));
     const { added, removed } = this.#of(touched.source).show(labels, { touched });
     return [
-      ...removed.map(([{ text }, index]): Line => ({
-        mark: "-",
-        parts: [{ index, role: "text", name: text }],
-      })),
-      ...added.map(([{ text }, index]): Line => ({
-        mark: "+",
-        parts: [{ index, role: "text", name: text }],
-      })),
+      ...removed.map((shown): Line => ({ mark: "-", parts: [this.#item(...shown)] })),
+      ...added.map((shown): Line => ({ mark: "+", parts: [this.#item(...shown)] })),
     ];
+  }
+
+  #item(label: OcrLabel, index: number): Item {
+    const isSecret = this.services.secrets.hunted().some((value) => reveals(label, value));
+    return { index, role: "text", name: isSecret ? REDACTED : label.text };
   }
 
   #of(source: Source) {
@@ -150,7 +158,7 @@ export class Screenshots {
     return inRows(labels).flatMap((row) => [...Map.groupBy(row, ({ windowId }) => windowId).values()]).map((
       row,
     ) => ({
-      parts: row.map((label) => ({ index: indexes.indexOf(label), role: "text", name: label.text })),
+      parts: row.map((label) => this.#item(label, indexes.indexOf(label))),
     }));
   }
 }

@@ -1,9 +1,10 @@
 // What the screen says of text that was typed or pasted.
 import { isAtSameSpot } from "../desktop/labels.ts";
+import { skeleton } from "../desktop/likeness.ts";
 import { namesSecret } from "../policy/secret-words.ts";
 import type { Baseline } from "./evidence.ts";
 import { boxOf, freshLabels, type PhoneLabel, type Screen } from "./labels.ts";
-import { hasAppeared, newPlacesOf, type Place, placesOf, resembles, skeleton } from "./matching.ts";
+import { hasAppeared, newPlacesOf, type Place, placesOf, resembles } from "./matching.ts";
 import { cellsOf, differences } from "./motion.ts";
 
 /** So few characters could be part of anything. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { arg, exactlyOne, nearNeeds } from "../core/arguments.ts";
 import { IMAGE_LIMITS } from "../core/content.ts";
 import { defineTool, type Layer, type Tool } from "../core/tool.ts";
+import { covered, showsSecret } from "../desktop/covering.ts";
 import { Desktop } from "../desktop/desktop.ts";
 import type { Launchers } from "../desktop/native/processes.ts";
 import type { Services } from "../loop/services.ts";
@@ -81,8 +82,12 @@ function toolsOf(phone: Phone): Tool[] {
       effect: "observe",
       async run(_, call) {
         const { window } = requireLive(await phone.mirror());
-        const { base64, width, height } = (await phone.camera.take(window.id, call.signal, SCREENSHOT))
-          .extra!;
+        const { png, extra } = await phone.camera.take(window.id, call.signal, SCREENSHOT);
+        const { secrets } = phone.services;
+        const shown = (secrets.version ? await phone.desktop.readText(png) : [])
+          .filter((label) => showsSecret(label, secrets) || phone.view.withheld.isSecret(label));
+        const { width, height } = extra!;
+        const base64 = await covered(extra!.base64, shown);
         const notes = [`${width}×${height} px; for phone tools, x = px/${width} and y = px/${height}`];
         return { notes, image: { base64, mimeType: "image/jpeg" } };
       },

@@ -1,7 +1,8 @@
 // Finding the model's words among what OCR read.
 import { escapePattern } from "../core/text.ts";
 import { isAtSameSpot } from "../desktop/labels.ts";
-import { bestFits, comparable, Fit, fitter } from "../loop/match.ts";
+import { sharedTriples, skeleton } from "../desktop/likeness.ts";
+import { bestFits, Fit, fitter } from "../loop/match.ts";
 import { inRows } from "../ocr/readings.ts";
 import type { PhoneLabel } from "./labels.ts";
 
@@ -52,15 +53,6 @@ export function corrected(text: string, wanted: string): string {
 /** I and l are one shape in the system font. */
 export function withBars(text: string): string {
   return text.replace(/[I|]/g, "l");
-}
-
-/** Text without what OCR cannot be relied on for: case, spaces, accents, emoji and look-alikes. */
-export function skeleton(text: string): string {
-  return comparable(text).normalize("NFD").replace(
-    /[\s\p{M}\p{Cf}\p{Extended_Pictographic}\p{Emoji_Modifier}\p{RI}]/gu,
-    "",
-  )
-    .replace(/[i1|]/g, "l").replaceAll("0", "o");
 }
 
 /** Where a text stands: the label in which it starts, and the skeletons of what that has before and after it. */
@@ -124,18 +116,4 @@ export function resembles(label: PhoneLabel, text: string): boolean {
   if (said.includes(typed) || typed.includes(said)) return true;
   return sharedTriples(said, typed) >=
     Math.min(6, Math.max(1, (Math.min(said.length, typed.length) - 2) * 0.34));
-}
-
-/** Whether a label holds most of a secret. Stricter than `resembles`, because it is asked of every later screen. */
-export function reveals(label: PhoneLabel, secret: string): boolean {
-  const [said, typed] = [skeleton(label.text), skeleton(secret)];
-  if (typed.length < 8) {
-    return typed.length >= 3 && said === typed || typed.length >= 6 && said.includes(typed);
-  }
-  return sharedTriples(typed, said) >= Math.min(12, Math.max(typed.length - 5, 4) * 0.8);
-}
-
-function sharedTriples(text: string, other: string): number {
-  return Array.from({ length: text.length - 2 }, (_, at) => text.slice(at, at + 3))
-    .filter((triple) => other.includes(triple)).length;
 }

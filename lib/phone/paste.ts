@@ -7,12 +7,12 @@ import { ToolError } from "../core/errors.ts";
 import { ClipboardLoan, FATES } from "../desktop/clipboard.ts";
 import { sendInput } from "../desktop/input.ts";
 import type { Keyboard } from "../desktop/keyboard.ts";
+import { skeleton } from "../desktop/likeness.ts";
 import { isEntered, LONGEST_INCONCLUSIVE } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
 import { focusedMirror } from "./guards.ts";
 import { chordSteps, MOST_KEYS } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
-import { skeleton } from "./matching.ts";
 import type { Phone, Turn } from "./phone.ts";
 
 /** For Universal Clipboard to tell the phone of the new text. A judgement, not a measurement. */

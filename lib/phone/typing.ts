@@ -2,11 +2,11 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { Keyboard, withLineFeeds } from "../desktop/keyboard.ts";
 import { judge } from "../loop/evidence.ts";
+import { skeleton } from "../desktop/likeness.ts";
 import { doubtAbout, isEntered, isSecretField } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
 import { chordSteps, typingSteps } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
-import { skeleton } from "./matching.ts";
 import { paste, type Terms } from "./paste.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 

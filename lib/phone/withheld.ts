@@ -1,7 +1,9 @@
 // Text that replies keep from the model: what it typed, and what a paste brought in place of that.
 import { isAtSameSpot } from "../desktop/labels.ts";
+import { reveals, skeleton } from "../desktop/likeness.ts";
+import type { Reading } from "../ocr/reader.ts";
 import { freshLabels, type PhoneLabel } from "./labels.ts";
-import { hasAppeared, resembles, reveals, skeleton } from "./matching.ts";
+import { hasAppeared, resembles } from "./matching.ts";
 
 export interface TypedText {
   text: string;
@@ -56,9 +58,10 @@ export class Withheld {
   }
 
   has(label: PhoneLabel): boolean {
-    return this.#secrets.some((secret) => reveals(label, secret)) ||
-      this.#all().some((hidden) => covers(hidden, label));
+    return this.isSecret(label) || this.#all().some((hidden) => covers(hidden, label));
   }
+
+  isSecret = (label: Reading): boolean => this.#secrets.some((secret) => reveals(label, secret));
 
   #all(): Hidden[] {
     return [...this.#hidden, ...this.#pending?.hidden ?? []];

@@ -129,8 +129,12 @@ export class Secrets {
 
   /** Whether there are values to hide that pages of this origin have not held, and so are never told. */
   hasForeign(origin: string): boolean {
-    return this.heldBy(origin).length <
-      [...this.#entered.values(), ...this.#printed.values()].filter(({ isOrdinary }) => !isOrdinary).length;
+    return this.heldBy(origin).length < this.hunted().length;
+  }
+
+  /** The values that are hidden wherever they stand. */
+  hunted(): string[] {
+    return [...this.#entered, ...this.#printed].flatMap(([value, { isOrdinary }]) => isOrdinary ? [] : value);
   }
 
   /** Where the text holds copies of known values. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { OWN_CLIPBOARD, stillPhoneTest } from "../rigs/phone/session.js";
+import { textIn } from "../support/legible.js";
 import { secretsHome } from "../support/secrets.js";
 import { ready, typed } from "../phone/field.js";
 
@@ -21,5 +22,8 @@ stillPhoneTest("a named secret is typed only where the phone hides it", async (s
   (await server.ok("phone_type", { secret: "shop" })).lacks("sesame");
   assert.equal((await phone.do("state")).fields.Password, "opensesame41");
   (await server.ok("phone_tap", { text: "Reveal" })).has("[redacted]").lacks("sesame");
+  const legible = await textIn((await server.ok("phone_screenshot")).images[0]);
+  assert.match(legible, /Reveal/);
+  assert.doesNotMatch(legible, /sesame/);
   assert.equal(scene.clipboardText, OWN_CLIPBOARD);
 }, { NORACU_HOME: HOME });
