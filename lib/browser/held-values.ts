@@ -5,6 +5,8 @@
 export class HeldValues {
   /** Whatever is said keeps this set, which still gains the values that turn out to have been held at the time. */
   now = new Set<string>();
+  /** Those that the main document did not say before, and so are hidden in its title and address. */
+  unsaid: string[] = [];
   #byDocument = new Map<string, string[]>();
 
   /** A value that is about to be entered. */

@@ -134,6 +134,7 @@ export class Page {
     const own = answer.review ? json.slice(0, json.lastIndexOf(',"joined":')) : json;
     secrets.noticeFormats(own.replace(/\\./g, " "), answer.origin);
     if (answer.held) this.state.held.note(answer.document, answer.held);
+    if (isMain) this.state.held.unsaid = answer.unsaid;
     frame.requireShowable(answer.url);
     if (answer.url.startsWith("chrome-error:")) throw navigationFailed(this.state.arrival.error);
     const why = this.reach.whyNotPage(new URL(answer.url), !isMain);
@@ -204,6 +205,11 @@ export class Page {
     return true;
   }
 
+  /** The tab's title or address, as a reply may show it. */
+  shown(text: string): string {
+    return this.state.redact(text, this.state.held.unsaid);
+  }
+
   /** Call before the page gets it. */
   expectSecret(value: string): void {
     this.services.secrets.add(value);
@@ -225,7 +231,7 @@ export class Page {
     this.told = { document, url: document.url };
     return isNew && document.url === "about:blank"
       ? []
-      : [{ lead: isNew ? "new page: " : "url: ", parts: [document.url] }];
+      : [{ lead: isNew ? "new page: " : "url: ", parts: [this.shown(document.url)] }];
   }
 }
 

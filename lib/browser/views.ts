@@ -32,7 +32,7 @@ export function viewOf(page: Page, options: SnapshotOptions): Promise<Passage> {
       snapshotOf(document, options),
     ]);
     page.told = { document, url: document.url };
-    const header: Line = { parts: [{ role: "page", name: title }, document.url] };
+    const header: Line = { parts: [{ role: "page", name: page.shown(title) }, page.shown(document.url)] };
     return { lines: [header, ...remarkOn(contentType), ...lines], rest };
   });
 }

@@ -49,7 +49,7 @@ async function holds(
 ): Promise<boolean> {
   if (url !== undefined) {
     // Matched without its credentials, or waiting could be used to guess them.
-    return fitsPattern(page.services.secrets.redact((await page.tab.summary()).url), url);
+    return fitsPattern(page.shown((await page.tab.summary()).url), url);
   }
   const query: Query = { text: text ?? text_gone, selector };
   const all = await page.read((document) => acrossFrames(document, (one) => one.ask("isPresent", query)));

@@ -4,6 +4,7 @@ import { listenToDrops } from "./acting/drag.ts";
 import { listenToPage } from "./acting/events.ts";
 import { listenToDrags } from "./acting/files.ts";
 import { listenForCopying, takeCopied } from "./dom/copying.ts";
+import { unsaidValues } from "./dom/echoes.ts";
 import { flushMutations, observe } from "./dom/mutations.ts";
 import { setForeignVersion, takeReview } from "./dom/review.ts";
 import { heldValues, learnSecrets, takeInSecrets, takeNewSecrets, trackSecretFields } from "./dom/secrets.ts";
@@ -70,6 +71,7 @@ export function installAgent(extras: Methods = {}): void {
         copied: takeCopied(),
         ...result,
         held: isReading ? heldValues() : undefined,
+        unsaid: unsaidValues(),
         review: takeReview(),
       } satisfies AgentAnswer,
     );

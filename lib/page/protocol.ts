@@ -92,6 +92,8 @@ export interface AgentAnswer {
   error?: { code: ErrorCode; message: string; lines: PageLine[] };
   /** The short or common values that secret fields hold now. Absent while the page loads. */
   held?: string[];
+  /** Those of them that the page did not say before they were entered. */
+  unsaid: string[];
   /** Comes last. */
   review?: Review;
 }

@@ -132,10 +132,10 @@ export class CopyFinder {
   }
 }
 
-/** Finds a short or common value where it is neither part of a word nor an amount. */
+/** Finds a short or common value where it is no part of a word or a path, and no amount. */
 export function echoPattern(value: string): RegExp {
   return new RegExp(
-    String.raw`(?<![\p{L}\d\p{Sc}]|\d[.,])${escapePattern(value)}(?![\p{L}\d%]|[.,]\d| ?\p{Sc})`,
+    String.raw`(?<![\p{L}\d\p{Sc}/]|\d[.,])${escapePattern(value)}(?![\p{L}\d%]|[.,]\d| ?\p{Sc})`,
     "gu",
   );
 }

@@ -23,6 +23,8 @@ const SPREADS = {
   struck: ([a, b, c]) => `<p>${a}<del>${b}</del><code>${c}</code></p>`,
   cells: (parts) =>
     `<table><tr><th>${parts.join("<th>")}<tr><td>${parts.join("<td>")}<tr><td>Ash<td>1<td>2</table>`,
+  items: (parts) => `<ul><li>${parts.join("<li>")}</ul>`,
+  cut: (parts) => `<p><input aria-label="Note" placeholder="${"z".repeat(72)} ${parts.join("")}"></p>`,
   fields: (parts) => `<p>${parts.map((part) => `<input aria-label="Part" value="${part}">`).join("")}</p>`,
 };
 const INK = "<style>p, p *, th, tr:nth-child(2) { color: red; font-size: 24px }</style>";
@@ -60,7 +62,7 @@ const CASES = {
       for (const format of ["markdown", "html"]) (await noracu.ok("browser_read", { format })).has("then");
       await noracu.ok("browser_read", { selector: "i" });
       await noracu.ok("browser_find", { selector: "p *", limit: 50 });
-      await noracu.ok("browser_click", { element_index: view.index("button") });
+      (await noracu.ok("browser_click", { element_index: view.index("button") })).lacks("redacted");
     }
   },
 
@@ -104,7 +106,7 @@ const CASES = {
     const body = `<p style="height:3000px">Top</p>${times(400, (n) => `<p>Line ${n}</p>`)}<p>Was ${NAMED}</p>
       ${SPREADS.link(PARTS.named)}<p><input aria-label="Note ${NAMED}"></p><p>${unseen}</p>
       <p>Menu <button hidden>${NAMED}</button></p><p><a href="/in?token=Wuxj" data-x="${NAMED}">In</a></p>
-      <p>Row ${NAMED} <button>Open</button></p><textarea>Mine is ${NAMED}</textarea>`;
+      <p>Row ${NAMED} <button>Open</button></p><textarea cols="60">Mine is ${NAMED}</textarea>`;
     const tries = [
       ["browser_find", { text: "Zyq7-W" }],
       ["browser_wait", { text: "Wuxj", timeout_ms: 0 }],
@@ -122,6 +124,10 @@ const CASES = {
       await noracu.ok("browser_navigate", { url });
       (await noracu.call(tool, args)).has(/no matches|^timeout|^element_not_found/).lacks("is hidden inside");
     }
+    await noracu.ok("browser_navigate", { url });
+    await noracu.ok("browser_click", { selector: "textarea" });
+    await noracu.ok("browser_press_key", { key: "End" });
+    (await noracu.ok("browser_press_key", { key: "shift+ArrowLeft", repeat: 4 })).has("text is selected");
     (await noracu.ok("browser_find", { selector: "a[href^='/in?token=']" })).has('link "In"');
   },
 
@@ -130,20 +136,25 @@ const CASES = {
   ) {
     await open(
       `<input type="password" id="word"><label>PIN <input id="pin"></label><table><tr><td>Ash<td>none<tr><td>Bo<td id="out"></table>
-      <button onclick="alert('Got ' + pin.value)">Tell</button>
+      <input id="mirror"><button onclick="alert('Got ' + pin.value)">Tell</button>
       <script>console.log("before: ${COMMON}");
       oninput = ({ target: { value } }) => {
         out.append(value + " ");
         console.log("got", value);
-        fetch("/check?v=" + value, { method: "POST", body: "is " + value });
+        document.title = mirror.title = mirror.value = value;
+        history.replaceState(0, "", "#" + value);
+        fetch("/${COMMON}/check?v=" + value, { method: "POST", body: "is " + value });
         throw new Error("no " + value);
       }</script>`,
     );
     const fields = [{ selector: "#word", value: COMMON }, { selector: "#pin", value: SHORT }];
-    (await noracu.ok("browser_fill", { fields })).has("no [redacted]").lacks(COMMON);
+    (await noracu.ok("browser_fill", { fields })).has("no [redacted]").lacks(new RegExp(`(?<!/)${COMMON}`));
     const csv = Deno.readTextFileSync(savedPath(await noracu.ok("browser_save", { format: "csv" })));
     assert.equal(csv, "Ash,none\r\nBo,[redacted] [redacted]\r\n");
-    const requests = (await noracu.ok("browser_logs", { kind: "network", pattern: "check" })).lacks(COMMON);
+    for (const tool of ["browser_snapshot", "browser_tabs"]) (await noracu.ok(tool)).has("#[redacted]");
+    await noracu.ok("browser_read", { format: "html" });
+    const requests = (await noracu.ok("browser_logs", { kind: "network", pattern: "check" }))
+      .has(`/${COMMON}/check`).lacks(`=${COMMON}`);
     (await noracu.ok("browser_logs", { request: Number(/#(\d+)/.exec(requests.body)[1]) })).has(
       "is [redacted]",
     );

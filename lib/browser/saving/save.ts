@@ -27,7 +27,7 @@ export async function save(
   { format, root, name }: { format: SaveFormat; root?: ElementRef; name?: string },
   call: Call,
 ): Promise<Result> {
-  const { settings, secrets } = page.services;
+  const { settings } = page.services;
   const isWhole = await poll(
     async () => await page.read((document) => document.ask("isParsed")) || undefined,
     { timeoutMs: LOADING_MS, everyMs: 100, signal: call.signal },
@@ -38,7 +38,7 @@ export async function save(
   const { data, notes } = await contentOf(page, format, root, call);
   call.signal.throwIfAborted();
   // The extension is always the format's, so that a page's text never lands in a script.
-  const given = secrets.redact(name ?? (title || lastInPath)).trim() || "page";
+  const given = page.shown(name ?? (title || lastInPath)).trim() || "page";
   const fileName = extname(given).toLowerCase() === EXTENSIONS[format] ? given : given + EXTENSIONS[format];
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   return {

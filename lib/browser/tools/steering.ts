@@ -193,7 +193,10 @@ async function tabLines(session: BrowserSession, call: Call): Promise<Line[]> {
     ];
     // A page without a title goes by its address.
     return {
-      parts: [{ role: `tab ${page.id}`, name: url.includes(title) ? undefined : title, states }, url],
+      parts: [
+        { role: `tab ${page.id}`, name: url.includes(title) ? undefined : page.shown(title), states },
+        page.shown(url),
+      ],
     };
   }));
 }

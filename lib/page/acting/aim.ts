@@ -8,6 +8,7 @@ import { labelsOf } from "../dom/labels.ts";
 import { drawnBoxOf } from "../dom/pseudo-text.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
+import { cutShown } from "../dom/secrets.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
 import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
@@ -222,7 +223,7 @@ export function coveredBy(hit: Element, element: Element): Refusal {
   const walk = new Walk([cover], new ViewWriter());
   walk.advance(500);
   return new Refusal("occluded", "something covers the element. Close or answer it first.", [
-    { lead: "covered by: ", parts: [label.slice(0, 60)] },
+    { lead: "covered by: ", parts: [cutShown(label, 60)] },
     ...publish(walk.take()),
   ]);
 }

@@ -4,7 +4,7 @@ import { differsOnlyInNumbers } from "../../loop/words.ts";
 import { sizeOf } from "../../view/render.ts";
 import { describe, type DomLine } from "../dom/describe.ts";
 import { isControl, takesText } from "../dom/roles.ts";
-import { asShown, isSecretField } from "../dom/secrets.ts";
+import { asShown, cutShown, isSecretField } from "../dom/secrets.ts";
 import { focusedElement, hasPressListener, lineage } from "../dom/tree.ts";
 import type { PageLine } from "../protocol.ts";
 import { readableText } from "../reading/search.ts";
@@ -149,7 +149,7 @@ function appearanceNews(restylings: Restyling[]): Change<DomLine>[] {
       const control = describe(element);
       const name = isControl(element)
         ? control.name
-        : readableText(element, 200).slice(0, 80).replace(/(?<=.{60}) .*/, "…");
+        : cutShown(readableText(element, 200), 80).replace(/(?<=.{60}) .*/, "…");
       const role = control.role === "text" && !name ? "shape" : control.role;
       const parts = [{
         ...control,

@@ -2,6 +2,7 @@
 import type { Gesture, Origin } from "../../loop/evidence.ts";
 import type { Author } from "../../loop/identity.ts";
 import { newAuthor } from "../../loop/registry.ts";
+import { fragmentCount } from "../dom/fragments.ts";
 import { flushMutations, onMutations } from "../dom/mutations.ts";
 import { CHECKABLE_ROLES, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isNoChange, touchesOf } from "../dom/touches.ts";
@@ -43,7 +44,10 @@ class Watcher {
     if (this.action) return;
     flushMutations();
     const { told } = this;
-    if (isExact || !told || hasShifted(told) || this.marks.all.size || told.screen !== screenSize()) {
+    if (
+      isExact || told?.fragmentCount !== fragmentCount || hasShifted(told) || this.marks.all.size ||
+      told.screen !== screenSize()
+    ) {
       this.told = justRead ?? takeBaseline();
     }
     this.marks.all.clear();

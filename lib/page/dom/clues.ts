@@ -4,6 +4,7 @@ import { untilMutation } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { pseudoStyles } from "./pseudo-text.ts";
 import { CELL_ROLES, roleOf } from "./roles.ts";
+import { cutShown } from "./secrets.ts";
 import { lineage } from "./tree.ts";
 
 const ICON_CLASS = /(?:(?:^|\s)(?:fa|bi|mdi|ico|lucide|ti|ph|ri|pi|feather)|icon)-+(?!icon-)([a-z][\w-]*)/gi;
@@ -32,7 +33,7 @@ export function columnHeaderOf(element: Element): string {
   if (!header || (header as HTMLTableCellElement).colSpan > 1) return "";
   // Beside words, an icon only sorts the column or explains it.
   const icons = header.textContent.trim() ? [...header.querySelectorAll("img,svg")] : [];
-  return accessibleName(header, true, icons).slice(0, 80);
+  return cutShown(accessibleName(header, true, icons), 80);
 }
 
 const headersOf = untilMutation((table: Element): Element[] => {
@@ -70,7 +71,7 @@ export function clueTo(element: Element): string | undefined {
     attribute("data-testid") ?? element.getAttribute("href")?.split(/[?#]/, 1)[0];
   const glyphs = () => collapse(((element as HTMLElement).innerText ?? "").slice(0, 200));
   const word = ["id", "class"].map((name) => element.getAttribute(name) ?? "").find((one) => WORDS.test(one));
-  return (clue || glyphs()).slice(0, 40) || [word, appearanceOf(element)].filter(Boolean).join(", ") ||
+  return cutShown(clue || glyphs(), 40) || [word, appearanceOf(element)].filter(Boolean).join(", ") ||
     undefined;
 }
 

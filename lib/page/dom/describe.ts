@@ -2,10 +2,11 @@ import type { Item, Line } from "../../core/content.ts";
 import { FlatText } from "../editors/flat-text.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
+import { withoutHeld } from "./echoes.ts";
 import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
-import { isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
+import { cutShown, isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
 import { closest, focusedElement, isText, matches, standingQuery } from "./tree.ts";
 import { lookOf, visibilityOfText } from "./visibility.ts";
 
@@ -64,6 +65,7 @@ export function describe(element: Element, role = roleOf(element)): Control {
     control.name = columnHeaderOf(element);
   }
   if (takesText(element) && isMeantForSecrets(element) && !isReadOnly(element)) control.takesSecret = true;
+  for (const key of ["name", "value", "hint"] as const) control[key] = withoutHeld(control[key]);
   return control;
 }
 
@@ -173,7 +175,7 @@ function hintOf(element: Element, role: string, name: string): string | undefine
     if (matches(element, ":user-invalid") && !isSecretField(element)) return element.validationMessage;
     const placeholder = element.getAttribute("placeholder")?.trim();
     if (placeholder && placeholder.length > 1 && !element.value && !name.includes(placeholder)) {
-      return placeholder.slice(0, 80);
+      return cutShown(placeholder, 80);
     }
   }
   if (role === "slider") {
@@ -189,7 +191,7 @@ function hintOf(element: Element, role: string, name: string): string | undefine
   ) {
     const caption = collapse(element.innerText);
     if (/[\p{L}\p{N}]/u.test(caption) && !name.toLowerCase().includes(caption.toLowerCase())) {
-      return caption.slice(0, 80);
+      return cutShown(caption, 80);
     }
   }
 }

@@ -1,10 +1,10 @@
 // A short or common secret cannot be hunted in all text. Its copy is known by when it appears: while its field holds it.
 import { escapePattern } from "../../core/text.ts";
 import { echoPattern } from "../../policy/copies.ts";
-import { REDACTED } from "../../policy/redaction.ts";
+import { REDACTED, type Span, withRedacted } from "../../policy/redaction.ts";
 import { canEcho } from "../../policy/secrets.ts";
 import { onMutations } from "./mutations.ts";
-import { allRoots, textsIn } from "./tree.ts";
+import { allRoots, queryAll, textsIn } from "./tree.ts";
 
 const watched = new Map<HTMLInputElement, { value: string; pattern: RegExp }>();
 const echoes = new Map<Text, RegExp>();
@@ -15,7 +15,12 @@ export function watchForEchoes(field: HTMLInputElement): void {
   watched.delete(field);
   if (!canEcho(value)) return;
   const pattern = echoPattern(value);
-  const isSaid = allRoots().some((root) => textsIn(root).some(({ data }) => data.search(pattern) >= 0));
+  const says = (text: string) => text.search(pattern) >= 0;
+  const isSaid = says(location.href) ||
+    allRoots().some((root) => textsIn(root).some(({ data }) => says(data))) ||
+    queryAll<HTMLInputElement>("input:not([type=password],[type=hidden])").some((other) =>
+      other !== field && other.checkVisibility() && says(other.value)
+    );
   if (!isSaid) watched.set(field, { value, pattern });
 }
 
@@ -39,6 +44,27 @@ export function hideWhereAlone(value: string): void {
   for (const text of allRoots().values().flatMap(textsIn)) {
     if (text.data.trim() === value) echoes.set(text, pattern);
   }
+}
+
+const stillHeld = () =>
+  [...watched].flatMap(([field, held]) => field.isConnected && field.value === held.value ? held : []);
+
+/** The values that fields hold, and that the page did not say before. */
+export function unsaidValues(): string[] {
+  return stillHeld().map(({ value }) => value);
+}
+
+/** For text that has no node to be known by, such as an attribute or a field's value. */
+export function heldSpans(text: string): Span[] {
+  return watched.size
+    ? stillHeld().flatMap(({ pattern }) =>
+      [...text.matchAll(pattern)].map(({ 0: echo, index }): Span => [index, index + echo.length])
+    )
+    : [];
+}
+
+export function withoutHeld(text?: string): string | undefined {
+  return text && watched.size ? withRedacted(text, heldSpans(text)) : text;
 }
 
 export function withoutEcho(text: Text): string {

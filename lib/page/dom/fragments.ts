@@ -56,7 +56,8 @@ function judgeAround(text: Text): void {
   for (const [position, spans] of spansOfTexts(nodes, find)) {
     const node = nodes[position]!;
     if (position < before.length || position >= before.length + own.length) continue;
-    if (bounds(spans) === bounds(find(node.data))) continue;
+    const whole = credentialSpans(node.data).concat(copySpans(node.data).filter(([, , mark]) => mark));
+    if (bounds(spans) === bounds(whole)) continue;
     if (!fragments.has(node)) fragmentCount++;
     fragments.add(node);
     // A link or a cell that holds a later part needs a mark of its own.

@@ -4,7 +4,7 @@ import { kindNamed, namesSecret, type SecretKind } from "../../policy/secret-wor
 import { type FoundSecret, Secrets } from "../../policy/secrets.ts";
 import { visibleText } from "../../view/escape.ts";
 import { on } from "../probe/signals.ts";
-import { hideWhereAlone, watchForEchoes } from "./echoes.ts";
+import { heldSpans, hideWhereAlone, watchForEchoes } from "./echoes.ts";
 import { labelsOf } from "./labels.ts";
 import { untilMutation } from "./mutations.ts";
 import { newlyPrinted, noteChange } from "./printed.ts";
@@ -41,9 +41,14 @@ export function asShown(text: string): string {
   return withRedacted(visible, secretSpans(visible));
 }
 
+/** Secrets go first, since a cut could leave a part that is too short to be recognized. */
+export function cutShown(text: string, longest: number): string {
+  return text.length > longest ? asShown(text).slice(0, longest) : text;
+}
+
 export function secretSpans(text: string, isJoined = false): Span[] {
   offerForReview(text, isJoined);
-  return secrets.spansIn(text);
+  return secrets.spansIn(text).concat(heldSpans(text));
 }
 
 /** Where texts that were run together hold copies of known values. */
@@ -198,7 +203,13 @@ export function learnSecrets(told: FoundSecret[]): void {
 /** Takes in the places of copies in a review. Returns whether any was unknown. */
 export function learnCopies(id: number, spans: Span[]): boolean {
   const { version } = secrets;
-  learnSecrets(reviewed(id, spans).map(([value, mark]) => ({ value, name: mark?.match(/secret-\d+/)?.[0] })));
+  learnSecrets(
+    reviewed(id, spans).map(([copy, mark]) => ({
+      // Where a short copy has line breaks, they part texts, and are not the secret's.
+      value: copy.length < 300 ? copy.replaceAll("\n", "") : copy,
+      name: mark?.match(/secret-\d+/)?.[0],
+    })),
+  );
   return secrets.version !== version;
 }
 

@@ -2,6 +2,7 @@
 import { type Control, describe, type DomLine, identify } from "../dom/describe.ts";
 import { collapse } from "../dom/names.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
+import { cutShown } from "../dom/secrets.ts";
 import { closest, contains, queryAll } from "../dom/tree.ts";
 import { type Look, lookOf, visibilityOfText } from "../dom/visibility.ts";
 import { inLikeRows } from "../identity/context.ts";
@@ -26,7 +27,7 @@ export function excerpts(subjects: Element[], pattern?: RegExp): DomLine[] {
   for (const subject of subjects) {
     if (shown.has(subject)) continue;
     const heading = closest(subject, (one) => roleOf(one) === "heading") ?? sectionOf(subject)?.heading;
-    const title = heading && heading !== lastHeading && readableText(heading, 200).slice(0, 120);
+    const title = heading && heading !== lastHeading && cutShown(readableText(heading, 200), 120);
     if (title) lines.push({ lead: "## ", parts: [title], place: heading });
     else if (lastHeading && !heading) lines.push({ lead: "(under no heading)", parts: [], place: subject });
     lastHeading = heading;

@@ -1,6 +1,6 @@
 import { describe, textOfField } from "../dom/describe.ts";
 import { isNativeField } from "../dom/roles.ts";
-import { isSecretField } from "../dom/secrets.ts";
+import { cutShown, isSecretField } from "../dom/secrets.ts";
 import { isSeen, type Look } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
 import { inputOf } from "../editors/surface.ts";
@@ -90,7 +90,7 @@ export class ProseWriter extends BlockWriter {
         this.#surround(scope, "[", `](${shortHref(element).replaceAll("|", "%7C")})`);
       }
     } else if (element instanceof HTMLImageElement && element.alt.trim() && isSeen(look)) {
-      const alt = element.alt.trim().slice(0, 160);
+      const alt = cutShown(element.alt.trim(), 160);
       if (!isIcon(element)) {
         this.text(`![${alt}](${element.src.startsWith("http") ? element.src : ""})`, look);
       } else if (element.closest("a,button,td,li")?.textContent.trim() !== alt) this.text(` ${alt} `, look);
