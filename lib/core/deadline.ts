@@ -27,7 +27,7 @@ export function within<T, Late>(
 
 /** Asks until there is an answer. Undefined when `timeoutMs` passes first; it always asks at least once. */
 export async function poll<T>(
-  ask: () => Promise<T | undefined>,
+  ask: () => Promise<T | undefined> | T | undefined,
   { timeoutMs, everyMs, signal }: { timeoutMs: number; everyMs: number; signal?: AbortSignal },
 ): Promise<T | undefined> {
   const end = performance.now() + timeoutMs;

@@ -71,3 +71,11 @@ export class NotSent extends ToolError {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For `catch`: gives `value` for a failure with one of the codes, and passes any other on. */
+export function onCode<const T>(codes: ErrorCode[], value: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof ToolError && codes.includes(error.code)) return value;
+    throw error;
+  };
+}

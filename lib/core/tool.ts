@@ -15,6 +15,10 @@ export function sendsInput(effect: Effect): boolean {
   return effect === "input" || effect === "destructive";
 }
 
+export function effectOf({ effect }: Tool, args: Record<string, unknown>): Effect {
+  return typeof effect === "string" ? effect : effect(args);
+}
+
 /** What a handler learned. The dispatcher formats it, in this order. */
 export interface Result {
   /** Required of input tools. */
@@ -32,6 +36,10 @@ export interface Result {
   /** What the model asked to read. */
   content?: Passage;
   image?: Image;
+}
+
+export function withNotes(result: Result, notes: Iterable<string>): Result {
+  return { ...result, notes: [...result.notes ?? [], ...notes] };
 }
 
 /** A handler's link to the call that it serves. */

@@ -4,7 +4,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Desktop } from "./desktop.ts";
 
 export const CONCEALED = "org.nspasteboard.ConcealedType";
-/** Marks a passing item, such as a loan's text. Its writer puts the clipboard back only if nothing wrote since. */
+/** Marks a temporary item, such as a loan's text. Its writer puts the clipboard back only if nothing wrote since. */
 export const TRANSIENT = "org.nspasteboard.TransientType";
 /** Reading such an item fetches it from another device. */
 export const REMOTE = "com.apple.is-remote-clipboard";
@@ -25,7 +25,7 @@ const OBSTACLES = {
 };
 const UNCOPIED_TYPES = [CONCEALED, TRANSIENT, REMOTE, PROMISED] as const;
 
-export const FATES = {
+export const CLIPBOARD_NOTES = {
   restored: "the person's clipboard is back",
   later: "the text is still on the clipboard; the person's own comes back within a minute",
   cleared: "the clipboard is now empty",
@@ -34,7 +34,11 @@ export const FATES = {
   lost: "the text replaced the person's clipboard, whose copy was lost with the helper",
 };
 
-export type Fate = keyof typeof FATES;
+export type ClipboardOutcome = keyof typeof CLIPBOARD_NOTES;
+
+export async function clipboardHoldsSecret(desktop: Desktop): Promise<boolean> {
+  return (await desktop.helper("pasteboardTypes", {})).items.flat().includes(CONCEALED);
+}
 
 /** Nothing was written. `advice` says how else the text can be entered. */
 export class ClipboardInUse extends ToolError {
@@ -102,18 +106,18 @@ export class ClipboardLoan {
   }
 
   /** For a paste that is over, or was never sent. An earlier one that may still be pending puts it off. */
-  giveBack(): Promise<Fate> {
+  giveBack(): Promise<ClipboardOutcome> {
     return this.#restore(latest.get(this.desktop)!.pendingUntil - performance.now());
   }
 
   /** For a paste that may still be on its way, and would otherwise bring the person's own content. */
-  giveBackLater(pendingMs = PENDING_MS): Promise<Fate> {
+  giveBackLater(pendingMs = PENDING_MS): Promise<ClipboardOutcome> {
     const state = latest.get(this.desktop)!;
     state.pendingUntil = Math.max(state.pendingUntil, performance.now() + pendingMs);
     return this.giveBack();
   }
 
-  async #restore(afterMs: number): Promise<Fate> {
+  async #restore(afterMs: number): Promise<ClipboardOutcome> {
     const { status } = await this.desktop.helper("pasteboardRestore", {
       changeCount: this.changeCount,
       clear: !this.hasCopy,

@@ -100,7 +100,7 @@ export class Desktop {
     call.delivery.commit();
     const result = await this.engine("act", request).catch((error: ToolError) => {
       const { code } = (error.cause ?? {}) as Partial<NativeError>;
-      // A living engine fails only before it takes the step.
+      // An error from an engine that is still running means that the step was not taken.
       if (code !== "hung" && code !== "died") call.delivery.retract();
       throw error;
     });

@@ -46,7 +46,7 @@ export async function sendInput(
   if (refused) throw REFUSALS[refused]();
 }
 
-/** A helper that died within a gesture left things down. A button goes up where it went down, so nothing drops. */
+/** A helper that died mid-gesture left keys or a button held. Releasing where it was pressed avoids a drop. */
 async function release(desktop: Desktop, steps: InputStep[]): Promise<void> {
   const ups = new Map<unknown, InputStep>();
   for (const step of steps.toReversed()) {

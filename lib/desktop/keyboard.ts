@@ -1,5 +1,6 @@
 import { ToolError } from "../core/errors.ts";
 import { type Chord, type Modifier, MODIFIERS } from "../core/keys.ts";
+import { withLineFeeds } from "../core/text.ts";
 import type { InputStep, LayoutKey } from "./native/helper-protocol.ts";
 import type { Desktop } from "./desktop.ts";
 import { wait } from "./input.ts";
@@ -112,8 +113,4 @@ export function textPieces(text: string): InputStep[][] {
       ? strokeSteps({ code: NAMED_CODES.get(WHITESPACE.get(text)!)!, modifiers: [] })
       : [{ type: "text", text }, wait(8)]
   );
-}
-
-export function withLineFeeds(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
 }

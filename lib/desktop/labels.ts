@@ -9,7 +9,7 @@ import type { Reading } from "../ocr/reader.ts";
 import type { Point } from "./native/geometry.ts";
 
 export interface Label extends Reading {
-  /** An `app` is the same app whatever its neighbours say, and a status `bar` says nothing of what is under it. */
+  /** `app`: an icon's name, identified without its neighbours. `bar`: status bar text, which identifies no other label. */
   kind?: "heading" | "app" | "bar";
   windowId?: number;
 }

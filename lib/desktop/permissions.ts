@@ -16,7 +16,7 @@ export interface Permissions {
   advice: string[];
 }
 
-/** Prompts for nothing and changes no grant. */
+/** Shows no prompt and changes no permission. */
 export async function permissionsOf(desktop: Desktop): Promise<Permissions> {
   const status = await desktop.freshStatus();
   const state = await desktop.state();

@@ -28,7 +28,7 @@ export const ExtensionProof = z.strictObject({
   version: z.string().regex(/^[\d.]{1,20}$/),
   /** Whether it can watch and refuse the requests of a single tab. */
   guardsNetwork: z.boolean(),
-  /** Absent from earlier builds. */
+  /** Absent if the installed extension is older than the server. */
   canDebug: z.boolean().optional(),
 });
 export type Greeting = Omit<z.infer<typeof ExtensionProof>, "proof">;

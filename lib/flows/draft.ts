@@ -3,7 +3,7 @@ import type { Chord } from "../core/keys.ts";
 import type { Result, Tool } from "../core/tool.ts";
 import { isVerified } from "../loop/evidence.ts";
 import type { GivenTarget, KeptTarget, Recording } from "../loop/flow-step.ts";
-import { entersText, type FlowStep, isAtPoint, PASSING_ARGUMENTS } from "./format.ts";
+import { entersText, type FlowStep, isAtPoint, SERVER_BOUND_ARGUMENTS } from "./format.ts";
 
 type Arguments = Record<string, unknown>;
 
@@ -50,12 +50,12 @@ export class StepDraft implements Recording {
       ? this.#withEnds({ ...this.args })
       : this.#inWords(this.args);
     if (Array.isArray(args.fields)) args.fields = args.fields.map((field) => this.#inWords(field));
-    // The default app is the one last read, and readings are not kept.
+    // The default app is the one last read. Reads are not recorded, so the step must name its app.
     if ("app" in this.tool.schema.shape && /^\s*(pid:|$)/i.test(String(args.app ?? "")) && this.#app) {
       args.app = this.#app;
     }
-    const passing = PASSING_ARGUMENTS.find((name) => name in args);
-    if (passing) this.#incomplete ??= `${passing} does not outlast this server`;
+    const bound = SERVER_BOUND_ARGUMENTS.find((name) => name in args);
+    if (bound) this.#incomplete ??= `${bound} does not outlast this server`;
     const step = { tool: this.tool.name, arguments: args };
     return {
       step: {

@@ -36,14 +36,14 @@ export type FlowStep = z.output<typeof stepSchema>;
 export class BadFlow extends Error {}
 
 /** Arguments whose numbers mean nothing to another server. */
-export const PASSING_ARGUMENTS = ["element_index", "from_index", "to_index", "window_id", "cursor"];
+export const SERVER_BOUND_ARGUMENTS = ["element_index", "from_index", "to_index", "window_id", "cursor"];
 
-/** A window's `x` is where it is moved to, and no target. */
+/** The `x` of `mac_window` is a destination, not a target. */
 export function isAtPoint({ tool, arguments: args = {} }: FlowStep): boolean {
   return tool !== "mac_window" && ["x", "from", "to"].some((name) => args[name] !== undefined);
 }
 
-/** Whether the tool's `text` is something to enter, and no target. */
+/** Whether the tool's `text` is something to enter, not a target. */
 export function entersText(tool: string): boolean {
   return /_(type|paste|dialog)$/.test(tool);
 }

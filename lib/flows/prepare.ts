@@ -2,7 +2,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Dispatcher } from "../server/dispatcher.ts";
 import type { Plan } from "../server/runner.ts";
-import { BadFlow, type FlowStep, PASSING_ARGUMENTS } from "./format.ts";
+import { BadFlow, type FlowStep, SERVER_BOUND_ARGUMENTS } from "./format.ts";
 import { fillIn, mapStrings, parametersIn, type Path } from "./parameters.ts";
 
 export interface ReadyStep {
@@ -52,15 +52,15 @@ function planOf(step: FlowStep, values: Map<string, string>, dispatcher: Dispatc
       throw new BadFlow(`${path.join(".")} is no text, so it takes no parameter`);
     }
   }
-  const passing = [plan.args, plan.args.fields ?? []].flat().flatMap((target) => Object.keys(target))
-    .find((name) => PASSING_ARGUMENTS.includes(name));
-  if (passing) {
-    throw new BadFlow(`${passing} does not outlast the server that gave it. Name the target in words`);
+  const bound = [plan.args, plan.args.fields ?? []].flat().flatMap((target) => Object.keys(target))
+    .find((name) => SERVER_BOUND_ARGUMENTS.includes(name));
+  if (bound) {
+    throw new BadFlow(`${bound} does not outlast the server that gave it. Name the target in words`);
   }
   return plan;
 }
 
-/** Puts the step's number on a failure. One of policy is no fault of the file's, and keeps its code. */
+/** Puts the step's number on a failure. A policy refusal is not an error in the file, so it keeps its code. */
 function eachStep<T>(steps: FlowStep[], work: (step: FlowStep, position: number) => T): T[] {
   return steps.map((step, position) => {
     try {

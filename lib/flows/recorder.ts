@@ -1,6 +1,6 @@
 // `NORACU_RECORD`: keeps each successful call that acts, navigates or waits as a step.
 import { log } from "../core/log.ts";
-import type { Call, Layer, Result, Tool } from "../core/tool.ts";
+import { type Call, effectOf, type Layer, type Result, type Tool, withNotes } from "../core/tool.ts";
 import { flowStep } from "../loop/flow-step.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import { type Draft, StepDraft } from "./draft.ts";
@@ -27,7 +27,7 @@ export function recorded(layers: Layer[], path: string, secrets: Secrets): Layer
       log("cannot write the flow", error);
       notes.push("the file in NORACU_RECORD cannot be written, so it lacks this step");
     }
-    return notes.length ? { ...result, notes: [...result.notes ?? [], ...notes] } : result;
+    return withNotes(result, notes);
   }
 
   return layers.map((layer) => ({
@@ -39,7 +39,7 @@ export function recorded(layers: Layer[], path: string, secrets: Secrets): Layer
 function isKept(tool: Tool, args: Record<string, unknown>): boolean {
   // A wait for an index cannot be kept, and the next step waits for its own target.
   if (tool.waitMs) return args.element_index === undefined;
-  const effect = typeof tool.effect === "string" ? tool.effect : tool.effect(args);
-  // Connecting to the person's own browser is private, and decides where later steps go.
+  const effect = effectOf(tool, args);
+  // Of private calls, only connecting to the person's browser is kept: it decides where later steps go.
   return effect === "private" ? tool.worstEffect === "navigate" : effect !== "observe";
 }

@@ -15,7 +15,7 @@ const USUAL_TIMEOUT_MS = 10_000;
 /** Leaves a call the time to answer before its deadline. */
 const LONGEST_SETTLE_MS = 30_000;
 /** An ambiguity is not among these: waiting until one of two is left would be a guess. */
-const MAY_PASS: ErrorCode[] = [
+const TRANSIENT_CODES: ErrorCode[] = [
   "element_not_found",
   "element_no_longer_valid",
   "not_actionable",
@@ -64,8 +64,9 @@ async function runStep(
   await poll(async () => {
     ended = undefined as Step | undefined;
     reply = await flowStep.run(context, () => dispatcher.call(plan.tool.name, plan.args, caller));
-    const mayPass = ended?.error && MAY_PASS.includes(ended.error.code) && ended.outcome?.retry !== "unsafe";
-    return mayPass ? undefined : true;
+    const isTransient = ended?.error && TRANSIENT_CODES.includes(ended.error.code) &&
+      ended.outcome?.retry !== "unsafe";
+    return isTransient ? undefined : true;
   }, { timeoutMs, everyMs: 200 });
   return { reply, ended };
 }

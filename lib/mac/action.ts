@@ -41,7 +41,7 @@ export interface Goal {
   entersText?: boolean;
   /** States that the gesture alters whether or not it works. */
   incidental?: string[];
-  /** How long after the action to keep looking for an effect. Default: one second look. */
+  /** How long after the action to keep looking for an effect. Default: look once more. */
   patienceMs?: number;
 }
 
@@ -113,11 +113,11 @@ export class Action {
       const waited = performance.now() - started;
       const isAwaited = !isVerified(outcome) && (looks === 1 || waited < patienceMs);
       if (!isAwaited && !(looks === 1 && isBusy(after))) break;
-      // The engine sits a spinner out, which saves a round trip for each look at it.
+      // The engine waits for spinners to go, which saves polling from here.
       after = await this.next(NEXT_LOOK_MS, { spinners, ms: LONGEST_BUSY_MS - waited - NEXT_LOOK_MS });
       outcome = after && judge(await evidenceIn(after));
     }
-    // An app may also have crashed, so its end proves only an action that has no other proof to wait for.
+    // The app may have crashed, so its exit verifies only an action that has no goal of its own.
     if (!after) return { outcome: judge({ isGoalMet: !shows }), events: [appLine(before.app, "quit: ")] };
 
     const restless = changesBetween(before, after).filter((change) =>
@@ -206,7 +206,7 @@ function describe(
   return { events, changes: lines, content: news.length ? { lines: news } : undefined };
 }
 
-/** One change since the last reply is news. A number that went on changing around the action is not. */
+/** Reports what changed since the last reply, except numbers that keep changing by themselves. */
 function isRunningNumber({ line, was }: Change<NodeLine>, { unrest }: Circumstances): boolean {
   const earlier = unrest.find((other) => other.line.nodes[0]!.ax.ref === line.nodes[0]!.ax.ref);
   return was !== undefined && earlier !== undefined && lineKey(earlier.line) !== lineKey(line) &&

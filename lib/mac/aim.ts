@@ -53,7 +53,7 @@ function visiblePart(node: Node): Rect | undefined {
   return part?.width && part.height ? part : undefined;
 }
 
-/** Scrolls an element into its scroll area's sight. That delivers nothing of the call. */
+/** Scrolls an element into view. This does not count as the call's input. */
 export async function reveal(mac: Mac, call: Call, node: Node): Promise<void> {
   if (visiblePart(node)) return;
   call.delivery.check();
@@ -67,7 +67,7 @@ export async function aimAt(
   { snapshot, node }: FoundElement,
   within = false,
 ): Promise<ScreenPoint> {
-  // What a semantic step may reach in a shielded app, the pointer may not.
+  // The exceptions for accessibility actions in a shielded app do not apply to the pointer.
   await requireOpen(mac.desktop, state, snapshot.app);
   const part = visiblePart(node);
   if (!part) {
@@ -94,7 +94,7 @@ export async function aimAt(
       ? hit!.chain.slice(0, depth)
       : node.all().slice(1).filter(({ ax }) => ax.frame && contains(ax.frame, point));
     if (!within && inner.some((one) => one.isControl && !one.isCellField)) continue;
-    // Only an element of a menu, a popover, a service or no window is drawn in a window whose id is unknown.
+    // The window ids may differ only for an element of a menu, a popover, a system service, or no window.
     const mayBeElsewhere = ownId === undefined || node.closest("AXMenu", "AXPopover") !== undefined ||
       landing.window.pid !== landing.owner.pid;
     if (!(depth >= 0 ? isOwnWindow || mayBeElsewhere : isInconclusive && isOwnWindow)) continue;
@@ -111,7 +111,7 @@ export async function aimAt(
   );
 }
 
-export interface Hit {
+export interface ClickTarget {
   spot: ScreenPoint;
   /** The window that takes the click, and the element there if the system can name one. */
   snapshot?: Snapshot;
@@ -125,7 +125,7 @@ export async function aimAtPoint(
   state: DesktopState,
   point: Point,
   wanted?: { pid?: number; windowId?: number },
-): Promise<Hit> {
+): Promise<ClickTarget> {
   const landing = await landingAt(mac, state, point);
   if (!landing) throw new ToolError("occluded", "no window takes a click at that point.");
   const { spot, window, owner } = landing;

@@ -1,17 +1,18 @@
 // A Paste button can have any name, so what a press puts into a field is withheld while the clipboard holds a secret.
-import { CONCEALED } from "../desktop/clipboard.ts";
+import { LRUCache } from "lru-cache";
+import { clipboardHoldsSecret } from "../desktop/clipboard.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import type { Node } from "./view/nodes.ts";
 import type { Snapshot } from "./view/snapshot.ts";
 
-/** Fewer characters are a key's own. */
+/** A shorter insertion is taken for typing, not a paste. */
 const SHORTEST = 3;
 const MOST_FIELDS = 200;
 
 export class ConcealedPastes {
   /** What each field gained. Empty where that lies beyond the part of its text that a reading holds. */
-  #gains = new Map<string, string>();
+  #gains = new LRUCache<string, string>({ max: MOST_FIELDS });
 
   constructor(private readonly desktop: Desktop, private readonly secrets: Secrets) {}
 
@@ -23,13 +24,11 @@ export class ConcealedPastes {
       return gain === undefined ? [] : [{ node, gain }];
     });
     if (!gains.length) return false;
-    const { items } = await this.desktop.helper("pasteboardTypes", {});
-    if (!items.flat().includes(CONCEALED)) return false;
+    if (!await clipboardHoldsSecret(this.desktop)) return false;
     for (const { node, gain } of gains) {
       this.#gains.set(`${after.app.pid} ${node.ax.ref}`, gain);
       this.secrets.add(gain);
     }
-    if (this.#gains.size > MOST_FIELDS) this.#gains.delete(this.#gains.keys().next().value!);
     return true;
   }
 

@@ -1,5 +1,5 @@
 // What a text field shows, and whether text has arrived in it.
-import { withLineFeeds } from "../desktop/keyboard.ts";
+import { withLineFeeds } from "../core/text.ts";
 import { comparable } from "../loop/match.ts";
 import type { Goal } from "./action.ts";
 import type { Mac } from "./mac.ts";
@@ -12,7 +12,7 @@ const TELLING_START = 200;
 const LATE_TEXT_MS = 1_000;
 
 /** Text for a field. */
-export interface Entry {
+export interface TextEntry {
   text: string;
   replace?: boolean;
   /** The text has line ends or tabs, which are to be pressed as Return and Tab. */
@@ -59,7 +59,7 @@ export async function goalOf(
   mac: Mac,
   snapshot: Snapshot,
   field: Node | undefined,
-  { text, replace, pressesKeys }: Entry,
+  { text, replace, pressesKeys }: TextEntry,
 ): Promise<Goal> {
   const before = await textIn(mac, field);
   // A web editor makes paragraphs of lines, and ends with an empty one.
@@ -76,11 +76,11 @@ export async function goalOf(
       const hasGained = gained(text, before, now) ||
         (plain(text) !== "" && gained(plain(text), plain(before), plain(now)));
       if (now !== undefined && (replace ? now === text || plain(now) === plain(text) : hasGained)) {
-        // The text alone shows nothing of a Return after it.
+        // Seeing the text does not prove that the Return after it arrived.
         if (!pressesKeys || now.includes(text)) return true;
       }
       if (!pressesKeys || !explains || field?.isSecure) return false;
-      // Return or Tab may have sent the text on. That they did something proves nothing of the rest.
+      // Return or Tab may have submitted the text. Their effect does not prove that all of the text arrived.
       const [was, is] = [replace ? "" : allText(snapshot, field, before), allText(after, field, now)];
       return text.split(/[\t\n]/).map((part) => comparable(part).slice(0, TELLING_START))
         .every((part) => !part || gained(part, was, is));

@@ -14,7 +14,7 @@ import type { Snapshot } from "./view/snapshot.ts";
 
 const ARRIVAL = { timeoutMs: 600, everyMs: 50 };
 
-/** A step that only prepares the call's input, and delivers nothing of it. True if the app took it. */
+/** A preparatory step, which does not count as the call's input. True if the app accepted it. */
 export async function prepareWith(mac: Mac, call: Call, ref: string, step: AxStep): Promise<boolean> {
   call.delivery.check();
   return (await mac.desktop.engine("act", { ref, step })).status === "done";
@@ -67,7 +67,7 @@ export function isField(node: Node): boolean {
   return node.takesText || /field$/.test(node.role);
 }
 
-/** Clicks the element unless it has the keys already. They go out only if it has them afterwards. */
+/** Clicks the element unless it has the keyboard focus. Throws if the focus is elsewhere afterwards. */
 export async function focusOn(mac: Mac, call: Call, index: number): Promise<Snapshot> {
   const { desktop } = mac;
   await reveal(mac, call, (await usable(mac, await mac.state(), index)).node);

@@ -1,13 +1,13 @@
 // Putting text into a field by physical input: keystrokes, or a paste where those would go wrong.
 import { ToolError } from "../core/errors.ts";
-import type { Call, Result } from "../core/tool.ts";
+import { type Call, type Result, withNotes } from "../core/tool.ts";
 import { ClipboardLoan } from "../desktop/clipboard.ts";
 import { awaitIdlePerson, requireFrontmost } from "../desktop/guards.ts";
 import { sendInput } from "../desktop/input.ts";
 import { Keyboard, strokeSteps, textPieces } from "../desktop/keyboard.ts";
 import type { App, InputStep } from "../desktop/native/helper-protocol.ts";
 import { Action } from "./action.ts";
-import { type Entry, goalOf } from "./fields.ts";
+import { goalOf, type TextEntry } from "./fields.ts";
 import { focusOn } from "./focus.ts";
 import type { Mac } from "./mac.ts";
 import { requireNoMenu } from "./menus.ts";
@@ -17,7 +17,7 @@ import { keyTarget } from "./reach.ts";
 /** More keystrokes than this would not fit in a call. */
 const MOST_KEYS = 1_500;
 const MOST_PASTES = 20;
-/** Between batches, the stop file, cancellation and the person get their say. */
+/** The stop file, cancellation and the person's activity are checked between batches. */
 const BATCH_KEYS = 100;
 /** Control characters and AppKit's function keys. As keystrokes they would act, past the guards of `mac_key`. */
 const KEY_CHARACTERS = /[^\P{Cc}\t\n]|[\uf700-\uf747]/u;
@@ -28,7 +28,7 @@ export async function typeKeys(
   call: Call,
   app: App,
   index: number | undefined,
-  entry: Entry,
+  entry: TextEntry,
 ): Promise<Result> {
   const { desktop } = mac;
   const { text, replace } = entry;
@@ -83,7 +83,7 @@ export async function typeKeys(
   }
   await sendKeys();
   const result = await new Action(mac, call, snapshot, field).report(goal);
-  return { ...result, notes: [...result.notes ?? [], ...notes] };
+  return withNotes(result, notes);
 }
 
 function tooLong(): ToolError {

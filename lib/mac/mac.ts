@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Passage } from "../core/content.ts";
 import { poll } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
@@ -34,8 +35,8 @@ export class Mac {
   /** The app last read or acted on. Keystrokes that name no app go only there. */
   lastApp?: App;
   /** What the model last learned of each window, so that later changes reach it. */
-  #baselines = new Map<string, Snapshot>();
-  /** For each process, whether it is to show a web page that no reading has waited for yet. */
+  #baselines = new LRUCache<string, Snapshot>({ max: MOST_BASELINES });
+  /** By process id: true while a web app's tree has been asked for, but not yet waited for. */
   #awaitsPage = new Map<number, boolean>();
 
   constructor(readonly desktop: Desktop, readonly services: Services, readonly approver: Approver) {
@@ -75,7 +76,7 @@ export class Mac {
     if (pid) return apps.filter((app) => app.pid === Number(pid));
     let named = apps.filter((app) => isNamed(app, query));
     if (!named.length) {
-      // The query may be a link to the app, or another app that is installed, which no partial name stands for.
+      // Resolves links. The name of an installed app must not match part of a running app's name.
       const { app: installed } = await this.desktop.helper("locateApp", { query: asLocation(query) });
       if (installed) named = apps.filter((app) => app.path === installed.path);
       else return bestFits(query, apps.filter((app) => app.regular), (app) => app.name);
@@ -145,7 +146,7 @@ export class Mac {
     return whileUnsure(async (isLast) => {
       let snapshot = await this.see(app, { ...home, seeking });
       let found = this.elements.find(entry, snapshot);
-      // The element now says something else, and what it said may have moved beyond the cut.
+      // The element's text has changed, and the original may now lie beyond the end of a truncated reading.
       if (!found.element && !found.isUnsure && snapshot.look.cut && snapshot.extent.maxNodes !== MOST_NODES) {
         snapshot = await this.see(app, { ...home, maxNodes: MOST_NODES });
         found = this.elements.find(entry, snapshot);
@@ -202,9 +203,7 @@ export class Mac {
 
   remember(snapshot: Snapshot): void {
     this.lastApp = snapshot.app;
-    this.#baselines.delete(baselineKey(snapshot));
     this.#baselines.set(baselineKey(snapshot), snapshot);
-    if (this.#baselines.size > MOST_BASELINES) this.#baselines.delete(this.#baselines.keys().next().value!);
   }
 }
 

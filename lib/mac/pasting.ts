@@ -1,7 +1,12 @@
 import { poll, sleep } from "../core/deadline.ts";
 import type { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
-import { ClipboardLoan, type Fate, FATES, type LoanTerms } from "../desktop/clipboard.ts";
+import {
+  CLIPBOARD_NOTES,
+  ClipboardLoan,
+  type ClipboardOutcome,
+  type LoanTerms,
+} from "../desktop/clipboard.ts";
 import { sendInput } from "../desktop/input.ts";
 import { Keyboard, strokeSteps } from "../desktop/keyboard.ts";
 import { gained, textIn } from "./fields.ts";
@@ -38,7 +43,7 @@ export async function paste(
       changeCount: loan.changeCount,
     });
     const sentAt = performance.now();
-    // No signal: cancelling must not cut the hold short. The app has to answer after it, or it may yet paste.
+    // Not cancellable: if the clipboard went back before the app read it, the person's content would be pasted.
     const isSeen = await poll(async () => {
       const now = (await mac.see(app)).focus;
       const after = now?.ax.ref === focus?.ax.ref ? await textIn(mac, now) : null;
@@ -49,14 +54,16 @@ export async function paste(
   } catch (error) {
     const mayBePending = call.delivery.hasBegun;
     if (!mayBePending) call.delivery.outcome = earlier;
-    const fate = await (mayBePending ? loan.giveBackLater() : loan.giveBack()).catch(() => "lost" as const);
-    for (const note of notesOn(fate)) (error as ToolError).message += ` Also, ${note}.`;
+    const clipboard = await (mayBePending ? loan.giveBackLater() : loan.giveBack()).catch(() =>
+      "lost" as const
+    );
+    for (const note of notesOn(clipboard)) (error as ToolError).message += ` Also, ${note}.`;
     throw error;
   }
   // A busy web page has yet to paste, although its app answers.
   return notesOn(await (isUnchanged ? loan.giveBackLater(HOLD_MS.unchanged) : loan.giveBack()));
 }
 
-function notesOn(fate: Fate): string[] {
-  return fate === "restored" ? [] : [FATES[fate]];
+function notesOn(outcome: ClipboardOutcome): string[] {
+  return outcome === "restored" ? [] : [CLIPBOARD_NOTES[outcome]];
 }

@@ -2,11 +2,11 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { Call } from "../core/tool.ts";
+import { clipboardHoldsSecret } from "../desktop/clipboard.ts";
 import type { App } from "../desktop/native/helper-protocol.ts";
 import { isSessionProcess } from "../policy/apps.ts";
 import { type Danger, dangerOf } from "../policy/chords.ts";
 import { requireApproval, type Risk } from "../desktop/approver.ts";
-import { CONCEALED } from "../desktop/clipboard.ts";
 import { appLine } from "../desktop/guards.ts";
 import type { Mac } from "./mac.ts";
 import { shortcutOf, spell } from "../desktop/shortcuts.ts";
@@ -21,7 +21,7 @@ const DANGEROUS_ITEMS: { does: Danger; selector: RegExp; title?: RegExp }[] = [
   { does: "empty the Trash", selector: /^cmdEmptyTrash/, title: /^empty (trash|bin)\b/i },
   { does: "delete files at once", selector: /^cmdDeleteImmediately/, title: /^delete immediately\b/i },
 ];
-/** What ends a Dock menu where no Quit does. In another language these are taken for it. */
+/** Harmless last items of a Dock menu. In other languages they cannot be told from Quit, and need approval. */
 const HARMLESS_IN_DOCK = /^(open|options|hide|hide others|show all windows)$/i;
 
 /** How far an item is from the end of a Dock icon's menu. With its neighbours unread, it is taken for the last. */
@@ -80,8 +80,7 @@ export function isPaste(chord?: Chord): boolean {
 /** Pasted anywhere but into a secure field, a concealed item could be read back. */
 export async function pasteRisk(mac: Mac, { app, focus }: Snapshot): Promise<Risk | undefined> {
   if (focus?.isSecure) return undefined;
-  const { items } = await mac.desktop.helper("pasteboardTypes", {});
-  if (!items.flat().includes(CONCEALED)) return undefined;
+  if (!await clipboardHoldsSecret(mac.desktop)) return undefined;
   return { does: "reveal a secret that a password manager copied", action: `paste in ${app.name}` };
 }
 

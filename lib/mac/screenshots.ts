@@ -7,7 +7,7 @@ import { covered, showsSecret } from "../desktop/covering.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { type Label, LabelIndexes } from "../desktop/labels.ts";
 import { reveals } from "../desktop/likeness.ts";
-import { contains, type Point, type Rect, sameFrame } from "../desktop/native/geometry.ts";
+import { contains, type Point, pointIn, type Rect, sameFrame } from "../desktop/native/geometry.ts";
 import type { Encoding, HelperProtocol } from "../desktop/native/helper-protocol.ts";
 import { Unsure, whileUnsure } from "../loop/registry.ts";
 import type { Services } from "../loop/services.ts";
@@ -92,7 +92,7 @@ export class Screenshots {
     return whileUnsure(async (isLast) => {
       const { frame, labels } = await this.#reread(source);
       const found = this.#of(source).find(index, labels);
-      if (found.element) return onScreen(found.element, frame);
+      if (found.element) return pointIn(found.element, frame);
       throw found.isUnsure && !isLast
         ? new Unsure()
         : new ToolError("element_no_longer_valid", "that text is no longer there. Use a current index.", {
@@ -145,7 +145,7 @@ export class Screenshots {
     const labels: OcrLabel[] = [];
     for (const reading of await this.desktop.readText(Buffer.from(base64, "base64"))) {
       const windowId = source.windowId ??
-        (await this.desktop.helper("windowAt", onScreen(reading, frame))).window?.id;
+        (await this.desktop.helper("windowAt", pointIn(reading, frame))).window?.id;
       labels.push({ ...reading, source, windowId });
     }
     return labels;
@@ -161,8 +161,4 @@ export class Screenshots {
       parts: row.map((label) => this.#item(label, indexes.indexOf(label))),
     }));
   }
-}
-
-function onScreen({ x, y }: Point, frame: Rect): Point {
-  return { x: frame.x + x * frame.width, y: frame.y + y * frame.height };
 }

@@ -2,7 +2,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call } from "../core/tool.ts";
 import { namesSecret } from "../policy/secret-words.ts";
-import type { Entry } from "./fields.ts";
+import type { TextEntry } from "./fields.ts";
 import type { Mac } from "./mac.ts";
 import type { Node } from "./view/nodes.ts";
 import type { Snapshot } from "./view/snapshot.ts";
@@ -15,7 +15,7 @@ export async function secretEntry<Found extends Target>(
   call: Call,
   name: string,
   find: () => Promise<Found>,
-): Promise<{ target: Found; entry: Pick<Entry, "text" | "requireFit"> }> {
+): Promise<{ target: Found; entry: Pick<TextEntry, "text" | "requireFit"> }> {
   const permitFor = ({ snapshot, node }: Target) => {
     const permit = mac.services.namedSecrets.permit(name, { app: snapshot.app.bundleId ?? "" });
     if (!node?.takesText) {

@@ -1,8 +1,8 @@
 // Putting text into a native field through accessibility, which works in the background.
-import type { Call, Result } from "../core/tool.ts";
+import { type Call, type Result, withNotes } from "../core/tool.ts";
 import { isVerified } from "../loop/evidence.ts";
 import { Action } from "./action.ts";
-import { type Entry, goalOf } from "./fields.ts";
+import { goalOf, type TextEntry } from "./fields.ts";
 import { prepareWith, selectToEnd } from "./focus.ts";
 import type { FoundElement, Mac } from "./mac.ts";
 import type { Node } from "./view/nodes.ts";
@@ -23,11 +23,11 @@ export async function write(
   mac: Mac,
   call: Call,
   { snapshot, node }: FoundElement,
-  entry: Entry,
+  entry: TextEntry,
   leaves = false,
 ): Promise<Result | undefined> {
   const { ref, role, focused } = node.ax;
-  // A one-line field shows a written value, but only its editor tells the app of one.
+  // Setting the value of a one-line field does not notify the app. An edit in the focused field does.
   const needsEditor = !entry.replace || (role !== "AXTextArea" && node.isTextInput && !node.isSecure);
   const goal = await goalOf(mac, snapshot, node, entry);
   const action = new Action(mac, call, snapshot, node);
@@ -56,7 +56,7 @@ export async function write(
     : isVerified(result.outcome)
     ? leaves && isEdited && isEditing && NOTES.editing
     : result.outcome?.delivery === "delivered_unverified" && (isShown ? NOTES.echo : NOTES.ignored);
-  return { ...result, notes: [...result.notes ?? [], ...note ? [note] : []] };
+  return withNotes(result, note ? [note] : []);
 }
 
 async function settableOf({ desktop }: Mac, { ax: { ref } }: Node): Promise<string[]> {
@@ -64,7 +64,7 @@ async function settableOf({ desktop }: Mac, { ax: { ref } }: Node): Promise<stri
 }
 
 /** Focuses the field, with all of its text selected or the caret at its end. A caret that it had stays. */
-async function openEditor(mac: Mac, call: Call, node: Node, { replace }: Entry): Promise<boolean> {
+async function openEditor(mac: Mac, call: Call, node: Node, { replace }: TextEntry): Promise<boolean> {
   const { ref, focused } = node.ax;
   const offers = async (...names: string[]) => {
     const settable = await settableOf(mac, node);

@@ -11,11 +11,11 @@ export interface Cutout extends Gray {
   /** The row of the cutout on which the letters stand, and their height above it. */
   baseline: number;
   size: number;
-  shape: Blot;
+  shape: LabelShape;
 }
 
 /** What the marks say about a label before it is read, to check the reading against. */
-export interface Blot {
+export interface LabelShape {
   /** About how many characters it has, and how many it has at least. */
   letters: number;
   columns: number;
@@ -76,7 +76,7 @@ export function cutoutOf(image: Gray, label: TextLine): Cutout {
   };
 }
 
-function shapeOf(label: TextLine): Blot {
+function shapeOf(label: TextLine): LabelShape {
   const columns = partedAt(label.marks, -1).map(union);
   const isSmall = (box: Box) => heightOf(box) < label.size * 0.62;
   const words = partedAt(label.marks, label.size * WORD_GAP).map(union);

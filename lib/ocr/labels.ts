@@ -17,7 +17,7 @@ const MONOSPACED_LABEL_GAP = 1.7;
 
 export function findLabels(marks: Mark[]): TextLine[] {
   const rows = chain(possibleLetters(marks)).filter((row) => row.length > 2 || couldBeText(labelOf(row)));
-  // Small words beside a large icon are not its punctuation. No dot, dash or quote has two strokes abreast.
+  // Small words beside a large icon must not be taken for its punctuation, which never has two strokes side by side.
   const inWords = new Set(
     rows.filter((row) => row.length > 1 && row.some((mark) => mark.crossings > 1.2)).flat(),
   );

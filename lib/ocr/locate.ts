@@ -17,19 +17,19 @@ export interface Located {
   height: number;
   cutouts: Cutout[];
   /** See `Model`. */
-  isSquare: boolean;
+  isCjk: boolean;
 }
 
 /** Finds everything that may be a label. */
-export function locate(original: Gray, isSquare = false): Located {
+export function locate(original: Gray, isCjk = false): Located {
   for (let factor = Math.ceil(Math.sqrt(original.data.length / MOST_PIXELS));; factor++) {
     const image = shrink(original, factor);
     const steps = stepsOf(image, MOST_STEPS);
     const marks = steps && findMarks(image, steps);
     if (!marks || marks.length > MOST_MARKS) continue;
-    const labels = isSquare ? findBlocks(marks) : withoutPictures(findLabels(marks));
+    const labels = isCjk ? findBlocks(marks) : withoutPictures(findLabels(marks));
     const cutouts = labels.map((label) => cutoutOf(image, label));
-    return { width: image.width, height: image.height, cutouts, isSquare };
+    return { width: image.width, height: image.height, cutouts, isCjk };
   }
 }
 

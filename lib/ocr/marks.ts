@@ -14,7 +14,7 @@ export interface Mark extends Box {
   /** How many strokes a row of it crosses, on average. */
   crossings: number;
   isChevron: boolean;
-  /** Print is. Clouds and text behind frosted glass are not, and a dot is too small to tell. */
+  /** Whether its edges are sharp, as those of print are and those of clouds are not. A dot is too small to judge. */
   isSharp: boolean;
 }
 

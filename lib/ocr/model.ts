@@ -6,14 +6,14 @@ export interface Model {
   path: string;
   bytes: Uint8Array;
   /** It reads Chinese characters, whose labels are found and read by rules of their own. */
-  isSquare: boolean;
+  isCjk: boolean;
 }
 
 export function readModel(path = assetPath("ocr/eng.traineddata")): Model {
   try {
     const bytes = Deno.readFileSync(path);
     // A model lists its characters, one at the start of each line.
-    return { path, bytes, isSquare: Buffer.from(bytes.buffer).includes("\n日 ") };
+    return { path, bytes, isCjk: Buffer.from(bytes.buffer).includes("\n日 ") };
   } catch (cause) {
     throw unusableModel(path, cause);
   }

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { LRUCache } from "lru-cache";
 import type { Cutout } from "./cutout.ts";
 import { formatOf } from "./formats.ts";
 import type { Box, Gray } from "./raster.ts";
@@ -22,7 +23,7 @@ const MOST_REMEMBERED = 5_000;
 export class ScreenReader {
   #threads: Thread[];
   /** By the label's pixels, so a label that stayed or only moved is not read again. */
-  #remembered = new Map<string, Transcript>();
+  #remembered = new LRUCache<string, Transcript>({ max: MOST_REMEMBERED });
   #latest?: { bytes: Uint8Array; readings: Reading[] };
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -65,22 +66,14 @@ export class ScreenReader {
   }
 
   async #transcribe(cutouts: Cutout[]): Promise<Transcript[]> {
-    const unread = new Map(
-      cutouts.filter(({ key }) => !this.#remembered.has(key)).map((one) => [one.key, one]),
-    );
+    const known = new Map(cutouts.map(({ key }) => [key, this.#remembered.get(key)]));
+    const unread = new Map(cutouts.filter(({ key }) => !known.get(key)).map((one) => [one.key, one]));
     // The threads draw from one list. Two labels in flight on each keep it busy while an answer travels.
     const queue = unread.values();
     await Promise.all([...this.#threads, ...this.#threads].map(async (thread) => {
-      for (const cutout of queue) this.#remembered.set(cutout.key, await thread.run("recognize", cutout));
+      for (const cutout of queue) known.set(cutout.key, await thread.run("recognize", cutout));
     }));
-    const transcripts = cutouts.map(({ key }) => {
-      const transcript = this.#remembered.get(key)!;
-      this.#remembered.delete(key);
-      this.#remembered.set(key, transcript);
-      return transcript;
-    });
-    const surplus = Math.max(0, this.#remembered.size - MOST_REMEMBERED);
-    for (const key of this.#remembered.keys().take(surplus)) this.#remembered.delete(key);
-    return transcripts;
+    for (const key of unread.keys()) this.#remembered.set(key, known.get(key));
+    return cutouts.map(({ key }) => known.get(key)!);
   }
 }

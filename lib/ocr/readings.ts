@@ -18,11 +18,11 @@ type Candidate = Cutout & Transcript;
 
 /** The labels that are text and not icons, in reading order. */
 export function readingsOf(
-  { width, height, cutouts, isSquare }: Located,
+  { width, height, cutouts, isCjk }: Located,
   transcripts: Transcript[],
 ): Reading[] {
   const candidates = cutouts.map((cutout, position) => ({ ...cutout, ...transcripts[position]! }));
-  const readings = candidates.filter((one) => isSquare ? isSquareText(one) : isText(one, candidates)).map(
+  const readings = candidates.filter((one) => isCjk ? isCjkText(one) : isText(one, candidates)).map(
     ({ box, text, confidence, icons }) => {
       const left = box.left + widthOf(box) * icons[0];
       const right = box.right - widthOf(box) * icons[1];
@@ -56,7 +56,7 @@ function isText(candidate: Candidate, all: Candidate[]): boolean {
   const characters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
   const length = [...text.replaceAll(" ", "")].length;
   if (!characters || length < shape.letters * 0.5) return false;
-  // One blot is not three letters.
+  // A single mark cannot be three letters.
   if (length > shape.letters * 1.5 + 0.6 && confidence < 0.9) return false;
   if (characters >= 4) return confidence >= (characters >= 8 ? 0.3 : 0.45);
   if (length > 1) {
@@ -80,7 +80,7 @@ function isText(candidate: Candidate, all: Candidate[]): boolean {
 }
 
 /** A lone Chinese character cannot be told from an icon. */
-function isSquareText({ text, confidence, shape: { aspect } }: Candidate): boolean {
+function isCjkText({ text, confidence, shape: { aspect } }: Candidate): boolean {
   const characters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
   if (/^\d+$/.test(text)) return confidence >= 0.8 && aspect < text.length * 0.84;
   return characters >= 2 && aspect >= 1.3 && text.length >= aspect * 0.5 &&

@@ -3,33 +3,33 @@ import { createOCREngine, type OCREngine } from "tesseract-wasm";
 import { assetPath } from "../core/assets.ts";
 import { CERTAIN_SPACE, type Cutout } from "./cutout.ts";
 import { type Model, unusableModel } from "./model.ts";
-import { partsOf, type Setting, stripOf } from "./strip.ts";
-import { squareTranscriptOf, type Transcript, transcriptOf, type Word } from "./transcript.ts";
+import { partsOf, stripOf, type StripStyle } from "./strip.ts";
+import { cjkTranscriptOf, type Transcript, transcriptOf, type Word } from "./transcript.ts";
 
 const RAW_LINE = "13";
 
-/** Narrow letters read faster and almost as well. A doubtful label is tried in the next setting too. */
-const QUICK: Setting = { size: 22, squeeze: 0.62, margin: 3, stretch: 1.6 };
-const CAREFUL: Setting = { size: 24, squeeze: 1, margin: 3, stretch: 1.3 };
-const ROOMY: Setting = { size: 21, squeeze: 0.9, margin: 7, stretch: 1.3 };
+/** Narrow letters read faster and almost as well. A doubtful label is tried in the next style too. */
+const QUICK: StripStyle = { size: 22, squeeze: 0.62, margin: 3, stretch: 1.6 };
+const CAREFUL: StripStyle = { size: 24, squeeze: 1, margin: 3, stretch: 1.3 };
+const ROOMY: StripStyle = { size: 21, squeeze: 0.9, margin: 7, stretch: 1.3 };
 /** Chinese characters are not squeezed, and their models read at a greater height. */
-const SQUARE: Setting[] = [34, 30, 39].map((size) => ({
+const CJK_STYLES: StripStyle[] = [34, 30, 39].map((size) => ({
   height: 48,
   size,
   squeeze: 1,
   margin: 8,
   stretch: 1,
 }));
-const SQUARE_SURE = 0.9;
+const CJK_SURE = 0.9;
 const SURE = 0.8;
 /** Below this, something that is not even shaped like a word is an icon. */
 const HOPELESS = 0.7;
 
 /** Tesseract, reduced to reading one label that has already been found. */
 export class Recognizer {
-  private constructor(private readonly engine: OCREngine, private readonly isSquare: boolean) {}
+  private constructor(private readonly engine: OCREngine, private readonly isCjk: boolean) {}
 
-  static async start({ path, bytes, isSquare }: Model): Promise<Recognizer> {
+  static async start({ path, bytes, isCjk }: Model): Promise<Recognizer> {
     const engine = await createOCREngine({ wasmBinary: Deno.readFileSync(assetPath("ocr/tesseract.wasm")) });
     try {
       engine.loadModel(bytes);
@@ -38,13 +38,13 @@ export class Recognizer {
     }
     // Strips are always dark on light, so Tesseract's second try on the negative is wasted.
     engine.setVariable("tessedit_do_invert", "0");
-    return new Recognizer(engine, isSquare);
+    return new Recognizer(engine, isCjk);
   }
 
   read(cutout: Cutout): Transcript {
-    if (this.isSquare) return this.#readSquare(cutout);
+    if (this.isCjk) return this.#readCjk(cutout);
     const { shape } = cutout;
-    const whole = (setting: Setting) => () => this.#words(cutout, setting);
+    const whole = (style: StripStyle) => () => this.#words(cutout, style);
     const looks = shape.letters <= 2
       ? [whole(CAREFUL), whole(QUICK), whole(ROOMY)]
       : [whole(QUICK), whole(CAREFUL)];
@@ -62,12 +62,12 @@ export class Recognizer {
     return best;
   }
 
-  #readSquare(cutout: Cutout): Transcript {
+  #readCjk(cutout: Cutout): Transcript {
     const looks: Transcript[] = [];
-    for (const setting of SQUARE) {
-      looks.push(squareTranscriptOf(this.#words(cutout, setting)));
+    for (const style of CJK_STYLES) {
+      looks.push(cjkTranscriptOf(this.#words(cutout, style)));
       // What is no wider than one character is mostly an icon.
-      if (looks.at(-1)!.merit >= SQUARE_SURE || cutout.shape.aspect < 1.3) break;
+      if (looks.at(-1)!.merit >= CJK_SURE || cutout.shape.aspect < 1.3) break;
     }
     return looks.reduce((best, look) => look.merit > best.merit ? look : best);
   }
@@ -86,8 +86,8 @@ export class Recognizer {
       : [];
   }
 
-  #words(cutout: Cutout, setting: Setting): Word[] {
-    const { width, height, data } = stripOf(cutout, setting);
+  #words(cutout: Cutout, style: StripStyle): Word[] {
+    const { width, height, data } = stripOf(cutout, style);
     const pixels = new Uint32Array(data.length);
     for (let at = 0; at < data.length; at++) pixels[at] = data[at]! * 0x010101 + 0xFF000000;
     this.engine.loadImage({ width, height, data: new Uint8ClampedArray(pixels.buffer) } as ImageData);

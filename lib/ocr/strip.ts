@@ -7,7 +7,7 @@ const HEIGHT = 36;
 const SPACE = { narrowest: 0.27, widest: 0.7 };
 
 /** How a label is drawn for the recognizer, whose time follows the strip's width. */
-export interface Setting {
+export interface StripStyle {
   /** The strip's height, for a model that reads at another. */
   height?: number;
   /** The height of the tall letters in the strip. */
@@ -22,7 +22,7 @@ export interface Setting {
 /** A label as the recognizer wants it: black on white, at one size. */
 export function stripOf(
   original: Cutout,
-  { height = HEIGHT, size, squeeze, margin, stretch }: Setting,
+  { height = HEIGHT, size, squeeze, margin, stretch }: StripStyle,
 ): Gray {
   const cutout = { ...original, ...withWiderSpaces(original, stretch) };
   const scaleY = Math.min(size / cutout.size, (height - 2) / cutout.height);

@@ -1,4 +1,4 @@
-import type { Blot } from "./cutout.ts";
+import type { LabelShape } from "./cutout.ts";
 
 export interface Word {
   text: string;
@@ -17,7 +17,7 @@ const LEADING_ICON = /^(?:Q|[©®@«<>»*|=]{1,2}) (?=\S)/;
 const TRAILING_ICON = /(?<=\S) [©®@«<>»]$/;
 
 /** Joins Tesseract's words, and undoes its known slips where the label's shape contradicts them. */
-export function transcriptOf(all: Word[], shape: Blot): Transcript {
+export function transcriptOf(all: Word[], shape: LabelShape): Transcript {
   const words = all.filter(({ text }) => text.trim());
   let text = words.map((word) => word.text.trim()).join(" ");
   if (!shape.opensSmall) text = text.replace(/^[‘'"“_.,-]+ ?/, "");
@@ -46,7 +46,7 @@ export function transcriptOf(all: Word[], shape: Blot): Transcript {
 }
 
 /** Tesseract puts spaces between the words of Chinese and Japanese, which are written without. */
-export function squareTranscriptOf(all: Word[]): Transcript {
+export function cjkTranscriptOf(all: Word[]): Transcript {
   const words = all.filter(({ text }) => text.trim());
   const text = words.map((word) => word.text.trim()).join(" ").replace(
     / (?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) /g,

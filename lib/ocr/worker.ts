@@ -25,7 +25,7 @@ async function decoded(bytes: Uint8Array): Promise<Decoded> {
 
 const jobs = {
   locate: async ({ bytes, path }: { bytes: Uint8Array; path?: string }) =>
-    locate(await decoded(bytes), path !== undefined && (model ??= readModel(path)).isSquare),
+    locate(await decoded(bytes), path !== undefined && (model ??= readModel(path)).isCjk),
   async sketch(bytes: Uint8Array) {
     const image = await decoded(bytes);
     const { width, height, data } = shrink(image, Math.floor(image.width / SKETCH_WIDTH));

@@ -1,5 +1,5 @@
 // Where the phone is within its window. Spots and boxes are shares of the window, which is what a capture shows.
-import type { Point, Rect, Size } from "../desktop/native/geometry.ts";
+import type { Point, Size } from "../desktop/native/geometry.ts";
 import { type Box, heightOf, widthOf } from "../ocr/raster.ts";
 
 export type Spot = Point;
@@ -68,10 +68,6 @@ export class Area {
   distance(a: Spot, b: Spot): number {
     return Math.hypot((a.x - b.x) * this.size.width, (a.y - b.y) * this.size.height);
   }
-}
-
-export function pointAt({ x, y }: Spot, frame: Rect): Point {
-  return { x: frame.x + x * frame.width, y: frame.y + y * frame.height };
 }
 
 function clamp({ x, y }: Spot, box: Box, insetX: number, insetY: number): Spot {

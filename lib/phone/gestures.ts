@@ -1,11 +1,11 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { dragSteps, wait } from "../desktop/input.ts";
-import type { Point } from "../desktop/native/geometry.ts";
+import { type Point, pointIn } from "../desktop/native/geometry.ts";
 import { type InputStep, SCROLL_PHASE } from "../desktop/native/helper-protocol.ts";
 import { showsEffect } from "../loop/evidence.ts";
 import { heightOf, widthOf } from "../ocr/raster.ts";
-import { pointAt, type Spot } from "./area.ts";
+import { type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { Screen } from "./labels.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
@@ -59,7 +59,7 @@ export async function scrollOnce(
 ): Promise<Settled> {
   const { area: { screen, centre }, frame } = before;
   const [x, y] = CONTENT_MOVES[direction];
-  const point = pointAt(centre, frame);
+  const point = pointIn(centre, frame);
   const steps = wheelSteps(
     point,
     x * distance * widthOf(screen) * frame.width,
@@ -78,7 +78,7 @@ function pathOf({ area, frame }: Screen, ends: [Spot, Spot]): [Point, Point] {
       "from and to are so close that the phone would take it for a tap.",
     );
   }
-  return [pointAt(from, frame), pointAt(to, frame)];
+  return [pointIn(from, frame), pointIn(to, frame)];
 }
 
 /** A trackpad's gesture along one axis. Mirroring ignores one without phases, or that begins without moving. */

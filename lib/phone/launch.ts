@@ -17,7 +17,7 @@ const MENDABLE = ["closed", "minimized", "paused"];
 export async function launch(phone: Phone, call: Call): Promise<Result> {
   const { desktop } = phone;
   let mirror = await phone.mirror();
-  // Each cure is tried once, so a mirror that pauses again is left paused.
+  // Each remedy is tried once, so a mirror that pauses again is left paused.
   const tried = new Set<string>();
   while (MENDABLE.includes(mirror.state) && !tried.has(mirror.state)) {
     const { state } = mirror;
@@ -61,7 +61,6 @@ async function mend(phone: Phone, call: Call, state: Mirror["state"]): Promise<v
     await desktop.helper(
       "launch",
       { path: installed.path, arguments: [], documents: [], activate: true },
-      22_000,
     );
   }
 }

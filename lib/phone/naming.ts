@@ -12,14 +12,14 @@ import { Fit } from "../loop/match.ts";
 import type { PhoneLabel } from "./labels.ts";
 import { fitOf, labelsFitting } from "./matching.ts";
 import { labelsNear } from "./near.ts";
-import type { Withheld } from "./withheld.ts";
+import type { WithheldText } from "./withheld.ts";
 
 /** Outside a flow this does nothing. */
 export function tellFlowOf(
   label: PhoneLabel,
   given: GivenTarget,
   labels: PhoneLabel[],
-  withheld: Withheld,
+  withheld: WithheldText,
 ): void {
   // A misreading of the whole name is not a part of it.
   const isPartial = given.text !== undefined && fitOf(given.text, label) < Fit.Whole;
@@ -38,7 +38,7 @@ function wordsFor(
   label: PhoneLabel,
   given: GivenTarget,
   labels: PhoneLabel[],
-  withheld: Withheld,
+  withheld: WithheldText,
 ): KeptTarget | undefined {
   if (given.near !== undefined) return { text: given.text, near: given.near };
   if (given.text === undefined && withheld.has(label)) return undefined;

@@ -121,14 +121,14 @@ export async function menuItemFor(desktop: Desktop, app: App, place: Place): Pro
   return item;
 }
 
-/** Nothing but apps, their badges and the search button. With widgets it is not known, and Home is pressed. */
+/** Only apps, badges and the search button. A Home Screen with widgets is not recognized, so Home is pressed. */
 function isHome({ labels }: Screen): boolean {
   const worded = labels.filter(({ text, inStatusBar }) => !inStatusBar && /\p{L}/u.test(text));
   const apps = worded.filter(({ icon }) => icon);
   return apps.length >= FEWEST_HOME_APPS && worded.length - apps.length <= 1;
 }
 
-/** A video that was playing anyway does not make it so. */
+/** Movement in a video that was already playing does not count. */
 function isAnother(a: Baseline, b: Screen): boolean {
   return shareOfWindow(differences(a, b, a.restless)) >= ANOTHER_SCREEN;
 }

@@ -13,7 +13,7 @@ export function labelsNear(near: string, candidates: PhoneLabel[], all: PhoneLab
   const surroundingsOf = (label: PhoneLabel) => {
     const row = body.filter((other) => other !== label && isInRow(label, other));
     const above = body.filter((other) => other.y < label.y && !isInRow(label, other));
-    // Pixels show no edge of a card. Text over a line of buttons is theirs only if it is closest to them.
+    // OCR cannot see the edges of a card, so text above buttons belongs to them only if they are its nearest.
     const isOnItsOwnLine = candidates.length > 1 && row.every(isRepeated);
     const card = above.filter((other) =>
       isOnItsOwnLine && candidates.every((rival) => distance(other, label) <= distance(other, rival))

@@ -4,7 +4,7 @@
 import { sleep } from "../core/deadline.ts";
 import { Delivery } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
-import { ClipboardLoan, FATES } from "../desktop/clipboard.ts";
+import { CLIPBOARD_NOTES, ClipboardLoan } from "../desktop/clipboard.ts";
 import { sendInput } from "../desktop/input.ts";
 import type { Keyboard } from "../desktop/keyboard.ts";
 import { skeleton } from "../desktop/likeness.ts";
@@ -24,7 +24,7 @@ const PATIENCE_MS = { quiet: 5_000, fetching: 15_000 };
 const READ_EVERY_MS = 120;
 const PROGRESS_BOX = /pasting\s*from/i;
 
-export interface Terms {
+export interface PasteOptions {
   replace: boolean;
   /** Spotlight repeats a name in its suggestions, so no sight of it shows that the paste is over. */
   isAppName: boolean;
@@ -37,7 +37,7 @@ export async function paste(
   turn: Turn,
   keyboard: Keyboard,
   text: string,
-  { replace, isAppName, expect }: Terms,
+  { replace, isAppName, expect }: PasteOptions,
 ): Promise<{ before: Baseline; clipboard: string }> {
   const { desktop } = phone;
   const { call } = turn;
@@ -63,12 +63,12 @@ export async function paste(
       if (mayBeOnItsWay) call.delivery.outcome = delivery.outcome;
     });
     const isOver = await watch(phone, turn, text, before, replace) && !isAppName;
-    return { before, clipboard: FATES[await (isOver ? loan.giveBack() : loan.giveBackLater())] };
+    return { before, clipboard: CLIPBOARD_NOTES[await (isOver ? loan.giveBack() : loan.giveBackLater())] };
   } catch (error) {
-    const fate = FATES[
-      await (mayBeOnItsWay ? loan.giveBackLater() : loan.giveBack()).catch(() => "lost" as const)
-    ];
-    if (error instanceof ToolError) error.message = `${fate}, and ${error.message}`;
+    const clipboard = await (mayBeOnItsWay ? loan.giveBackLater() : loan.giveBack()).catch(() =>
+      "lost" as const
+    );
+    if (error instanceof ToolError) error.message = `${CLIPBOARD_NOTES[clipboard]}, and ${error.message}`;
     throw error;
   }
 }

@@ -23,7 +23,7 @@ import { PhoneView } from "./view.ts";
 /** A screen that still moves after this many reads is taken for a video. */
 const MOST_READS = 3;
 
-/** One call's hold on a live mirror that is in front. */
+/** A call, and the live mirror that it has brought to the front. */
 export interface Turn {
   call: Call;
   mirror: LiveMirror;

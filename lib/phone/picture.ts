@@ -6,7 +6,7 @@ import type { Area } from "./area.ts";
 /** The Mirroring window at one moment. */
 export interface Picture {
   png: Uint8Array;
-  /** The same moment in the encoding that was asked for besides. */
+  /** The same capture in a second encoding, if one was asked for. */
   extra?: EncodedImage;
   frame: Rect;
   sketch: Sketch;

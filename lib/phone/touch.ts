@@ -1,9 +1,10 @@
 import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { clickSteps } from "../desktop/input.ts";
+import { pointIn } from "../desktop/native/geometry.ts";
 import { asWholeWords, comparable, Fit } from "../loop/match.ts";
 import { whileUnsure } from "../loop/registry.ts";
-import { pointAt, type Spot } from "./area.ts";
+import { type Spot } from "./area.ts";
 import type { Baseline } from "./evidence.ts";
 import type { PhoneLabel, Screen } from "./labels.ts";
 import { fitOf, labelsFitting } from "./matching.ts";
@@ -63,7 +64,7 @@ export async function press(
       aims > 1 && before.area.distance(previous!.spot, aim.spot) < 1;
     previous = aim;
     if (!isSteady) continue;
-    const point = pointAt(aim.spot, before.frame);
+    const point = pointIn(aim.spot, before.frame);
     await phone.send(turn, clickSteps(point, "left", 1, holdMs), before, [point]);
     return { before, after: await phone.settle(turn, before, aim.spot) };
   }

@@ -1,13 +1,14 @@
 import { ToolError } from "../core/errors.ts";
+import { withLineFeeds } from "../core/text.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { Keyboard, withLineFeeds } from "../desktop/keyboard.ts";
+import { Keyboard } from "../desktop/keyboard.ts";
 import { judge } from "../loop/evidence.ts";
 import { skeleton } from "../desktop/likeness.ts";
 import { doubtAbout, isEntered, isSecretField } from "./entered.ts";
 import type { Baseline } from "./evidence.ts";
 import { chordSteps, typingSteps } from "./keys.ts";
 import { freshLabels } from "./labels.ts";
-import { paste, type Terms } from "./paste.ts";
+import { paste, type PasteOptions } from "./paste.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 
 /** Between pieces, the guards and the stop file are checked again. */
@@ -18,7 +19,7 @@ export async function enter(
   phone: Phone,
   turn: Turn,
   text: string,
-  terms: Terms,
+  terms: PasteOptions,
 ): Promise<{ before: Baseline; after: Settled; clipboard?: string }> {
   const keyboard = await Keyboard.current(phone.desktop);
   const keys = typingSteps(keyboard, text);
@@ -50,7 +51,7 @@ export async function type(
 
   const { screen } = after;
   if (isSecretField(text, before, screen)) {
-    // Should the field reveal it later, no reply will.
+    // Keeps it out of replies if the field shows it later.
     phone.services.secrets.add(text);
     phone.view.withheld.addSecret(text);
   }

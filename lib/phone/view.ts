@@ -7,11 +7,11 @@ import { Unsure } from "../loop/registry.ts";
 import { inRows } from "../ocr/readings.ts";
 import { REDACTED } from "../policy/redaction.ts";
 import type { PhoneLabel } from "./labels.ts";
-import { Withheld } from "./withheld.ts";
+import { WithheldText } from "./withheld.ts";
 
 /** What the model has been shown of the phone. */
 export class PhoneView {
-  readonly withheld = new Withheld();
+  readonly withheld = new WithheldText();
   #indexes: LabelIndexes<PhoneLabel>;
   /** Whether the model has seen all of the current screen, so that a list of changes is enough. */
   #isKnown = false;

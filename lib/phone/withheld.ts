@@ -19,7 +19,7 @@ type Hidden = { label: PhoneLabel; isStray: boolean };
 
 const MOST_REMEMBERED = 200;
 
-export class Withheld {
+export class WithheldText {
   #secrets: string[] = [];
   #hidden: Hidden[] = [];
   /** Text can land after its call has answered or failed, so it is looked for until the next input. */
@@ -45,7 +45,7 @@ export class Withheld {
       .map((label) => ({ label, isStray }));
   }
 
-  /** For good, and also where OCR gets a letter of it wrong. */
+  /** Hides a secret on all later screens, also where OCR misreads a letter of it. */
   addSecret(text: string): void {
     this.#secrets = [...this.#secrets, text].slice(-MOST_REMEMBERED);
   }
@@ -68,7 +68,7 @@ export class Withheld {
   }
 }
 
-/** An edit leaves the text at its spot. A stray is followed wherever it goes. */
+/** Typed text stays hidden at its position, even if edited. Stray pasted text stays hidden wherever it moves. */
 function covers({ label: hidden, isStray }: Hidden, label: PhoneLabel): boolean {
   return isAtSameSpot(hidden, label) && resembles(label, hidden.text) ||
     isStray && skeleton(label.text) === skeleton(hidden.text);

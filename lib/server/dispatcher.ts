@@ -4,7 +4,7 @@ import { joinPassages, type Line } from "../core/content.ts";
 import { NOT_DELIVERED } from "../core/delivery.ts";
 import { ToolError } from "../core/errors.ts";
 import { log } from "../core/log.ts";
-import { type Effect, type Layer, sendsInput, type Tool } from "../core/tool.ts";
+import { effectOf, type Layer, sendsInput, type Tool } from "../core/tool.ts";
 import type { Services } from "../loop/services.ts";
 import { requireAllowed } from "../policy/gate.ts";
 import { LAYER_NAMES } from "../policy/settings.ts";
@@ -24,7 +24,7 @@ export class Dispatcher {
   #runner: Runner;
   #replies: Replies;
   #trace?: Trace;
-  #unheard: Line[] = [];
+  #undeliveredNews: Line[] = [];
 
   constructor(private readonly layers: Layer[], private readonly services: Services) {
     for (const { tools, surface } of layers) {
@@ -72,7 +72,11 @@ export class Dispatcher {
     caller.onEnd?.(steps[0]!);
     if (error) logFailure(error, name);
     const report: Report = result ? reportOf(result) : failureReport(error!, outcome);
-    return this.#replies.compose(this.#withUnheard(report, steps, caller), maxCharsOf(plan), plan.surface);
+    return this.#replies.compose(
+      this.#withUndeliveredNews(report, steps, caller),
+      maxCharsOf(plan),
+      plan.surface,
+    );
   }
 
   async #runSteps(raw: unknown, caller: Caller): Promise<Reply> {
@@ -99,20 +103,20 @@ export class Dispatcher {
     if (last?.error) logFailure(last.error, last.tool);
     const maxChars = Math.max(...plans.map(maxCharsOf));
     return this.#replies.compose(
-      this.#withUnheard(combineSteps(done, plans.length), done, caller),
+      this.#withUndeliveredNews(combineSteps(done, plans.length), done, caller),
       maxChars,
       last?.surface,
     );
   }
 
   /** No client reads the reply to a call that it has cancelled, so that call's news leads the next reply. */
-  #withUnheard(report: Report, steps: Step[], { signal }: Caller): Report {
-    if (signal?.aborted) this.#unheard.push(...newsOf(steps));
-    if (signal?.aborted || !this.#unheard.length) return report;
+  #withUndeliveredNews(report: Report, steps: Step[], { signal }: Caller): Report {
+    if (signal?.aborted) this.#undeliveredNews.push(...newsOf(steps));
+    if (signal?.aborted || !this.#undeliveredNews.length) return report;
     const divider = report.body.lines.length ? [{ lead: "(this call)", parts: [] }] : [];
     return {
       ...report,
-      body: joinPassages([{ lines: [...this.#unheard.splice(0), ...divider] }, report.body]),
+      body: joinPassages([{ lines: [...this.#undeliveredNews.splice(0), ...divider] }, report.body]),
     };
   }
 
@@ -162,8 +166,4 @@ export class Dispatcher {
 
 function logFailure(error: ToolError, tool = "a call"): void {
   log(`${tool} failed with ${error.code}`, error);
-}
-
-function effectOf({ effect }: Tool, args: Record<string, unknown>): Effect {
-  return typeof effect === "string" ? effect : effect(args);
 }

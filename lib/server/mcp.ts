@@ -40,7 +40,7 @@ export async function serveMcp(dispatcher: Dispatcher): Promise<void> {
       if (line instanceof Uint8Array) input.write(line);
       else await refuse(line, transport);
     }
-    // Lets out the answers that need no waiting.
+    // Gives replies that are ready the time to be written.
     await setImmediate();
   }
   await Promise.race([read(), new Promise((resolve) => process.stdout.on("error", resolve))]);

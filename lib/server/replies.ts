@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Image, Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Secrets } from "../policy/secrets.ts";
@@ -23,7 +24,7 @@ const MOST_CURSORS = 40;
 
 /** Turns reports into bounded, redacted and fenced text, and keeps what did not fit under cursors. */
 export class Replies {
-  #bookmarks = new Map<string, Bookmark>();
+  #bookmarks = new LRUCache<string, Bookmark>({ max: MOST_CURSORS });
 
   constructor(private readonly secrets: Secrets) {}
 
@@ -95,7 +96,6 @@ export class Replies {
   #keep(bookmark: Bookmark): string {
     const token = randomHex(8);
     this.#bookmarks.set(token, bookmark);
-    if (this.#bookmarks.size > MOST_CURSORS) this.#bookmarks.delete(this.#bookmarks.keys().next().value!);
     return token;
   }
 }
@@ -106,7 +106,7 @@ function readOnce(rest: NonNullable<Unsent["rest"]>): NonNullable<Unsent["rest"]
     about: rest.about,
     pull: (chars) =>
       read ??= rest.pull(chars).catch((error) => {
-        // A dialog or a busy page passes, and the cursor can then be followed.
+        // A dialog or a busy page is temporary, so the cursor stays valid.
         read = undefined;
         throw error;
       }),

@@ -52,7 +52,7 @@ export function combineSteps(steps: Step[], planned: number): Report {
   return { head, body: joinPassages(passages), images: images.slice(-1), code: failure?.code };
 }
 
-/** What steps did and saw happen, without what they only read. */
+/** The outcomes, events and changes of the steps, without the content that they read. */
 export function newsOf(steps: Step[]): Line[] {
   return steps.flatMap(({ tool, outcome, result: { events = [], changes = [], view } = {} }) => {
     const lines = [...events, ...changes, ...view?.lines.slice(0, 1) ?? []].slice(0, MOST_UNHEARD_LINES);
@@ -107,7 +107,7 @@ function passagesOf(steps: Step[]): Passage[] {
       parts.push({ surface, kind: "view", passage: view });
     }
     if (content) {
-      // A step that reads says what the model is after, so of a view before it only the title line stays.
+      // A later read supersedes an earlier view, of which only the title line is kept.
       for (const part of parts.filter((part) => part.kind === "view" && part.surface === surface)) {
         part.passage = { lines: part.passage.lines.slice(0, 1) };
       }

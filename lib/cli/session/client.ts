@@ -70,7 +70,7 @@ async function connect(folder: SessionFolder): Promise<{ channel: Connection; gr
   throw noAnswer(folder);
 }
 
-/** The line is kept for the server while the result stays open. It is short enough to be written in one piece. */
+/** The pipe buffers the line for the server while the returned file is open. It is short enough to be written in one piece. */
 function post(folder: SessionFolder, line: string): Disposable {
   const inbox = folder.openInbox();
   inbox.writeSync(new TextEncoder().encode(`${line}\n`));

@@ -15,6 +15,11 @@ export function centreOf({ x, y, width, height }: Rect): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
+/** `x` and `y` are shares of the frame, from 0 to 1. */
+export function pointIn({ x, y }: Point, frame: Rect): Point {
+  return { x: frame.x + x * frame.width, y: frame.y + y * frame.height };
+}
+
 export function contains(rect: Rect, { x, y }: Point): boolean {
   return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }

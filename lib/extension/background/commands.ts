@@ -154,7 +154,7 @@ function requireGranted(address: string): string {
   return real;
 }
 
-/** The browser's own buttons skip entries that no person touched, which here is all of them. The page's do not. */
+/** `tabs.goBack` skips history entries without a user gesture, which is all of these. The page's `history` does not. */
 async function traverse(tab: number, to: "back" | "forward"): Promise<void> {
   const attachment = attachments.get(tab);
   const history = await attachment?.send("Page.getNavigationHistory").catch(() => {});

@@ -10,7 +10,7 @@ import { attachments } from "./debugger/attachment.ts";
 import { Failure } from "./failure.ts";
 import { askFor, BLANK, isGranted, placeOf, WRITTEN } from "./grants.ts";
 import { tell } from "./outbox.ts";
-import { type Found, progressOf } from "./progress.ts";
+import { type FrameDetails, progressOf } from "./progress.ts";
 import { controlOf } from "./store.ts";
 
 export interface Reached {
@@ -67,7 +67,7 @@ export function reachAfresh(tab: number): Promise<Reached> {
   return reach(tab, 0);
 }
 
-async function find(tab: number, frame: number): Promise<Found | null> {
+async function find(tab: number, frame: number): Promise<FrameDetails | null> {
   const { frames } = progressOf(tab);
   const found = await api.webNavigation.getFrame({ tabId: tab, frameId: frame }).catch(() => null);
   if (found?.documentId && !isClosed(found.url)) frames.set(frame, found);

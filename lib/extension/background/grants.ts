@@ -1,7 +1,7 @@
 import { api } from "../api.ts";
 import { siteOf } from "../site.ts";
 import { Failure } from "./failure.ts";
-import { lasting, save, session } from "./store.ts";
+import { persistent, save, session } from "./store.ts";
 
 /** Stands in for about:blank, which no extension may script. */
 export const BLANK = api.runtime.getURL("blank.html");
@@ -10,7 +10,7 @@ export const WRITTEN = /^(about:(blank|srcdoc)|data:|javascript:|blob:null|$)/;
 const MOST_REQUESTS = 12;
 
 export function isGranted(site: string | undefined): site is string {
-  return site === BLANK || (site !== undefined && lasting.sites.includes(site));
+  return site === BLANK || (site !== undefined && persistent.sites.includes(site));
 }
 
 /** Like `siteOf`, but the extension's own blank page counts too. */
@@ -35,7 +35,7 @@ export function askFor(site: string | undefined, isFrame = false): Failure {
 
 export function decide(site: string, isAllowed: boolean): Promise<void> {
   session.requests = session.requests.filter((request) => request.site !== site);
-  lasting.sites = lasting.sites.filter((other) => other !== site);
-  if (isAllowed && siteOf(site) === site) lasting.sites.push(site);
+  persistent.sites = persistent.sites.filter((other) => other !== site);
+  if (isAllowed && siteOf(site) === site) persistent.sites.push(site);
   return save();
 }

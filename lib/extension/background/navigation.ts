@@ -55,11 +55,11 @@ export function followNavigation(): void {
       const { pending } = tab;
       forgetFrame(tab, frameId);
       if (frameId || !pending) return;
-      const fate = error === undefined
-        ? await fateInSafari(tabId, pending.url, url, documentId)
-        : await fateInChrome(error, Boolean(documentId) && documentId === tab.documentId);
-      if (fate === "unrelated" || tab.pending !== pending) return;
-      const isAborted = fate === "aborted";
+      const loadEnd = error === undefined
+        ? await loadEndInSafari(tabId, pending.url, url, documentId)
+        : await loadEndInChrome(error, Boolean(documentId) && documentId === tab.documentId);
+      if (loadEnd === "unrelated" || tab.pending !== pending) return;
+      const isAborted = loadEnd === "aborted";
       tab.pending = undefined;
       tab.hasFailed ||= !isAborted;
       const blocked = /BLOCKED_BY_CLIENT/.test(error) ? siteOf(url) : undefined;
@@ -116,9 +116,9 @@ function commit(tabId: number, url: string, documentId?: string): void {
 }
 
 /** `unrelated`: the load of the document that is being left was called off, not the navigation. */
-type Fate = "unrelated" | "aborted" | "failed";
+type LoadEnd = "unrelated" | "aborted" | "failed";
 
-async function fateInChrome(error: string, isOfOldDocument: boolean): Promise<Fate> {
+async function loadEndInChrome(error: string, isOfOldDocument: boolean): Promise<LoadEnd> {
   if (isOfOldDocument) return "unrelated";
   if (!/ERR_ABORTED/.test(error)) return "failed";
   await sleep(HANDOVER_MS);
@@ -126,7 +126,12 @@ async function fateInChrome(error: string, isOfOldDocument: boolean): Promise<Fa
 }
 
 /** Safari gives no error, and always names the current document. Only its error page takes that one's place. */
-async function fateInSafari(tabId: number, wanted: string, failed: string, current?: string): Promise<Fate> {
+async function loadEndInSafari(
+  tabId: number,
+  wanted: string,
+  failed: string,
+  current?: string,
+): Promise<LoadEnd> {
   await sleep(ERROR_PAGE_MS);
   const now = await mainFrameOf(tabId);
   if (!now?.documentId || now.documentId !== current) return "failed";

@@ -8,7 +8,7 @@ import { equipAll } from "./frames.ts";
 import { decide } from "./grants.ts";
 import { progressOf } from "./progress.ts";
 import { sockets } from "./outbox.ts";
-import { announce, isStopped, lasting, onChange, restored, session, tabsOf } from "./store.ts";
+import { announce, isStopped, onChange, persistent, restored, session, tabsOf } from "./store.ts";
 
 /** Safari does not answer for a tab while it asks the person about its site. */
 const TAB_MS = 300;
@@ -95,7 +95,7 @@ async function refresh(): Promise<void> {
       }),
     })),
     requests: session.requests,
-    sites: lasting.sites,
+    sites: persistent.sites,
     controlled: session.controls.map((control) => control.tab),
   };
   for (const popup of popups) popup.postMessage(state);

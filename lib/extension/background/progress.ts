@@ -1,5 +1,5 @@
 // What has lately happened in each controlled tab. None of it needs to outlast a suspension.
-export interface Found {
+export interface FrameDetails {
   url: string;
   parentFrameId: number;
   documentId?: string;
@@ -12,8 +12,8 @@ export interface Focus {
 }
 
 export interface Progress {
-  /** By frame. One that is out of date does no harm: what is sent names its document, and so reaches no other. */
-  frames: Map<number, Found>;
+  /** By frame id. A stale entry is harmless: each message names its document, so it cannot reach another. */
+  frames: Map<number, FrameDetails>;
   /** Those under way, by document. */
   injections: Map<unknown, Promise<unknown>>;
   /** The navigation under way. */

@@ -1,7 +1,7 @@
 // The servers' network rules. Each names its tabs, so no other tab is touched.
 import { api } from "../api.ts";
 import type { Rule } from "../protocol.ts";
-import { lasting, session, tabsOf } from "./store.ts";
+import { persistent, session, tabsOf } from "./store.ts";
 
 export const guardsNetwork = Boolean(api.declarativeNetRequest && api.webRequest);
 
@@ -21,14 +21,14 @@ export function applyRules(): Promise<unknown> {
     const [old, open] = await Promise.all([getSessionRules(), opening.size ? api.tabs.query({}) : []]);
     const ofNewTabs = {
       excludedTabIds: open.map((tab) => tab.id!),
-      initiatorDomains: lasting.sites.map((site) => new URL(site).hostname),
+      initiatorDomains: persistent.sites.map((site) => new URL(site).hostname),
       resourceTypes: [ResourceType.MAIN_FRAME],
     };
     const addRules = Object.entries(session.servers).flatMap(([server, { rules }]) => {
       const tabIds = tabsOf(server);
       // Unless it is named, a rule leaves out the tab's own document.
       const scopes: object[] = tabIds.length ? [{ tabIds, resourceTypes: Object.values(ResourceType) }] : [];
-      if (opening.has(server) && open.length && lasting.sites.length) scopes.push(ofNewTabs);
+      if (opening.has(server) && open.length && persistent.sites.length) scopes.push(ofNewTabs);
       return scopes.flatMap((scope) =>
         rules.map(({ priority, action, ...condition }) => ({
           priority,

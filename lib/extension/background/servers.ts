@@ -14,7 +14,7 @@ import { run } from "./commands.ts";
 import { forgetServer } from "./control.ts";
 import { Failure } from "./failure.ts";
 import { sockets } from "./outbox.ts";
-import { announce, lasting, session } from "./store.ts";
+import { announce, persistent, session } from "./store.ts";
 import { keyOf } from "./tokens.ts";
 import { guardsNetwork } from "./rules.ts";
 
@@ -65,7 +65,7 @@ async function shakeHands(socket: WebSocket, { token, port }: Token): Promise<bo
   const challenge = { token, port, nonces: [own, nonce] as [string, string] };
   if (!await isProof(proof, "server", challenge)) return false;
   const greeting: Greeting = {
-    profile: lasting.profile,
+    profile: persistent.profile,
     version: api.runtime.getManifest().version,
     guardsNetwork,
     canDebug: Boolean(api.debugger),

@@ -27,7 +27,7 @@ export interface ServerRecord {
  * Outlives the browser. It is in the extension's own IndexedDB, because content scripts share a process with their
  * page, and Safari before 27.2 lets them write to `storage.local`.
  */
-export const lasting = { profile: "", sites: [] as string[] };
+export const persistent = { profile: "", sites: [] as string[] };
 
 export const session = {
   controls: [] as Control[],
@@ -44,11 +44,11 @@ const listeners: (() => void)[] = [];
 export const restored: Promise<void> = (async () => {
   const [kept, current] = await Promise.all([get("lasting"), api.storage.session.get()]);
   // Earlier versions kept it in `storage.local`, which is read this once.
-  Object.assign(lasting, kept ?? await api.storage.local.get(["profile", "sites"]));
+  Object.assign(persistent, kept ?? await api.storage.local.get(["profile", "sites"]));
   Object.assign(session, current);
   if (kept) return;
-  lasting.profile ||= randomHex();
-  await set("lasting", lasting);
+  persistent.profile ||= randomHex();
+  await set("lasting", persistent);
   await api.storage.local.clear();
 })();
 
@@ -62,7 +62,7 @@ export function announce(): void {
 
 export async function save(): Promise<void> {
   announce();
-  await Promise.all([set("lasting", lasting), api.storage.session.set(session)]);
+  await Promise.all([set("lasting", persistent), api.storage.session.set(session)]);
 }
 
 export function controlOf(tab: number): Control | undefined {

@@ -4,7 +4,7 @@ import { api } from "../api.ts";
 import { PANEL_PORT, type PanelAction, type PanelState } from "../panel.ts";
 import { siteOf } from "../site.ts";
 
-/** The agent decides when a request appears, so a button that gives access rests after it has moved. */
+/** The agent decides when a request appears, so a button that gives access ignores clicks just after it has moved. */
 const REST_MS = 500;
 const FRONT_MS = 200;
 const GIVES_ACCESS = ["grant", "share", "resume"];

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { poll } from "../../core/deadline.ts";
-import { ToolError } from "../../core/errors.ts";
+import { onCode, ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { appLine, awaitIdlePerson, requireOpen } from "../../desktop/guards.ts";
 import { activate } from "../../desktop/input.ts";
@@ -91,7 +91,7 @@ async function launch(mac: Mac, call: Call, query: string, port?: number): Promi
   // What the person is typing must not go on in the new app.
   const isIdle = await awaitIdlePerson(desktop, call).then(
     () => true,
-    (error: ToolError) => error.code === "user_active" ? false : Promise.reject(error),
+    onCode(["user_active"], false),
   );
   const request = {
     path: installed.path,

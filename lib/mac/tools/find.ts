@@ -37,7 +37,7 @@ export function findTool(mac: Mac): Tool {
       const fit = text === undefined ? () => Fit.Exact : textFit(text);
       const kindsOf = (node: Node) =>
         [node.item().role, node.ax.role, node.ax.subrole].map((one) => one?.toLowerCase().replace(/^ax/, ""));
-      // What a row says, its cells say.
+      // A row matches by the text of any of its cells.
       const fitOf = (node: Node): Fit => kind === "row" ? Math.max(...node.all().map(fit)) : fit(node);
       const labelled = new Set(snapshot.nodes.map((node) => node.label));
       const matches = snapshot.nodes

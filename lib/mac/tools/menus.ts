@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
-import { ToolError } from "../../core/errors.ts";
+import { onCode, ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { requireOpen } from "../../desktop/guards.ts";
 import type { App } from "../../desktop/native/helper-protocol.ts";
@@ -116,9 +116,7 @@ async function findItem(
     }
     return item;
   };
-  const closed = await follow(false).catch((error: ToolError) =>
-    error.code === "element_not_found" ? undefined : Promise.reject(error)
-  );
+  const closed = await follow(false).catch(onCode(["element_not_found"], undefined));
   const item = closed && closed.ax.enabled !== false ? closed : await follow(true);
   if (item.role === "menuitem" && !item.children.some(({ ax }) => ax.role === "AXMenu")) return item;
   throw new ToolError("not_actionable", "that is a menu. Name one of its items.", {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
-import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import { type Call, defineTool, type Result, type Tool, withNotes } from "../../core/tool.ts";
 import { requireApproval } from "../../desktop/approver.ts";
 import { ClipboardInUse } from "../../desktop/clipboard.ts";
 import { awaitIdlePerson } from "../../desktop/guards.ts";
@@ -51,5 +51,5 @@ async function pasteAtFocus(
   const goal = await goalOf(mac, snapshot, field, { text });
   const notes = await paste(mac, call, snapshot, text, expendable);
   const result = await new Action(mac, call, snapshot, field).report({ ...goal, patienceMs: 0 });
-  return { ...result, notes: [...result.notes ?? [], ...notes] };
+  return withNotes(result, notes);
 }

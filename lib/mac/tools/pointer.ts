@@ -11,7 +11,7 @@ import { lineKey } from "../../loop/diff.ts";
 import { isVerified, judge } from "../../loop/evidence.ts";
 import { flowStep } from "../../loop/flow-step.ts";
 import { Action, notOffered } from "../action.ts";
-import { aimAt, aimAtPoint, conditionsFor, type Hit, reveal } from "../aim.ts";
+import { aimAt, aimAtPoint, type ClickTarget, conditionsFor, reveal } from "../aim.ts";
 import { ignoresWrites } from "../fields.ts";
 import { aimedInFront, prepareWith } from "../focus.ts";
 import type { FoundElement, Mac } from "../mac.ts";
@@ -208,7 +208,7 @@ async function clickPhysically(
   mac: Mac,
   call: Call,
   { button, count }: Click,
-  { spot, snapshot, node }: Hit,
+  { spot, snapshot, node }: ClickTarget,
 ): Promise<Result> {
   await sendInput(mac.desktop, call, clickSteps(spot, button, count), conditionsFor(spot));
   if (!snapshot) {

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { arg, atMostOne, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
+import { withLineFeeds } from "../../core/text.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { withLineFeeds } from "../../desktop/keyboard.ts";
 import { notOffered } from "../action.ts";
 import { ignoresWrites } from "../fields.ts";
 import { isField } from "../focus.ts";

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { arg, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { poll } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
+import { withLineFeeds } from "../../core/text.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
-import { withLineFeeds } from "../../desktop/keyboard.ts";
 import { judge } from "../../loop/evidence.ts";
 import { bestFits, comparable, Fit } from "../../loop/match.ts";
 import { Action, notOffered } from "../action.ts";
@@ -99,7 +99,7 @@ function readBack(
 
 async function setText(mac: Mac, call: Call, target: FoundElement, value: string): Promise<Result> {
   const entry = { text: withLineFeeds(value), replace: true };
-  // A date is no text. Its parts take keys.
+  // A date field cannot be set as text. Its parts are changed with keys.
   const result = !ignoresWrites(target.node) && target.node.ax.role !== "AXDateTimeArea" &&
     await write(mac, call, target, entry, true);
   if (!result) throw notOffered("take a value");

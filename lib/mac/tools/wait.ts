@@ -2,7 +2,7 @@ import * as z from "zod";
 import { arg } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
 import { poll } from "../../core/deadline.ts";
-import { type ErrorCode, ToolError } from "../../core/errors.ts";
+import { type ErrorCode, onCode, ToolError } from "../../core/errors.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { Fit, fitter } from "../../loop/match.ts";
 import { cardLines, cardsOf } from "../cards.ts";
@@ -18,7 +18,7 @@ import { textFit } from "./find.ts";
 const USUAL_MS = 10_000;
 const MOST_SHOWN = 5;
 /** An app that is starting or busy is worth waiting for. */
-const PASSING: ErrorCode[] = ["timeout", "element_no_longer_valid", "internal_error"];
+const TRANSIENT_CODES: ErrorCode[] = ["timeout", "element_no_longer_valid", "internal_error"];
 
 const schema = z.strictObject({
   condition: z.enum(["window", "text", "element", "menu", "sheet", "app", "notification"]),
@@ -30,7 +30,7 @@ const schema = z.strictObject({
 });
 type Wait = z.output<typeof schema>;
 
-/** What meets the condition, told only once the wait is over. `unsure` when a cut reading cannot show absence. */
+/** Gives the matching lines once the wait is over. `unsure`: a truncated reading cannot prove absence. */
 type Finding = (() => Line[] | Promise<Line[]>) | "absent" | "unsure";
 
 export function waitTool(mac: Mac): Tool {
@@ -54,9 +54,7 @@ export function waitTool(mac: Mac): Tool {
         (isAppless ? undefined : `pid:${(mac.lastApp ?? await mac.app(await mac.state())).pid}`);
       const { timeout_ms: timeoutMs = USUAL_MS, gone } = args;
       const found = await poll(async () => {
-        const finding = await look(mac, { ...args, app }).catch((error: ToolError) =>
-          PASSING.includes(error.code) ? "unsure" : Promise.reject(error)
-        );
+        const finding = await look(mac, { ...args, app }).catch(onCode(TRANSIENT_CODES, "unsure"));
         if (gone) return finding === "absent" ? () => [] : undefined;
         return typeof finding === "function" ? finding : undefined;
       }, { timeoutMs, everyMs: 200, signal });
@@ -85,9 +83,7 @@ async function look(mac: Mac, { condition, app: query, text, element_index, gone
       : "absent";
   }
   if (condition === "element" && element_index) {
-    const target = await mac.peek(element_index).catch((error: ToolError) =>
-      error.code === "element_no_longer_valid" ? undefined : Promise.reject(error)
-    );
+    const target = await mac.peek(element_index).catch(onCode(["element_no_longer_valid"], undefined));
     if (!target) return "absent";
     const { snapshot, node } = target;
     const isReady = node.ax.enabled !== false && says(node.name, String(node.ax.value ?? ""));

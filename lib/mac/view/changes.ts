@@ -13,16 +13,16 @@ function placeOf({ nodes: [node], lead }: NodeLine): string {
 
 /** Leaves out windows that only one of the readings has. Those are events of their own. */
 export function changesBetween(before: Snapshot, after: Snapshot): Change<NodeLine>[] {
-  const [old, now] = comparable(before, after);
+  const [old, now] = comparableLines(before, after);
   return diffLines(old, now, placeOf);
 }
 
 export function wasReordered(before: Snapshot, after: Snapshot): boolean {
-  const [old, now] = comparable(before, after);
+  const [old, now] = comparableLines(before, after);
   return isReordered(old, now) && !diffLines(old, now, placeOf).length;
 }
 
-function comparable(before: Snapshot, after: Snapshot): [NodeLine[], NodeLine[]] {
+function comparableLines(before: Snapshot, after: Snapshot): [NodeLine[], NodeLine[]] {
   const within = (own: Snapshot, other: Snapshot) => {
     const lines = own.lines.filter(({ nodes: [node], parts }) => {
       if (!parts.length) return false;
@@ -60,7 +60,7 @@ export interface Circumstances {
   incidental?: string[];
 }
 
-/** Whose doing a change is. Undefined for a mere move of the focus, or another incidental state. */
+/** What caused a change. Undefined for a mere move of the focus, or another incidental state. */
 export function originOf(
   { line, was }: Change<NodeLine>,
   { target, unrest, hasRested, incidental = [] }: Circumstances,
@@ -75,7 +75,7 @@ export function originOf(
   const keyOf = (one: NodeLine | undefined, isWanted: (part: Shown) => boolean) =>
     lineKey({ parts: one?.parts.filter((part) => typeof part !== "string" && isWanted(part)) ?? [] });
   if (keyOf(line, ({ node }) => isTarget(node)) !== keyOf(was, ({ node }) => isTarget(node))) return "input";
-  // In a feed each line is new, so there it is the list that is restless.
+  // In a feed each line is new, so the list itself is marked as changing without input.
   const listOf = ({ nodes: [node] }: NodeLine) => node!.parent?.ax.ref;
   return originOfChange({
     before: was && lineKey(was),

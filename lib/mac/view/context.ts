@@ -11,7 +11,7 @@ export type RowPosition = number | "lead" | "none";
 
 const LISTS = ["AXList", "AXGrid"];
 const MOST_TEXTS = 64;
-/** Fewer than any reading is cut at, so that a longer reading of the same window has the same record. */
+/** Below the smallest node budget, so that a longer reading of the window yields the same record. */
 const MOST_RECORD_NODES = 600;
 const DIALOG_TEXTS = 2;
 

@@ -79,7 +79,7 @@ export class Elements {
     return entry !== undefined && registry.resolve(surface, entry).element === node;
   }
 
-  /** Whether the node's index has ended because its record is another. */
+  /** Whether the node's index has expired because the node now shows another record. */
   hasLostRecord(snapshot: Snapshot, node: Node): boolean {
     const { registry, surface } = this.#at(snapshot);
     const entry = registry.entryAt(node.ax.ref);

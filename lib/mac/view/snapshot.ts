@@ -34,7 +34,7 @@ export class Snapshot {
       : snapshot;
   }
 
-  /** Where macOS no longer tells a window's id, the one window of the app with that frame lends it. */
+  /** Where macOS no longer tells a window's id, it is taken from the app's only window with that frame. */
   static async of(desktop: Desktop, app: App, extent: Extent, look: Look): Promise<Snapshot> {
     const unknown = look.windows.filter(({ role, id }) => role === "AXWindow" && id === undefined);
     if (unknown.length && look.lacksWindowIds) {

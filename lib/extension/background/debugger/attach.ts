@@ -4,7 +4,7 @@ import { api } from "../../api.ts";
 import { equipAll } from "../frames.ts";
 import { tell } from "../outbox.ts";
 import { progressOf } from "../progress.ts";
-import { controlOf, lasting, onChange } from "../store.ts";
+import { controlOf, onChange, persistent } from "../store.ts";
 import { Attachment, attachments } from "./attachment.ts";
 import { hear } from "./events.ts";
 
@@ -28,7 +28,7 @@ export function followDebugger(onCancel: (tab: number) => void): void {
   });
   let granted = "";
   onChange(() => {
-    if (granted === (granted = lasting.sites.join())) return;
+    if (granted === (granted = persistent.sites.join())) return;
     for (const attachment of attachments.values()) attachment.renewEarlyScripts();
   });
 }

@@ -3,7 +3,7 @@ import { api } from "../../api.ts";
 import { type EventName, EVENTS } from "../../devtools.ts";
 import { Failure } from "../failure.ts";
 import { tell } from "../outbox.ts";
-import { lasting } from "../store.ts";
+import { persistent } from "../store.ts";
 import { FrameTree, type Sites } from "./frame-tree.ts";
 
 // deno-lint-ignore no-explicit-any
@@ -89,7 +89,7 @@ export class Attachment {
     tell(this.tab, { type: "devtools", method, params: EVENTS[method].parse(params) });
   }
 
-  /** A target that `isPaused` answers nothing until it is let go, and has no past to tell. */
+  /** A paused target answers no command until it is resumed, and has no earlier events to report. */
   async equip(target: Target, isPaused = false): Promise<void> {
     const send = (method: string, params?: object) => this.send(method, params, target).catch(() => {});
     const source = await earlySource();
@@ -141,7 +141,7 @@ export class Attachment {
 /** The script for the page's world, which runs only where every frame is granted. It calls nothing with the list. */
 async function earlySource(): Promise<string> {
   const world = await (worldSource ??= fetch("world.js").then((response) => response.text()));
-  const isListed = lasting.sites.map((site) => `site === ${JSON.stringify(site)}`).join(" || ") || "false";
+  const isListed = persistent.sites.map((site) => `site === ${JSON.stringify(site)}`).join(" || ") || "false";
   return `{
     const outer = location.ancestorOrigins;
     let isGranted = true;

@@ -49,7 +49,7 @@ export class FrameTree {
     this.set(id, parentId, url);
   }
 
-  /** Takes in what no event has told, since an event may be the newer. */
+  /** Adds only unknown frames, since an event may be more recent than this tree. */
   fill({ frame: { id, parentId, url }, childFrames = [] }: FrameTreeNode): void {
     if (this.#frames.get(id)?.url === undefined) this.set(id, parentId, url);
     for (const child of childFrames) this.fill(child);

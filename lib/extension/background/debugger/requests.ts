@@ -121,7 +121,7 @@ async function bodyOf(
   mayBeRead: (known: KnownRequest) => boolean,
 ): Promise<Message> {
   const known = attachment.requests.get(params.requestId);
-  // The browser is not asked before the check, and its answer may come after a redirect or a revocation.
+  // Checks the grants before asking the browser and again after, since a redirect or revocation may come between.
   const requireOpen = () => {
     if (!known || !mayBeRead(known)) throw new Failure("withheld");
   };
