@@ -33,6 +33,8 @@ export interface RowPosition {
 
 const ROW_ROLES = new Set(["row", "listitem", "article", "option", "treeitem"]);
 const PAGE_PARTS = new Set(["html", "body", "main", "form", "nav", "header", "footer", "aside"]);
+/** In elements. */
+const SMALLEST_PANEL = 100;
 const MOST_STEPS = 14;
 /** In a longer list, twins are sought only among a row's neighbours. */
 const LONGEST_LIST = 1_000;
@@ -130,8 +132,15 @@ const likeNeighbour = untilMutation((block: Element): Element | undefined => {
   const { nextElementSibling: next, previousElementSibling: previous } = block;
   // Rules and headings often stand between the rows.
   return [next, previous, next?.nextElementSibling, previous?.previousElementSibling]
-    .find((other) => other && isAlike(block, other)) ?? undefined;
+    .find((other) => other && isAlike(block, other) && isBuiltAlike(block, other)) ?? undefined;
 });
+
+/** A toolkit gives all its panels one class. A large row differs from the next by its state at most, and begins the same. */
+function isBuiltAlike(a: Element, b: Element): boolean {
+  const kindOf = (part: Element | null) => part?.getAttribute("class");
+  return kindOf(a) === kindOf(b) || kindOf(a.firstElementChild) === kindOf(b.firstElementChild) ||
+    !a.getElementsByTagName("*")[SMALLEST_PANEL];
+}
 
 export function isAlike(a: Element, b: Element): boolean {
   if (a.localName !== b.localName) return false;
