@@ -159,7 +159,7 @@ export class Action {
 
   async #arrived(outcome: Outcome): Promise<Result> {
     this.call.delivery.outcome = outcome;
-    const { notes = [], ...arrival } = await arrivalView(this.page, this.call);
+    const { notes = [], ...arrival } = await arrivalView(this.page, this.call, "page");
     const { status = 200 } = this.page.state.arrival;
     return { ...arrival, outcome, notes: [...(status >= 400 ? [`HTTP ${status}`] : []), ...notes] };
   }
@@ -182,7 +182,7 @@ export class Action {
     const doubt = !state.remarks.size && passed && !isVerified(outcome) && tab.input.doubt;
     const notes = [...isBusy ? [STILL_BUSY] : [], ...state.remarks, ...doubt ? [doubt] : []];
     const result = { outcome, isBusy, notes, events: [...failures, ...state.takeErrors()] };
-    if (findings.needsView) return { ...result, view: await viewAfter(this.page, this.call) };
+    if (findings.needsView) return { ...result, view: await viewAfter(this.page, this.call, "page") };
     const heading = (lead: string, isWanted: unknown) => isWanted ? [{ lead, parts: [] }] : [];
     return {
       ...result,

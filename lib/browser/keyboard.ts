@@ -1,7 +1,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import type { Call, Result } from "../core/tool.ts";
-import { judge } from "../loop/evidence.ts";
+import { isVerified, judge } from "../loop/evidence.ts";
 import { flowStep } from "../loop/flow-step.ts";
 import type { FillPlan } from "../page/acting/fields.ts";
 import type { Focus } from "../page/acting/focus.ts";
@@ -51,7 +51,12 @@ export function pressKey(page: Page, call: Call, chord: Chord, repeat = 1): Prom
         return { ...result, notes: [...notes, ...result.notes ?? []] };
       }
     }
-    return action.finish();
+    const result = await action.finish();
+    const isForMac = chord.modifiers.includes("Meta") && Deno.build.os !== "darwin" &&
+      !isVerified(result.outcome);
+    return isForMac
+      ? { ...result, notes: [...result.notes ?? [], "this is no Mac: apps here take ctrl for cmd"] }
+      : result;
   });
 }
 

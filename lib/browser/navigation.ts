@@ -88,7 +88,7 @@ async function load(
     await session.downloads?.untilEnded(DOWNLOAD_PATIENCE_MS, isThisOne, call.signal);
     return stayed(page, to, call);
   }
-  const { notes = [], ...arrival } = await arrivalView(page, call);
+  const { notes = [], ...arrival } = await arrivalView(page, call, "bars");
   const { status } = state.arrival;
   return { ...arrival, notes: [...(status ? [`HTTP ${status}`] : []), ...notes] };
 }

@@ -11,6 +11,7 @@ import { namesSecret } from "../policy/secret-words.ts";
 import { reportCopied } from "./copying.ts";
 import { type ElementRef, leniently, PageDocument } from "./document.ts";
 import { DocumentGone, type Frame, type Tab } from "./driver.ts";
+import { Repeats } from "./repeats.ts";
 import { type Dialog, type DialogAnswer, dialogLines } from "./tab-state.ts";
 
 /** How the latest screenshot's pixels lie on the page. */
@@ -40,6 +41,7 @@ export class Page {
   /** The call that a dialog interrupted. It goes on when the dialog is answered. */
   suspended?: Promise<Result>;
   isHung = false;
+  readonly repeats = new Repeats();
   /** The other tabs of its browser. */
   neighbours = (): Promise<Page[]> => Promise.resolve([]);
   #documents = new Map<string, PageDocument>();

@@ -3,6 +3,7 @@ import type { Call, Result } from "../core/tool.ts";
 import type { SnapshotOptions } from "../page/reading/snapshot.ts";
 import { type FrameReader, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
+import type { Omission } from "./repeats.ts";
 
 /** Room in a reply for the status, the fence and the page's own line. */
 const FRAME_CHARS = 300;
@@ -25,7 +26,7 @@ export async function snapshotOf(document: PageDocument, options: SnapshotOption
 }
 
 /** The tab's title and address, then its view. */
-export function viewOf(page: Page, options: SnapshotOptions): Promise<Passage> {
+export function viewOf(page: Page, options: SnapshotOptions, omission: Omission = "none"): Promise<Passage> {
   return page.read(async (document) => {
     const [{ title, contentType }, { lines, rest }] = await Promise.all([
       document.ask("about"),
@@ -33,17 +34,27 @@ export function viewOf(page: Page, options: SnapshotOptions): Promise<Passage> {
     ]);
     page.told = { document, url: document.url };
     const header: Line = { parts: [{ role: "page", name: page.shown(title) }, page.shown(document.url)] };
-    return { lines: [header, ...remarkOn(contentType), ...lines], rest };
+    const top = [header, ...remarkOn(contentType)];
+    const abridged = () => [...top, ...page.repeats.abridge(document, lines, omission)];
+    return { lines: [...top, ...lines], rest, abridged };
   });
 }
 
 /** The view that a tool gives unasked, when it has led somewhere new. */
-export function viewAfter(page: Page, { maxChars, skipsView }: Call): Promise<Passage> {
-  return viewOf(page, skipsView ? { scope: "page", chars: 0 } : { scope: "fit", chars: roomIn(maxChars) });
+export function viewAfter(page: Page, { maxChars, skipsView }: Call, omission?: Omission): Promise<Passage> {
+  return viewOf(
+    page,
+    skipsView ? { scope: "page", chars: 0 } : { scope: "fit", chars: roomIn(maxChars) },
+    omission,
+  );
 }
 
 /** The view of a document that has only just arrived. */
-export async function arrivalView(page: Page, call: Call): Promise<Result & { view: Passage }> {
+export async function arrivalView(
+  page: Page,
+  call: Call,
+  omission: Omission,
+): Promise<Result & { view: Passage }> {
   const giveUpAt = performance.now() + 8_000;
   const isBusy = await page.read(async (document) => {
     let loaded = await document.ask("untilLoaded");
@@ -58,7 +69,7 @@ export async function arrivalView(page: Page, call: Call): Promise<Result & { vi
     ]);
     return isBusy || !loaded.isParsed;
   });
-  const view = await viewAfter(page, call);
+  const view = await viewAfter(page, call, omission);
   const isBlank = view.lines.length === 1 && !view.rest && !call.skipsView &&
     page.told?.url !== "about:blank";
   const note = isBusy

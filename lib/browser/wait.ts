@@ -77,7 +77,9 @@ function fitsPattern(address: string, pattern: string): boolean {
 }
 
 async function whatChanged(page: Page, call: Call): Promise<Result> {
-  if (await page.document() !== page.told?.document) return { view: (await arrivalView(page, call)).view };
+  if (await page.document() !== page.told?.document) {
+    return { view: (await arrivalView(page, call, "page")).view };
+  }
   const { changes, needsView } = await lateChanges(page, MOST_CHANGES);
-  return needsView ? { view: await viewAfter(page, call) } : { changes };
+  return needsView ? { view: await viewAfter(page, call, "page") } : { changes };
 }

@@ -35,6 +35,8 @@ export interface Line<Element = Item> {
 export interface Passage {
   lines: Line[];
   rest?: Rest;
+  /** The lines without those that the model has already. Called only for a passage that goes into a reply. */
+  abridged?(): Line[];
 }
 
 export interface Rest {
@@ -62,7 +64,7 @@ export function textLines(text: string): Line[] {
 
 /** All lines that are at hand come first; what each passage left out follows, in order. */
 export function joinPassages(passages: (Passage | undefined)[]): Passage {
-  const lines = passages.flatMap((passage) => passage?.lines ?? []);
+  const lines = passages.flatMap((passage) => passage?.abridged?.() ?? passage?.lines ?? []);
   const [first, ...others] = passages.flatMap((passage) => passage?.rest ?? []);
   if (!first || !others.length) return { lines, rest: first };
   const pull = async (chars: number) =>

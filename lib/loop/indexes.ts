@@ -39,6 +39,19 @@ export class IndexTable<Handle> {
     return index;
   }
 
+  /** Gives an element the index that its like had in an earlier table. Both indexes then lead to it. */
+  rename(index: number, earlier: number): void {
+    const handle = this.#handles.get(index);
+    if (handle === undefined) return;
+    this.#indexes.set(handle, earlier);
+    this.#handles.set(earlier, handle);
+  }
+
+  /** The index that views now show for the same element. */
+  latest(index: number): number {
+    return this.#indexes.get(this.#handles.get(index)!) ?? index;
+  }
+
   handleOf(index: number): Handle | undefined {
     return this.#handles.get(index);
   }

@@ -7,7 +7,11 @@ export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
   // What stands before a heading such as "(by this call)" has another cause.
   const open = new Set(earlier.slice(earlier.findLastIndex(isHeading) + 1));
   const gone = new Set(later.filter(({ mark }) => mark === "-").flatMap(indexesOn));
-  const fleeting = new Set<number | undefined>();
+  const staying = new Set(later.filter(({ mark }) => mark !== "-").flatMap(indexesOn));
+  const fleeting = new Set(
+    [...open].flatMap(itemsOn).filter(({ isNew }) => isNew).map(indexOf)
+      .filter((index) => gone.has(index!) && !staying.has(index!)),
+  );
   for (const line of later) {
     if (isHeading(line)) open.clear();
     const old = [...open].findLast((old) => overtakes(line, old, gone));
@@ -17,7 +21,6 @@ export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
     }
     open.delete(old);
     const brought = itemsOn(old).filter((item) => item.isNew).map((item) => item.index);
-    for (const index of brought) fleeting.add(index);
     const parts = line.parts.map((part) =>
       typeof part !== "string" && brought.includes(part.index) ? { ...part, isNew: true } : part
     );
@@ -27,11 +30,15 @@ export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
       ? line
       : undefined;
   }
-  // A control that came and went, in a line that is still there, was never shown.
-  const cameAndWent = ({ mark, parts, block }: Line) =>
-    mark === "-" && parts.every((part) => typeof part !== "string" && fleeting.has(part.index)) &&
-    block !== undefined && later.some((other) => other.mark === "~" && other.block === block);
-  return merged.filter((line): line is Line => line !== undefined && !cameAndWent(line));
+  // A control that came and went was never shown, and the words beside it are told again if its block is.
+  return merged.flatMap((line) => {
+    const parts = line?.parts.filter((part) => typeof part === "string" || !fleeting.has(part.index)) ?? [];
+    const wasKnown = line?.mark === "-" && earlier.includes(line);
+    if (!line || wasKnown || parts.length === line.parts.length) return line ?? [];
+    const isToldLater = later.some(({ mark, block }) => mark === "~" && block === line.block);
+    const isLeftBare = parts.every((part) => typeof part === "string");
+    return !parts.length || (isLeftBare && (line.mark === "-" || isToldLater)) ? [] : { ...line, parts };
+  });
 }
 
 /** Whether `line` is the next news of what `old` told, and leaves nothing of that untold. */

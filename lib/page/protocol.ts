@@ -26,7 +26,10 @@ export interface PageItem extends Omit<Item, "index"> {
   takesSecret?: true;
 }
 
-export type PageLine = Line<PageItem>;
+export interface PageLine extends Line<PageItem> {
+  /** For a line of a site's header, menus or footer that has no control but links: where they lead. */
+  links?: string[];
+}
 
 export interface Chunk {
   lines: PageLine[];

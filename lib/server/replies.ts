@@ -3,6 +3,7 @@ import type { Image, Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Secrets } from "../policy/secrets.ts";
 import { describeUnsent, lengthOf, type Rendered, takePage, textOf, type Unsent } from "../view/paging.ts";
+import { withFewRemovals } from "../view/removals.ts";
 import { mapTexts, renderExact, renderLine } from "../view/render.ts";
 import type { Report } from "./report.ts";
 
@@ -29,7 +30,11 @@ export class Replies {
   constructor(private readonly secrets: Secrets) {}
 
   compose({ head, body, images, code }: Report, maxChars: number, surface?: string): Reply {
-    const text = this.#page(head, { lines: this.#render(body.lines), rest: body.rest, surface }, maxChars);
+    const text = this.#page(head, {
+      lines: this.#render(withFewRemovals(body.lines)),
+      rest: body.rest,
+      surface,
+    }, maxChars);
     return { text, images, isError: code !== undefined };
   }
 

@@ -19,8 +19,9 @@ export const stepsSchema = z.strictObject({
 /** Only its declaration: the dispatcher runs the steps, each under its own effect. */
 export const RUN_STEPS = defineTool({
   name: "run_steps",
-  description: "Run up to 25 tool calls in order, stopping at the first failure. One combined report. " +
-    "Use text targets for elements not yet seen.",
+  description:
+    "Prefer this whenever you can foresee two or more steps: up to 25 calls in one turn, stopping at the first " +
+    "failure. text, label and near reach elements not yet seen, also on later pages.",
   schema: stepsSchema,
   effect: "destructive",
   run: () => Promise.reject(new Error("run_steps has no handler of its own")),

@@ -6,7 +6,6 @@ import { hasLostIndex, lastHandleOf, matchOf, publish } from "../identity/handle
 import type { PageLine } from "../protocol.ts";
 import { controlsOf } from "./baseline.ts";
 
-const MOST_REMOVED = 8;
 /** A longer line is reported by the parts that changed. */
 const SHORT_LINE = 160;
 
@@ -56,7 +55,7 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
     .filter((line) => line.parts.length || line.lead?.startsWith("("));
   // Removed lines go first, while their nodes still have the handles that the model knows.
   const gone = publish(
-    removed.slice(0, MOST_REMOVED).map((line) => ({
+    removed.map((line) => ({
       ...line,
       mark: "-",
       parts: line.parts.map(asReminder),
@@ -64,9 +63,6 @@ export function publishChanges(changes: Change<DomLine>[]): PageLine[] {
     })),
     ({ element }) => element && lastHandleOf(element),
   );
-  if (removed.length > MOST_REMOVED) {
-    gone.push({ mark: "-", lead: `(${removed.length - MOST_REMOVED} more lines)`, parts: [] });
-  }
   const lines = publish(present);
   // A line that was rebuilt and kept its index has changed, not gone.
   const kept = gone.filter((old) => {

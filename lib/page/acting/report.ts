@@ -1,11 +1,11 @@
 // Chooses what a reply says of the differences between two readings.
 import { type Change, isReordered, lineKey } from "../../loop/diff.ts";
-import { differsOnlyInNumbers } from "../../loop/words.ts";
+import { differsOnlyInNumbers, hasLetters } from "../../loop/words.ts";
 import { sizeOf } from "../../view/render.ts";
 import { describe, type DomLine } from "../dom/describe.ts";
 import { isControl, takesText } from "../dom/roles.ts";
 import { asShown, cutShown, isSecretField } from "../dom/secrets.ts";
-import { focusedElement, hasPressListener, lineage } from "../dom/tree.ts";
+import { contains, focusedElement, hasPressListener, lineage } from "../dom/tree.ts";
 import type { PageLine } from "../protocol.ts";
 import { readableText } from "../reading/search.ts";
 import { type Action, selectionNow, urlNow } from "./action.ts";
@@ -32,6 +32,7 @@ export interface Report {
 const MOST_NEW_CHARS = 7_000;
 const MOST_RENUMBERED = 12;
 const MOST_RESTYLED = 4;
+const LONGEST_CAPTION = 60;
 const LONGEST_SELECTION = 200;
 
 /** What changed with no action under way. What came is told before what went, since the model may be waiting for it. */
@@ -86,12 +87,32 @@ function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<D
   const rebuilt = linesOf(after.rebuilt, 1_500)?.map((line) => ({ ...line, mark: "~" as const }));
   const offScreen = [...offScreenChanges(before, marks), ...rebuilt ?? []];
   return [
-    ...changes,
+    ...changes.map((change) => withCaption(change, after.lines, changes)),
     ...ended.slice(0, MOST_RENUMBERED),
     ...more,
     ...offScreen.map((line) => ({ mark: line.mark!, line })),
     ...after.rebuilt.length && !rebuilt?.length ? [remark("(content off screen)")] : [],
   ];
+}
+
+/** A bare number says nothing of what it counts, so the nearest name follows it. */
+function withCaption(change: Change<DomLine>, lines: DomLine[], changes: Change<DomLine>[]): Change<DomLine> {
+  const { line, was } = change;
+  const [text] = line.parts;
+  if (!was || line.parts.length > 1 || typeof text !== "string" || /\p{L}{3}/u.test(text)) return change;
+  const position = lines.indexOf(line);
+  const depthWith = ({ place }: DomLine) =>
+    lineage(line.place).toArray().findIndex((one) => contains(one, place));
+  const [neighbour] = [lines[position - 1], lines[position + 1]].filter((one) => one !== undefined)
+    .sort((a, b) => depthWith(a) - depthWith(b));
+  const name = neighbour?.parts.map((part) => typeof part === "string" ? part : part.name ?? "").find(
+    hasLetters,
+  );
+  if (!name || name.length > LONGEST_CAPTION || changes.some((other) => other.line === neighbour)) {
+    return change;
+  }
+  const captioned = (one: DomLine) => ({ ...one, parts: [...one.parts, { role: "beside", name }] });
+  return { ...change, line: captioned(line), was: captioned(was) };
 }
 
 function remark(lead: string): Change<DomLine> {
@@ -105,9 +126,10 @@ function isSweeping(changes: Change<DomLine>[], before: Baseline, after: Rereadi
     sizeOfAll("+~") > MOST_NEW_CHARS;
 }
 
-function focusNews({ gesture, start }: Action, changes: Change<DomLine>[]): Change<DomLine>[] {
+function focusNews({ gesture, start, target }: Action, changes: Change<DomLine>[]): Change<DomLine>[] {
   const focused = focusedElement();
   const isNews = gesture === "keys" && focused && focused !== start.focus &&
+    !(target && focused !== target && contains(focused, target)) &&
     !controlsOf(changes.map(({ line }) => line)).some(({ element }) => element === focused);
   return isNews
     ? [{ mark: "~", line: { parts: [{ ...describe(focused), states: ["focused"] }], place: focused } }]

@@ -25,6 +25,8 @@ export interface Identity {
 export interface DomLine extends Line<Control> {
   /** The block that the line belongs to. */
   place: Element;
+  /** It is in the site's header, menus or footer. */
+  isInBar?: boolean;
 }
 
 const OPTIONS_SHOWN = 12;

@@ -5,6 +5,7 @@ import type { Control, DomLine } from "../dom/describe.ts";
 import { type PageItem, type PageLine, Refusal } from "../protocol.ts";
 import { Authors } from "./authors.ts";
 import { type Anchor, PageSurface } from "./context.ts";
+import { targetOf } from "./rows.ts";
 import { lastRead } from "./texts.ts";
 
 export const registry = new Registry<Element, Anchor>();
@@ -65,11 +66,12 @@ export function elementOf(handle: number): Element {
 
 /** Gives each element a handle, so that the lines can leave the page. */
 export function publish(lines: DomLine[], handleFor = currentHandle): PageLine[] {
-  return lines.map(({ mark, lead, parts, replaces, block }) => ({
+  return lines.map(({ mark, lead, parts, replaces, block, isInBar }) => ({
     mark,
     lead,
     replaces,
     block,
+    links: isInBar && !mark ? linksIn(parts) : undefined,
     parts: parts.map((part): string | PageItem => {
       if (typeof part === "string") return part;
       const { role, name, value, states, hint, isNew, takesSecret } = part;
@@ -85,6 +87,12 @@ export function publish(lines: DomLine[], handleFor = currentHandle): PageLine[]
       };
     }),
   }));
+}
+
+function linksIn(parts: DomLine["parts"]): string[] | undefined {
+  const controls = parts.flatMap((part) => typeof part === "string" ? [] : part.element ?? []);
+  const isPlainLink = (element: Element) => element instanceof HTMLAnchorElement && targetOf(element);
+  return controls.every(isPlainLink) ? controls.map((link) => (link as HTMLAnchorElement).href) : undefined;
 }
 
 function currentHandle({ element }: Control): number | undefined {

@@ -62,7 +62,9 @@ export abstract class BlockWriter implements Writer {
       joins: false,
       mutes: false,
     };
-    if (look.element.localName === "br") scope.isBlock = true;
+    if (look.element.localName === "br" || (role === "heading" && look.display === "inline-block")) {
+      scope.isBlock = true;
+    }
     if (scope.isBlock && this.isBetweenLines) this.#startBlock(look, role, scope);
     else if (this.#row && (CELL_ROLES.has(role) || look.display === "table-cell")) {
       this.#startCell(this.#row, look.element);

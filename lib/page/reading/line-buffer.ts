@@ -14,6 +14,7 @@ export class LineBuffer {
   /** Stands before the next line only. `indent` stands before the others. */
   lead?: string;
   indent = "";
+  isInBar = false;
   /** Whether to leave out a table row that has only the bars between its cells. */
   dropsEmptyRows = false;
   #lines: DomLine[] = [];
@@ -78,7 +79,8 @@ export class LineBuffer {
     if (isEmptyRow && this.dropsEmptyRows) this.#text = "";
     this.#endText();
     if (this.#parts.length) {
-      this.#push({ lead: (this.lead ?? this.indent) || undefined, parts: this.#parts, place: this.place });
+      const { place, isInBar } = this;
+      this.#push({ lead: (this.lead ?? this.indent) || undefined, parts: this.#parts, place, isInBar });
       this.lead = undefined;
     }
     this.#parts = [];

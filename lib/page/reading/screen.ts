@@ -15,7 +15,18 @@ export function openOverlays(): Element[] {
 }
 
 export function openModal(): Element | undefined {
-  return openOverlays().find((element) => matches(element, ":modal,[aria-modal=true]"));
+  return openOverlays().find((element) =>
+    matches(element, ":modal,[aria-modal=true]") || hasBackdrop(element)
+  );
+}
+
+/** Many dialogs do not say that they are modal, but lie on a blank sheet that covers the page. */
+function hasBackdrop(dialog: Element): boolean {
+  const [hit, ...others] = [[0.005, 0.005], [0.98, 0.005], [0.005, 0.98]]
+    .map(([across, down]) => elementAt(pointIn(viewportBox(), across, down)));
+  return hit !== undefined && others.every((other) => other === hit) &&
+    getComputedStyle(hit).position === "fixed" &&
+    hit.textContent.trim() === (contains(hit, dialog) ? dialog.textContent.trim() : "");
 }
 
 /** A test for blocks that lie wholly off screen. */

@@ -105,6 +105,10 @@ export class ViewWriter extends BlockWriter {
 
   protected writeElement(look: Look, role: string, scope: Scope): boolean {
     const { element } = look;
+    if (scope.isBlock && !this.out.isInBar && this.isBetweenLines && isSiteBar(element, role)) {
+      this.out.isInBar = true;
+      scope.onClose = () => (this.out.endLine(), this.out.isInBar = false);
+    }
     const input = !look.isInline && inputOf(element);
     if (input) return this.#writeEditor(look, input);
     if (isGutter(element)) return false;
@@ -233,6 +237,12 @@ export class ViewWriter extends BlockWriter {
     this.out.add({ element, role: "scrollable", name: element.getAttribute("aria-label") ?? undefined });
     if (this.isBetweenLines) this.out.endLine();
   }
+}
+
+function isSiteBar(element: Element, role: string): boolean {
+  return role === "navigation" || role === "banner" || role === "contentinfo" ||
+    ((element.localName === "header" || element.localName === "footer") &&
+      !element.closest("article,section,main,aside,dialog,[role]"));
 }
 
 function isSpokenBy(name: string, holder: Element): boolean {

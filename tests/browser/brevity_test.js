@@ -1,0 +1,105 @@
+// What a reply leaves out because the model has it already, and what it adds to save another look.
+import assert from "node:assert/strict";
+import { browserSuite, times } from "../support/browser.js";
+
+const steps = (...texts) => ({
+  steps: texts.map((text) => ({ tool: "browser_click", arguments: { text } })),
+});
+const SECTIONS = ["Orders", "Customers", "Products", "Reports", "Shipping", "Returns"];
+
+/** A site whose pages share a menu. `more` is put into the menu of one page. */
+function shop(site, prefix, more = () => "") {
+  for (const name of SECTIONS) {
+    const links = SECTIONS.map((one) => `<li><a href="/${prefix}/${one}">${one}</a>`).join("");
+    site.route(`/${prefix}/${name}`, `<nav><ul>${links}${more(name)}</ul></nav><h1>All ${name}</h1>`);
+  }
+  return (name) => ({ url: site.url(`/${prefix}/${name}`) });
+}
+
+browserSuite("brevity", {
+  async "a site's menu comes once, and its links keep their indexes"({ noracu, site }) {
+    const at = shop(site, "once");
+    const first = await noracu.ok("browser_navigate", at("Orders"));
+    const [reports, returns] = ['link "Reports"', 'link "Returns"'].map((link) => first.index(link));
+    (await noracu.ok("browser_click", { element_index: reports }))
+      .has("# All Reports", "(5 more lines as before)").lacks('"Shipping"');
+    (await noracu.ok("browser_navigate", at("Products"))).has("# All Products").lacks('"Shipping"');
+    (await noracu.ok("browser_click", { element_index: returns })).has("# All Returns");
+    assert.equal((await noracu.ok("browser_snapshot")).index('link "Reports"'), reports);
+    (await noracu.ok("browser_navigate", at("Returns"))).has('"Shipping"');
+  },
+
+  async "a menu's button, or a link that now leads elsewhere, gets a new index"({ noracu, site }) {
+    const at = shop(
+      site,
+      "own",
+      (name) => `<li><a href="?remove">Remove</a><li><button>Watch</button>${name}`,
+    );
+    const first = await noracu.ok("browser_navigate", at("Orders"));
+    (await noracu.ok("browser_click", { text: "Reports" })).has("as before", '"Remove"', '"Watch"');
+    for (const control of ['link "Remove"', 'button "Watch"']) {
+      await noracu.fails("element_no_longer_valid", "browser_click", { element_index: first.index(control) });
+    }
+  },
+
+  async "a menu that a batch only passed through has not been shown"({ noracu, site }) {
+    const navigate = { tool: "browser_navigate", arguments: shop(site, "passed")("Orders") };
+    (await noracu.ok("run_steps", { steps: [navigate, ...steps("Reports").steps] })).has('"Shipping"');
+  },
+
+  async "a page that comes back after a form shows what differs"({ noracu, site }) {
+    const terms = times(12, (n) => `<p>Clause ${n} of the terms, which has not changed.</p>`);
+    const url = site.route(
+      "/terms",
+      (_, { search }) =>
+        new Response(`${terms}<form><button name="ok">Agree</button></form>${search && "Thank you"}`, {
+          headers: { "content-type": "text/html" },
+        }),
+    );
+    (await noracu.ok("browser_navigate", { url })).has("Clause 7");
+    (await noracu.ok("browser_click", { text: "Agree" }))
+      .has("Clause 1 ", "(11 more lines as before)", 'button "Agree"', "Thank you").lacks("Clause 7");
+  },
+
+  async "a batch shows only the last page of a calendar"({ noracu, open }) {
+    await open(
+      `<button onclick="draw(++month)">Next</button><div id="days" style="display:flex"></div><script>
+      let month = 0;
+      const draw = () => days.innerHTML = "Days " + Array.from({ length: 20 }, (_, day) =>
+        "<button>" + ["May", "June", "July", "August"][month] + " " + (day + 1) + "</button>").join("");
+      draw()</script>`,
+    );
+    (await noracu.ok("run_steps", steps("Next", "Next", "Next")))
+      .has('"August 1"', '"August 20"', '"May 1"').lacks("June", "July", '"May 9"');
+  },
+
+  async "a number that changed says what it stands beside"({ noracu, open }) {
+    const gauge = (name) => `<div><div>${name}</div><div id="${name}">10</div></div>`;
+    await open(`${gauge("Bass")}${gauge("Treble")}<button onclick="Treble.textContent = 25">Bright</button>`);
+    (await noracu.ok("browser_click", { text: "Bright" })).has('~ "25" beside "Treble"');
+  },
+
+  async "words mean the dialog's control where a blank sheet covers the rest"({ noracu, site, open }) {
+    const sheet = `<div id="sheet" style="position:fixed;inset:0;background:#0008"></div>`;
+    const page = (cover) =>
+      `<button onclick="clicks.push('page')">Save</button>${cover}
+      <div role="dialog" style="position:fixed;top:200px;left:200px;background:#fff">
+      <button onclick="clicks.push('dialog')">Save</button></div>`;
+    await open(page(sheet));
+    await noracu.ok("browser_click", { text: "Save" });
+    assert.deepEqual(await site.run("clicks"), ["dialog"]);
+    await open(page(""));
+    await noracu.fails("ambiguous_target", "browser_click", { text: "Save" });
+  },
+
+  async "a status in one panel ends no index in a large panel of the same toolkit"({ noracu, site, open }) {
+    const view = await open(`<div class="widget bar"><span class="widget" id="state" hidden>Starting</span>
+      <span class="widget tool"><button onclick="clicks.push('run')">Run</button></span>${
+      times(110, () => "<i></i>")
+    }</div>
+      <div class="widget side"><button class="widget files">Files</button></div>`);
+    await site.run(`state.textContent = "Idle"`);
+    await noracu.ok("browser_click", { element_index: view.index('button "Run"') });
+    assert.deepEqual(await site.run("clicks"), ["run"]);
+  },
+});
