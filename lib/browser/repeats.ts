@@ -16,23 +16,20 @@ export class Repeats {
   #shown = new Map<string, { indexes: number[]; next?: string }>();
   #url?: string;
 
-  /** Call for each view that reaches the model. The first line of a run stays, to say which run it is. */
+  /** Call for each view that reaches the model. */
   abridge(document: PageDocument, lines: Line[], omission: Omission): Line[] {
     const keys = lines.map((line) => keyOf(line, document));
     // A page that is asked for again is wanted whole.
     const isWhole = omission === "none" || (omission === "bars" && this.#url === document.url);
+    const isRepeat = (at: number) =>
+      !isWhole && this.#shown.has(keys[at]!) && (omission === "page" || isInBar(lines[at]!));
     const kept: Line[] = [];
     for (let start = 0, end = 1; start < lines.length; start = end++) {
-      const goesOn = () =>
-        this.#shown.get(keys[end - 1]!)?.next === keys[end] && (omission === "page" || isInBar(lines[end]!));
-      while (!isWhole && end < lines.length && goesOn()) end++;
-      const run = lines.slice(start + 1, end);
-      const size = run.reduce((sum, line) => sum + sizeOf(line), 0);
-      if (size < SHORTEST_RUN[run.every(isInBar) ? "bars" : "page"]) kept.push(...lines.slice(start, end));
-      else {
-        for (let at = start + 1; at < end; at++) this.#keepIndexes(document, lines[at]!, keys[at]!);
-        kept.push(lines[start]!, { lead: `(${run.length} more lines as before)`, parts: [] });
-      }
+      while (isRepeat(end - 1) && isRepeat(end) && this.#shown.get(keys[end - 1]!)!.next === keys[end]) end++;
+      const run = lines.slice(start, end);
+      const short = isRepeat(start) && shortened(run);
+      kept.push(...short ? [short] : run);
+      for (let at = start; short && at < end; at++) this.#keepIndexes(document, lines[at]!, keys[at]!);
     }
     const current = (index: number) => document.indexes.latest(index);
     this.#shown = new Map(
@@ -47,6 +44,16 @@ export class Repeats {
     const earlier = this.#shown.get(key)!.indexes;
     indexesOn(line).forEach((index, position) => document.indexes.rename(index, earlier[position]!));
   }
+}
+
+/** The first part stays, to say which run it is. Undefined if that would save little. */
+function shortened(run: Line[]): Line | undefined {
+  const start = { ...run[0]!, parts: run[0]!.parts.slice(0, 1) };
+  const kind = run.every(isInBar) ? "bars" : "page";
+  if (run.reduce((sum, line) => sum + sizeOf(line), -sizeOf(start)) < SHORTEST_RUN[kind]) return undefined;
+  const links = kind === "bars" ? run.flatMap(indexesOn).length - indexesOn(start).length : 0;
+  const rest = links ? `${links} more links` : run.length > 1 ? `${run.length - 1} more lines` : "the rest";
+  return { ...start, parts: [...start.parts, { role: `… (${rest} as before)` }] };
 }
 
 function isInBar(line: Line): boolean {

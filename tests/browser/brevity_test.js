@@ -22,7 +22,7 @@ browserSuite("brevity", {
     const first = await noracu.ok("browser_navigate", at("Orders"));
     const [reports, returns] = ['link "Reports"', 'link "Returns"'].map((link) => first.index(link));
     (await noracu.ok("browser_click", { element_index: reports }))
-      .has("# All Reports", "(5 more lines as before)").lacks('"Shipping"');
+      .has("# All Reports", "(5 more links as before)").lacks('"Shipping"');
     (await noracu.ok("browser_navigate", at("Products"))).has("# All Products").lacks('"Shipping"');
     (await noracu.ok("browser_click", { element_index: returns })).has("# All Returns");
     assert.equal((await noracu.ok("browser_snapshot")).index('link "Reports"'), reports);
@@ -77,6 +77,27 @@ browserSuite("brevity", {
     const gauge = (name) => `<div><div>${name}</div><div id="${name}">10</div></div>`;
     await open(`${gauge("Bass")}${gauge("Treble")}<button onclick="Treble.textContent = 25">Bright</button>`);
     (await noracu.ok("browser_click", { text: "Bright" })).has('~ "25" beside "Treble"');
+  },
+
+  async "a heat map's cells leave room for the page"({ open }) {
+    const cell = (n) =>
+      `<rect x="${n % 50 * 12}" y="${Math.floor(n / 50) * 12}" width="10" height="10"
+      fill="${n === 70 ? "green" : "#aaa"}" style="cursor:pointer"/>`;
+    (await open(`<svg width="600" height="100">${times(365, cell)}</svg><button>New</button>`))
+      .has("green square", "more such shapes", 'button "New"').lacks("cursor=");
+  },
+
+  async "a field is read by its label, with no look first"({ noracu, open }) {
+    await open(`<label>Notes <textarea>one\n\n two</textarea></label>`);
+    assert.equal((await noracu.ok("browser_read", { label: "Notes", format: "text" })).body, "one\n\n two");
+  },
+
+  async "a page that goes inert behind a dialog is not sent again"({ noracu, open }) {
+    await open(`<main id="rest"><button onclick="rest.inert = true; ask.show()">Ask</button>
+      ${times(9, (n) => `<p><a href="#${n}">Part ${n}</a>`)}</main>
+      <dialog id="ask"><button onclick="rest.inert = false; ask.close()">Done</button></dialog>`);
+    (await noracu.ok("browser_click", { text: "Ask" })).has('"Done"', "are now inert").lacks("Part 5");
+    (await noracu.ok("browser_click", { text: "Done" })).has("no longer inert").lacks("Part 5");
   },
 
   async "words mean the dialog's control where a blank sheet covers the rest"({ noracu, site, open }) {

@@ -1,6 +1,6 @@
 // Tools that read the page.
 import * as z from "zod";
-import { arg, atMostOne, pagingArgs } from "../../core/arguments.ts";
+import { arg, atMostOne, nearNeeds, pagingArgs } from "../../core/arguments.ts";
 import type { Line } from "../../core/content.ts";
 import { defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { PDF_TYPE } from "../../page/protocol.ts";
@@ -16,7 +16,7 @@ import type { BrowserSession } from "../session.ts";
 import { acrossFrames, elementAt, resolveTarget } from "../targets.ts";
 import { lateChanges, roomIn, snapshotOf, viewOf } from "../views.ts";
 import { DEFAULT_WAIT_MS, waitFor } from "../wait.ts";
-import { coordinate } from "./arguments.ts";
+import { coordinate, fieldArgs } from "./arguments.ts";
 
 const DEFAULT_MATCHES = 10;
 
@@ -101,20 +101,21 @@ export function lookingTools(session: BrowserSession): Tool[] {
         "Read the page, a PDF or one element, as markdown (default), text or html. download: a file's name.",
       schema: z.strictObject({
         format: z.enum(["markdown", "text", "html"]).optional(),
-        element_index: arg.index.optional(),
-        selector: arg.phrase.optional(),
+        ...fieldArgs,
         download: arg.phrase.optional(),
         ...pagingArgs,
       }),
       effect: "observe",
       reads: true,
-      check: (args) => atMostOne(args, "element_index", "selector", "download"),
-      async run({ format = "markdown", element_index, selector, download }, call) {
+      check: (args) =>
+        atMostOne(args, "element_index", "selector", "label", "download") ??
+          nearNeeds(args, args.label ?? args.selector),
+      async run({ format = "markdown", element_index, selector, label, near, download }, call) {
         const chars = roomIn(call.maxChars);
         if (download) return session.withNews(await readDownload(session, download, chars, call), call);
         return session.run(call, async (page) => {
-          const root = element_index || selector
-            ? await resolveTarget(page, { element_index, selector })
+          const root = element_index || selector || label
+            ? await resolveTarget(page, { element_index, selector, label, near })
             : undefined;
           return readPage(page, root, format, chars);
         }, [element_index]);

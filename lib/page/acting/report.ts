@@ -31,6 +31,7 @@ export interface Report {
 
 const MOST_NEW_CHARS = 7_000;
 const MOST_RENUMBERED = 12;
+const MOST_INERT = 4;
 const MOST_RESTYLED = 4;
 const LONGEST_CAPTION = 60;
 const LONGEST_SELECTION = 200;
@@ -62,14 +63,20 @@ export function actionReport(
     return { changes: [], needsView: true };
   }
 
-  const extras = [...focusNews(action, changes), ...selectionNews(action), ...appearanceNews(restylings)];
+  // How a control came in is no news beside its line.
+  const known = new Set(controlsOf(before.lines).map(({ element }) => element));
+  const come = controlsOf(changes.map(({ line }) => line)).filter(({ element }) => !known.has(element));
+  const untold = restylings.filter(({ element }) => !come.some((one) => contains(element, one.element)));
+  const extras = [...focusNews(action, changes), ...selectionNews(action), ...appearanceNews(untold)];
   return { changes: publishChanges([...changes, ...extras]), needsView: false };
 }
 
 function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<DomLine>[] {
   const isRestless = marks.restlessAmong(placesOf(before, after));
-  let changes = changesBetween(before.lines, after.lines).filter(({ line, was }) =>
-    !(was && isRestless(line.place) && differsOnlyInNumbers(lineKey(was), lineKey(line)))
+  let changes = summingUpInert(
+    changesBetween(before.lines, after.lines).filter(({ line, was }) =>
+      !(was && isRestless(line.place) && differsOnlyInNumbers(lineKey(was), lineKey(line)))
+    ),
   );
   // The earlier lines may hold a part of what is now known as a secret.
   if (before.fragmentCount !== after.fragmentCount) {
@@ -93,6 +100,26 @@ function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<D
     ...offScreen.map((line) => ({ mark: line.mark!, line })),
     ...after.rebuilt.length && !rebuilt?.length ? [remark("(content off screen)")] : [],
   ];
+}
+
+/** A modal dialog may make all the rest inert, which one line can say. */
+function summingUpInert(changes: Change<DomLine>[]): Change<DomLine>[] {
+  const keyOf = (line: DomLine) =>
+    lineKey({
+      ...line,
+      parts: line.parts.map((part) =>
+        typeof part === "string"
+          ? part
+          : { ...part, states: part.states?.filter((state) => state !== "inert") }
+      ),
+    });
+  const toggled = new Set(changes.filter(({ line, was }) => was && keyOf(was) === keyOf(line)));
+  if (toggled.size <= MOST_INERT) return changes;
+  const isInert = controlsOf([...toggled].map(({ line }) => line)).some(({ states }) =>
+    states?.includes("inert")
+  );
+  const summary = remark(`(${toggled.size} lines of controls are ${isInert ? "now" : "no longer"} inert)`);
+  return [summary, ...changes.filter((change) => !toggled.has(change))];
 }
 
 /** A bare number says nothing of what it counts, so the nearest name follows it. */

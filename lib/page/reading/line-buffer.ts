@@ -5,6 +5,24 @@ import type { Look } from "../dom/visibility.ts";
 /** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
 const LONGEST_LINE = 3_000;
 
+const MOST_SHAPES = 100;
+const SHAPES_OF_A_KIND = 3;
+
+/** The cells of a heat map or the points of a chart would crowd the page out of its view. */
+function withFewShapes(parts: DomLine["parts"]): DomLine["parts"] {
+  if (parts.length <= MOST_SHAPES) return parts;
+  const shapes = parts.filter((part) =>
+    typeof part !== "string" && !part.name && part.element instanceof SVGElement
+  );
+  const surplus = new Set<unknown>(
+    Map.groupBy(shapes as Control[], ({ hint }) => hint).values().flatMap((like) =>
+      like.slice(SHAPES_OF_A_KIND)
+    ),
+  );
+  if (shapes.length <= MOST_SHAPES || !surplus.size) return parts;
+  return [...parts.filter((part) => !surplus.has(part)), { role: `(${surplus.size} more such shapes)` }];
+}
+
 /** Collects text and controls into lines, collapsing white space as CSS does. */
 export class LineBuffer {
   /** Characters in the finished lines. */
@@ -80,7 +98,12 @@ export class LineBuffer {
     this.#endText();
     if (this.#parts.length) {
       const { place, isInBar } = this;
-      this.#push({ lead: (this.lead ?? this.indent) || undefined, parts: this.#parts, place, isInBar });
+      this.#push({
+        lead: (this.lead ?? this.indent) || undefined,
+        parts: withFewShapes(this.#parts),
+        place,
+        isInBar,
+      });
       this.lead = undefined;
     }
     this.#parts = [];
