@@ -46,7 +46,15 @@ export function combineSteps(steps: Step[], planned: number): Report {
     ...stepLines(steps),
     ...(failure && planned > steps.length ? [`not run: ${range(steps.length + 1, planned)}`] : []),
   ];
-  const passages = [{ lines: failure?.details ?? [] }, ...passagesOf(steps)];
+  // Why a step failed comes first, but what it saw change is newer than what the steps before it saw.
+  const details = failure?.details ?? [];
+  const isNews = (line: Line, position: number) =>
+    line.mark ?? (!line.parts.length && details[position + 1]?.mark);
+  const { why = [], news = [] } = Object.groupBy(
+    details,
+    (line, position) => isNews(line, position) ? "news" : "why",
+  );
+  const passages = [{ lines: why }, ...passagesOf(steps), { lines: news }];
   const images = steps.flatMap((step) => step.result?.image ?? []);
   // Clients cap the size of a reply, and two full images can pass that cap.
   if (images.length > 1) head.push("only the last screenshot is attached");

@@ -100,6 +100,24 @@ browserSuite("brevity", {
     (await noracu.ok("browser_click", { text: "Done" })).has("no longer inert").lacks("Part 5");
   },
 
+  async "a dialog that opened by itself is told, however much else came"({ noracu, site, open }) {
+    await open(
+      `<button onclick="this.after('Done')">Go</button><div id="news"></div><dialog id="ask" style="position:fixed;top:0;left:300px">Trust it?</dialog>`,
+    );
+    await site.run(`news.innerHTML = "${times(30, (n) => `<p>Tip ${n}</p>`)}"; ask.show()`);
+    (await noracu.ok("browser_click", { text: "Go" })).has("Trust it?", "Tip 1").lacks("Tip 30");
+  },
+
+  async "a failed batch tells its changes in the order that they came"({ noracu, open }) {
+    await open(
+      `<button onclick="out.textContent = 'Queued'; setTimeout(() => out.textContent = 'Failed', 3000)">Go</button><p id="out"></p>`,
+    );
+    const wait = { tool: "browser_wait", arguments: { text: "Sent", timeout_ms: 3_500 } };
+    (await noracu.fails("timeout", "run_steps", { steps: [...steps("Go").steps, wait] })).has(
+      /Queued[^]*Failed/,
+    );
+  },
+
   async "words mean the dialog's control where a blank sheet covers the rest"({ noracu, site, open }) {
     const sheet = `<div id="sheet" style="position:fixed;inset:0;background:#0008"></div>`;
     const page = (cover) =>

@@ -122,6 +122,11 @@ const richCase = ([name, { html, model, bold }]) => ({
 const terminalCase = (usesWebGl) =>
   job(terminal(usesWebGl), async ({ view, noracu, site }) => {
     const element_index = view.index("textbox");
+    // VS Code lays such a hint over a new terminal.
+    const hint = `<div style="position:absolute;right:20px;bottom:0;color:#fff">Show suggestions</div>`;
+    if (usesWebGl) {
+      await site.run(`document.querySelector(".xterm-screen").insertAdjacentHTML("beforeend", '${hint}')`);
+    }
     await noracu.fails("not_actionable", "browser_fill", { element_index, value: "ls" });
     await noracu.ok("browser_click", { element_index });
     await noracu.ok("browser_type", { text: "make All\n" });

@@ -7,6 +7,7 @@ import { isControl, takesText } from "../dom/roles.ts";
 import { asShown, cutShown, isSecretField } from "../dom/secrets.ts";
 import { contains, focusedElement, hasPressListener, lineage } from "../dom/tree.ts";
 import type { PageLine } from "../protocol.ts";
+import { openOverlays } from "../reading/screen.ts";
 import { readableText } from "../reading/search.ts";
 import { type Action, selectionNow, urlNow } from "./action.ts";
 import type { Restyling } from "./appearance.ts";
@@ -40,7 +41,10 @@ const LONGEST_SELECTION = 200;
 export function lateReport(before: Baseline, after: Rereading, marks: Marks, most: number): Report {
   const changes = newsBetween(before, after, marks);
   const [gone, others] = ["-", "+~"].map((wanted) => changes.filter(({ mark }) => wanted.includes(mark)));
-  const kept = others!.slice(0, most);
+  // A dialog that has opened matters most, and usually comes last in the page.
+  const overlays = others!.length > most ? openOverlays() : [];
+  const isInFront = ({ line }: Change<DomLine>) => overlays.some((overlay) => contains(overlay, line.place));
+  const kept = others!.toSorted((a, b) => Number(isInFront(b)) - Number(isInFront(a))).slice(0, most);
   const lines = publishChanges([...gone!, ...kept]);
   if (others!.length > most) lines.push({ lead: "(and more: take a snapshot)", parts: [] });
   return { changes: lines, needsView: isSweeping(changes, before, after) || others!.length > most };

@@ -57,10 +57,13 @@ export function liesOverDrawing(field: Element): boolean {
     field.offsetParent !== document.body;
 }
 
-/** A terminal that draws on a canvas, and so has no text in the page. */
+/** A terminal that draws on a canvas. What text it has in the page is only a hint that lies over that. */
 export function isPainted(input: Element): boolean {
   const surface = isTerminal(input) && surfaceOf(input);
-  return Boolean(surface && surface.querySelector("canvas") && !(surface as HTMLElement).innerText.trim());
+  if (!surface) return false;
+  const fills = ({ clientWidth, clientHeight }: Element) =>
+    clientWidth > surface.clientWidth / 2 && clientHeight > surface.clientHeight / 2;
+  return surface.querySelectorAll("canvas").values().some(fills);
 }
 
 export function paintedSurfaces(): Element[] {
