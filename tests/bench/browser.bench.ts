@@ -48,7 +48,7 @@ const listings = await turns.take("Tool list", 1, {
   sample: async ({ connection }) => countTokens(JSON.stringify((await connection.client.listTools()).tools)),
   recover: restart,
 });
-rows.push(compare("Tool list", "tokens", byName((server) => listings.get(server)[0]), 0.65));
+rows.push(compare("Tool list", "tokens", byName((server) => listings.get(server)[0]), 0.6));
 
 const bare = await startBareBrowser();
 const floors = [];
@@ -114,7 +114,7 @@ rows.push(
     "Server memory after all pages (Node peers)",
     "MB",
     byName((server) => server.resident, nodeServers),
-    1,
+    0.9,
   ),
 );
 

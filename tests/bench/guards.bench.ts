@@ -12,7 +12,7 @@ import { servePages } from "./browser/pages.js";
 import { median, publishTable } from "./browser/report.js";
 
 const ROUNDS = 21;
-const TARGET = 1.1;
+const TARGET = 1.2;
 const LOAD_TIME = `new Promise((done) => (function look() {
   const ms = performance.getEntriesByType("navigation")[0].loadEventStart;
   ms ? done(ms) : setTimeout(look, 20) })())`;

@@ -15,16 +15,26 @@ export function measuresOn(pages) {
   });
   const snapshot = (url, rounds, ...expected) => ({
     rounds,
-    targets: { ms: 0.5, tokens: 0.5 },
+    targets: { ms: 0.4, tokens: 0.5 },
     prepare: (server) => server.visit(url),
     async run(server) {
       const text = await server.whole();
       for (const words of expected) assert(text.includes(words), `${server.name} left out ${words}`);
     },
   });
+  const picture = (more) => ({
+    rounds: 15,
+    targets: { ms: 0.7 },
+    async run(server) {
+      await server.screenshot();
+      assert.equal(server.replies.at(-1).images.length, 1);
+    },
+    ...more,
+  });
+  const afterLoading = (url) => (server) => server.visit(pages.reset).then(() => server.visit(url));
 
   return {
-    "Click and see: tiny page": { ...counting(pages.tiny), rounds: 21 },
+    "Click and see: tiny page": { ...counting(pages.tiny), rounds: 21, targets: { ms: 0.25 } },
     "Click and see: Swagger UI": {
       rounds: 9,
       targets: { ms: 0.5 },
@@ -43,7 +53,7 @@ export function measuresOn(pages) {
     "Click and see: 17,000 elements": counting(pages.largeWithButton),
     "Fill 10 fields, verified": {
       rounds: 9,
-      targets: { ms: 0.5 },
+      targets: { ms: 0.4 },
       async prepare(server) {
         const view = await server.firstView(pages.form);
         return FIELDS.map((name) => server.ref(view, `textbox "${name}"`));
@@ -59,26 +69,24 @@ export function measuresOn(pages) {
       "Report a Bug",
     ),
     "Whole snapshot: 5,000 rows": snapshot(pages.rows, 3, "user1@", "user2500@", "user5000@"),
+    "Whole snapshot, first of 700 cards": {
+      ...snapshot(pages.cards, 7, "Seedling 1", "Seedling 700"),
+      before: afterLoading(pages.cards),
+    },
     "Find on the large page": {
       targets: { ms: 0.25 },
       prepare: (server) => server.visit(pages.large),
       run: async (server) =>
         assert.match(await server.find("number of ones in the binary"), /population\s+count/),
     },
-    "Screenshot": {
-      rounds: 15,
-      targets: { ms: 0.75 },
-      prepare: (server) => server.visit(pages.medium),
-      async run(server) {
-        await server.screenshot();
-        assert.equal(server.replies.at(-1).images.length, 1);
-      },
-    },
+    "Screenshot": picture({ prepare: (server) => server.visit(pages.medium) }),
+    "Screenshot, first of 700 cards": picture({ rounds: 7, before: afterLoading(pages.cards) }),
     ...Object.fromEntries(
       Object.entries(JOBS).map(([name, job]) => [`Job: ${name}`, {
         rounds: 5,
         floor: (browser) => job.bare(browser, pages),
-        targets: { ms: 0.5, tokens: 0.33, calls: 1 },
+        // A job's time is held to the bare script's.
+        targets: { ms: undefined, tokens: 0.33, calls: 0.5 },
         before: (server) => server.visit(pages.reset),
         run: (server) => scriptFor(job, server)(server, pages),
       }]),

@@ -37,6 +37,13 @@ export function servePages(site) {
     `<tr id="r${n}"><td>${n}</td><td>Customer ${n}</td><td>user${n}@example.com</td><td>$${
       n * 3
     }.00</td><td><button>Edit</button></td></tr>`;
+  const card = (n) =>
+    `<div class="card"><h3>Seedling ${n}</h3><a href="/plants/${n}">Details</a> <a href="/growers/${
+      n % 40
+    }">Grower ${n % 40}</a>
+    <p>Raised from seed in bed ${n % 23}, and hardy down to ${
+      n % 17
+    } degrees below zero.</p><button>Add to basket</button></div>`;
   return {
     reset: site.route("/reset", "<p>Reset</p><script>localStorage.clear()</script>"),
     tiny: site.route("/tiny", `<h1>Tiny</h1>${COUNTER}`),
@@ -58,6 +65,12 @@ export function servePages(site) {
       "/sign-in",
       `<h1>Sign in</h1><form action="/welcome"><p><label>User <input id="user" name="user"></label></p>
       <p><label>Password <input id="password" type="password"></label></p><button>Continue</button></form>`,
+    ),
+    cards: site.route(
+      "/cards",
+      `<style>.card { display: inline-block; width: 280px; margin: 8px; padding: 8px; border: 1px solid #ccc }</style>${
+        times(700, card)
+      }`,
     ),
     rows: site.route(
       "/rows",

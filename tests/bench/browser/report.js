@@ -17,11 +17,17 @@ export function compare(measure, unit, { noracu, ...others }, target) {
   return row;
 }
 
+function verdictOn(ratio, target) {
+  if (!target) return "";
+  return Number.isNaN(ratio)
+    ? "no peer"
+    : `${target} ${Number(ratio.toFixed(2)) <= target ? "met" : "**missed**"}`;
+}
+
 function lineOf({ measure, unit, noracu, peer, best, ratio, target }) {
-  const verdict = Number.isNaN(ratio) ? "no peer" : `${target} ${ratio <= target ? "met" : "**missed**"}`;
-  return `| ${measure} | ${unit} | ${figure(noracu)} | ${figure(best)} | ${peer} | ${
-    ratio.toFixed(2)
-  } | ${verdict} |`;
+  return `| ${measure} | ${unit} | ${figure(noracu)} | ${figure(best)} | ${peer} | ${ratio.toFixed(2)} | ${
+    verdictOn(ratio, target)
+  } |`;
 }
 
 /** Puts a table between the markers of that name in docs/performance.md. */
@@ -40,26 +46,31 @@ export function publishTable(name, lines) {
   );
 }
 
-export function publish(rows, failures) {
-  publishTable("peers", [
+export function publishRows(name, rows, failures) {
+  publishTable(name, [
     "| Measure | Unit | noracu | Best peer | Which | Ratio | Target |",
     "|---|---|--:|--:|---|--:|---|",
     ...rows.map(lineOf),
-    "",
-    failures,
+    ...failures ? ["", failures] : [],
   ]);
+}
+
+export function publish(rows, failures) {
+  publishRows("peers", rows, failures);
   Deno.writeTextFileSync(
     `${ROOT}docs/performance.svg`,
-    chartOf(rows.filter((row) => row.unit !== "calls" && row.ratio)),
+    chartOf(rows.filter((row) => row.unit !== "calls" && row.ratio && row.target)),
   );
 }
 
 export function publishFloors(rows) {
   publishTable("floors", [
-    "| Measure | Bare CDP, ms | Share of the best peer | noracu, times the bare script |",
-    "|---|--:|--:|--:|",
+    "| Measure | Bare CDP, ms | Share of the best peer | noracu, times the bare script | Target |",
+    "|---|--:|--:|--:|---|",
     ...rows.map(({ measure, floor, best, noracu }) =>
-      `| ${measure} | ${figure(floor)} | ${(floor / best).toFixed(2)} | ${(noracu / floor).toFixed(2)} |`
+      `| ${measure} | ${figure(floor)} | ${(floor / best).toFixed(2)} | ${(noracu / floor).toFixed(2)} | ${
+        verdictOn(noracu / floor, 1.25)
+      } |`
     ),
   ]);
 }
@@ -72,7 +83,7 @@ function chartOf(rows) {
     const width = Math.min(ratio, 1.5) * scale;
     return `<text x="${left - 8}" y="${y + 11}" text-anchor="end">${measure}, ${unit}</text>` +
       `<rect x="${left}" y="${y}" width="${width.toFixed(1)}" height="14" fill="${
-        ratio <= target ? "#2a7d4f" : "#c7761f"
+        verdictOn(ratio, target).endsWith("met") ? "#2a7d4f" : "#c7761f"
       }"/>` +
       `<path d="M${left + target * scale} ${y - 1}v16" stroke="#111" stroke-width="2"/>` +
       `<text x="${left + 1.5 * scale + 10}" y="${y + 11}">${ratio.toFixed(2)}</text>`;

@@ -54,7 +54,7 @@ class Server {
   async stop() {
     await this.connection?.[Symbol.asyncDispose]();
     this.connection = undefined;
-    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    if (this.folder) await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
@@ -76,6 +76,7 @@ class Noracu extends Server {
     refIn(text, new RegExp(String.raw`\[(\d+)\] ${RegExp.escape(label)}`), label, row);
   find = (text) => this.call("browser_find", { text });
   screenshot = () => this.call("browser_screenshot");
+  click = (ref) => this.call("browser_click", { element_index: ref });
 
   async whole() {
     let text = await this.call("browser_snapshot", { scope: "page", max_chars: 40_000 });
@@ -86,7 +87,7 @@ class Noracu extends Server {
   }
 
   async clickAndSee(ref, expected) {
-    assert((await this.call("browser_click", { element_index: ref })).includes(expected));
+    assert((await this.click(ref)).includes(expected), this.replies.at(-1).text);
   }
 
   async fillVerified(pairs) {
