@@ -1,6 +1,7 @@
 import type { Line, Passage } from "../core/content.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { SnapshotOptions } from "../page/reading/snapshot.ts";
+import { mapTexts } from "../view/render.ts";
 import { type FrameReader, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import type { Page } from "./page.ts";
 import type { Omission } from "./repeats.ts";
@@ -35,7 +36,9 @@ export function viewOf(page: Page, options: SnapshotOptions, omission: Omission 
     page.told = { document, url: document.url };
     const header: Line = { parts: [{ role: "page", name: page.shown(title) }, page.shown(document.url)] };
     const top = [header, ...remarkOn(contentType)];
-    const abridged = () => [...top, ...page.repeats.abridge(document, lines, omission)];
+    // The start of a run could be the start of a secret, which only the whole run gives away.
+    const hidden = () => mapTexts(lines, page.services.secrets.withoutSpread);
+    const abridged = () => [...top, ...page.repeats.abridge(document, hidden(), omission)];
     return { lines: [...top, ...lines], rest, abridged };
   });
 }

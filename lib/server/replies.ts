@@ -31,7 +31,7 @@ export class Replies {
 
   compose({ head, body, images, code }: Report, maxChars: number, surface?: string): Reply {
     const text = this.#page(head, {
-      lines: this.#render(withFewRemovals(body.lines)),
+      lines: this.#render(body.lines),
       rest: body.rest,
       surface,
     }, maxChars);
@@ -68,7 +68,7 @@ export class Replies {
         ),
       );
     }
-    return mapTexts(lines, this.secrets.withoutSpread).map((line) =>
+    return withFewRemovals(mapTexts(lines, this.secrets.withoutSpread)).map((line) =>
       line.isExact
         ? { exact: renderExact(line.parts.join(""), this.secrets.redact) }
         : renderLine(line, this.secrets.redact)

@@ -29,33 +29,33 @@ async function signInToWordPress(server: Server, url: string) {
   await server.clickAndSee(server.ref(view, 'button "Log In"'), "Dashboard");
 }
 
-/** `result` is not on the page until `button` has been clicked. */
+/** `result` is not on the page until `control` has been clicked. */
 const APPS = {
   Gitea: {
     start: startGitea,
     setUp: createRepository,
     path: `/${USER}/garden`,
-    button: "Code",
+    control: 'button "Code"',
     result: "Download ZIP",
   },
   WordPress: {
     start: startWordPress,
     signIn: signInToWordPress,
     path: "/wp-admin/edit.php",
-    button: "Screen Options",
+    control: 'button "Screen Options',
     result: "Number of items per page",
   },
   MediaWiki: {
     start: startMediaWiki,
     path: "/index.php?title=Main_Page&action=edit&vehidebetadialog=1",
-    button: "Special characters",
+    control: 'button "Special characters',
     result: "Latin extended",
   },
   JupyterLab: {
     start: startJupyter,
     path: `/lab?reset&token=${PASSWORD}`,
-    button: "Toggle File Filter",
-    result: "Filter files by name",
+    control: 'menuitem "File"',
+    result: "Open from Path",
   },
 };
 
@@ -74,14 +74,14 @@ for (const [name, app] of Object.entries(APPS).filter(([name]) => name.includes(
     },
     async sample(server: Server) {
       await server.visit(url + app.path);
-      await server.see(app.button, "", () => sleep(300).then(server.look));
+      await server.see(app.control, "", () => sleep(300).then(server.look));
       await sleep(REST_MS);
-      const ref = server.ref(await server.look(), `button "${app.button}`);
+      const ref = server.ref(await server.look(), app.control);
       const started = performance.now();
       await server.clickAndSee(ref, app.result);
       const ms = performance.now() - started;
       // An app remembers that its panel is open, and its page would take turns from the next server.
-      await server.click(server.ref(await server.look(), `button "${app.button}`));
+      await server.click(server.ref(await server.look(), app.control));
       await server.visit("about:blank");
       return ms;
     },
