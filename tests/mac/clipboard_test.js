@@ -178,6 +178,12 @@ macTest("a concealed item is pasted unasked only into a secure field", async (ma
   const item = menuItem("Coller", "", undefined, { AXIdentifier: "paste:" });
   popUp(editor.element, [item], { x: 800, y: 300 });
   await refused("mac_click", centreOf(item.frame));
+  // The person copies the secret while the click waits.
+  const element_index = (await mac.ok("mac_ax_state", { app: "TextEdit" })).index('menuitem "Coller"');
+  scene.copy({ [TEXT]: "plain" });
+  let looks = 0;
+  scene.before.pasteboardTypes = () => ++looks === 2 && scene.copy({ [TEXT]: "hunter2", [CONCEALED]: "" });
+  await mac.fails("not_approved", "mac_click", { element_index, mechanism: "physical" });
   item.set("AXSelected", true);
   await refused("mac_key", { key: "Enter" });
   item.parent.remove();

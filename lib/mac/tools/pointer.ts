@@ -4,6 +4,7 @@ import { arg, exactlyOne, nearNeeds } from "../../core/arguments.ts";
 import { sleep } from "../../core/deadline.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
+import type { Risk } from "../../desktop/approver.ts";
 import { awaitIdlePerson } from "../../desktop/guards.ts";
 import { clickSteps, dragSteps, sendInput } from "../../desktop/input.ts";
 import type { DesktopState } from "../../desktop/native/helper-protocol.ts";
@@ -168,7 +169,15 @@ async function clickElement(mac: Mac, call: Call, index: number, args: Click): P
     return { ...found, spot: await aimAt(mac, state, found) };
   };
   const now = await aimedInFront(mac, call, await aim(await awaitIdlePerson(mac.desktop, call)), aim);
+  requireNoNewRisk(target, now);
   return clickPhysically(mac, call, args, { ...now, snapshot: await watched(now) });
+}
+
+/** The target, or the clipboard that it pastes, can change during the wait for the person and for the app. */
+function requireNoNewRisk(before: { risk?: Risk }, now: { risk?: Risk }): void {
+  if (now.risk && now.risk.action !== before.risk?.action) {
+    throw new ToolError("not_approved", "the click became one that needs the person's approval. Look again.");
+  }
 }
 
 async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
@@ -192,9 +201,7 @@ async function clickPoint(mac: Mac, call: Call, args: Click): Promise<Result> {
     async () => aim(await awaitIdlePerson(mac.desktop, call)),
   );
   const shot = await aimedInFront(mac, call, first, aim);
-  if (shot.risk && shot.risk.action !== first.risk?.action) {
-    throw new ToolError("not_approved", "the target changed as its app came forward. Look again.");
-  }
+  requireNoNewRisk(first, shot);
   const { recording } = flowStep.getStore() ?? {};
   recording?.noteTarget(args, { x: Math.round(shot.spot.x), y: Math.round(shot.spot.y) });
   recording?.noteApp(mac.lastApp!.name);
