@@ -28,6 +28,8 @@ const SPREADS = {
   fields: (parts) => `<p>${parts.map((part) => `<input aria-label="Part" value="${part}">`).join("")}</p>`,
 };
 const INK = "<style>p, p *, th, tr:nth-child(2) { color: red; font-size: 24px }</style>";
+/** Puts what follows beyond all that a first view reads. */
+const FILLER = times(30, () => `<p style="height:200px">${"Some words. ".repeat(90)}</p>`);
 const spread = (parts) => INK + Object.values(SPREADS).map((make) => make(parts)).join("<hr>");
 const savedPath = (reply) => /saved: (.*)/.exec(reply.text)[1];
 
@@ -67,7 +69,9 @@ const CASES = {
   },
 
   async "nor is one in a saved file or a picture"({ noracu, site }) {
-    await noracu.ok("browser_navigate", { url: site.page(spread(PARTS.named), "c.test") });
+    await noracu.ok("browser_navigate", {
+      url: site.page(`${spread(PARTS.named)}<textarea>${PARTS.typed.join("\n")}</textarea>`, "c.test"),
+    });
     for (const format of ["markdown", "text", "csv"]) {
       assert.match(Deno.readTextFileSync(savedPath(await noracu.ok("browser_save", { format }))), /Ash/);
     }
@@ -86,24 +90,30 @@ const CASES = {
   async "a copy is hidden when a click brings it, under a cursor, and when only its format tells"(
     { noracu, site },
   ) {
-    const { link, cells } = SPREADS;
-    const url = site.page(
+    const { link, cells, lines } = SPREADS;
+    const url = site.remotePage(
       `<button onclick="out.innerHTML = late.innerHTML">Show</button><div id="out"></div>
-      <template id="late">${link(PARTS.named)}${cells(PARTS.typed)}</template>`,
+      <template id="late">${link(PARTS.named)}${cells(PARTS.typed)}${lines(PARTS.named)}</template>`,
       "d.test",
     );
     await noracu.ok("browser_navigate", { url });
     (await noracu.ok("browser_click", { text: "Show" })).has("Ash");
+    await site.run(`out.append("Done")`);
+    (await noracu.ok("browser_wait", { text: "Done" })).has("Done");
 
-    const long = `${times(900, (n) => `<p>Line ${n}</p>`)}<p><b>Kiwz</b><i>9+JyxVuq</i>… cut</p>
-      <pre><b>${FORMATTED.slice(0, 14)}</b>${FORMATTED.slice(14)}</pre>`;
+    const long = `${FILLER}<p><b>Kiwz</b><i>9+JyxVuq</i>… cut</p>`;
     await noracu.ok("browser_navigate", { url: site.page(long, "d.test") });
-    (await noracu.pages("browser_read", { format: "html" })).at(-1).has("cut", /redacted secret-\d/);
+    const { cursor } = await noracu.ok("browser_read", { format: "html", max_chars: 1_000 });
+    (await noracu.ok("browser_read", { cursor, max_chars: 40_000 })).has("cut");
+
+    const code = `${FILLER}<pre><b>${FORMATTED.slice(0, 14)}</b>${FORMATTED.slice(14)}</pre>`;
+    await noracu.ok("browser_navigate", { url: site.page(code, "d.test") });
+    (await noracu.ok("browser_read", { format: "html", selector: "pre" })).has(/redacted secret-\d/);
   },
 
   async "on another origin, a right guess fares as a wrong one"({ noracu, site }) {
     const unseen = `ghp_${"Xw52Jq".repeat(5)}Other9`;
-    const body = `<p style="height:3000px">Top</p>${times(400, (n) => `<p>Line ${n}</p>`)}<p>Was ${NAMED}</p>
+    const body = `${FILLER}<p>Was ${NAMED}</p>
       ${SPREADS.link(PARTS.named)}<p><input aria-label="Note ${NAMED}"></p><p>${unseen}</p>
       <p>Menu <button hidden>${NAMED}</button></p><p><a href="/in?token=Wuxj" data-x="${NAMED}">In</a></p>
       <p>Row ${NAMED} <button>Open</button></p><textarea cols="60">Mine is ${NAMED}</textarea>`;
@@ -135,11 +145,11 @@ const CASES = {
     { noracu, site, open },
   ) {
     await open(
-      `<input type="password" id="word"><label>PIN <input id="pin"></label><table><tr><td>Ash<td>none<tr><td>Bo<td id="out"></table>
+      `<input type="password" id="word"><label>PIN <input id="pin"></label><table><tr><td>Ash<td>none<tr><td>Bo<td></table>
       <input id="mirror"><button onclick="alert('Got ' + pin.value)">Tell</button>
       <script>console.log("before: ${COMMON}");
       oninput = ({ target: { value } }) => {
-        out.append(value + " ");
+        document.querySelector("tr + tr td + td").append(value + " ");
         console.log("got", value);
         document.title = mirror.title = mirror.value = value;
         history.replaceState(0, "", "#" + value);
@@ -189,6 +199,7 @@ Deno.test("canaries", async (test) => {
     assert.doesNotMatch(result.content[0].text, LEAK);
     return result;
   };
+  Deno.mkdirSync(`${home.path}/downloads`, { recursive: true });
   await runCases(test, CASES, { noracu, site });
 
   await test.step("no file or process argument holds one", async () => {

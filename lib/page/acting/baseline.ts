@@ -88,7 +88,7 @@ function asReading(lines: DomLine[], size: number): Omit<Baseline, "skipped"> {
     size,
     lines,
     screen: screenSize(),
-    fragmentCount,
+    fragmentCount: fragmentCount(),
     offsets: new Map(boxes.map((box) => [box, [box.scrollLeft, box.scrollTop]])),
   };
 }

@@ -45,7 +45,7 @@ class Watcher {
     flushMutations();
     const { told } = this;
     if (
-      isExact || told?.fragmentCount !== fragmentCount || hasShifted(told) || this.marks.all.size ||
+      isExact || told?.fragmentCount !== fragmentCount() || hasShifted(told) || this.marks.all.size ||
       told.screen !== screenSize()
     ) {
       this.told = justRead ?? takeBaseline();

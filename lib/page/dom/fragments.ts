@@ -10,7 +10,7 @@ import {
 import { withoutEcho } from "./echoes.ts";
 import { onMutations } from "./mutations.ts";
 import { STYLING } from "./printed.ts";
-import { copySpans, knowledgeOfSecrets, mayHoldSecret, secretSpans } from "./secrets.ts";
+import { copiesLearned, copySpans, knowledgeOfSecrets, mayHoldSecret, secretSpans } from "./secrets.ts";
 import { allRoots, hasPressListener, textsIn } from "./tree.ts";
 
 type Step = "previousNode" | "nextNode";
@@ -24,8 +24,7 @@ const AHEAD = { characters: 6_000, nodes: 600 };
 let judged = new Map<Text, string | null>();
 let judgedWith = 0;
 const fragments = new WeakSet<Text>();
-/** How many texts have turned out to be fragments. A reading from before one did may hold it. */
-export let fragmentCount = 0;
+let fragmentsFound = 0;
 
 onMutations((records) => {
   if (judged.size && records.some(({ type }) => type !== "attributes")) judged = new Map();
@@ -36,6 +35,11 @@ export function shownText(text: Text): string {
   if (judgedWith !== knowledgeOfSecrets()) [judged, judgedWith] = [new Map(), knowledgeOfSecrets()];
   if (!judged.has(text)) judgeAround(text);
   return judged.get(text) ?? withoutEcho(text);
+}
+
+/** Grows when a text turns out to be a fragment, or may. A reading from before then may hold it. */
+export function fragmentCount(): number {
+  return fragmentsFound + copiesLearned;
 }
 
 export function judgeAllTexts(): void {
@@ -58,7 +62,7 @@ function judgeAround(text: Text): void {
     if (position < before.length || position >= before.length + own.length) continue;
     const whole = credentialSpans(node.data).concat(copySpans(node.data).filter(([, , mark]) => mark));
     if (bounds(spans) === bounds(whole)) continue;
-    if (!fragments.has(node)) fragmentCount++;
+    if (!fragments.has(node)) fragmentsFound++;
     fragments.add(node);
     // A link or a cell that holds a later part needs a mark of its own.
     const runsOn = position > 0 && holderOf(nodes[position - 1]!) === holderOf(node);

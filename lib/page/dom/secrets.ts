@@ -32,6 +32,8 @@ let unreported: FoundSecret[] = [];
 let lastSpreadState = "";
 const secrets = new Secrets();
 
+export let copiesLearned = 0;
+
 /** Whether the page prints a key for an authenticator app, which it may also show as a QR code. */
 export let showsSeed = false;
 
@@ -210,6 +212,7 @@ export function learnCopies(id: number, spans: Span[]): boolean {
       name: mark?.match(/secret-\d+/)?.[0],
     })),
   );
+  copiesLearned += secrets.version - version;
   return secrets.version !== version;
 }
 
