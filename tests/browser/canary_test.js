@@ -28,8 +28,8 @@ const SPREADS = {
   fields: (parts) => `<p>${parts.map((part) => `<input aria-label="Part" value="${part}">`).join("")}</p>`,
 };
 const INK = "<style>p, p *, th, tr:nth-child(2) { color: red; font-size: 24px }</style>";
-/** Puts what follows beyond all that a first view reads. */
-const FILLER = times(30, () => `<p style="height:200px">${"Some words. ".repeat(90)}</p>`);
+/** Puts what follows beyond all that a first view or a baseline reads. */
+const FILLER = times(55, () => `<p style="height:200px">${"Some words. ".repeat(90)}</p>`);
 const spread = (parts) => INK + Object.values(SPREADS).map((make) => make(parts)).join("<hr>");
 const savedPath = (reply) => /saved: (.*)/.exec(reply.text)[1];
 
@@ -103,8 +103,7 @@ const CASES = {
 
     const long = `${FILLER}<p><b>Kiwz</b><i>9+JyxVuq</i>… cut</p>`;
     await noracu.ok("browser_navigate", { url: site.page(long, "d.test") });
-    const { cursor } = await noracu.ok("browser_read", { format: "html", max_chars: 1_000 });
-    (await noracu.ok("browser_read", { cursor, max_chars: 40_000 })).has("cut");
+    (await noracu.pages("browser_read", { format: "html", max_chars: 40_000 })).at(-1).has("cut");
 
     const code = `${FILLER}<pre><b>${FORMATTED.slice(0, 14)}</b>${FORMATTED.slice(14)}</pre>`;
     await noracu.ok("browser_navigate", { url: site.page(code, "d.test") });
