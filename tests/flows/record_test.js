@@ -159,3 +159,19 @@ Deno.test("a drag is recorded by its words, and one between points keeps its poi
     { from_text: "Move", near: "Elm", to_text: "Bin" },
   ]);
 });
+
+Deno.test("a cell is kept by the text inside it, and a bracketed link by its own heading", async () => {
+  using folder = scratchFolder();
+  await using site = startSite();
+  const path = `${folder.path}/flow.json`;
+  await using server = await connectBrowser({ env: { NORACU_RECORD: path } });
+  const sections = ["Oak 2", "Oak"].map((name, number) =>
+    `<h2><span>${name}</span><span><span>[</span><a href="#s${number}">edit</a><span>]</span></span></h2><p>Stands.</p>`
+  );
+  const view = await server.ok("browser_navigate", {
+    url: site.page(`${sections.join("")}<table><tr><td onclick=""><span>Elm</span></table>`),
+  });
+  await server.ok("browser_click", { element_index: view.index('clickable "Elm"') });
+  assert.deepEqual(readFlow(path)[1].arguments, { text: "Elm" });
+  (await server.ok("browser_click", { text: "edit", near: "Oak" })).has("#s1");
+});

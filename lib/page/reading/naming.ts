@@ -3,7 +3,7 @@ import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { isControl, roleOf, takesText } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
-import { closest, elementAt } from "../dom/tree.ts";
+import { closest, elementAt, hasPressListener } from "../dom/tree.ts";
 import { isInSiteBar } from "../identity/context.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { flatRowTexts } from "../identity/flat-rows.ts";
@@ -69,9 +69,13 @@ export function surroundingsFor(handle: number): Surroundings {
   return { row: tidy(rowTexts(element)), section: tidy(surroundingsOf(element).flat()), selectors };
 }
 
-/** One element can have several handles. */
-export function areSame(handle: number, other: number): boolean {
-  return elementOf(handle) === elementOf(other);
+/** The same as a target: `found` is the element, or plain content inside it that holds all of its text. */
+export function areSame(handle: number, found: number): boolean {
+  const [inner, element] = [elementOf(found), elementOf(handle)];
+  const takesPress = (one: Element) => one === element || isControl(one) || hasPressListener(one);
+  return inner === element ||
+    closest(inner, takesPress) === element &&
+      readableText(inner, LONGEST_NAME) === readableText(element, LONGEST_NAME);
 }
 
 export function controlAt(point: Point): number | undefined {

@@ -32,10 +32,16 @@ export function surroundingsOf(element: Element): string[][] {
   const card = row || flat ? [] : cardTexts(element);
   const [title = [], ...further] = titlesAbove(element);
   return [
-    [...own, ...card[0] ?? [], accessibleName(element)],
+    withBareTexts([...own, ...card[0] ?? [], accessibleName(element)]),
     [...title, ...card.slice(1).flat(), ...outer ? textsIn(outer).slice(0, 1) : []],
     further.flat(),
   ].map((texts) => texts.map(asShown));
+}
+
+/** In "Oak [edit]" the link leaves the text "Oak [", so "Oak" is added as a text of its own. */
+function withBareTexts(texts: string[]): string[] {
+  const bare = texts.map((text) => text.replace(/^[\])] ?| ?[[(]$/g, ""));
+  return [...texts, ...bare.filter((text, position) => text && text !== texts[position])];
 }
 
 function nestedRows(row: Element, element: Element): Element[] {
