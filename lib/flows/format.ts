@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { MAX_WAIT_MS } from "../core/deadline.ts";
 import { messageOf } from "../core/errors.ts";
+import { decodeText } from "../core/text.ts";
 
 const MOST_BYTES = 10 * 2 ** 20;
 
@@ -52,9 +53,7 @@ export function readFlow(path: string): FlowStep[] {
   let text: string;
   try {
     if (Deno.statSync(path).size > MOST_BYTES) throw new Error("it is larger than 10 MiB");
-    const bytes = Deno.readFileSync(path);
-    const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    text = decodeText(Deno.readFileSync(path), { fatal: true });
   } catch (error) {
     throw new BadFlow(`cannot be read: ${messageOf(error)}`);
   }

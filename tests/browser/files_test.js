@@ -146,6 +146,17 @@ browserSuite("PDFs and saved files", {
     await noracu.fails("save_failed", "browser_save", { format: "pdf" });
   },
 
+  async "a secret field in an object's page is left out of a PDF"({ noracu, site, open }) {
+    const inner = site.page(
+      `Payment <label>Card <input autocomplete="cc-number" value="4111111111111111"></label>`,
+    );
+    await open(
+      `<constructor role="button">Pay</constructor><object type="text/html" data="${inner}"></object>`,
+    );
+    const download = savedPath(await noracu.ok("browser_save", { format: "pdf" }));
+    (await noracu.ok("browser_read", { download })).has("Payment").lacks("4111", "redacted");
+  },
+
   async "a picture is saved at full size"({ noracu, open }) {
     await open(`<body style="margin:0;height:9000px">`);
     const png = await Deno.readFile(savedPath(await noracu.ok("browser_save", { format: "png" })));

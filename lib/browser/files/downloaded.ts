@@ -1,6 +1,7 @@
 // Reads a file of the downloads folder.
 import { type Passage, textLines } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
+import { decodeText } from "../../core/text.ts";
 import type { Call, Result } from "../../core/tool.ts";
 import { findFile } from "../download-folder.ts";
 import type { BrowserSession } from "../session.ts";
@@ -24,7 +25,7 @@ export async function readDownload(
   // A cursor holds the way to the file, and not the file.
   const source = sourceOf(path, Number(first.mtime));
   if (isPdf(bytes)) return { content: await readPdf(source, chars) };
-  const text = decoded(bytes);
+  const text = decodeText(bytes);
   if (text.includes("\0")) throw new ToolError("unreadable_file", "that file is neither a PDF nor text.");
   session.services.secrets.noticePrinted(text.slice(0, 1_000_000));
   return {
@@ -42,11 +43,6 @@ function sourceOf(path: string, changedAt: number): () => Promise<Uint8Array> {
   };
 }
 
-/** Spreadsheets save "Unicode text" as UTF-16, which begins with these two bytes. */
-function decoded(bytes: Uint8Array): string {
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
-}
-
 /** Whole lines, so that no secret is parted. */
 function textFrom(text: string, source: () => Promise<Uint8Array>, start: number, chars: number): Passage {
   const end = text.indexOf("\n", start + chars) + 1 || text.length;
@@ -57,6 +53,6 @@ function textFrom(text: string, source: () => Promise<Uint8Array>, start: number
 function restFrom(source: () => Promise<Uint8Array>, start: number, left: number): Passage["rest"] {
   return {
     about: `over ${left} more characters`,
-    pull: async (chars) => textFrom(decoded(await source()), source, start, chars),
+    pull: async (chars) => textFrom(decodeText(await source()), source, start, chars),
   };
 }

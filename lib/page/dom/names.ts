@@ -13,12 +13,10 @@ const NAMED_BY_CONTENT = new Set(
   ("button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option " +
     "radio row rowheader switch tab tooltip treeitem").split(" "),
 );
-const CAPTIONS: Record<string, string> = {
-  fieldset: "legend",
-  table: "caption",
-  figure: "figcaption",
-  svg: "title",
-};
+const CAPTIONS = new Map([["fieldset", "legend"], ["table", "caption"], ["figure", "figcaption"], [
+  "svg",
+  "title",
+]]);
 const NAMING = "[aria-label],[aria-labelledby],[title],foreignObject";
 const SILENT = new Set(["script", "style", "template", "noscript", "desc", "title", "wbr"]);
 /** Far more than a reply shows, and a bound on the work for a link around half a page. */
@@ -84,7 +82,7 @@ function ownLabel(element: Element, trail: Trail): string {
   if (tag === "input") return buttonCaption(element as HTMLInputElement);
   if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
   if (tag === "option" || tag === "optgroup") return element.getAttribute("label") ?? "";
-  const caption = CAPTIONS[tag] && element.querySelector(`:scope > ${CAPTIONS[tag]}`);
+  const caption = CAPTIONS.has(tag) && element.querySelector(`:scope > ${CAPTIONS.get(tag)}`);
   if (!caption) return "";
   return filled(tag === "svg" ? caption.textContent : textOf(caption, trail));
 }

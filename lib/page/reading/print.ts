@@ -4,7 +4,7 @@ import { describe } from "../dom/describe.ts";
 import { echoHolders } from "../dom/echoes.ts";
 import { holderOf } from "../dom/fragments.ts";
 import { unobserved } from "../dom/mutations.ts";
-import { isNativeField } from "../dom/roles.ts";
+import { isNativeField, roleOf } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
 import { allRoots, isText, parentOf, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
@@ -58,7 +58,9 @@ export function printedText(): { text: string; frames: number[] } {
   }
   for (const editor of queryAll("[contenteditable]")) if (holdsSecret(editor)) hide(editor);
   [...qrCodes(), ...echoHolders()].forEach(hide);
-  const frames = queryAll("iframe,frame").filter((frame) => frame.checkVisibility());
+  const frames = queryAll("iframe,frame,object,embed").filter((frame) =>
+    (frame.localName.endsWith("frame") || roleOf(frame) === "iframe") && frame.checkVisibility()
+  );
   return { text: parts.join(""), frames: frames.map((frame) => handleOf(frame)) };
 }
 

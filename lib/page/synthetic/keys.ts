@@ -41,7 +41,11 @@ export function insert(text: string): void {
 export async function press({ modifiers, key: name }: Chord): Promise<void> {
   const flags = modifierFlags(!modifiers.length && needsShift(name) ? ["Shift"] : modifiers);
   const isNamed = NAMED_KEYS.includes(name);
-  const key = name === "Space" ? " " : !isNamed && flags.shiftKey ? name.toUpperCase() : name;
+  const key = name === "Space"
+    ? " "
+    : !isNamed && flags.shiftKey
+    ? keyFor(name, true)?.key ?? name.toUpperCase()
+    : name;
   const isCommand = flags.metaKey || flags.ctrlKey;
   const send = (type: string, init: KeyboardEventInit) =>
     fireKey(
