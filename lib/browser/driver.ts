@@ -52,9 +52,9 @@ export interface Tab {
   armDialog?(answer: DialogAnswer): Promise<void>;
   activate(): Promise<void>;
   resize(width: number, height: number): Promise<void>;
-  emulate?(emulated: Emulated): Promise<void>;
+  emulate(emulated: Emulated): Promise<void>;
   /** The tab's document as a PDF. */
-  print?(): Promise<Uint8Array>;
+  print(): Promise<Uint8Array>;
   /** Works on a hung page too, and asks it nothing. */
   close(): Promise<void>;
 }

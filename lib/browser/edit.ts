@@ -1,5 +1,6 @@
 // Replaces or selects one phrase, or puts the caret beside it.
 import { ToolError } from "../core/errors.ts";
+import { withLineFeeds } from "../core/text.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { judge } from "../loop/evidence.ts";
 import type { Edit } from "../page/editors/phrase.ts";
@@ -10,8 +11,11 @@ import { EDITOR_MS, type Page } from "./page.ts";
 import { resolveTarget, type Target } from "./targets.ts";
 
 export async function edit(page: Page, call: Call, target: Target, given: Edit): Promise<Result> {
-  const unix = (text: string) => text.replace(/\r\n?/g, "\n");
-  const wanted = { ...given, find: unix(given.find), replace: given.replace && unix(given.replace) };
+  const wanted = {
+    ...given,
+    find: withLineFeeds(given.find),
+    replace: given.replace && withLineFeeds(given.replace),
+  };
   const root = Object.values(target).some((value) => value !== undefined)
     ? await resolveTarget(page, target)
     : await focusedIn(page).then(({ takesText, element }) => takesText ? element : undefined);

@@ -1,5 +1,6 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
+import { withLineFeeds } from "../core/text.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { isVerified, judge } from "../loop/evidence.ts";
 import { flowStep } from "../loop/flow-step.ts";
@@ -61,7 +62,7 @@ export function pressKey(page: Page, call: Call, chord: Chord, repeat = 1): Prom
 }
 
 export function typeText(page: Page, call: Call, text: string): Promise<Result> {
-  const whole = text.replace(/\r\n?/g, "\n");
+  const whole = withLineFeeds(text);
   let typed = 0;
   const howFar = () => `${typed} of ${[...whole].length} characters went in`;
   return Action.on(page, call, async (action) => {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { capped } from "../core/capped.ts";
 import { redactUrls } from "../policy/redaction.ts";
 import { redactHeader } from "../policy/traffic.ts";
@@ -120,11 +121,10 @@ export class LoggedRequest {
 
 /** Knows the requests under way by the driver's ids. */
 export class NetworkLog extends Log {
-  #open = new Map<string, LoggedRequest>();
+  #open = new LRUCache<string, LoggedRequest>({ max: MOST_OPEN_REQUESTS });
 
   begin(id: string, start: RequestStart): void {
     this.#open.set(id, new LoggedRequest(this, start));
-    if (this.#open.size > MOST_OPEN_REQUESTS) this.#open.delete(this.#open.keys().next().value!);
   }
 
   underWay(id: string): LoggedRequest | undefined {

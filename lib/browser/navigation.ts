@@ -1,7 +1,7 @@
 import { unescape } from "node:querystring";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
-import type { Call, Result } from "../core/tool.ts";
+import { type Call, type Result, withNotes } from "../core/tool.ts";
 import { leniently } from "./document.ts";
 import type { Download } from "./downloads.ts";
 import type { HistoryAction } from "./driver.ts";
@@ -30,10 +30,7 @@ export async function navigate(
     ? session.reach.resolve(url)
     : new URL("about:blank");
   const result = await session.run(call, (fresh) => load(session, fresh, destination, call));
-  return {
-    ...result,
-    notes: [...result.notes ?? [], `tab ${page.id} was hung, so a new tab has taken its place`],
-  };
+  return withNotes(result, [`tab ${page.id} was hung, so a new tab has taken its place`]);
 }
 
 async function isHung(page: Page): Promise<boolean> {

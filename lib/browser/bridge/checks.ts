@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../../core/attempt.ts";
-import { type Check, ok } from "../../core/checks.ts";
+import { type Check, ok, problem, warning } from "../../core/checks.ts";
 import { shellWord } from "../../core/shell-word.ts";
 import { CHROME_ORIGIN, type UserBrowser } from "../../extension/identity.ts";
 import type { Settings } from "../../policy/settings.ts";
@@ -40,29 +40,26 @@ function checkFiles(browser: UserBrowser, folder: string): Check {
     .every(([file, bytes]) =>
       attempt(() => Buffer.from(bytes).equals(Deno.readFileSync(join(folder, file))))
     );
-  return isCurrent ? ok(name, folder) : {
-    name,
-    status: "problem",
-    detail: `${folder} does not hold this version's extension`,
-    fix: reinstall(browser),
-  };
+  return isCurrent
+    ? ok(name, folder)
+    : problem(name, `${folder} does not hold this version's extension`, reinstall(browser));
 }
 
 function checkHost(settings: Settings): Check {
   const name = "chrome_host";
-  const problem = (detail: string): Check => ({ name, status: "problem", detail, fix: reinstall("chrome") });
+  const broken = (detail: string) => problem(name, detail, reinstall("chrome"));
   const script = hostScript(settings);
   const wrong = hostManifests().find((file) => {
     const { path, allowed_origins: origins } = attempt(() => JSON.parse(Deno.readTextFileSync(file))) ?? {};
     return path !== script || String(origins) !== `${CHROME_ORIGIN}/`;
   });
-  if (wrong) return problem(`${wrong} is missing, or belongs to another NORACU_HOME`);
+  if (wrong) return broken(`${wrong} is missing, or belongs to another NORACU_HOME`);
   const runs = (path = "") => attempt(() => Deno.statSync(path).mode! & 0o100);
-  if (!runs(script)) return problem(`${script} is missing or cannot be run`);
+  if (!runs(script)) return broken(`${script} is missing or cannot be run`);
   const command = hostCommand(settings);
   return runs(command)
     ? ok(name, `Chrome starts ${command}`)
-    : problem(`Chrome's host starts ${command}, which has gone`);
+    : broken(`Chrome's host starts ${command}, which has gone`);
 }
 
 function checkSafari(settings: Settings): Check[] {
@@ -73,19 +70,15 @@ function checkSafari(settings: Settings): Check[] {
   const lists = settings.allowHosts || settings.denyHosts.length;
   return [
     checkFiles("safari", join(app, "Contents/PlugIns/noracu Extension.appex/Contents/Resources")),
-    real === granted ? ok("token_path", `Safari may read ${granted}`) : {
-      name: "token_path",
-      status: "warning",
-      detail: `${how} ${real}, but Safari may read only ${granted}`,
-      fix,
-    },
+    real === granted
+      ? ok("token_path", `Safari may read ${granted}`)
+      : warning("token_path", `${how} ${real}, but Safari may read only ${granted}`, fix),
     ...(!lists ? [] : [
-      {
-        name: "safari_host_lists",
-        status: "warning",
-        detail: "Safari cannot enforce NORACU_ALLOW_HOSTS or NORACU_DENY_HOSTS, so launching it is refused",
-        fix: "Use Chrome or noracu's own Chromium, or unset the list.",
-      } as const,
+      warning(
+        "safari_host_lists",
+        "Safari cannot enforce NORACU_ALLOW_HOSTS or NORACU_DENY_HOSTS, so launching it is refused",
+        "Use Chrome or noracu's own Chromium, or unset the list.",
+      ),
     ]),
   ];
 }
@@ -93,12 +86,7 @@ function checkSafari(settings: Settings): Check[] {
 function checkTokens(settings: Settings): Check {
   const [name, folder] = ["tokens", tokenFolder(settings)];
   if ((attempt(() => Deno.statSync(folder).mode) ?? 0) & 0o077) {
-    return {
-      name,
-      status: "warning",
-      detail: `other users can enter ${folder}`,
-      fix: `Run \`chmod 700 ${shellWord(folder)}\`.`,
-    };
+    return warning(name, `other users can enter ${folder}`, `Run \`chmod 700 ${shellWord(folder)}\`.`);
   }
   const files = tokenFiles(settings);
   const stale = files.filter(({ token }) => !token).length;

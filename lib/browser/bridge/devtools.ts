@@ -1,4 +1,5 @@
 // Chrome's debugger in one tab, behind the code that drives noracu's own Chromium.
+import { LRUCache } from "lru-cache";
 import { Session } from "../chromium/connection.ts";
 import { followConsole } from "../chromium/console.ts";
 import { followDialogs } from "../chromium/dialogs.ts";
@@ -24,7 +25,7 @@ export class DevTools {
   #emulation: Emulation;
   #lastId = 0;
   /** Bodies that came unasked, by request. */
-  #kept = new Map<string, string>();
+  #kept = new LRUCache<string, string>({ max: MOST_KEPT });
 
   constructor(private readonly tab: OwnedTab) {
     const { state, driver } = tab;
@@ -58,7 +59,6 @@ export class DevTools {
 
   keepBody(requestId: string, base64: string): void {
     this.#kept.set(requestId, base64);
-    if (this.#kept.size > MOST_KEPT) this.#kept.delete(this.#kept.keys().next().value!);
   }
 
   #post(method: string, params: { type?: string; key?: string; requestId?: string } = {}): number {

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { LRUCache } from "lru-cache";
 // @ts-types="@types/ws"
 import type { WebSocket } from "ws";
 import { poll, sleep, within } from "../../core/deadline.ts";
@@ -30,7 +31,7 @@ export class BridgeDriver implements Driver {
   #tabs: BridgeTab[] = [];
   /** Where new tabs open. */
   #home?: Profile;
-  #opened = new Map<string, URL>();
+  #opened = new LRUCache<string, URL>({ max: MOST_OPENED });
   #first = Promise.withResolvers<void>();
   /** Why the latest extension that connected was not used. */
   #unfit?: ToolError;
@@ -134,7 +135,6 @@ export class BridgeDriver implements Driver {
   async welcome(url: URL): Promise<void> {
     if (this.reach.zoneOf(url) !== "local" || this.#opened.has(url.origin)) return;
     this.#opened.set(url.origin, url);
-    if (this.#opened.size > MOST_OPENED) this.#opened.delete(this.#opened.keys().next().value!);
     await Promise.all(
       this.#profiles.values().filter((one) => one.isConnected).map((one) => this.#configure(one)),
     );

@@ -1,5 +1,6 @@
 // Turns a server's demand for a user and password into a dialog.
 import { unescape } from "node:querystring";
+import { LRUCache } from "lru-cache";
 import type { DialogAnswer, TabState } from "../tab-state.ts";
 import type { Session } from "./connection.ts";
 
@@ -9,7 +10,7 @@ export class HttpSignIn {
   /** What an address that noracu was given held before its host, by origin. */
   #given = new Map<string, DialogAnswer>();
   /** A request that is challenged again had its answer refused. */
-  #answered = new Set<string>();
+  #answered = new LRUCache<string, true>({ max: MOST_REMEMBERED });
 
   /** `stateOf` gives the tab whose main frame that is. */
   constructor(
@@ -18,10 +19,7 @@ export class HttpSignIn {
   ) {
     browser.on("Fetch.authRequired", async ({ requestId, frameId, resourceType, authChallenge }) => {
       const answer = async ({ accept, user = "", text = "" }: DialogAnswer) => {
-        if (accept) this.#answered.add(requestId);
-        if (this.#answered.size > MOST_REMEMBERED) {
-          this.#answered.delete(this.#answered.values().next().value!);
-        }
+        if (accept) this.#answered.set(requestId, true);
         const authChallengeResponse = accept
           ? { response: "ProvideCredentials" as const, username: user, password: text }
           : { response: "CancelAuth" as const };

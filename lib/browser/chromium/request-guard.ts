@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { BrowserContext } from "playwright-core";
 import { NON_PUBLIC_URL_WILDCARDS, type Zone } from "../../policy/addresses.ts";
 import type { Session } from "./connection.ts";
@@ -18,7 +19,7 @@ export async function guardRequests(
   onRefusal: (frameId: string, url: string, why: string) => Promise<void>,
   ownership?: TabOwnership,
 ): Promise<void> {
-  const zones = new Map<string, Zone>();
+  const zones = new LRUCache<string, Zone>({ max: MOST_REMEMBERED });
   const pause = (wildcards: string[]) =>
     browser.send("Fetch.enable", {
       handleAuthRequests: true,
@@ -52,7 +53,6 @@ export async function guardRequests(
         requestId,
         reach.zoneOf(url) === "local" && (isDocument || from === "local") ? "local" : "public",
       );
-      if (zones.size > MOST_REMEMBERED) zones.delete(zones.keys().next().value!);
 
       const why = reach.whyNotRequest(url, from);
       try {

@@ -10,12 +10,6 @@ const LONGEST_PRINT_MS = 35_000;
 
 /** A PDF keeps the text under a mask, so secrets are taken out of the page while it is printed. */
 export async function printed(page: Page, root: ElementRef | undefined, call: Call): Promise<Uint8Array> {
-  if (!page.tab.print) {
-    throw new ToolError(
-      "not_actionable",
-      "the extension cannot print in the person's browser. Save it as png or markdown, or use noracu's Chromium.",
-    );
-  }
   await page.collectSecrets();
   const main = await page.document();
   const touched = new Set<PageDocument>();

@@ -5,7 +5,6 @@ import type { Line } from "../../core/content.ts";
 import { ToolError } from "../../core/errors.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import { leniently } from "../document.ts";
-import type { Emulated } from "../driver.ts";
 import { navigate } from "../navigation.ts";
 import type { Page } from "../page.ts";
 import type { BrowserSession, LaunchOptions } from "../session.ts";
@@ -85,7 +84,7 @@ export function steeringTools(session: BrowserSession): Tool[] {
         const page = await pageWithId(session, tab_id, call);
         if (action === "select") await session.select(page);
         if (action === "resize") await page.tab.resize(width!, height!);
-        if (action === "emulate") await emulate(page, { device, colorScheme: color_scheme });
+        if (action === "emulate") await page.watch(page.tab.emulate({ device, colorScheme: color_scheme }));
         // The page hears of either with its next frame.
         if (action === "resize" || action === "emulate") {
           await leniently(page.read((document) => document.ask("pause")));
@@ -166,16 +165,6 @@ async function pageWithId(session: BrowserSession, id: number | undefined, call:
     });
   }
   return page;
-}
-
-async function emulate(page: Page, emulated: Emulated): Promise<void> {
-  if (!page.tab.emulate) {
-    throw new ToolError(
-      "not_actionable",
-      "the extension cannot emulate in the person's browser. Use noracu's Chromium, or resize.",
-    );
-  }
-  await page.watch(page.tab.emulate(emulated));
 }
 
 async function closeTab(session: BrowserSession, page: Page, call: Call): Promise<void> {

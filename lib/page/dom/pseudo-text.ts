@@ -1,4 +1,5 @@
 // Words that a style sheet adds, such as "Sold out". Asking every element would double the cost of a view.
+import { attempt } from "../../core/attempt.ts";
 import type { Box } from "./boxes.ts";
 import { parseColour } from "./colours.ts";
 import { untilMutation } from "./mutations.ts";
@@ -8,22 +9,21 @@ const selectorsBySheet = new WeakMap<CSSStyleSheet, string[]>();
 
 const holders = untilMutation<void, Set<Element>>(() => {
   const selectors = [...document.styleSheets].flatMap((sheet) => {
-    if (!selectorsBySheet.has(sheet)) selectorsBySheet.set(sheet, attempt(() => selectorsIn(sheet.cssRules)));
+    // Another site's sheet cannot be read, and not every selector works outside its sheet.
+    if (!selectorsBySheet.has(sheet)) {
+      selectorsBySheet.set(
+        sheet,
+        attempt(() => selectorsIn(sheet.cssRules)) ?? [],
+      );
+    }
     return selectorsBySheet.get(sheet)!;
   });
   return new Set(
-    selectors.slice(0, 50).flatMap((selector) => attempt(() => [...document.querySelectorAll(selector)])),
+    selectors.slice(0, 50).flatMap((selector) =>
+      attempt(() => [...document.querySelectorAll(selector)]) ?? []
+    ),
   );
 });
-
-/** Another site's sheet cannot be read, and not every selector works outside its sheet. */
-function attempt<T>(list: () => T[]): T[] {
-  try {
-    return list();
-  } catch {
-    return [];
-  }
-}
 
 function selectorsIn(rules: CSSRuleList): string[] {
   return [...rules].flatMap((rule) => {

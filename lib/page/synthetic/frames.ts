@@ -2,7 +2,7 @@
 import { throughFrame } from "../acting/aim.ts";
 import { elementAt, focusedElement, matches } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
-import { EMBEDDED, type Point } from "../protocol.ts";
+import { EMBEDDED, PDF_TYPE, type Point } from "../protocol.ts";
 import { throughClosedRoots } from "./catch-up.ts";
 
 /** The input belongs to this frame, at this point of its viewport. */
@@ -72,7 +72,7 @@ export function placeOfFrame(handle: number): FramePlace {
     address: element.hasAttribute("srcdoc") ? "about:srcdoc" : element.src || "about:blank",
     isFrame: matches(element, FRAME_ELEMENTS),
     isOwn: element.contentDocument?.URL === "about:blank",
-    isInPdf: document.contentType === "application/pdf",
+    isInPdf: document.contentType === PDF_TYPE,
   };
 }
 

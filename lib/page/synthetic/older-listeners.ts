@@ -8,7 +8,7 @@ export function announceOlderListeners(): void {
   const all = document.getElementsByTagName("*");
   for (let position = 0; position < MOST_ELEMENTS && all[position]; position++) {
     const element = all[position] as HTMLElement;
-    // ReadJob a handler that stands in the markup would compile it.
+    // Reading a handler that stands in the markup would compile it.
     const hasHandler = !Element.prototype.hasAttribute.call(element, "onclick") && element.onclick;
     // An empty listener is seen by the probe, and adds nothing.
     if (hasHandler || namesPress(element, 2)) {
