@@ -89,7 +89,7 @@ async function masked<T>(
 async function maskSecrets(document: PageDocument, touched: Set<PageDocument>): Promise<void> {
   touched.add(document);
   // Only the server knows secrets by their format, which it looks for in every answer.
-  await document.ask("plainText");
+  await document.ask("untoldText");
   const frames = await document.ask("maskSecrets");
   const maskInside = async (handle: number) => {
     const inner = await document.inside(handle);

@@ -25,7 +25,6 @@ import { watcher } from "./acting/watcher.ts";
 import { wheelProgress } from "./acting/wheel.ts";
 import { type Backdrop, setBackdrop } from "./dom/colours.ts";
 import { judgeAllTexts } from "./dom/fragments.ts";
-import { plainText } from "./dom/printed.ts";
 import { learnCopies } from "./dom/secrets.ts";
 import { nextFrame } from "./dom/timing.ts";
 import { backdropOf } from "./dom/visibility.ts";
@@ -36,6 +35,7 @@ import { excerpts } from "./reading/excerpt.ts";
 import { find, isPresent } from "./reading/find.ts";
 import { locate } from "./reading/locate.ts";
 import { areSame, controlAt, namesOf, surroundingsFor } from "./reading/naming.ts";
+import { fetchOwnFile } from "./reading/own-file.ts";
 import {
   cornersOf,
   drawLabels,
@@ -44,8 +44,8 @@ import {
   maskFrame,
   maskSecrets,
   restorePicture,
+  untoldText,
 } from "./reading/picture.ts";
-import { fetchOwnFile } from "./reading/own-file.ts";
 import {
   hideFromPrint,
   printedText,
@@ -137,7 +137,7 @@ export const METHODS = {
   geometry,
   heightScrolledAway,
   cornersOf,
-  plainText,
+  untoldText,
   learnCopies,
   maskSecrets,
   maskFrame,

@@ -25,19 +25,30 @@ export const sectionOf = untilMutation((element: Element): Section | undefined =
   return heading && !outer?.isDialog ? { owner, isDialog, heading } : outer;
 });
 
-const headingBefore = untilMutation((element: Element): Element | undefined => {
+interface Earlier {
+  heading?: Element;
+  /** In siblings. */
+  distance: number;
+}
+
+/** What has been worked out for the blocks of a list, so that each need not look back over all the others. */
+const headingsBefore = untilMutation<void, Map<Element, Earlier>>(() => new Map());
+
+function headingBefore(element: Element): Element | undefined {
+  const known = headingsBefore();
   let sibling = element.previousElementSibling;
-  for (
-    let count = 0;
-    sibling && count < FARTHEST_HEADING;
-    count++, sibling = sibling.previousElementSibling
-  ) {
+  let found: Earlier | undefined;
+  for (let steps = 1; sibling && !found && steps <= FARTHEST_HEADING; steps++) {
     const heading = headingIn(sibling);
-    if (heading) return heading;
     // What stands among its like is a row, and what heads a list of rows stands outside it.
-    if (count === 0 && /^(tr|li)$/.test(sibling.localName)) return undefined;
+    const isLast = heading || (steps === 1 && /^(tr|li)$/.test(sibling.localName));
+    const earlier = isLast ? { heading, distance: 0 } : known.get(sibling);
+    found = earlier && { ...earlier, distance: earlier.distance + steps };
+    sibling = sibling.previousElementSibling;
   }
-});
+  known.set(element, found ?? { distance: 0 });
+  return found && found.distance <= FARTHEST_HEADING ? found.heading : undefined;
+}
 
 const headingIn = untilMutation((block: Element): Element | undefined => {
   if (/^(h[1-6]|legend|caption)$/.test(block.localName) || block.getAttribute("role") === "heading") {

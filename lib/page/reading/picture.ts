@@ -3,8 +3,9 @@ import { type Box, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { describe, isScroller } from "../dom/describe.ts";
 import { echoHolders } from "../dom/echoes.ts";
 import { secretRanges } from "../dom/fragments.ts";
-import { unobserved } from "../dom/mutations.ts";
-import { isSecretField, secretSpans, showsSeed, takeInSecrets } from "../dom/secrets.ts";
+import { unobserved, untilMutation } from "../dom/mutations.ts";
+import { plainText } from "../dom/printed.ts";
+import { isSecretField, knowledgeOfSecrets, secretSpans, showsSeed, takeInSecrets } from "../dom/secrets.ts";
 import { allRoots, elementAt, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type Area, type Point, Refusal } from "../protocol.ts";
@@ -76,8 +77,22 @@ export function qrCodes(): Element[] {
   });
 }
 
+/** By what is known of secrets. Scrolling between two pictures changes neither that nor the text. */
+const hasCopies = untilMutation((_: number) => allRoots().some((root) => !secretRanges(root).next().done));
+
+const textsTold = untilMutation<void, Set<string>>(() => new Set());
+
+/** `plainText`, or nothing if neither the page nor a value has changed since it was last asked for. */
+export function untoldText(): string {
+  const values = queryAll<HTMLInputElement>("input,textarea").map(({ value }) => value).join("\n");
+  if (textsTold().has(values)) return "";
+  textsTold().add(values);
+  return plainText();
+}
+
 /** Covers text that a reply would redact, such as a password that a Show button has written out. */
 function maskCopies(): void {
+  if (!hasCopies(knowledgeOfSecrets())) return;
   const covers = allRoots().values().flatMap(secretRanges).flatMap((range) => range.getClientRects())
     .map(({ left, top, width, height }) => ({
       left,
