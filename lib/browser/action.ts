@@ -5,10 +5,11 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { type Gesture, isVerified, judge } from "../loop/evidence.ts";
 import { flowStep } from "../loop/flow-step.ts";
-import type { PointerRole } from "../page/acting/pointer.ts";
+import type { Aimed, PointerRole } from "../page/acting/pointer.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import { type Findings, hasNewFrame, settle, settleAfterLoading } from "./findings.ts";
 import type { Page } from "./page.ts";
+import { aimAt } from "./targets.ts";
 import { arrivalView, STILL_BUSY, viewAfter } from "./views.ts";
 
 const SETTLE_MS = 3_000;
@@ -56,6 +57,18 @@ export class Action {
     await this.#begin(target, (document) => document.ask("beginPointer", gesture, roleOf(document)), true);
   }
 
+  /** Aims at the target, and starts watching for a click there. */
+  async beginClick(target: ElementRef, isHeld: boolean, words?: string): Promise<Aimed> {
+    const { document, handle } = target;
+    if (document.owner || this.page.frameDocuments().length) {
+      const aimed = await aimAt(target, { isClick: true, words });
+      await this.beginPointer("pointer", target, isHeld);
+      return aimed;
+    }
+    this.#gesture = "pointer";
+    return await this.#prepare(target, () => document.ask("beginClick", handle, isHeld, words));
+  }
+
   /** Starts watching for keys, which go wherever the focus is. */
   async beginKeys(target?: ElementRef): Promise<void> {
     await this.#begin(target, (document) => beginIn(document, target), false);
@@ -64,6 +77,10 @@ export class Action {
   /** The same, but `prepare` readies the target's own document, and begins there if the target takes keys. */
   async prepareKeys<T>(target: ElementRef, prepare: () => Promise<T>): Promise<T> {
     await target.document.frame.takeFocus?.();
+    return await this.#prepare(target, prepare);
+  }
+
+  async #prepare<T>(target: ElementRef, prepare: () => Promise<T>): Promise<T> {
     let answer: T;
     await this.#begin(
       target,

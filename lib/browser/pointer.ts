@@ -49,9 +49,8 @@ export async function clickOn(
   press = PLAIN_CLICK,
   words?: string,
 ): Promise<void> {
-  const { point, leavesField } = await aimAt(element, { isClick: true, words });
+  const { point, leavesField } = await action.beginClick(element, Boolean(press.holdMs), words);
   const drift = leavesField ? () => element.document.ask("driftOfPress") : undefined;
-  await action.beginPointer("pointer", element, Boolean(press.holdMs));
   await action.send(() => page.tab.input.click(point, press, drift), limitOf(press));
 }
 

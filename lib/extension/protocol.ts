@@ -66,7 +66,7 @@ export const COMMANDS = {
     z.strictObject({
       ...inFrame,
       request: z.string(),
-      purpose: z.enum(["input", "look", "aside", "view"]),
+      purpose: z.enum(["input", "look", "aside", "aim", "view"]),
     }),
     z.string(),
   ],

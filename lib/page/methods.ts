@@ -16,7 +16,14 @@ import {
 import { acceptsDrop, planUpload } from "./acting/files.ts";
 import { beginKeys, describeFocus, focusField, keyProgress } from "./acting/focus.ts";
 import { untilDrawn, untilLoaded } from "./acting/loading.ts";
-import { aimAt, aimAtPagePoint, aimAtViewportPoint, beginPointer, driftOfPress } from "./acting/pointer.ts";
+import {
+  aimAt,
+  aimAtPagePoint,
+  aimAtViewportPoint,
+  beginClick,
+  beginPointer,
+  driftOfPress,
+} from "./acting/pointer.ts";
 import { scroll } from "./acting/scroll.ts";
 import { insertSecret, isForSecrets, requireFit } from "./acting/secret-entry.ts";
 import { pause, settle } from "./acting/settle.ts";
@@ -101,6 +108,7 @@ export const METHODS = {
   sliderState,
   aimAtViewportPoint,
   beginPointer,
+  beginClick,
   driftOfPress,
   beginKeys: (handle?: number) => beginKeys(handle === undefined ? undefined : elementOf(handle)),
   pause,

@@ -64,6 +64,16 @@ await measure(
   csv(1_001),
 );
 
+const VIRTUAL = `<div id="grid" role="grid" aria-rowcount="50000" style="height:600px;overflow:auto">
+  <div id="rows" style="height:1200000px;position:relative"></div></div><script>
+  (grid.onscroll = () => {
+    const first = Math.floor(grid.scrollTop / 24);
+    rows.innerHTML = Array.from({ length: Math.min(30, 50000 - first) }, (_, at) => first + at).map((n) =>
+      '<div role="row" aria-rowindex="' + (n + 1) + '" style="position:absolute;height:24px;top:' + n * 24 + 'px">' +
+      '<span role="gridcell">' + n + '</span> <span role="gridcell">Name ' + n + '</span></div>').join("");
+  })()</script>`;
+await measure("CSV of a plain virtual grid, 50,000 rows", "ms", site.page(VIRTUAL), csv(50_000), 3_000);
+
 let posts = 0;
 site.route("/save", async (request: Request) => (await request.bytes(), posts++, new Response()));
 const POSTING = `(async () => {

@@ -26,14 +26,21 @@ export class BridgeFrame implements Frame {
 
   async ask(request: AgentRequest): Promise<string> {
     // What kept the debugger out may have gone. Between actions is the time to change over.
-    if (request.method === "beginPointer") await this.tab.retryDebugger();
+    const isBeforePointer = /^begin(Pointer|Click)$/.test(request.method);
+    if (isBeforePointer) await this.tab.retryDebugger();
     this.devtoolsWhenAsked = this.tab.devtools;
     this.#document = request.document ?? this.#document;
     // Checking no element is how the tools learn whether a page answers, as they leave it.
     const isAside = request.method === "check" && !(request.args[0] as unknown[]).length;
     return this.#send(
       request,
-      isAside ? "aside" : /^(untilDrawn|snapshot)$/.test(request.method) ? "view" : "look",
+      isAside
+        ? "aside"
+        : isBeforePointer
+        ? "aim"
+        : /^(untilDrawn|snapshot)$/.test(request.method)
+        ? "view"
+        : "look",
     );
   }
 

@@ -18,7 +18,7 @@ import { tell } from "./outbox.ts";
 import { progressOf } from "./progress.ts";
 import { controlOf, isStopped, save, session } from "./store.ts";
 import { BROWSER, keyOf } from "./tokens.ts";
-import { applyRules, canEnforce } from "./rules.ts";
+import { applyRules, canEnforce, guardNewTabs } from "./rules.ts";
 import { isInOwnWindow, lastUsed, openTab, replaceTab, resizeTab } from "./windows.ts";
 
 const BAR_MS = 500;
@@ -88,7 +88,9 @@ const HANDLERS: Handlers = {
     return isGranted(siteOf(address)) ? { url: address, title: progressOf(tab).pending ? "" : title } : null;
   },
 
-  async ask({ tab, frame, request, purpose }) {
+  async ask({ tab, frame, request, purpose }, token) {
+    // Real input waits for these rules, which can be put in place while the page gets ready.
+    if (purpose === "aim" && attachments.has(tab)) guardNewTabs(keyOf(token)).catch(() => {});
     if (purpose === "input") noteInput(tab);
     if (purpose === "view" && !frame) await untilEquipped(tab);
     await progressOf(tab).picturing;

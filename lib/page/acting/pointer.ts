@@ -78,6 +78,13 @@ export function beginPointer(gesture: Gesture, role: PointerRole): void {
   );
 }
 
+/** `aimAt` and `beginPointer` in one request, which takes a while through the extension. */
+export async function beginClick(handle: number, isHeld: boolean, words?: string): Promise<Aimed> {
+  const aimed = await aimAt(handle, true, words);
+  beginPointer("pointer", { target: handle, isHeld });
+  return aimed;
+}
+
 /** Lets presses through only onto the element, and only while it is what the model saw. A long one is always released. */
 function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
   let element = elementOf(handle);
