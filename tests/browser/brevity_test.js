@@ -118,6 +118,18 @@ browserSuite("brevity", {
     );
   },
 
+  async "a panel that came on screen out of a distant block is watched from then on"({ noracu, open }) {
+    await open(
+      `<button onclick="panel.hidden = false">Chat</button>${
+        times(20, () => `<div>${times(50, () => "<p>Line</p>")}</div>`)
+      }
+      <div>End<div id="panel" hidden style="position:fixed;inset:30% 20%;background:#fff">
+      <p id="unread">Unread mail</p><button onclick="unread.remove()">Clear</button></div></div>`,
+    );
+    await noracu.ok("browser_click", { text: "Chat" });
+    (await noracu.ok("browser_click", { text: "Clear" })).has('- "Unread mail"');
+  },
+
   async "words mean the dialog's control where a blank sheet covers the rest"({ noracu, site, open }) {
     const sheet = `<div id="sheet" style="position:fixed;inset:0;background:#0008"></div>`;
     const page = (cover) =>

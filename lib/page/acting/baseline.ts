@@ -5,7 +5,7 @@ import type { Control, DomLine } from "../dom/describe.ts";
 import { fragmentCount } from "../dom/fragments.ts";
 import { closest, contains, lineage } from "../dom/tree.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
-import { offScreenTest } from "../reading/screen.ts";
+import { drawnAtSpots, offScreenTest } from "../reading/screen.ts";
 import { ViewWriter } from "../reading/view-writer.ts";
 import { Walk, type WalkOptions } from "../reading/walk.ts";
 import { Marks } from "./marks.ts";
@@ -105,10 +105,13 @@ export function hasScrolled({ offsets }: Baseline, least = 1): boolean {
 
 /** Whether other blocks may be on screen than those that were read. A second reading keeps the first one's choice. */
 export function hasShifted(reading: Baseline): boolean {
-  const { skipped } = reading;
+  const { skipped, size } = reading;
   if (!skipped.size) return false;
-  return hasScrolled(reading) || ("overflowed" in reading && (skipped.size > MOST_INNER ||
-    skipped.values().some((block) => overlaps(block.getBoundingClientRect(), viewportBox()))));
+  if (hasScrolled(reading)) return true;
+  if (!("overflowed" in reading)) return false;
+  // Each second reading also takes in what was added off screen, and so grows.
+  return size > MOST_GROWTH / 2 || skipped.size > MOST_INNER || !skipped.isDisjointFrom(drawnAtSpots()) ||
+    skipped.values().some((block) => overlaps(block.getBoundingClientRect(), viewportBox()));
 }
 
 /** Lines for what mutated inside the unread blocks. With no earlier reading, only what is there now is known. */

@@ -31,15 +31,14 @@ function hasBackdrop(dialog: Element): boolean {
 
 /** A test for blocks that lie wholly off screen. */
 export function offScreenTest(): (look: Look) => boolean {
-  // A block's box says nothing of a fixed banner inside it, so whatever is drawn at some points is kept.
   let drawn: Set<Element> | undefined;
-  const sample = () => {
-    const spots = [[0.5, 0.02], [0.5, 0.5], [0.5, 0.96], [0.04, 0.96], [0.96, 0.96], [0.04, 0.5], [
-      0.96,
-      0.06,
-    ]] as const;
-    const hits = spots.flatMap(([across, down]) => elementAt(pointIn(viewportBox(), across, down)) ?? []);
-    return new Set(hits.flatMap((hit) => [...lineage(hit)]));
-  };
-  return (look) => isOffScreen(look) && !(drawn ??= sample()).has(look.element);
+  return (look) => isOffScreen(look) && !(drawn ??= drawnAtSpots()).has(look.element);
+}
+
+const SPOTS = [[0.5, 0.02], [0.5, 0.5], [0.5, 0.96], [0.04, 0.96], [0.96, 0.96], [0.04, 0.5], [0.96, 0.06]];
+
+/** What is drawn at some points of the screen, with all around it. A block's box says nothing of a fixed banner inside it. */
+export function drawnAtSpots(): Set<Element> {
+  const hits = SPOTS.flatMap(([across, down]) => elementAt(pointIn(viewportBox(), across, down)) ?? []);
+  return new Set(hits.flatMap((hit) => [...lineage(hit)]));
 }
