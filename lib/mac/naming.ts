@@ -1,6 +1,6 @@
 // Which words pick an element alone, for a flow. Each candidate goes through the search that a replay will use.
 import type { Call } from "../core/tool.ts";
-import { flowStep, isWholeName, type KeptTarget, nearChoices } from "../loop/flow-step.ts";
+import { flowStep, isWholeName, type KeptTarget, nearChoices, type Recording } from "../loop/flow-step.ts";
 import type { Mac } from "./mac.ts";
 import { captionOf, indexOf, labelOf, nodesFitting, surroundingsOf, type Target } from "./targets.ts";
 import type { Node } from "./view/nodes.ts";
@@ -17,7 +17,7 @@ export async function targetOf(
   const { recording } = flowStep.getStore() ?? {};
   // Text from OCR has no element, and is kept as a point.
   if (recording && index !== undefined && !mac.screenshots.label(index)) {
-    recording.noteTarget(given, await wordsFor(mac, index, given, isField).catch(() => undefined));
+    recording.noteTarget(given, await wordsFor(mac, index, given, recording, isField).catch(() => undefined));
   }
   return index;
 }
@@ -26,6 +26,7 @@ async function wordsFor(
   mac: Mac,
   index: number,
   given: Target,
+  { takes }: Recording,
   isField?: (node: Node) => boolean,
 ): Promise<KeptTarget | undefined> {
   const state = await mac.state();
@@ -51,10 +52,9 @@ async function wordsFor(
   const contexts = snapshot.contextsOf(meant);
   const row = contexts.of(meant, contexts.rowPositionOf(meant)).row?.texts ?? [];
   const texts = row.filter(({ kind }) => kind !== "caption" && kind !== "value").map(({ text }) => text);
-  const kept = nearChoices(name, texts, around).map((near) => ({
-    ...own,
-    near,
-  }))
+  const kept = nearChoices(name, texts, around)
+    .filter((near) => takes.near || near === undefined)
+    .map((near) => ({ ...own, near }))
     .find((target) => {
       const { matches } = nodesFitting(snapshot, target, isField);
       return matches.length === 1 && matches[0] === meant;

@@ -61,16 +61,23 @@ export function pointerTools(mac: Mac): Tool[] {
 
   const drag = defineTool({
     name: "mac_drag",
-    description: "Drag one element onto another. Both must be in sight.",
+    description: "Drag one element onto another, each by index or text. Both must be in sight.",
     schema: z.strictObject({
-      from_index: arg.index,
-      to_index: arg.index,
+      from_index: arg.index.optional(),
+      from_text: arg.phrase.optional(),
+      to_index: arg.index.optional(),
+      to_text: arg.phrase.optional(),
+      app: macArg.app.optional(),
       hold_ms: z.int().min(0).max(5_000).optional(),
     }),
     effect: "input",
-    async run({ from_index, to_index, hold_ms = 150 }, call) {
+    check: (args) => exactlyOne(args, "from_index", "from_text") ?? exactlyOne(args, "to_index", "to_text"),
+    async run({ app, hold_ms = 150, ...args }, call) {
+      const source = { element_index: args.from_index, text: args.from_text, app };
+      const goal = { element_index: args.to_index, text: args.to_text, app };
+      const [fromIndex, toIndex] = [await targetOf(mac, call, source), await targetOf(mac, call, goal)];
       const aim = async (state: DesktopState) => {
-        const [from, to] = [await usable(mac, state, from_index), await usable(mac, state, to_index)];
+        const [from, to] = [await usable(mac, state, fromIndex!), await usable(mac, state, toIndex!)];
         // Letting go over a menu item chooses it.
         if ([from, to].some(({ node }) => node.closest("AXMenu", "AXMenuBar"))) {
           throw new ToolError(
@@ -82,6 +89,10 @@ export function pointerTools(mac: Mac): Tool[] {
       };
       const first = await aim(await awaitIdlePerson(mac.desktop, call));
       const { to, spot, drop, ...from } = await aimedInFront(mac, call, first, aim);
+      // A step has one app, in which both ends would be sought.
+      if (from.snapshot.app.pid !== to.snapshot.app.pid) {
+        flowStep.getStore()?.recording?.noteTarget(goal, undefined);
+      }
       const ends = [spot, drop] as const;
       await sendInput(
         mac.desktop,

@@ -1,51 +1,56 @@
 import * as z from "zod";
-import { arg } from "../../core/arguments.ts";
+import { arg, atMostOne } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import { NOT_DELIVERED } from "../../core/delivery.ts";
 import { type Call, defineTool, type Result, type Tool } from "../../core/tool.ts";
 import type { DesktopState, InputStep } from "../../desktop/native/helper-protocol.ts";
+import { flowStep } from "../../loop/flow-step.ts";
 import { Action } from "../action.ts";
 import { aimAt, conditionsFor } from "../aim.ts";
 import { awaitIdlePerson } from "../../desktop/guards.ts";
 import { sendInput, wait } from "../../desktop/input.ts";
 import type { FoundElement, Mac } from "../mac.ts";
+import { targetOf } from "../naming.ts";
 import { requireUsable } from "../reach.ts";
+import { requireInApp } from "../targets.ts";
 import type { Node } from "../view/nodes.ts";
 import type { Snapshot } from "../view/snapshot.ts";
+import { macArg } from "./arguments.ts";
 
 /** A page leaves a little of the last one in sight. */
 const PAGE_SHARE = 0.85;
 const WHEEL_STEP = 80;
 
+const schema = z.strictObject({
+  direction: arg.direction,
+  pages: z.number().min(0.05).max(1_000).optional(),
+  element_index: arg.index.optional(),
+  text: arg.phrase.optional(),
+  app: macArg.app.optional(),
+});
+
 export function scrollTool(mac: Mac): Tool {
   return defineTool({
     name: "mac_scroll",
-    description: "Scroll the area around an element, or the largest area of the app last used.",
-    schema: z.strictObject({
-      direction: arg.direction,
-      pages: z.number().min(0.05).max(1_000).optional(),
-      element_index: arg.index.optional(),
-    }),
+    description: "Scroll the area around an element, by index or text, or else the app's largest area.",
+    schema,
     effect: "input",
-    run: ({ direction, pages = 1, element_index }, call) =>
-      scrollArea(mac, call, direction, pages, element_index),
+    check: (args) => atMostOne(args, "element_index", "text"),
+    run: (args, call) => scrollArea(mac, call, args),
   });
 }
 
-async function scrollArea(
-  mac: Mac,
-  call: Call,
-  direction: z.output<typeof arg.direction>,
-  pages: number,
-  index?: number,
-): Promise<Result> {
+async function scrollArea(mac: Mac, call: Call, args: z.output<typeof schema>): Promise<Result> {
+  const { direction, pages = 1, app } = args;
+  const index = await targetOf(mac, call, args);
   const isVertical = direction === "up" || direction === "down";
   const sign = direction === "down" || direction === "right" ? 1 : -1;
   const side = isVertical ? "height" : "width";
   const choose = async (state: DesktopState): Promise<FoundElement> => {
     const target = index === undefined ? undefined : await mac.locate(index);
+    if (target) await requireInApp(mac, state, target, app);
     const snapshot = target?.snapshot ??
-      await mac.see(mac.lastApp ? await mac.keyApp(state) : await mac.app(state));
+      await mac.see(mac.lastApp ? await mac.keyApp(state, app) : await mac.app(state, app));
     const node = target ? target.node.closest("AXScrollArea") ?? target.node : mainArea(snapshot);
     if (!node?.ax.frame) throw new ToolError("element_not_found", "the app shows nothing to scroll.");
     await requireUsable(mac, state, { snapshot, node });
@@ -60,6 +65,12 @@ async function scrollArea(
   });
 
   const area = await choose(await mac.state());
+  // An element's words may scroll away or change with the data, and the largest area needs none.
+  const { recording } = flowStep.getStore() ?? {};
+  if (recording && args.element_index !== undefined) {
+    const front = await mac.see(area.snapshot.app);
+    if (mainArea(front)?.ax.ref === area.node.ax.ref) recording.noteTarget(args, {});
+  }
   const view = area.node.ax.frame![side];
   const distance = sign * pages * view * PAGE_SHARE;
   const bar = area.node.children.find(({ ax: { role, frame } }) =>
