@@ -9,8 +9,8 @@ browserSuite("the keyboard", {
     await noracu.ok("browser_click", { selector: "textarea" });
     const printable = String.fromCharCode(...Array.from({ length: 95 }, (_, place) => 32 + place));
     await noracu.ok("browser_type", { text: `${printable}é🙂` });
-    for (const key of ["shift+a", "F2", "Enter"]) await noracu.ok("browser_press_key", { key });
-    assert.equal(await site.run("box.value"), `${printable}é🙂A\n`);
+    for (const key of ["shift+a", "shift+1", "F2", "Enter"]) await noracu.ok("browser_press_key", { key });
+    assert.equal(await site.run("box.value"), `${printable}é🙂A!\n`);
     const seen = await site.run("clicks");
     for (
       const key of [

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { formatFlow, parseFlow } from "../../lib/flows/format.ts";
+import { formatFlow, parseFlow, readFlow } from "../../lib/flows/format.ts";
 import { fillIn, literal, parametersIn, parseParameters } from "../../lib/flows/parameters.ts";
 import { prepare } from "../../lib/flows/prepare.ts";
 import { browserLayer } from "../../lib/browser/layer.ts";
 import { createServices } from "../../lib/loop/services.ts";
 import { readSettings } from "../../lib/policy/settings.ts";
 import { Dispatcher } from "../../lib/server/dispatcher.ts";
+import { scratchFolder } from "../cli/command.js";
 
 const SEEDED = { seed: 21, numRuns: 300 };
 const awkward = fc.string({ unit: fc.constantFrom("$", "{", "}", "a", "$&", "${a}", "\n ", '"', "\\", "é") });
@@ -88,4 +90,14 @@ Deno.test("a bad step or parameter is refused with the step", () => {
       ],
     ]
   ) assert.throws(() => argumentsOf([click({ text: "fine" }), step], ...words), { message });
+});
+
+Deno.test("a file may be in UTF-16, of either byte order", () => {
+  using folder = scratchFolder();
+  const path = `${folder.path}/flow.json`;
+  const bytes = Buffer.from(`\ufeff${formatFlow([{ tool: "é" }])}`, "utf16le");
+  for (const encoded of [bytes, Buffer.from(bytes).swap16()]) {
+    Deno.writeFileSync(path, encoded);
+    assert.deepEqual(readFlow(path), [{ tool: "é" }]);
+  }
 });
