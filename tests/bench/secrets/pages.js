@@ -131,8 +131,8 @@ export const APPS = {
         await ok("fill", {
           selector: "[name=passcode]",
           value: await totp((await truth(matching(/([A-Z2-7]{32,})/)))[0]),
-          submit: true,
         });
+        await ok("click", { text: "Verify" });
         await measure("recovery key", { secrets: matching(/recovery key \((\w+)\)/) });
       } finally {
         await api("office", "DELETE", `/admin/users/${user}?purge=true`);
