@@ -1,5 +1,5 @@
 // Leaves out of a view what the model has just been shown: a site's menus, or the part of a page that stayed.
-import { indexesOn, type Line } from "../core/content.ts";
+import { indexesOn, type Line, type Part } from "../core/content.ts";
 import { lineKey } from "../loop/diff.ts";
 import type { PageLine } from "../page/protocol.ts";
 import { sizeOf } from "../view/render.ts";
@@ -23,15 +23,17 @@ export class Repeats {
     const isWhole = omission === "none" || (omission === "bars" && this.#url === document.url);
     const isRepeat = (at: number) =>
       !isWhole && this.#shown.has(keys[at]!) && (omission === "page" || isInBar(lines[at]!));
+    const current = (index: number) => document.indexes.latest(index);
+    const renumbered = (part: Part) =>
+      typeof part === "string" || part.index === undefined ? part : { ...part, index: current(part.index) };
     const kept: Line[] = [];
     for (let start = 0, end = 1; start < lines.length; start = end++) {
       while (isRepeat(end - 1) && isRepeat(end) && this.#shown.get(keys[end - 1]!)!.next === keys[end]) end++;
       const run = lines.slice(start, end);
       const short = isRepeat(start) && shortened(run);
-      kept.push(...short ? [short] : run);
       for (let at = start; short && at < end; at++) this.#keepIndexes(document, lines[at]!, keys[at]!);
+      kept.push(...short ? [{ ...short, parts: short.parts.map(renumbered) }] : run);
     }
-    const current = (index: number) => document.indexes.latest(index);
     this.#shown = new Map(
       keys.map((key, at) => [key, { indexes: indexesOn(lines[at]!).map(current), next: keys[at + 1] }]),
     );

@@ -101,18 +101,21 @@ function range(from: number, to: number): string {
 }
 
 function passagesOf(steps: Step[]): Passage[] {
-  let parts: { surface: string; kind: "kept" | "view" | "changes"; passage: Passage }[] = [];
+  let parts: { surface: string; kind: "events" | "content" | "view" | "changes"; passage: Passage }[] = [];
   for (const { surface, result: { events, changes, view, content } = {} } of steps) {
-    if (events?.length) parts.push({ surface, kind: "kept", passage: { lines: events } });
+    if (events?.length) parts.push({ surface, kind: "events", passage: { lines: events } });
     if (changes?.length) {
-      const last = parts.at(-1);
-      const earlier: Line[] = last?.kind === "changes" && last.surface === surface
-        ? parts.pop()!.passage.lines
+      // An event between two reports, such as an app's new address, does not keep them from being merged.
+      const last = parts.findLast(({ kind }) => kind !== "events");
+      const earlier = last?.kind === "changes" && last.surface === surface
+        ? parts.splice(parts.indexOf(last), 1)[0]!.passage.lines
         : [];
       parts.push({ surface, kind: "changes", passage: { lines: mergeChanges(earlier, changes) } });
     }
     if (view) {
-      parts = parts.filter((part) => part.kind === "kept" || part.surface !== surface);
+      parts = parts.filter((part) =>
+        part.kind === "events" || part.kind === "content" || part.surface !== surface
+      );
       parts.push({ surface, kind: "view", passage: view });
     }
     if (content) {
@@ -120,7 +123,7 @@ function passagesOf(steps: Step[]): Passage[] {
       for (const part of parts.filter((part) => part.kind === "view" && part.surface === surface)) {
         part.passage = { lines: part.passage.lines.slice(0, 1) };
       }
-      parts.push({ surface, kind: "kept", passage: content });
+      parts.push({ surface, kind: "content", passage: content });
     }
   }
   return parts.map((part) => part.passage);

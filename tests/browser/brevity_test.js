@@ -22,7 +22,8 @@ browserSuite("brevity", {
     const first = await noracu.ok("browser_navigate", at("Orders"));
     const [reports, returns] = ['link "Reports"', 'link "Returns"'].map((link) => first.index(link));
     (await noracu.ok("browser_click", { element_index: reports }))
-      .has("# All Reports", "(5 more links as before)").lacks('"Shipping"');
+      .has("# All Reports", `[${first.index('link "Orders"')}] link "Orders" … (5 more links as before)`)
+      .lacks('"Shipping"');
     (await noracu.ok("browser_navigate", at("Products"))).has("# All Products").lacks('"Shipping"');
     (await noracu.ok("browser_click", { element_index: returns })).has("# All Returns");
     assert.equal((await noracu.ok("browser_snapshot")).index('link "Reports"'), reports);
@@ -71,6 +72,19 @@ browserSuite("brevity", {
     );
     (await noracu.ok("run_steps", steps("Next", "Next", "Next")))
       .has('"August 1"', '"August 20"', '"May 1"').lacks("June", "July", '"May 9"');
+  },
+
+  async "a batch leaves out a route of an app that it only passed through"({ noracu, open }) {
+    await open(
+      `<nav>${
+        ["Inbox", "Sent"].map((name) =>
+          `<button onclick="history.pushState(0, '', '?${name}'); out.innerHTML = '<${
+            name == "Sent" ? "h2" : "p"
+          }>Mail in ${name}'">${name}</button>`
+        ).join("")
+      }</nav><div id="out"></div>`,
+    );
+    (await noracu.ok("run_steps", steps("Inbox", "Sent"))).has("Mail in Sent").lacks("Mail in Inbox");
   },
 
   async "a number that changed says what it stands beside"({ noracu, open }) {

@@ -77,6 +77,17 @@ browserSuite("interruptions", {
     (await noracu.ok("browser_snapshot")).has("First tab");
   },
 
+  async "Enter's release does not make a form that was just sent count as unsaved"({ noracu, site, open }) {
+    const sent = site.page("Sent");
+    for (let round = 0; round < 4; round++) {
+      await open(
+        `<form action="${sent}" onsubmit="isDirty = false" onkeyup="isDirty = true"><input name="code"></form>
+        <script>var isDirty; onbeforeunload = (event) => isDirty ? event.preventDefault() : undefined</script>`,
+      );
+      (await noracu.ok("browser_fill", { selector: "input", value: "oak", submit: true })).has("Sent");
+    }
+  },
+
   async "tabs are opened, resized and closed, down to the last"({ noracu, site }) {
     const url = site.page(
       `<p id="size"></p><script>(onresize = () => size.textContent = innerWidth + " by " + innerHeight)()</script>`,

@@ -19,6 +19,8 @@ export class Action {
   start!: { reading: Baseline; url: string; focus?: Element; selection: string };
   target?: Element;
   typing?: Typing;
+  /** The last form that it submitted, which the page may yet have kept from being sent. */
+  submission?: Event;
   /** The fields whose values it set. */
   readonly fields = new Set<Element>();
   /** No frame sees what another was doing when it posted a message, so the server puts these two together. */

@@ -27,6 +27,13 @@ function answer(name: string, isSo: (action: Action, target?: Element) => unknow
 export function admits(event: Event): boolean {
   const { action } = watcher;
   if (event.type === "pointerup") action?.appearance.resample([action.start.focus, focusedElement()]);
+  // A person lets go of Enter after the form has left. Sooner, a page may take the key for an unsaved edit.
+  if (
+    event.type === "keyup" && (event as KeyboardEvent).key === "Enter" &&
+    action?.submission?.defaultPrevented === false
+  ) {
+    return false;
+  }
   return action?.guard.admits(event) ?? true;
 }
 
@@ -97,6 +104,7 @@ function listenToState(): void {
 }
 
 function listenToNavigation(): void {
+  during("submit", (action, _, event) => action.submission = event);
   for (const name of ["formdata", SIGNALS.traversing]) {
     during(name, ({ attribution }) => attribution.expectsNavigation ||= watcher.originNow() === "input");
   }

@@ -31,6 +31,8 @@ export interface Report {
 }
 
 const MOST_NEW_CHARS = 7_000;
+/** In characters. */
+const MANY_GONE = 600;
 const MOST_RENUMBERED = 12;
 const MOST_INERT = 4;
 const MOST_RESTYLED = 4;
@@ -62,7 +64,8 @@ export function actionReport(
   const isShuffled = isReordered(before.lines, after.lines) &&
     !changesBetween(before.lines, after.lines).length;
   const hasLeftScreen = before.skipped.size > 0 && hasScrolled(start.reading, innerHeight / 3);
-  const isOtherPage = after.rebuilt.length > 0 && urlNow() !== start.url;
+  const isOtherPage = urlNow() !== start.url &&
+    (after.rebuilt.length > 0 || sizeOfAll(changes, "-") > MANY_GONE);
   if (isSweeping(changes, before, after) || isShuffled || hasLeftScreen || isOtherPage) {
     return { changes: [], needsView: true };
   }
@@ -151,10 +154,12 @@ function remark(lead: string): Change<DomLine> {
 }
 
 function isSweeping(changes: Change<DomLine>[], before: Baseline, after: Rereading): boolean {
-  const sizeOfAll = (wanted: string) =>
-    changes.reduce((sum, { mark, line }) => sum + (wanted.includes(mark) ? sizeOf(line) : 0), 0);
-  return after.overflowed || sizeOfAll("-") > Math.max(600, before.size * 0.6) ||
-    sizeOfAll("+~") > MOST_NEW_CHARS;
+  return after.overflowed || sizeOfAll(changes, "-") > Math.max(MANY_GONE, before.size * 0.6) ||
+    sizeOfAll(changes, "+~") > MOST_NEW_CHARS;
+}
+
+function sizeOfAll(changes: Change<DomLine>[], marks: string): number {
+  return changes.reduce((sum, { mark, line }) => sum + (marks.includes(mark) ? sizeOf(line) : 0), 0);
 }
 
 function focusNews({ gesture, start, target }: Action, changes: Change<DomLine>[]): Change<DomLine>[] {

@@ -54,7 +54,14 @@ export async function findPhrase(root: number | undefined, edit: Edit): Promise<
   });
   const [match] = matches;
   if (!match) {
-    throw new Refusal("element_not_found", "the text does not hold find. browser_read gives it as it is.");
+    const field = textFieldOf(scope);
+    throw field
+      ? new Refusal(
+        "element_not_found",
+        "this field does not hold find. Name another, or browser_read it.",
+        linesFor(field),
+      )
+      : new Refusal("element_not_found", "the text does not hold find. browser_read gives it as it is.");
   }
   if (matches.length > 1) {
     throw new Refusal(
