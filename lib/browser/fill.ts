@@ -12,7 +12,7 @@ import { enterText } from "./keyboard.ts";
 import type { Page } from "./page.ts";
 import { clickOn } from "./pointer.ts";
 import { fillSecret } from "./secret-entry.ts";
-import { resolveTarget, type Target } from "./targets.ts";
+import { resolveTarget, type Target, wasReplaced } from "./targets.ts";
 import { STILL_LOADING } from "./views.ts";
 
 export interface Field extends Target {
@@ -102,12 +102,19 @@ async function enter(
   action: Action,
   { value = "", secret, ...target }: Field,
 ): Promise<Filled> {
-  const named = await resolveTarget(page, target);
-  if (secret) return { ...await fillSecret(action, named, secret), method: "text" };
-  const { document } = named;
-  const { method, handle, isSecret, entry, suggests } = await action.prepareKeys(
-    named,
-    () => document.ask("readyField", named.handle, value),
+  if (secret) {
+    return { ...await fillSecret(action, await resolveTarget(page, target), secret), method: "text" };
+  }
+  const ready = async () => {
+    const named = await resolveTarget(page, target);
+    const { document } = named;
+    return {
+      document,
+      ...await action.prepareKeys(named, () => document.ask("readyField", named.handle, value)),
+    };
+  };
+  const { document, method, handle, isSecret, entry, suggests } = await ready().catch((error) =>
+    wasReplaced(target, error) ? ready() : Promise.reject(error)
   );
   const element = { document, handle };
   if (isSecret) page.expectSecret(value);

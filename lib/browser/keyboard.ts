@@ -1,7 +1,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Chord } from "../core/keys.ts";
 import { withLineFeeds } from "../core/text.ts";
-import type { Call, Result } from "../core/tool.ts";
+import { type Call, type Result, withNotes } from "../core/tool.ts";
 import { isVerified, judge } from "../loop/evidence.ts";
 import { flowStep } from "../loop/flow-step.ts";
 import type { FillPlan } from "../page/acting/fields.ts";
@@ -55,9 +55,7 @@ export function pressKey(page: Page, call: Call, chord: Chord, repeat = 1): Prom
     const result = await action.finish();
     const isForMac = chord.modifiers.includes("Meta") && Deno.build.os !== "darwin" &&
       !isVerified(result.outcome);
-    return isForMac
-      ? { ...result, notes: [...result.notes ?? [], "this is no Mac: apps here take ctrl for cmd"] }
-      : result;
+    return isForMac ? withNotes(result, ["this is no Mac: apps here take ctrl for cmd"]) : result;
   });
 }
 

@@ -1,11 +1,9 @@
-import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { Point, Press } from "../page/protocol.ts";
 import { Action, HeldBack } from "./action.ts";
 import type { ElementRef } from "./document.ts";
-import { DocumentGone } from "./driver.ts";
 import { HUNG_AFTER_MS, type Page } from "./page.ts";
-import { aimAt, pointFromPicture, resolveTarget, type Target } from "./targets.ts";
+import { aimAt, pointFromPicture, resolveTarget, type Target, wasReplaced } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
 export type PointerTarget = Target & Partial<Point>;
@@ -19,10 +17,7 @@ export async function click(page: Page, call: Call, target: PointerTarget, press
     try {
       return await clickOnce(page, call, target, press);
     } catch (error) {
-      const isByWords = (target.text ?? target.label ?? target.selector) !== undefined;
-      const isPassing = error instanceof HeldBack ||
-        (isByWords && error instanceof ToolError && error.code === "element_no_longer_valid" &&
-          !(error instanceof DocumentGone));
+      const isPassing = error instanceof HeldBack || wasReplaced(target, error);
       if (!isPassing || call.delivery.hasBegun || attempt === MOST_ATTEMPTS) throw error;
     }
   }

@@ -4,6 +4,7 @@ import type { Aimed } from "../page/acting/pointer.ts";
 import { LOOSE_RANK, type Point } from "../page/protocol.ts";
 import type { Locator } from "../page/reading/locate.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
+import { DocumentGone } from "./driver.ts";
 import { tellFlowOf, tellFlowOfPoint } from "./naming.ts";
 import type { Page } from "./page.ts";
 
@@ -70,6 +71,12 @@ async function findTarget(
     `${count} elements fit that ${kind} equally. Use an element_index${near ? "" : ", or add near"}.`,
     { details },
   );
+}
+
+/** Whether the page replaced an element between finding it by its words and using it. It can then be sought again. */
+export function wasReplaced({ text, label, selector }: Target, error: unknown): boolean {
+  return (text ?? label ?? selector) !== undefined && error instanceof ToolError &&
+    error.code === "element_no_longer_valid" && !(error instanceof DocumentGone);
 }
 
 export function elementAt(page: Page, index: number): ElementRef {

@@ -7,16 +7,15 @@ import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { drawnBoxOf } from "../dom/pseudo-text.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
-import { nextFrame } from "../dom/timing.ts";
 import { cutShown } from "../dom/secrets.ts";
+import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, hasPressListener, lineage, shadowOf } from "../dom/tree.ts";
 import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
-import { ViewWriter } from "../reading/view-writer.ts";
-import { Walk } from "../reading/walk.ts";
+import { viewLinesOf } from "../reading/view-writer.ts";
 import { movesContent } from "./animations.ts";
 
 export interface Aim {
@@ -220,11 +219,9 @@ export function coveredBy(hit: Element, element: Element): Refusal {
     ) ?? hit;
   const id = cover.getAttribute("id");
   const label = cover.localName + (id ? `#${id}` : cover.classList[0] ? `.${cover.classList[0]}` : "");
-  const walk = new Walk([cover], new ViewWriter());
-  walk.advance(500);
   return new Refusal("occluded", "something covers the element. Close or answer it first.", [
     { lead: "covered by: ", parts: [cutShown(label, 60)] },
-    ...publish(walk.take()),
+    ...publish(viewLinesOf([cover], 500)),
   ]);
 }
 

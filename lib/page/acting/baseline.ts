@@ -1,12 +1,12 @@
 // Readings of the part of the page that is watched for changes: all of a small page, else the screen.
 import { sizeOf } from "../../view/render.ts";
-import { overlaps, viewportBox } from "../dom/boxes.ts";
+import { overlaps, pageScroller, viewportBox } from "../dom/boxes.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
 import { fragmentCount } from "../dom/fragments.ts";
 import { closest, contains, lineage } from "../dom/tree.ts";
 import { isOffScreen, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { drawnAtSpots, offScreenTest } from "../reading/screen.ts";
-import { ViewWriter } from "../reading/view-writer.ts";
+import { viewLinesOf, ViewWriter } from "../reading/view-writer.ts";
 import { Walk, type WalkOptions } from "../reading/walk.ts";
 import { Marks } from "./marks.ts";
 
@@ -83,7 +83,7 @@ function asReading(lines: DomLine[], size: number): Omit<Baseline, "skipped"> {
   const scrollers = controlsOf(lines).filter((control) => control.role === "scrollable").map((control) =>
     control.element
   );
-  const boxes = [document.scrollingElement ?? document.documentElement, ...scrollers];
+  const boxes = [pageScroller(), ...scrollers];
   return {
     size,
     lines,
@@ -145,11 +145,9 @@ export function offScreenChanges(
       blocks.set(block, kind !== "content" && block === element ? "+" : "~");
     }
   }
-  return losses.concat([...blocks].flatMap(([block, mark]) => {
-    const walk = new Walk([block], new ViewWriter());
-    walk.advance(600);
-    return walk.take().map((line) => ({ ...line, mark }));
-  }));
+  return losses.concat(
+    [...blocks].flatMap(([block, mark]) => viewLinesOf([block], 600).map((line) => ({ ...line, mark }))),
+  );
 }
 
 /** An element that is out of the flow is on screen by its own style, and not because the page has shifted. */

@@ -11,8 +11,7 @@ import { Refusal } from "../protocol.ts";
 import { excerpts } from "../reading/excerpt.ts";
 import { bestByText, RANKS } from "../reading/locate.ts";
 import { holdersOf, isShown, loosePattern } from "../reading/search.ts";
-import { ViewWriter } from "../reading/view-writer.ts";
-import { Walk } from "../reading/walk.ts";
+import { viewLinesOf } from "../reading/view-writer.ts";
 import {
   countIcons,
   isChosen,
@@ -118,9 +117,8 @@ class Choice {
       );
     }
     if (filter?.isConnected && (filter as HTMLInputElement).value) yield* this.#type(filter, "");
-    const walk = new Walk(listsOf(this.field).slice(0, 1), new ViewWriter());
-    walk.advance(1_000);
-    throw new Refusal("element_not_found", "the list is open, but has no such option.", publish(walk.take()));
+    const listed = viewLinesOf(listsOf(this.field).slice(0, 1), 1_000);
+    throw new Refusal("element_not_found", "the list is open, but has no such option.", publish(listed));
   }
 
   #filter(): Element | undefined {

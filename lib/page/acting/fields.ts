@@ -1,4 +1,6 @@
 // Gets a control ready for a value, and reads the value back.
+import { attempt } from "../../core/attempt.ts";
+import { withLineFeeds } from "../../core/text.ts";
 import { isChecked, isReadOnly } from "../dom/describe.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
@@ -147,12 +149,12 @@ export function focusToSubmit(handle: number): void {
 
 export function hasLineBreakAfter(handle: number, value: string): boolean {
   return (filled.get(handle) as HTMLTextAreaElement | undefined)?.value ===
-    `${value.replace(/\r\n?/g, "\n")}\n`;
+    `${withLineFeeds(value)}\n`;
 }
 
 export function readBack(handle: number, value: string): ReadBack {
   const known = filled.get(handle);
-  const field = known?.isConnected ? known : currentOrNone(handle) ?? known;
+  const field = known?.isConnected ? known : attempt(() => elementOf(handle)) ?? known;
   if (!field) return "different";
   const verdict = (isEqual: boolean) => isEqual ? "equal" : "different";
   const isChosen = holdsChoice(field, value);
@@ -171,12 +173,4 @@ export function readBack(handle: number, value: string): ReadBack {
     return verdict(field.value === directValue(field, value));
   }
   return verdict(Math.abs(stateOf(field).now - Number(value)) < 1e-9);
-}
-
-function currentOrNone(handle: number): Element | undefined {
-  try {
-    return elementOf(handle);
-  } catch {
-    return undefined;
-  }
 }

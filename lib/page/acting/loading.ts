@@ -35,14 +35,12 @@ export async function untilDrawn(isBusy: boolean, isFetchingScripts: boolean): P
     [...document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet]")].some((link) => !link.sheet);
   const isEmpty = () => !document.getElementsByTagName("*")[300] && !document.body?.innerText.trim();
   const isDrawn = () =>
-    Promise.resolve(
-      !(isEmpty() ? isLoading() || signal(SIGNALS.hasTimers) : isLoading() && lacksStyles()) || undefined,
-    );
+    !(isEmpty() ? isLoading() || signal(SIGNALS.hasTimers) : isLoading() && lacksStyles()) || undefined;
   await poll(isDrawn, { timeoutMs: EMPTY_PAGE_MS, everyMs: 25 });
   const isFadingIn = (animation: Animation) =>
     movesContent(animation) &&
     Number(getComputedStyle((animation.effect as KeyframeEffect).target!).opacity) < 0.15;
-  await poll(() => Promise.resolve(!document.getAnimations().some(isFadingIn) || undefined), {
+  await poll(() => !document.getAnimations().some(isFadingIn) || undefined, {
     timeoutMs: LOAD_MS,
     everyMs: 15,
   });

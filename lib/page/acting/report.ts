@@ -1,6 +1,6 @@
 // Chooses what a reply says of the differences between two readings.
 import { type Change, isReordered, lineKey } from "../../loop/diff.ts";
-import { differsOnlyInNumbers, hasLetters } from "../../loop/words.ts";
+import { differsOnlyInNumbers } from "../../loop/words.ts";
 import { sizeOf } from "../../view/render.ts";
 import { describe, type DomLine } from "../dom/describe.ts";
 import { isControl, takesText } from "../dom/roles.ts";
@@ -23,6 +23,7 @@ import {
 import { changesBetween, publishChanges, renumbered } from "./changes.ts";
 import type { Marks } from "./marks.ts";
 import { selectedText } from "./observations.ts";
+import { remark, summingUpInert, withCaption } from "./remarks.ts";
 
 export interface Report {
   changes: PageLine[];
@@ -34,9 +35,7 @@ const MOST_NEW_CHARS = 7_000;
 /** In characters. */
 const MANY_GONE = 600;
 const MOST_RENUMBERED = 12;
-const MOST_INERT = 4;
 const MOST_RESTYLED = 4;
-const LONGEST_CAPTION = 60;
 const LONGEST_SELECTION = 200;
 
 /** What changed with no action under way. What came is told before what went, since the model may be waiting for it. */
@@ -107,50 +106,6 @@ function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<D
     ...offScreen.map((line) => ({ mark: line.mark!, line })),
     ...after.rebuilt.length && !rebuilt?.length ? [remark("(content off screen)")] : [],
   ];
-}
-
-/** A modal dialog may make all the rest inert, which one line can say. */
-function summingUpInert(changes: Change<DomLine>[]): Change<DomLine>[] {
-  const keyOf = (line: DomLine) =>
-    lineKey({
-      ...line,
-      parts: line.parts.map((part) =>
-        typeof part === "string"
-          ? part
-          : { ...part, states: part.states?.filter((state) => state !== "inert") }
-      ),
-    });
-  const toggled = new Set(changes.filter(({ line, was }) => was && keyOf(was) === keyOf(line)));
-  if (toggled.size <= MOST_INERT) return changes;
-  const isInert = controlsOf([...toggled].map(({ line }) => line)).some(({ states }) =>
-    states?.includes("inert")
-  );
-  const summary = remark(`(${toggled.size} lines of controls are ${isInert ? "now" : "no longer"} inert)`);
-  return [summary, ...changes.filter((change) => !toggled.has(change))];
-}
-
-/** A bare number says nothing of what it counts, so the nearest name follows it. */
-function withCaption(change: Change<DomLine>, lines: DomLine[], changes: Change<DomLine>[]): Change<DomLine> {
-  const { line, was } = change;
-  const [text] = line.parts;
-  if (!was || line.parts.length > 1 || typeof text !== "string" || /\p{L}{3}/u.test(text)) return change;
-  const position = lines.indexOf(line);
-  const depthWith = ({ place }: DomLine) =>
-    lineage(line.place).toArray().findIndex((one) => contains(one, place));
-  const [neighbour] = [lines[position - 1], lines[position + 1]].filter((one) => one !== undefined)
-    .sort((a, b) => depthWith(a) - depthWith(b));
-  const name = neighbour?.parts.map((part) => typeof part === "string" ? part : part.name ?? "").find(
-    hasLetters,
-  );
-  if (!name || name.length > LONGEST_CAPTION || changes.some((other) => other.line === neighbour)) {
-    return change;
-  }
-  const captioned = (one: DomLine) => ({ ...one, parts: [...one.parts, { role: "beside", name }] });
-  return { ...change, line: captioned(line), was: captioned(was) };
-}
-
-function remark(lead: string): Change<DomLine> {
-  return { mark: "~", line: { lead, parts: [], place: document.documentElement } };
 }
 
 function isSweeping(changes: Change<DomLine>[], before: Baseline, after: Rereading): boolean {

@@ -1,4 +1,4 @@
-import { intersect, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
+import { intersect, overlaps, pageScroller, pointIn, viewportBox } from "../dom/boxes.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { elementAt, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
@@ -58,10 +58,6 @@ export async function scroll(
   await nextFrame();
   await nextFrame();
   return { moved, percent: Math.round(100 * Math.abs(offset()) / spareOf(box, isVertical)) };
-}
-
-function pageScroller(): Element {
-  return document.scrollingElement ?? document.documentElement;
 }
 
 function clips(box: Element, isVertical: boolean): boolean {

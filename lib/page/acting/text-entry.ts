@@ -1,4 +1,5 @@
 // Puts a value into a text field or an editor, leaves it as a person would, and sees what the page kept.
+import { withLineFeeds } from "../../core/text.ts";
 import { isNativeField } from "../dom/roles.ts";
 import { focusedElement, matches } from "../dom/tree.ts";
 import { collapse, isCodeEditor, selectedWhole } from "../editors/code.ts";
@@ -78,7 +79,7 @@ export class TextEntry {
 
   async paste(): Promise<void> {
     const { field, value } = this;
-    const text = value.replace(/\r\n?/g, "\n");
+    const text = withLineFeeds(value);
     const isRich = !this.#isCode && !isNativeField(field);
     for (const form of PASTE_FORMS) {
       if (form !== "text") await this.select();
@@ -119,7 +120,7 @@ function withoutSeparators(value: string): string {
 }
 
 function compare(field: Element, value: string, { text, isDrawn }: FieldText, isCode: boolean): TextCheck {
-  const given = value.replace(/\r\n?/g, "\n");
+  const given = withLineFeeds(value);
   // Blank lines at either end leave nothing to see.
   if (text === (isDrawn ? given.replace(/^\n+|\n+$/g, "") : given)) return "equal";
   if (isCode) return "different";

@@ -50,7 +50,7 @@ export class Typing {
       if (!hasNextBox(this.#field)) return KEYS_AT_ONCE;
       return isMasked || !sent || !this.#isFull() ? 1 : undefined;
     };
-    const room = await poll(() => Promise.resolve(roomNow()), { timeoutMs: FOCUS_WAIT_MS, everyMs: 10 }) ?? 0;
+    const room = await poll(roomNow, { timeoutMs: FOCUS_WAIT_MS, everyMs: 10 }) ?? 0;
     if (room) this.guard.stopped = false;
     return { admitted, room, isMasked };
   }

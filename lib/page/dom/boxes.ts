@@ -10,6 +10,10 @@ export interface Box {
 
 export const NOWHERE: Box = { left: 0, top: 0, right: 0, bottom: 0 };
 
+export function pageScroller(): Element {
+  return document.scrollingElement ?? document.documentElement;
+}
+
 export function viewportBox(): Box {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }

@@ -1,5 +1,5 @@
 // What a person could see of an element, now or by scrolling.
-import { type Box, intersect, NOWHERE, overlaps, viewportBox } from "./boxes.ts";
+import { type Box, intersect, NOWHERE, overlaps, pageScroller, viewportBox } from "./boxes.ts";
 import {
   type Backdrop,
   blend,
@@ -220,7 +220,7 @@ function groundOf(look: Look): Colour {
 }
 
 function pageBounds(): Bounds {
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight } = pageScroller();
   const styles = [document.documentElement, document.body ?? document.documentElement].map((element) =>
     getComputedStyle(element)
   );

@@ -13,8 +13,7 @@ import { sectionOf } from "../identity/sections.ts";
 import { fixedTextsOf } from "../identity/texts.ts";
 import type { PageLine } from "../protocol.ts";
 import { isShown, readableText } from "./search.ts";
-import { ViewWriter } from "./view-writer.ts";
-import { Walk } from "./walk.ts";
+import { viewLinesOf } from "./view-writer.ts";
 
 const CONTEXT_PARTS = 5;
 const CONTEXT_CHARS = 160;
@@ -51,9 +50,7 @@ function excerpt(subject: Element, pattern?: RegExp): DomLine {
     };
   }
   const place = surroundings(subject);
-  const walk = new Walk([place], new ViewWriter());
-  walk.advance(place === subject ? 200_000 : 20_000);
-  const lines = walk.take();
+  const lines = viewLinesOf([place], place === subject ? 200_000 : 20_000);
   const isSubject = (part: string | Control) => typeof part !== "string" && part.element === subject;
   const isMention = (part: string | Control) => typeof part === "string" && pattern?.test(part) === true;
 

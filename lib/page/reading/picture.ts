@@ -1,5 +1,5 @@
 // Prepares the page for a screenshot, and puts it back.
-import { type Box, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
+import { type Box, overlaps, pageScroller, pointIn, viewportBox } from "../dom/boxes.ts";
 import { describe, isScroller } from "../dom/describe.ts";
 import { echoHolders } from "../dom/echoes.ts";
 import { secretRanges } from "../dom/fragments.ts";
@@ -24,7 +24,7 @@ const LABEL_HEIGHT = 13;
 let undo: (() => void)[] = [];
 
 export function geometry(): Geometry {
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight } = pageScroller();
   return {
     viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
     pageWidth: Math.max(scrollWidth, innerWidth),

@@ -109,7 +109,7 @@ class Revealer {
     }
     element.scrollIntoView({ block: "center", behavior: "instant" });
     await nextFrame();
-    const shows = () => Promise.resolve(Number(getComputedStyle(element).opacity) > 0.15 || undefined);
+    const shows = () => Number(getComputedStyle(element).opacity) > 0.15 || undefined;
     const appeared = await poll(shows, { timeoutMs: 150, everyMs: 15 }) ??
       (element.getAnimations().length ? await poll(shows, { timeoutMs: 800, everyMs: 15 }) : undefined);
     this.#failures = appeared ? 0 : this.#failures + 1;

@@ -1,6 +1,6 @@
 import { comparable } from "../../loop/match.ts";
 import { LONGEST } from "../../view/render.ts";
-import { type Control, describe } from "../dom/describe.ts";
+import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
 import { accessibleName } from "../dom/names.ts";
@@ -28,6 +28,7 @@ import {
   mayHoldTargets,
   startsHandCursor,
 } from "./targets.ts";
+import { Walk } from "./walk.ts";
 
 /** A control with more text than this is shown by its content, so that none of it is cut. */
 const LONGEST_CAPTION = 150;
@@ -237,6 +238,13 @@ export class ViewWriter extends BlockWriter {
     this.out.add({ element, role: "scrollable", name: element.getAttribute("aria-label") ?? undefined });
     if (this.isBetweenLines) this.out.endLine();
   }
+}
+
+/** The view of some blocks, up to about `chars` characters. */
+export function viewLinesOf(blocks: Element[], chars: number): DomLine[] {
+  const walk = new Walk(blocks, new ViewWriter());
+  walk.advance(chars);
+  return walk.take();
 }
 
 function isSiteBar(element: Element, role: string): boolean {

@@ -38,12 +38,7 @@ function flowTest(name, start, { prepare, job, values = ({ tree }) => ({ tree })
     await prepare?.(sql, first);
     {
       await using server = await connectBrowser({ env: { NORACU_RECORD: path } });
-      // An editor may rebuild its field as it loads. A model would try again.
-      const call = (tool, args) =>
-        server.ok(tool, args).catch((error) =>
-          error.message.includes("element_no_longer_valid") ? server.ok(tool, args) : Promise.reject(error)
-        );
-      const browser = new Proxy({}, { get: (_, tool) => (args) => call(`browser_${tool}`, args) });
+      const browser = new Proxy({}, { get: (_, tool) => (args) => server.ok(`browser_${tool}`, args) });
       await job({ browser, url, ...values(first) });
       await assertBecomes(() => sql(state), expected(first));
     }
