@@ -62,6 +62,7 @@ export interface Tab {
 /** The browser's viewer for the PDF at `url`. Each answer is undefined if that cannot be reached. */
 export interface PdfViewer {
   file(url: string): Promise<Uint8Array | undefined>;
+  text(url: string): Promise<string | undefined>;
   scroll(url: string, by: Point): Promise<{ moved: boolean; percent: number } | undefined>;
 }
 

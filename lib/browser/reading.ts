@@ -1,5 +1,5 @@
 // Reads a page or one element, with the PDFs that it shows.
-import { joinPassages, type Passage } from "../core/content.ts";
+import { joinPassages, type Passage, textLines } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
 import type { FieldText } from "../page/editors/text.ts";
@@ -7,7 +7,7 @@ import { PDF_TYPE } from "../page/protocol.ts";
 import type { ReadFormat } from "../page/reading/snapshot.ts";
 import { withoutTags } from "../view/escape.ts";
 import type { ElementRef, FrameReader, PageDocument } from "./document.ts";
-import { readPdf } from "./files/pdf.ts";
+import { DamagedPdf, readPdf } from "./files/pdf.ts";
 import { bytesOfPdf } from "./files/shown-pdf.ts";
 import type { Page } from "./page.ts";
 import { BY_OCR, terminalRows } from "./terminals.ts";
@@ -56,7 +56,18 @@ function exactText(page: Page, { text, isDrawn }: FieldText): Result & { content
 }
 
 function pdfIn(document: PageDocument, chars: number): Promise<Passage> {
-  return readPdf(() => document.page.readOn(() => bytesOfPdf(document)), chars);
+  const { page, url } = document;
+  return readPdf(() => page.readOn(() => bytesOfPdf(document)), chars).catch(async (error) => {
+    // The browser's viewer forgives faults that PDF.js does not.
+    const text = error instanceof DamagedPdf && await page.tab.pdfViewer?.text(url);
+    if (!text) throw error;
+    return {
+      lines: [
+        { lead: "(the PDF is damaged; this is what the browser shows of it)", parts: [] },
+        ...textLines(text),
+      ],
+    };
+  });
 }
 
 /** `pdfs` grows as the passage is read. `done` of them are behind it. */

@@ -71,7 +71,7 @@ export class Dispatcher {
     const [{ result, error, outcome }] = steps as [Step];
     caller.onEnd?.(steps[0]!);
     if (error) logFailure(error, name);
-    const report: Report = result ? reportOf(result) : failureReport(error!, outcome);
+    const report = () => result ? reportOf(result) : failureReport(error!, outcome);
     return this.#replies.compose(
       this.#withUndeliveredNews(report, steps, caller),
       maxCharsOf(plan),
@@ -103,15 +103,20 @@ export class Dispatcher {
     if (last?.error) logFailure(last.error, last.tool);
     const maxChars = Math.max(...plans.map(maxCharsOf));
     return this.#replies.compose(
-      this.#withUndeliveredNews(combineSteps(done, plans.length), done, caller),
+      this.#withUndeliveredNews(() => combineSteps(done, plans.length), done, caller),
       maxChars,
       last?.surface,
     );
   }
 
   /** No client reads the reply to a call that it has cancelled, so that call's news leads the next reply. */
-  #withUndeliveredNews(report: Report, steps: Step[], { signal }: Caller): Report {
-    if (signal?.aborted) this.#undeliveredNews.push(...newsOf(steps));
+  #withUndeliveredNews(makeReport: () => Report, steps: Step[], { signal }: Caller): Report {
+    if (signal?.aborted) {
+      this.#undeliveredNews.push(...newsOf(steps));
+      // Nor may its views count as shown.
+      for (const { result } of steps) delete (result?.view ?? result?.content)?.abridged;
+    }
+    const report = makeReport();
     if (signal?.aborted || !this.#undeliveredNews.length) return report;
     const divider = report.body.lines.length ? [{ lead: "(this call)", parts: [] }] : [];
     return {

@@ -48,6 +48,22 @@ browserSuite("brevity", {
     (await noracu.ok("run_steps", { steps: [navigate, ...steps("Reports").steps] })).has('"Shipping"');
   },
 
+  async "nor has the menu in a cancelled call's reply"({ noracu, site }) {
+    const cancel = new AbortController();
+    site.route("/cancelled/late", () => (cancel.abort(), new Response("")));
+    const at = shop(
+      site,
+      "cancelled",
+      (name) => name === "Orders" ? `<script>setTimeout(fetch, 800, "late")</script>` : "",
+    );
+    const batch = [{ tool: "browser_navigate", arguments: at("Orders") }, {
+      tool: "browser_wait",
+      arguments: {},
+    }];
+    await noracu.call("run_steps", { steps: batch }, { signal: cancel.signal }).catch(() => {});
+    (await noracu.ok("browser_navigate", at("Reports"))).has('"Shipping"');
+  },
+
   async "a page that comes back after a form shows what differs"({ noracu, site }) {
     const terms = times(12, (n) => `<p>Clause ${n} of the terms, which has not changed.</p>`);
     const url = site.route(

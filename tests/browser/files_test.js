@@ -64,6 +64,12 @@ browserSuite("PDFs and saved files", {
     (await noracu.fails("invalid_arguments", "browser_read", { download: "link.txt" })).has("form.pdf");
   },
 
+  async "a damaged PDF that the viewer still shows is read from it"({ noracu, site }) {
+    const pdf = pdfOf(["Total due 4821"]).replace("4 0 R>>", "4 0 R");
+    await noracu.ok("browser_navigate", { url: site.route("/faulty.pdf", () => pdfResponse(pdf)) });
+    (await noracu.ok("browser_read")).has("damaged", "Total due 4821");
+  },
+
   async "a table is saved with its spans resolved, as it shows"({ noracu, open }) {
     await open(`<style>.off { display: none } .unseen { color: white }</style>
       <table><tfoot><tr><td colspan="2">Sum<td>-1,234.50</tfoot>

@@ -14,6 +14,7 @@ const IN_ANY_BROWSER = {
     "a link's file is waited for",
     "closing the browser waits",
   ],
+  "the browser keeps an extension out of its PDF viewer": ["a damaged PDF that the viewer"],
 };
 
 /** tests/extension/pages_test.js tests what happens instead. */

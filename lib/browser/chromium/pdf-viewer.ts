@@ -27,6 +27,11 @@ const FILE = `async ({ currentController: plugin }, largest) => {
   return { size, base64: size > largest ? "" : (await new Blob(blocks).bytes()).toBase64() };
 }`;
 
+const TEXT = `async ({ currentController: plugin }) => {
+  plugin.selectAll();
+  return { text: (await plugin.getSelectedText()).selectedText };
+}`;
+
 const SCROLL = `({ viewport }, by) => {
   const { position, size, contentSize } = viewport;
   const room = { x: Math.max(0, contentSize.width - size.width), y: Math.max(0, contentSize.height - size.height) };
@@ -53,6 +58,10 @@ export class ChromiumPdfViewer implements PdfViewer {
     const file = await this.#call<{ size: number; base64: string }>(url, FILE, LARGEST_FILE);
     requireReadableSize(file?.size ?? 0);
     return file && Uint8Array.fromBase64(file.base64);
+  }
+
+  async text(url: string): Promise<string | undefined> {
+    return (await this.#call<{ text: string }>(url, TEXT, null))?.text;
   }
 
   scroll(url: string, by: Point): ReturnType<PdfViewer["scroll"]> {

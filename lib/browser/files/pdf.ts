@@ -9,10 +9,12 @@ import type { Answer, Job, Pages } from "./pdf-worker.ts";
 const LONGEST_JOB_MS = 20_000;
 /** The thread holds the file, and so ends when nobody reads on. */
 const IDLE_MS = 60_000;
-const FAILURES = {
-  encrypted: "the PDF is encrypted and needs a password, so it cannot be read.",
-  damaged: "the PDF is damaged or cut short, so it cannot be read.",
-};
+
+export class DamagedPdf extends ToolError {
+  constructor() {
+    super("unreadable_file", "the PDF is damaged or cut short, so it cannot be read.");
+  }
+}
 
 /** Gets a PDF's bytes, again whenever another has been read in between. */
 export type PdfSource = () => Promise<Uint8Array>;
@@ -27,7 +29,7 @@ export function isPdf(bytes: Uint8Array): boolean {
 export async function readPdf(source: PdfSource, chars: number, from = 1): Promise<Passage> {
   const { count, texts } = await readPages(source, from, chars);
   if (from === 1 && texts.length === count && texts.every((text) => text === undefined)) {
-    throw new ToolError("unreadable_file", FAILURES.damaged);
+    throw new DamagedPdf();
   }
   const lines = texts.flatMap((text, offset): Line[] => {
     const remark = text
@@ -74,7 +76,12 @@ async function readPages(source: PdfSource, from: number, chars: number): Promis
         `reading the PDF was given up after ${LONGEST_JOB_MS / 1000} s.`,
       );
     });
-    if ("failure" in answer) throw new ToolError("unreadable_file", FAILURES[answer.failure]);
+    if ("failure" in answer) {
+      throw answer.failure === "damaged" ? new DamagedPdf() : new ToolError(
+        "unreadable_file",
+        "the PDF is encrypted and needs a password, so it cannot be read.",
+      );
+    }
     current.source = source;
     return answer;
   } finally {
