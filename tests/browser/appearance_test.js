@@ -57,9 +57,9 @@ browserSuite("appearance", {
       `<img width="${side}" height="${side}" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">`;
     await open(`<div style="cursor:pointer;display:flex"><b style="cursor:move;width:12px"></b>Row</div>
       <div id="zone" aria-label="Done" style="height:40px"></div><div style="height:40px;border:1px dashed"></div>
-      <object data="/inner.html" height="50"></object><embed src="/inner.html" height="50">${picture(150)}${
-      picture(20)
-    }
+      <object data="/inner.html" height="50"></object><embed src="/inner.html?second" height="50">${
+      picture(150)
+    }${picture(20)}
       ${listen("#zone", "dragover")}`);
     const view = await noracu.ok("browser_snapshot");
     view.has('clickable ("drag handle")', 'dropzone "Done"', /dropzone\n/, /\] img \("150x150"\)/).lacks(

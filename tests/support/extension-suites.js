@@ -33,6 +33,7 @@ const WITHOUT_DEBUGGER = {
     "logs are filtered",
     "each of many requests at once",
     "text between two split secrets",
+    "a blank page is waited for",
   ],
   "only fetch and XMLHttpRequest are seen, without headers or bodies": [
     "a small page is shown whole",
@@ -48,6 +49,7 @@ const WITHOUT_DEBUGGER = {
   "emulating and printing need the debugger": [
     "a device and a colour scheme",
     "no saved file holds a secret",
+    "a secret field in an object's page",
   ],
 };
 
