@@ -39,7 +39,7 @@ browserSuite("widgets from npm", {
         potted: true,
       };
       for (let round = 0; round < 2; round++) {
-        await act("fill", fieldsOf(values));
+        (await act("fill", fieldsOf(values))).lacks("[redacted]");
         assert.deepEqual(await site.run("state"), wanted);
       }
       await act("fill", { label: "Search", value: "Birch" });

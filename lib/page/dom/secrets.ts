@@ -21,6 +21,9 @@ const ORDINARY_VALUE = /cc-(?:exp|type|name|given|family|additional)/i;
 const FOR_NO_SECRET =
   "[type=email],[type=search],[type=url],[type=date],[autocomplete=username],[autocomplete=email]";
 
+/** A field with a list of its own claims to be for a new password only to keep the browser's suggestions away. */
+const AVOIDS_AUTOFILL = "[autocomplete=new-password]:is([role=combobox],[aria-autocomplete=list])";
+
 /** Once secret, always secret: a "show password" button only changes the type. */
 const marked = new WeakSet<Element>();
 /** Those that the site itself made for secrets, as opposed to those that only hold one or stand after the word. */
@@ -78,7 +81,8 @@ export function isSecretField(element: Element): boolean {
   const { type, value } = element as TextField;
   if (/^(hidden|checkbox|radio|submit|button|reset|image|file|range)$/.test(type)) return false;
   const isMeant = type === "password" ||
-    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
+    (SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") &&
+      !element.matches(AVOIDS_AUTOFILL)) ||
     (tag !== "select" && !element.matches(FOR_NO_SECRET) &&
       (kindByAttribute(element) || isCodeBox(element) || (value !== "" && kindByLabel(element))));
   if (isMeant) markMeant(element);
