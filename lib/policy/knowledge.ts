@@ -1,15 +1,13 @@
 // The published rules and lists that the server redacts by. They load with the first call.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { assetPath } from "../core/assets.ts";
-import type { Span } from "./redaction.ts";
+import { mayHoldFormat, type Span } from "./redaction.ts";
 import type { Knowledge } from "./secrets.ts";
 
 type Scanner = { file?(source: object): unknown };
 
 /** URL credentials have a rule of their own, which keeps the address. Comments in a page must not switch rules off. */
 const UNUSED = /basicauth|database-connection-string|filter-comments|privatekey/;
-/** Every format has a long run with a prefix in it, which most lines lack. */
-const CANDIDATE = /[_.=:-][\w+/-]{19}|dapi[\da-f]{32}|xox.-/i;
 
 let found: Span[] = [];
 let commonWords: string | undefined;
@@ -24,7 +22,7 @@ const scanners = rules.filter(({ meta }) => !UNUSED.test(meta.id))
 
 export const KNOWLEDGE: Knowledge = {
   formatSpans(content) {
-    if (!CANDIDATE.test(content)) return [];
+    if (!mayHoldFormat(content)) return [];
     found = [];
     for (const scanner of scanners) scanner.file?.({ content, ext: "", contentType: "text" });
     return found.map(([start, end]) => {

@@ -142,3 +142,8 @@ function plainName(name: string): string {
 function percentDecoded(text: string): string {
   return text.replace(/%([0-7][\da-f])/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
+
+/** Every published format of a secret has a long run with a prefix in it, which most text lacks. */
+export function mayHoldFormat(text: string): boolean {
+  return /[_.=:-][\w+/-]{19}|dapi[\da-f]{32}|xox.-/i.test(text);
+}

@@ -1,5 +1,5 @@
 import { mayPrintSecret } from "../../policy/printed.ts";
-import { type Span, spansOver, withRedacted } from "../../policy/redaction.ts";
+import { credentialSpans, type Span, spansOver, withRedacted } from "../../policy/redaction.ts";
 import { kindNamed, namesSecret, type SecretKind } from "../../policy/secret-words.ts";
 import { type FoundSecret, Secrets } from "../../policy/secrets.ts";
 import { visibleText } from "../../view/escape.ts";
@@ -70,7 +70,7 @@ export function knowledgeOfSecrets(): number {
 /** For texts that were run together. False only if none would be redacted, however they are parted. */
 export function mayHoldSecret(joined: string): boolean {
   return knowledgeOfSecrets() > 0 || /\/\\?\/[^\s/?#"<>]+@/.test(joined) || mayPrintSecret(joined) ||
-    secrets.spansIn(joined).length > 0;
+    credentialSpans(joined).length > 0;
 }
 
 export function isSecretField(element: Element): boolean {

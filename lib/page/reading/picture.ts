@@ -1,4 +1,5 @@
 // Prepares the page for a screenshot, and puts it back.
+import { mayHoldFormat } from "../../policy/redaction.ts";
 import { type Box, overlaps, pageScroller, pointIn, viewportBox } from "../dom/boxes.ts";
 import { describe, isScroller } from "../dom/describe.ts";
 import { echoHolders } from "../dom/echoes.ts";
@@ -82,12 +83,13 @@ const hasCopies = untilMutation((_: number) => allRoots().some((root) => !secret
 
 const textsTold = untilMutation<void, Set<string>>(() => new Set());
 
-/** `plainText`, or nothing if neither the page nor a value has changed since it was last asked for. */
+/** `plainText` for the server to search, unless it has had it or would find nothing. */
 export function untoldText(): string {
   const values = queryAll<HTMLInputElement>("input,textarea").map(({ value }) => value).join("\n");
   if (textsTold().has(values)) return "";
   textsTold().add(values);
-  return plainText();
+  const texts = allRoots().map((root) => (root === document ? document.documentElement : root).textContent!);
+  return [values, ...texts].some(mayHoldFormat) ? plainText() : "";
 }
 
 /** Covers text that a reply would redact, such as a password that a Show button has written out. */
