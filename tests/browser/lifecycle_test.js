@@ -35,6 +35,10 @@ Deno.test("Chromium goes when the server does, however it goes", async () => {
       `Chromium ended after ${end}`,
     );
   }
+  // On a busy machine, the client ends a server that is still tidying up. The next launch finishes that.
+  await using next = await connectBrowser({ home: home.path });
+  await next.ok("browser_launch", { profile: "temporary" });
+  await next.ok("browser_close");
   assert.deepEqual(
     namesIn(`${home.path}/temporary-profiles`),
     [],

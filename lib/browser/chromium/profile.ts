@@ -72,9 +72,10 @@ async function sweep(temporaries: string): Promise<void> {
 }
 
 async function removeTemporary(folder: string): Promise<void> {
+  // The lock goes first: if the server ends midway, a folder is swept later, but a lock alone is not.
+  await rm(`${folder}.lock`, { force: true });
   // Chromium's helpers can still be writing for a moment after it has gone.
   await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-  await rm(`${folder}.lock`, { force: true });
 }
 
 /** Chromium's own lock outlives a crash or a change of host name. False if a live browser holds it. */
