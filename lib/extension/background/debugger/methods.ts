@@ -20,10 +20,15 @@ export async function runMethod(tab: number, method: string, given: unknown): Pr
   const params = Object.hasOwn(METHODS, method) && METHODS[method as Method].safeParse(given).data;
   if (!params) throw new Failure("failed", "that DevTools command is not allowed");
   const attachment = attachments.get(tab);
-  if (attachment) return await HANDLERS[method as Method](attachment, params as never, method as never) ?? {};
-  // Nothing is held down once the debugger has gone.
-  if ("type" in params && /^(mouseReleased|keyUp|dragCancel)$/.test(params.type)) return {};
-  throw new Failure("no_debugger");
+  try {
+    if (!attachment) throw new Failure("no_debugger");
+    return await HANDLERS[method as Method](attachment, params as never, method as never) ?? {};
+  } catch (error) {
+    // Nothing is held down once the debugger has gone, which the browser may show before it says so.
+    const isRelease = "type" in params && /^(mouseReleased|keyUp|dragCancel)$/.test(params.type);
+    if (isRelease && error instanceof Failure && error.kind === "no_debugger") return {};
+    throw error;
+  }
 }
 
 const input = (attachment: Attachment, params: object, method: string) =>
