@@ -157,6 +157,33 @@ browserSuite("only a traced and lasting change is an effect", {
     assert.deepEqual(await site.run("clicks"), []);
   },
 
+  async "a batch gives a poll that was already running its turn after an edit"({ noracu, site, open }) {
+    const read =
+      `let last = ""; const read = (then) => query.value !== last && (last = query.value, then());`;
+    for (
+      const start of [
+        "setInterval(() => read(show), 900)",
+        "const tick = () => (setTimeout(tick, 700), read(show)); tick()",
+        "setInterval(() => read(() => setTimeout(show, 400)), 200)",
+        "setInterval(() => read(() => fetch('/slow?ms=400').then(show)), 600)",
+        "let isDirty; query.oninput = () => isDirty = true; setInterval(() => isDirty && (isDirty = show()), 800)",
+      ]
+    ) {
+      await open(`<input id="query" aria-label="Name"><ul id="list"></ul><script>${read}
+        const show = () => { const name = query.value || "Alder";
+          list.innerHTML = "<li>" + name + " <button>Delete</button></li>";
+          list.querySelector("button").onclick = () => clicks.push(name) };
+        show(); ${start}</script>`);
+      await noracu.ok("run_steps", {
+        steps: [
+          { tool: "browser_fill", arguments: { label: "Name", value: "Birch" } },
+          { tool: "browser_click", arguments: { text: "Delete" } },
+        ],
+      });
+      assert.deepEqual(await site.run("clicks"), ["Birch"], start);
+    }
+  },
+
   async "Enter that only adds a line break has submitted nothing"({ noracu, open }) {
     await open(`<form><textarea></textarea><button>Delete all</button></form>`);
     (await noracu.ok("browser_fill", { selector: "textarea", value: "x", submit: true })).has(

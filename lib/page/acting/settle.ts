@@ -4,6 +4,7 @@ import { flushMutations } from "../dom/mutations.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { syncWithProbe } from "../dom/tree.ts";
 import { publish } from "../identity/handles.ts";
+import { signal, SIGNALS } from "../probe/signals.ts";
 import type { PageLine } from "../protocol.ts";
 import type { Action } from "./action.ts";
 import { endsSoon } from "./animations.ts";
@@ -65,6 +66,10 @@ export async function settle({ isPatient, isInBatch, limitMs = SETTLE_MS }: Sett
     glance: () => brief.length || brief.push(...glimpse(action)),
   };
   let isLasting = false;
+  if (isInBatch && action.fields.size && await action.activity.untilQuiet(budget, options)) {
+    flushMutations();
+    if (isEditUnanswered(action)) signal(SIGNALS.awaitPolls);
+  }
   while (true) {
     const isQuiet = await action.activity.untilQuiet(budget, options);
     const { after, observations, restylings } = look(action);
@@ -97,6 +102,13 @@ export async function settle({ isPatient, isInBatch, limitMs = SETTLE_MS }: Sett
     await action.activity.wait(grace, GRACE_MS);
     budget.leftMs -= leftBefore - grace.leftMs;
   }
+}
+
+/** A form with a button reads its fields when that is pressed. Any other field may be read by a poll. */
+function isEditUnanswered({ fields, attribution }: Action): boolean {
+  const isSubmitted = (field: Element) =>
+    (field as HTMLInputElement).form?.querySelector("button:not([type]), [type=submit], [type=image]");
+  return !attribution.hasMutation && !fields.values().every(isSubmitted);
 }
 
 function waitOptions({ attribution }: Action): WaitOptions {

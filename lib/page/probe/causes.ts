@@ -154,6 +154,17 @@ export function unknownCause(): Cause {
   return tracing ? { action: tracing.action, trace: "unknown", depth: 1 } : AMBIENT;
 }
 
+/** Has a batch wait for a timer of the page's own. */
+export function awaitUnknown(work: unknown): void {
+  started(work, { ...unknownCause(), trace: "presumed" }, { isLong: true });
+}
+
+/** The cause of that timer's turn. What it starts gets the time that unknown work has after an input. */
+export function renewUnknown(): Cause {
+  if (tracing) tracing.inputAt = now();
+  return unknownCause();
+}
+
 /** Marks the running task as the input's own. */
 export function enterAction(): void {
   if (isActing()) enter({ action: tracing!.action, trace: "input", depth: 0, task: { idleRuns: 0 } });

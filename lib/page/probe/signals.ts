@@ -12,6 +12,8 @@ export const SIGNALS = {
   /** The running task changed the page's content, or only attributes, as an animation does. */
   changed: "noracu:changed",
   restyled: "noracu:restyled",
+  /** Counts the next turn of the page's own polls among the action's timers. */
+  awaitPolls: "noracu:polls",
   /** Questions. The probe answers yes by cancelling the event. */
   isBusy: "noracu:busy",
   hasTimers: "noracu:timers",

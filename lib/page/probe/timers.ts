@@ -1,5 +1,16 @@
 // Follows timers and frame callbacks, and tells the action's work from a loop that changes nothing.
-import { AMBIENT, type Cause, enter, finished, inherit, isLoading, started, type Task } from "./causes.ts";
+import {
+  AMBIENT,
+  type Cause,
+  enter,
+  finished,
+  inherit,
+  isLoading,
+  renewUnknown,
+  started,
+  type Task,
+} from "./causes.ts";
+import { Poll } from "./polls.ts";
 import { wrap } from "./wrap.ts";
 
 /** A longer timer is more likely a toast's lifetime than a debounce. Only a batch waits for the next size. */
@@ -12,6 +23,7 @@ const MOST_IDLE_RUNS = 4;
 const SLOWEST_POLL_MS = 300;
 
 export function traceTimers(): void {
+  Poll.answerAgent();
   traceCallbacks("setTimeout", "clearTimeout", "timer");
   traceCallbacks("setInterval", "clearInterval", "timer");
   traceCallbacks("requestAnimationFrame", "cancelAnimationFrame", "frame");
@@ -33,15 +45,18 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
         (runs < 3 || cause.task?.change === "style");
       if (runs++ && !isAnimating) cause = AMBIENT;
       if (cause !== AMBIENT) cause = { ...cause, task: { idleRuns: idleRuns() + 1, callback: key } };
-      enter(cause);
+      const isAwaited = poll?.takeAwaited();
+      enter(isAwaited ? renewUnknown() : cause);
+      if (!repeats) Poll.forget(kind + id);
       try {
-        return callback.apply(this, given);
+        return poll ? poll.turn(() => callback.apply(this, given)) : callback.apply(this, given);
       } finally {
         isPolling = repeats && !isAnimating && waitMs <= SLOWEST_POLL_MS;
-        if (!isAnimating) finished(kind + id, isPolling);
+        if (isAwaited || !isAnimating) finished(kind + id, isPolling && !isAwaited);
       }
     };
     const id = proceed();
+    const poll = Poll.follow(kind + id, waitMs, repeats);
     if (waitMs <= LONG_TIMER_MS && kind !== "idle") {
       started(kind + id, cause, {
         isLong: waitMs > SHORT_TIMER_MS,
@@ -51,6 +66,7 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
     return id;
   });
   wrap(globalThis, cancel, (proceed, [id]) => {
+    Poll.forget(kind + id);
     finished(kind + id);
     return proceed();
   });
