@@ -31,7 +31,7 @@ export const CLIPBOARD_NOTES = {
   cleared: "the clipboard is now empty",
   clearedLater: "the text is still on the clipboard, which empties within a minute",
   changed: "something else wrote to the clipboard meanwhile, and that was left alone",
-  lost: "the text replaced the person's clipboard, whose copy was lost with the helper",
+  lost: "the text replaced the person's clipboard, whose copy was lost with the process that kept it",
 };
 
 export type ClipboardOutcome = keyof typeof CLIPBOARD_NOTES;

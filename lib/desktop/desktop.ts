@@ -21,6 +21,12 @@ const ENGINE_LIFE_NODES = 200_000;
 /** An event that follows one of noracu's own this closely is taken for that one. */
 const OWN_INPUT_SLACK_S = 0.1;
 
+const KEEPER_OPERATIONS = new Set<keyof HelperProtocol>([
+  "pasteboardSave",
+  "pasteboardWrite",
+  "pasteboardRestore",
+]);
+
 const PERMISSIONS = {
   accessibility_denied: "accessibility",
   screen_recording_denied: "screenRecording",
@@ -36,6 +42,8 @@ export class Desktop {
   #engine: NativeWorker<EngineProtocol>;
   #helper: NativeWorker<HelperProtocol>;
   #capturer: NativeWorker<HelperProtocol>;
+  /** It holds the person's clipboard during a paste, and does nothing else that could hang or crash it. */
+  #keeper: NativeWorker<HelperProtocol>;
   #capturerLife?: AbortSignal;
   #requested = new Set<string>();
   #status?: HelperStatus;
@@ -52,6 +60,7 @@ export class Desktop {
     this.#engine = new NativeWorker(launchers.engine);
     this.#helper = new NativeWorker(launchers.helper);
     this.#capturer = new NativeWorker(launchers.helper);
+    this.#keeper = new NativeWorker(launchers.helper);
     this.reader = new ScreenReader(settings.ocrModel);
   }
 
@@ -64,7 +73,8 @@ export class Desktop {
     args: HelperProtocol[Op]["args"],
     timeoutMs = HELPER_TIMEOUTS_MS[op],
   ) {
-    if (op !== "capture") return this.#explained(this.#helper.request(op, args, timeoutMs));
+    const worker = KEEPER_OPERATIONS.has(op) ? this.#keeper : this.#helper;
+    if (op !== "capture") return this.#explained(worker.request(op, args, timeoutMs));
     return this.#explained(this.#capturer.request(op, args, timeoutMs).finally(() => this.#limitCapturer()));
   }
 
@@ -157,7 +167,8 @@ export class Desktop {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#engine, this.#helper, this.#capturer, this.reader].map((one) => one.close()));
+    const parts = [this.#engine, this.#helper, this.#capturer, this.#keeper, this.reader];
+    await Promise.all(parts.map((one) => one.close()));
   }
 
   async #explained<T>(request: Promise<T>): Promise<T> {

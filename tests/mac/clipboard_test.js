@@ -146,8 +146,14 @@ macTest("nothing is put back over a newer copy, or while the paste may still hap
   scene.copy(...structuredClone(OWN));
   scene.afterEvent = ({ type }) =>
     type === "flagsChanged" && scene.heldKeys.length && scene.workers.helper.kill();
-  (await mac.fails("internal_error", "mac_paste", PASTE)).has("unknown retry=unsafe", "was lost");
+  (await mac.fails("internal_error", "mac_paste", PASTE)).has("unknown retry=unsafe", "comes back");
   assert.equal(scene.clipboardText, "pasted");
+  scene.clock.skip(61_000);
+  assert.deepEqual(scene.pasteboard.items, OWN);
+
+  editor.onPaste = (paste) => (paste(), scene.workers.keeper.kill());
+  scene.afterEvent = () => {};
+  (await mac.ok("mac_paste", PASTE)).has("was lost");
 });
 
 macTest("the clipboard reads as text, files or an image, and says when it is remote", async (mac, scene) => {

@@ -31,7 +31,8 @@ export function startWorker(scene, kind) {
         scene.counts[`${kind}Requests`]++;
         scene.clock.catchUp();
         // Not the helpers that live only for a capture or a status.
-        if (op !== "capture" && op !== "status") scene.workers[kind] = worker;
+        if (op === "pasteboardSave") scene.workers.keeper = worker;
+        if (!/^(capture|status|pasteboard)/.test(op)) scene.workers[kind] = worker;
         await scene.before[op]?.(args);
         const reply = dead || await serve(line);
         if (!dead) output.write(reply).catch(() => {});
