@@ -25,23 +25,12 @@ export class BridgeFrame implements Frame {
   ) {}
 
   async ask(request: AgentRequest): Promise<string> {
+    const purpose = purposeOf(request);
     // What kept the debugger out may have gone. Between actions is the time to change over.
-    const isBeforePointer = /^begin(Pointer|Click)$/.test(request.method);
-    if (isBeforePointer) await this.tab.retryDebugger();
+    if (purpose === "aim") await this.tab.retryDebugger();
     this.devtoolsWhenAsked = this.tab.devtools;
     this.#document = request.document ?? this.#document;
-    // Checking no element is how the tools learn whether a page answers, as they leave it.
-    const isAside = request.method === "check" && !(request.args[0] as unknown[]).length;
-    return this.#send(
-      request,
-      isAside
-        ? "aside"
-        : isBeforePointer
-        ? "aim"
-        : /^(untilDrawn|snapshot)$/.test(request.method)
-        ? "view"
-        : "look",
-    );
+    return this.#send(request, purpose);
   }
 
   /** Calls one of the methods that the extension's agent has besides. */
@@ -126,4 +115,11 @@ export class BridgeFrame implements Frame {
 function unpack<T>({ error, value }: AgentAnswer): T {
   if (error) throw new ToolError(error.code, error.message);
   return value as T;
+}
+
+function purposeOf({ method, args }: AgentRequest): Purpose {
+  // Checking no element is how the tools learn whether a page answers, as they leave it.
+  if (method === "check" && !(args[0] as unknown[]).length) return "aside";
+  if (/^begin(Pointer|Click)$/.test(method)) return "aim";
+  return /^(untilDrawn|snapshot)$/.test(method) ? "view" : "look";
 }

@@ -16,8 +16,8 @@ const DISABLED_FEATURES = [
   "msEdgeUpdateLaunchServicesPreferredVersion",
   // Prerendered pages load without a request that could be refused.
   "Prerender2",
-  // The address bar's drop-down and the toolbar's buttons are three more renderers at start-up.
-  ...words("WebUIOmniboxPopup WebUIOmniboxAimPopup InitialWebUI WebUIReloadButton"),
+  // The address bar's drop-down is two more renderers at start-up.
+  ...words("WebUIOmniboxPopup WebUIOmniboxAimPopup"),
   // A new frame for each page of the same site adds a quarter to a short navigation.
   "RenderDocument",
 ];
