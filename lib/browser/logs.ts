@@ -33,6 +33,8 @@ export interface Body {
 const MOST_ENTRIES = 1_000;
 /** Some requests never report their end. */
 const MOST_OPEN_REQUESTS = 2_000;
+/** The network process tells its headers apart from the page's events, so before a request's start or after its end. */
+export const MOST_OUT_OF_ORDER = 100;
 const LONGEST_URL = 1_000;
 /** Of a longer one, only the origin is kept. */
 const LONGEST_KEPT_URL = 8_000;
@@ -122,6 +124,7 @@ export class LoggedRequest {
 /** Knows the requests under way by the driver's ids. */
 export class NetworkLog extends Log {
   #open = new LRUCache<string, LoggedRequest>({ max: MOST_OPEN_REQUESTS });
+  #ended = new LRUCache<string, LoggedRequest>({ max: MOST_OUT_OF_ORDER });
 
   begin(id: string, start: RequestStart): void {
     this.#open.set(id, new LoggedRequest(this, start));
@@ -129,6 +132,11 @@ export class NetworkLog extends Log {
 
   underWay(id: string): LoggedRequest | undefined {
     return this.#open.get(id);
+  }
+
+  /** Also one that has only just ended. */
+  recent(id: string): LoggedRequest | undefined {
+    return this.#open.get(id) ?? this.#ended.get(id);
   }
 
   numbered(number: number): LoggedRequest | undefined {
@@ -143,7 +151,9 @@ export class NetworkLog extends Log {
   }
 
   end(id: string, failure?: string): void {
-    this.#open.get(id)?.ended(failure);
+    const request = this.#open.get(id);
+    request?.ended(failure);
+    if (request) this.#ended.set(id, request);
     this.#open.delete(id);
   }
 }

@@ -1,14 +1,18 @@
 // Carries requests, and where documents came from, into a tab's state.
+import { LRUCache } from "lru-cache";
 import type { Arrivals } from "../arrivals.ts";
 import { LARGEST_FILE } from "../files/limits.ts";
-import type { Body, LoggedRequest, RequestStart } from "../logs.ts";
+import { type Body, type LoggedRequest, MOST_OUT_OF_ORDER, type RequestStart } from "../logs.ts";
 import type { TabState } from "../tab-state.ts";
 import type { Session } from "./connection.ts";
+
+type Headers = Record<string, string>;
+type Side = "sent" | "received";
 
 interface Response {
   url: string;
   status: number;
-  headers: Record<string, string>;
+  headers: Headers;
   remoteIPAddress?: string;
   remotePort?: number;
 }
@@ -33,8 +37,14 @@ export function followNetwork(
   const { network } = state.logs;
   /** The request for the tab's next document. */
   let navigation: string | undefined;
-  /** The headers as they went out, which may be told before the request is. */
-  let early: { requestId: string; headers: Record<string, string> } | undefined;
+  /** Headers that were told before their request was. */
+  const early = new LRUCache<string, Partial<Record<Side, Headers>>>({ max: MOST_OUT_OF_ORDER });
+
+  function addHeaders(requestId: string, side: Side, headers: Headers): void {
+    const request = network.recent(requestId);
+    if (request) request[side].addHeaders(headers);
+    else early.set(requestId, { ...early.get(requestId), [side]: headers });
+  }
 
   function answer(request: LoggedRequest | undefined, response: Response): void {
     if (!request) return;
@@ -57,19 +67,20 @@ export function followNetwork(
     if (NOT_TRAFFIC.test(request.url) || (type === "Other" && request.url.endsWith("/favicon.ico"))) return;
     // A worker's script has no loader. The page does not wait for it, and a shared worker's is never seen to end.
     state.beginRequest(requestId, { ...request, kind: loaderId ? KINDS[type] : undefined });
-    const sent = network.underWay(requestId)?.sent;
+    const { sent, received } = network.underWay(requestId) ?? {};
     if (!sent) return;
-    sent.addHeaders({ ...request.headers, ...(early?.requestId === requestId && early.headers) });
+    sent.addHeaders({ ...request.headers, ...early.get(requestId)?.sent });
+    received!.addHeaders(early.get(requestId)?.received ?? {});
+    early.delete(requestId);
     if (request.hasPostData) sent.body = sentBody(session, requestId, request.postData);
   });
-  session.on("Network.requestWillBeSentExtraInfo", ({ requestId, headers }) => {
-    const request = network.underWay(requestId);
-    if (request) request.sent.addHeaders(headers);
-    else early = { requestId, headers };
-  });
+  session.on(
+    "Network.requestWillBeSentExtraInfo",
+    ({ requestId, headers }) => addHeaders(requestId, "sent", headers),
+  );
   session.on("Network.responseReceivedExtraInfo", ({ requestId, headers, statusCode }) => {
     // Those of a redirect could be taken for the next answer's.
-    if (statusCode < 300 || statusCode >= 400) network.underWay(requestId)?.received.addHeaders(headers);
+    if (statusCode < 300 || statusCode >= 400) addHeaders(requestId, "received", headers);
   });
   session.on("Network.responseReceived", ({ requestId, response, type }) => {
     if (type === "Document") {

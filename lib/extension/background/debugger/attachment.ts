@@ -58,7 +58,7 @@ export class Attachment {
   /** Those of the frame whose dialog is open. */
   dialog?: Sites;
   /** Headers that were told before their request was. */
-  earlyHeaders?: { requestId: string };
+  earlyHeaders: { method: EventName; told: { requestId: string } }[] = [];
   /** The HTTP sign-in that the server has been told of. */
   challenge?: { requestId: string; site?: string };
   dragged?: object;

@@ -1,4 +1,5 @@
 // The requests of granted frames. Of one to a site that is not granted, the server hears what the page sent and the status.
+import type { EventName } from "../../devtools.ts";
 import { siteOf } from "../../site.ts";
 import { Failure } from "../failure.ts";
 import { isGranted } from "../grants.ts";
@@ -7,6 +8,7 @@ import type { Attachment, EventHandlers, KnownRequest, Message } from "./attachm
 import { areGranted } from "./frame-tree.ts";
 
 const MOST_REQUESTS = 3_000;
+const MOST_EARLY_HEADERS = 100;
 /** In base64 it must fit in one message. */
 const LARGEST_PDF = 10 << 20;
 
@@ -37,20 +39,12 @@ export const REQUEST_EVENTS: EventHandlers = {
       loaderId: params.loaderId,
       request: shown,
     });
-    const early = attachment.earlyHeaders;
-    if (early?.requestId === requestId && isGranted(site)) {
-      attachment.tell("Network.requestWillBeSentExtraInfo", early);
+    for (const { method, told } of attachment.earlyHeaders) {
+      if (told.requestId === requestId && isGranted(site)) attachment.tell(method, told);
     }
   },
-  "Network.requestWillBeSentExtraInfo"(attachment, params) {
-    const known = attachment.requests.get(params.requestId);
-    if (!known) attachment.earlyHeaders = params;
-    else if (isOpen(known)) attachment.tell("Network.requestWillBeSentExtraInfo", params);
-  },
-  "Network.responseReceivedExtraInfo"(attachment, params) {
-    const known = attachment.requests.get(params.requestId);
-    if (known && isOpen(known)) attachment.tell("Network.responseReceivedExtraInfo", params);
-  },
+  "Network.requestWillBeSentExtraInfo": passHeaders("Network.requestWillBeSentExtraInfo"),
+  "Network.responseReceivedExtraInfo": passHeaders("Network.responseReceivedExtraInfo"),
 
   "Network.responseReceived"(attachment, params, target) {
     const known = attachment.requests.get(params.requestId);
@@ -96,6 +90,15 @@ export const REQUEST_EVENTS: EventHandlers = {
   "Network.loadingFailed": (attachment, params) =>
     attachment.requests.has(params.requestId) && attachment.tell("Network.loadingFailed", params),
 };
+
+function passHeaders(method: EventName): EventHandlers[string] {
+  return (attachment, told) => {
+    const known = attachment.requests.get(told.requestId);
+    if (!known) {
+      attachment.earlyHeaders = [...attachment.earlyHeaders.slice(1 - MOST_EARLY_HEADERS), { method, told }];
+    } else if (isOpen(known)) attachment.tell(method, told);
+  };
+}
 
 function isOpen({ sites, destinations, isFromWorker }: KnownRequest): boolean {
   return areGranted(sites) && destinations.every(isGranted) && !isFromWorker;
