@@ -133,9 +133,7 @@ export class Comparison {
 
     const others = replaced.filter((one) => !authorOf(one) && !this.#isNeighboursCaption(one, old));
     const ticks = worstOf(others.map((one) => this.#tick(one)));
-    if (ticks === "changed" || (others.length && !isStillTold(old, now, this.layout.siblings()))) {
-      return "changed";
-    }
+    if (others.length && !isStillTold(old, now, this.layout.siblings())) return "changed";
     if (author) return this.#rowGoesOn(old, now, author) ? ticks : "changed";
 
     // With a twin gone, this node may have taken its place.
