@@ -113,6 +113,45 @@ const CASES = {
     await noracu.ok("browser_tabs", { action: "close" });
   },
 
+  async "a frame without a grant that moves under the pointer at the last moment gets no click"(
+    { noracu, person, site },
+  ) {
+    const foreign = site.page(
+      `<button style="position:fixed;inset:0;width:100%" onmousedown="this.append(' down')"
+        onclick="this.append(' click')">Buy</button>`,
+      "ads.test",
+    );
+    const url = site.page(
+      `${STRICT}<iframe src="${foreign}" style="position:fixed;left:0;top:200px"></iframe>`,
+    );
+    await noracu.ok("browser_tabs", { action: "new", url });
+    const frame = await eventually(() =>
+      person.context.pages().flatMap((page) => page.frames()).find((one) => one.url() === foreign)
+    );
+    await frame.locator("button").waitFor();
+    // The frame moves once the page has said what is under the pointer, for the move and for the press.
+    await (await person.worker()).evaluate(() => {
+      const { sendMessage } = chrome.tabs;
+      let asked = 0;
+      chrome.tabs.sendMessage = async (tabId, message, to) => {
+        const isLast = message.request.includes("frameAt") && ++asked === 2;
+        const answer = await sendMessage(tabId, message, to);
+        if (!isLast) return answer;
+        chrome.tabs.sendMessage = sendMessage;
+        await chrome.debugger.sendCommand({ tabId }, "Runtime.evaluate", {
+          expression: `document.querySelector("iframe").style.top = 0`,
+        });
+        await chrome.debugger.sendCommand({ tabId }, "Page.captureScreenshot");
+        await new Promise((done) => setTimeout(done, 500));
+        return answer;
+      };
+    });
+    (await noracu.call("browser_click", { text: "Go" })).lacks("delivered_verified");
+    await eventually(async () => await frame.locator("button").textContent() !== "Buy");
+    assert.equal(await frame.locator("button").textContent(), "Buy down");
+    await noracu.ok("browser_tabs", { action: "close" });
+  },
+
   async "another extension's frame makes input synthetic, with the same indexes, until it goes"(given) {
     const { noracu, site, open } = given;
     const menu = await loadOtherExtension(given.home, given.person);

@@ -33,6 +33,10 @@ export interface KnownRequest {
   hasPostData?: boolean;
 }
 
+export interface Verdict {
+  hasClosedFrames: boolean;
+}
+
 export type EventHandlers = Record<
   string,
   (attachment: Attachment, params: Message, target: Target) => unknown
@@ -62,8 +66,9 @@ export class Attachment {
   /** The HTTP sign-in that the server has been told of. */
   challenge?: { requestId: string; site?: string };
   dragged?: object;
-  isPressed = false;
-  /** Input is judged one event at a time, so that it keeps its order. */
+  /** The verdict on the press of a button that is still down. */
+  press?: Verdict;
+  /** Keeps input in its order. */
   inputQueue: Promise<unknown> = Promise.resolve();
 
   /** The browser repeats a document's console messages, and those up to `toldUntil` have been told. */

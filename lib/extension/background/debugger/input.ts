@@ -5,18 +5,22 @@ import { call, childOf, closedFramesOf } from "../frames.ts";
 import { noteInput } from "../focus.ts";
 import { guardNewTabs } from "../rules.ts";
 import { controlOf } from "../store.ts";
-import type { Attachment, Message } from "./attachment.ts";
+import type { Attachment, Message, Verdict } from "./attachment.ts";
+
+const OUTSIDE = { x: -1, y: -1 };
 
 export async function sendInput(attachment: Attachment, method: string, params: Message): Promise<void> {
-  // The next event waits for this one's verdict, but not for the page.
+  // The events of one gesture are judged side by side. Each is sent after the one before, but without waiting for the page.
+  const verdict = /^(mouseReleased|dragCancel)$/.test(params.type)
+    ? undefined
+    : judge(attachment.tab, params);
+  verdict?.catch(() => {});
   const admitting = attachment.inputQueue.then(async () => {
-    const server = controlOf(attachment.tab)?.server;
-    if (server) await guardNewTabs(server);
-    if (!await admits(attachment, params)) return {};
+    const event = verdict ? await admitted(attachment, params, verdict) : await release(attachment, params);
+    if (!event) return {};
     if (!controlOf(attachment.tab)) throw new Failure("tab_not_shared");
-    if (params.type === "mousePressed") attachment.isPressed = true;
     if (!/^(mouseMoved|mouseReleased|keyUp)$/.test(params.type)) noteInput(attachment.tab);
-    return { sent: attachment.send(method, params) };
+    return { sent: attachment.send(method, event) };
   });
   attachment.inputQueue = admitting.catch(() => {});
   // The input itself may bring in a frame that ends the debugger. The agent then tells what arrived.
@@ -25,19 +29,34 @@ export async function sendInput(attachment: Attachment, method: string, params: 
   });
 }
 
-async function admits(attachment: Attachment, { type, x, y }: Message): Promise<boolean> {
-  const { tab, isPressed } = attachment;
-  if (type === "mouseReleased" || type === "drop" || type === "dragCancel") attachment.isPressed = false;
-  // The browser gives a release to the frame that got the press.
-  if (type === "mouseReleased" || type === "dragCancel") return isPressed;
-  const judging = requireGranted(tab, x === undefined ? undefined : { x, y });
-  // Tab may have moved the focus into such a frame. Its release is then dropped.
-  return await judging.then(() => true, (error) => type === "keyUp" ? false : Promise.reject(error));
+async function judge(tab: number, { x, y }: Message): Promise<Verdict> {
+  const server = controlOf(tab)?.server;
+  if (server) await guardNewTabs(server);
+  const hasClosedFrames = (await closedFramesOf(tab)).length > 0;
+  if (hasClosedFrames) await requireGranted(tab, x === undefined ? undefined : { x, y });
+  return { hasClosedFrames };
+}
+
+async function admitted(attachment: Attachment, event: Message, verdict: Promise<Verdict>): Promise<Message> {
+  // Tab may have moved the focus into a frame that is not granted. Its release is then dropped.
+  if (event.type === "keyUp") return verdict.then(() => event, () => undefined);
+  if (event.type === "drop") attachment.press = undefined;
+  const given = await verdict;
+  if (event.type === "mousePressed") attachment.press = given;
+  return event;
+}
+
+/** The browser gives a release to the frame that got the press. */
+async function release(attachment: Attachment, event: Message): Promise<Message> {
+  const { tab, press } = attachment;
+  attachment.press = undefined;
+  if (!press?.hasClosedFrames || event.type === "dragCancel") return press && event;
+  // Such a frame may have moved under the pointer just before the press. A release elsewhere makes no click of that.
+  return await judge(tab, event).then(() => event, () => ({ ...event, ...OUTSIDE }));
 }
 
 /** Follows the point, or else the focus, down through the frames. */
 async function requireGranted(tab: number, point?: Point): Promise<void> {
-  if (!(await closedFramesOf(tab)).length) return;
   // A script of the agent's could move such a frame into place between this check and the event.
   if (controlOf(tab)?.hasRunScript) throw new Failure("no_real_input");
   for (let frame = 0;;) {
