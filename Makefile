@@ -69,7 +69,7 @@ conformance: browser tests/apps/node_modules/.installed tests/ocr/languages/node
 own-browser: browser tests/apps/node_modules/.installed
 	$(DENO) test --allow-all --no-check tests/bridge/whole_suite.js
 
-# Whole jobs in six server apps. ONLY=gitea runs those of one.
+# Whole jobs in six server apps. ONLY=gitea runs those of one, and OWN_BROWSER=1 goes through the extension.
 apps: browser
 	@tests/apps/servers/install.sh
 	$(DENO) test --allow-all --no-check tests/apps/jobs/$(or $(ONLY),*)_test.js

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { poll } from "../../../lib/core/deadline.ts";
 import { connectBrowser } from "../../support/browser.js";
+import { connectOwnBrowser, wish } from "../../support/own-browser.js";
 import { Host } from "../servers/host.js";
 
 const MOST_STALLS = 10;
@@ -11,7 +12,10 @@ export function appSuite(name, start, jobs) {
   Deno.test(name, async (test) => {
     await using host = new Host();
     const app = await start(host);
-    await using noracu = await connectBrowser();
+    await using own = Deno.env.get("OWN_BROWSER") ? await connectOwnBrowser() : undefined;
+    if (own) await wish(own.person, { action: "grant", site: new URL(app.url).origin });
+    await using launched = own ? undefined : await connectBrowser();
+    const noracu = launched ?? own.noracu;
     let [calls, stalls] = [0, 0];
     const call = async (tool, args) => {
       calls++;
