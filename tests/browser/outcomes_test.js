@@ -88,6 +88,15 @@ browserSuite("outcomes are evidence", {
     }
   },
 
+  async "a control that a field's message pushes off the screen still gets its click"({ noracu, open }) {
+    await open(
+      `<body style="margin:0"><div style="height:calc(100vh - 24px)"><input onblur="note.hidden = false"></div>
+      <p id="note" hidden>Looks good</p><input type="checkbox" aria-label="Agree">`,
+    );
+    const fields = [{ selector: "div input", value: "x" }, { label: "Agree", value: "true" }];
+    (await noracu.ok("browser_fill", { fields })).has(/^delivered_verified/, '"Agree" checked');
+  },
+
   async "a button that moves away under the press gets no click, and the reply says so"(
     { noracu, site, open },
   ) {

@@ -74,7 +74,8 @@ browserSuite("targets by words", {
     await open(`<ul role="menu">
       <li role="menuitem" data-is="rename" style="display:flex;gap:40px"><div>Rename</div><div>F2</div>
       <li role="menuitem" data-is="copy">Copy <kbd>Ctrl+C</kbd>
-      <li role="option" data-is="bug">bug<div>Something is broken</div></ul>
+      <li role="option" data-is="bug">bug<div>Something is broken</div>
+      <li role="option" data-is="plan">Basic<br><i>for one person</i></ul>
       <div title="notes.txt" data-is="file"><span>notes.txt</span> 4 kB</div>
       <div role="tab" style="display:flex">Shell<i title="Close Shell" data-is="cross" style="width:16px"></i></div>
       <a href="#" data-is="tab" style="display:flex;gap:20px">Boards <b>3</b></a><p data-is="boards" style="cursor:pointer">Boards</p>
@@ -83,6 +84,7 @@ browserSuite("targets by words", {
       Rename: "rename",
       Copy: "copy",
       bug: "bug",
+      Basic: "plan",
       Boards: "boards",
       "notes.txt": "file",
       "Close Shell": "cross",

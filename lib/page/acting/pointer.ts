@@ -117,9 +117,15 @@ export function driftOfPress(): Point {
   const press = watcher.action?.guard.press;
   if (!press?.element.isConnected) return none;
   const { element, point, corner } = press;
-  const now = element.getBoundingClientRect();
-  const [x, y] = [now.x - corner.x, now.y - corner.y];
-  return reaches({ x: point.x + x, y: point.y + y }, element) ? { x, y } : none;
+  const pointNow = () => {
+    const { x, y } = element.getBoundingClientRect();
+    return { x: point.x + x - corner.x, y: point.y + y - corner.y };
+  };
+  if (!covers(viewportBox(), pointNow())) {
+    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  }
+  const moved = pointNow();
+  return reaches(moved, element) ? { x: moved.x - point.x, y: moved.y - point.y } : none;
 }
 
 function requireClickable(element: Element): void {

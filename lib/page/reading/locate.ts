@@ -187,7 +187,9 @@ export function titleOf(control: Element): string {
     const previous = nodes[position - 1]!;
     const [before, box] = [boxOf(previous), boxOf(node)];
     const gap = Math.max(box.left - before.right, before.left - box.right);
-    const isBelow = box.top >= before.bottom - 2 && blockOf(node) !== blockOf(previous);
+    // Text that only wraps goes on. After a line break, text in another style does not.
+    const isBroken = previous.nextSibling?.nodeName === "BR" && node.parentNode !== previous.parentNode;
+    const isBelow = box.top >= before.bottom - 2 && (isBroken || blockOf(node) !== blockOf(previous));
     return node.parentElement!.closest("kbd") || isBelow || gap > before.height * 0.6;
   });
   return end < 0 ? "" : nodes.slice(0, end).map((node) => node.textContent).join("");
