@@ -184,6 +184,23 @@ browserSuite("outcomes are evidence", {
     (await click(noracu, "Load")).has(/^delivered_verified/, "late answer").lacks("Loading", "busy");
   },
 
+  async "a script that the click adds is waited for, with the work that it does in slices"(
+    { noracu, site, open },
+  ) {
+    const headers = { "content-type": "text/javascript" };
+    site.route(
+      "/part.js",
+      () => new Response(`until = performance.now() + 300; port2.postMessage(0)`, { headers }),
+    );
+    await open(
+      `<button onclick="document.head.append(Object.assign(document.createElement('script'), { src: '/part.js' }))">Load</button>
+      <p id="out"></p><script>var until = 0; const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => performance.now() < until ? port2.postMessage(0) : until && (out.textContent = "Drawn");
+      port2.postMessage(0); addEventListener("click", () => out.textContent = "Loading")</script>`,
+    );
+    (await click(noracu, "Load")).has(/^delivered_verified/, "Drawn").lacks("busy");
+  },
+
   async "what follows an animation is in the reply, and a long one is not hurried"({ noracu, site, open }) {
     for (const ms of [500, 900]) {
       await open(`<button onclick="slide = panel.animate({ width: ['0', '200px'] }, ${ms});

@@ -8,6 +8,8 @@ const SCROLL_QUIET_MS = 70;
 const MOMENT_MS = 60;
 /** The most animation time that one wait skips. A longer one, or a chain, may be a countdown or cover for other work. */
 const MOST_SKIPPED_MS = 500;
+/** Some script elements never load. One that is still on its way after this is waited for by the server. */
+const SCRIPT_MS = 1_000;
 
 /** A limit on waiting. Time under a dialog, when no script runs, is not counted. */
 export class Budget {
@@ -37,6 +39,8 @@ export class Activity {
   wake = () => {};
   #lastScroll = -Infinity;
   #earlier = new WeakSet<Animation>();
+  /** The scripts that the action has added and that have not run yet, with the time to give each up. */
+  #scripts = new Map<Element, number>();
 
   /** Returns the animations that it leaves out from now on. */
   ignoreCurrent(): Animation[] {
@@ -49,6 +53,15 @@ export class Activity {
   noteScroll(isOver: boolean): void {
     this.#lastScroll = isOver ? -Infinity : performance.now();
     this.wake();
+  }
+
+  /** A script's request is over some time before it runs, so only its element tells when its work has begun. */
+  noteAdded(node: Node): void {
+    if (!(node instanceof HTMLScriptElement) || !node.src) return;
+    this.#scripts.set(node, performance.now() + SCRIPT_MS);
+    for (const name of ["load", "error"]) {
+      node.addEventListener(name, () => (this.#scripts.delete(node), this.wake()));
+    }
   }
 
   /** Until something happens, or `ms` at most. */
@@ -75,7 +88,8 @@ export class Activity {
     const hurrier = new Hurrier();
     let hasGlanced = false;
     while (true) {
-      const isWorking = await hasWork(isThorough);
+      const isLoading = this.#scripts.values().some((giveUpAt) => performance.now() < giveUpAt);
+      const isWorking = await hasWork(isThorough) || isLoading;
       const animations = this.newAnimations(touched?.()).filter((one) => movesContent(one) && isOwn(one));
       const isMoving = performance.now() - this.#lastScroll < SCROLL_QUIET_MS || animations.length > 0;
       if (!isMoving && !isWorking) return true;

@@ -161,7 +161,10 @@ class Watcher {
       if (!target) continue;
       if (!origins.has(target)) origins.set(target, this.#originOfChange(target, trace));
       const origin = origins.get(target)!;
-      if (origin === "input") action!.appearance.note(record, target);
+      if (origin === "input") {
+        action!.appearance.note(record, target);
+        if (record.addedNodes.length === 1) action!.activity.noteAdded(record.addedNodes[0]!);
+      }
       for (const touch of touchesOf(record, target)) {
         marks.add(touch, origin === "self" && trace !== "focus");
         action?.attribution.note(touch, origin, record.type === "attributes");

@@ -93,7 +93,9 @@ function valueOf(element: Element, role: string, name: string): string | undefin
   if (isNativeField(element)) return element.value || undefined;
   if (isEditingHost(element)) return new FlatText(element, { most: LONGEST_READ }).text || undefined;
   if (role === "textbox" || role === "combobox") {
-    return (element instanceof HTMLElement && withoutConcealed(element, textOfField(element))) || undefined;
+    const text = element instanceof HTMLElement ? withoutConcealed(element, textOfField(element)) : "";
+    // The space around a drawn choice is only its markup's.
+    return (role === "combobox" ? text.trim() : text) || undefined;
   }
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }

@@ -19,6 +19,8 @@ import { onConstruct, wrap, wrapGetter } from "./wrap.ts";
 
 /** For this long after a source has spoken unasked, it is taken for a feed. */
 const FEED_MS = 5_000;
+/** A channel that is kept going for longer is a loop. */
+const SLICED_WORK_MS = 1_000;
 
 // Taken before the probe wraps it.
 const later = setTimeout.bind(globalThis);
@@ -80,15 +82,25 @@ export function traceMessages(): void {
   traceChannels();
 }
 
-/** Schedulers such as React's continue their work through a channel. */
+/** Schedulers such as React's continue their work through a channel, in slices that change nothing until the last. */
 function traceChannels(): void {
-  const posted = new WeakMap<MessagePort, Cause>();
+  const posted = new WeakMap<MessagePort, { cause: Cause; since: number }>();
+  /** The ports whose other end has been heard in this page. Any other may lead to a worker. */
+  const local = new WeakSet<MessagePort>();
   onConstruct("MessageChannel", ({ port1, port2 }) => {
-    on(port1, "message", () => enter(posted.get(port2) ?? AMBIENT));
-    on(port2, "message", () => enter(posted.get(port1) ?? AMBIENT));
+    for (const [from, to] of [[port1, port2], [port2, port1]]) {
+      on(to, "message", () => {
+        local.add(from);
+        enter(posted.get(from)?.cause ?? AMBIENT);
+        finished(from);
+      });
+    }
   });
   wrap(MessagePort.prototype, "postMessage", (proceed, _, port) => {
-    posted.set(port, inherit(0));
+    const [cause, last] = [inherit(0), posted.get(port)];
+    const since = last?.cause.action === cause.action && last.cause.task === cause.task ? last.since : now();
+    posted.set(port, { cause, since });
+    if (local.has(port)) started(port, cause, { isLoop: () => now() - since > SLICED_WORK_MS });
     return proceed();
   });
 }
