@@ -138,11 +138,22 @@ export class Comparison {
 
     // With a twin gone, this node may have taken its place.
     const hasLostTwin = now.twins < old.twins && now.listSize < old.listSize;
-    if (old.twins && (hasLostTwin || (now.twins && old.tiebreak !== now.tiebreak))) return "changed";
+    if (
+      old.twins && (hasLostTwin || (now.twins && old.tiebreak !== now.tiebreak && !this.#isFilledIn(now)))
+    ) {
+      return "changed";
+    }
     if (replaced.length || (!gained!.length && !lost!.length)) return ticks;
     const isOnlyAmended = !this.isRebuilt && now.listSize === old.listSize && leadOf(old) === leadOf(now) &&
       !this.layout.siblings().some((texts) => texts.join("\n") === wordingOf(old.texts));
     return isOnlyAmended ? "same" : "changed";
+  }
+
+  /** Whether the latest change to this very row was a value that the model set, as in an editable cell. */
+  #isFilledIn({ place, tiebreak, listSize }: Row): boolean {
+    const author = this.isRebuilt ? undefined : this.layout.authorOf({ place, text: tiebreak });
+    return author?.rows.get(place)?.listSize === listSize &&
+      author.targets.values().every((use) => use === "set");
   }
 
   /** A bar or panel only looks like a row of a list. While it starts the same, the record speaks for it. */

@@ -246,6 +246,21 @@ browserSuite("a reply tells what is so", {
     (await open("<body>")).has("blank, and may still be loading");
   },
 
+  async "filling an editable cell ends no index of its row, but the page's own text there does"(
+    { noracu, site, open },
+  ) {
+    const cell = (name) =>
+      `<td role="textbox" aria-label="${name}" contenteditable style="width:90px;height:20px">`;
+    const view = await open(`<table>${times(2, () => `<tr>${cell("Left")}${cell("Right")}`)}</table>`);
+    const [left, right] = ["Left", "Right"].map((name) => view.index(`textbox "${name}"`));
+    await noracu.ok("browser_fill", {
+      fields: [{ element_index: left, value: "a" }, { element_index: right, value: "b" }],
+    });
+    assert.equal(await site.run("document.querySelector('tr').textContent"), "ab");
+    await site.run("document.querySelector('td').textContent = 'another'");
+    await noracu.fails("element_no_longer_valid", "browser_fill", { element_index: right, value: "c" });
+  },
+
   async "filling a blank row, or moving the caret, ends no index"({ noracu, open }) {
     const view = await open(
       `<table>${

@@ -96,6 +96,15 @@ const CASES = {
   }],
   "a row that has lost a twin": [{ row: "Ann", twins: 2 }, { twins: 1, listSize: 2 }, { twins: 1 }],
   "a twin that differs in another way now": [{ row: "Ann", twins: 1 }, { tiebreak: "other" }, {}],
+  "a twin that its own press made another": [{ row: "Ann", twins: 1 }, { tiebreak: "other" }, {}, {
+    by: "press",
+  }],
+  "a twin that was filled in while its list changed": [
+    { row: "Ann", twins: 1 },
+    { tiebreak: "other", listSize: 4 },
+    { tiebreak: "other" },
+    { by: "set" },
+  ],
   "an amended row in a list of another length": [{ row: "Ann" }, { row: "Ann|Jr", listSize: 4 }, {
     row: "Ann|Jr",
   }],

@@ -87,7 +87,7 @@ export function targetOf(element: Element): string | undefined {
 }
 
 const holdsOnlyActions = untilMutation((row: Element) => {
-  if (row.querySelector("input,select,textarea,img")) return false;
+  if (row.querySelector("input,select,textarea,img,[contenteditable]")) return false;
   const captions = [...row.querySelectorAll("a,button")].map((control) => control.textContent).join("");
   return fixedTextsOf(row).length < 8 &&
     row.textContent!.replace(/[\s|·]/g, "").length <= captions.replace(/\s/g, "").length;
