@@ -13,6 +13,8 @@ import { aimAt } from "./targets.ts";
 import { arrivalView, STILL_BUSY, viewAfter } from "./views.ts";
 
 const SETTLE_MS = 3_000;
+/** A batch stops at a page that is still busy, which costs the model a turn. */
+const BATCH_SETTLE_MS = 6_000;
 
 export class HeldBack extends ToolError {
   constructor() {
@@ -131,7 +133,8 @@ export class Action {
   /** Waits for what the input started and reports it. `isPatient` watches a little longer if nothing shows. */
   async finish(isPatient = true): Promise<Result> {
     const { state } = this.page;
-    const giveUpAt = performance.now() + Math.max(SETTLE_MS, flowStep.getStore()?.settleMs ?? 0);
+    const limitMs = this.call.isFollowedByInput ? BATCH_SETTLE_MS : SETTLE_MS;
+    const giveUpAt = performance.now() + Math.max(limitMs, flowStep.getStore()?.settleMs ?? 0);
     const left = () => Math.max(0, giveUpAt - performance.now());
     const hasLeft = () => state.documents !== this.#before.documents || state.ending === "closed";
 

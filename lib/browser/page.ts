@@ -2,7 +2,7 @@ import type { Line } from "../core/content.ts";
 import { within } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Result } from "../core/tool.ts";
-import { flowStep } from "../loop/flow-step.ts";
+import type { SettleOptions } from "../page/acting/settle.ts";
 import type { Services } from "../loop/services.ts";
 import type { Backdrop } from "../page/dom/colours.ts";
 import type { AgentAnswer, AgentRequest, Point } from "../page/protocol.ts";
@@ -24,6 +24,8 @@ export interface Picture {
 
 /** Longer than any wait of the agent's own, and short enough to answer within 5 s. */
 export const HUNG_AFTER_MS = 4_400;
+/** For the report, once a batch or a flow has waited longer than that. */
+const AFTER_SETTLING_MS = 1_400;
 const LOOKS = 3;
 const SCRIPT_WAIT_MS = 3_000;
 /** A code editor is driven key by key, which takes a while in a long file. */
@@ -127,8 +129,10 @@ export class Page {
   /** Every answer from a page comes through here, so none from a refused place is ever used. */
   async send(frame: Frame, request: AgentRequest): Promise<AgentAnswer> {
     const isMain = frame === this.tab.main;
-    const settleMs = request.method === "settle" ? flowStep.getStore()?.settleMs ?? 0 : 0;
-    const limitMs = EDITOR_METHODS.includes(request.method) ? EDITOR_MS : HUNG_AFTER_MS + settleMs;
+    const { limitMs: settleMs = 0 } = request.method === "settle" ? request.args[0] as SettleOptions : {};
+    const limitMs = EDITOR_METHODS.includes(request.method)
+      ? EDITOR_MS
+      : Math.max(HUNG_AFTER_MS, settleMs + AFTER_SETTLING_MS);
     const json = await this.watch(frame.ask(request), isMain, limitMs);
     const answer: AgentAnswer = JSON.parse(json);
     const { secrets } = this.services;
