@@ -15,6 +15,8 @@ import { EDITOR_MS, type Page } from "./page.ts";
 
 /** Longer text is entered at once, but for its end, which is what suggestions listen to. */
 const MOST_KEYS = 200;
+const ALTERED =
+  "the field added to what was typed, as by indenting or continuing a list. browser_fill enters text exactly";
 
 /** The element that has the focus, in whichever frame. */
 export function focusedIn(page: Page, willPress = false): Promise<Focus & { element?: ElementRef }> {
@@ -79,8 +81,15 @@ export function typeText(page: Page, call: Call, text: string): Promise<Result> 
       const outcome = judge({ isGoalMet: false });
       return { ...result, outcome, notes: [`typing stopped: the first ${howFar()}`, ...result.notes ?? []] };
     }
-    return action.finish();
+    const result = await action.finish();
+    if (!whole.trim().includes("\n") || result.view || !await isAltered(page, whole.trim())) return result;
+    return withNotes({ ...result, outcome: judge({ isGoalMet: false }) }, [ALTERED]);
   });
+}
+
+async function isAltered(page: Page, text: string): Promise<boolean> {
+  const { element } = await focusedIn(page);
+  return await element?.document.ask("holdsAltered", element.handle, text).catch(ignoreIfGone) ?? false;
 }
 
 /** Returns how many characters went in. */

@@ -6,6 +6,7 @@ import { DRAG_METHODS } from "./acting/drag.ts";
 import {
   focusToSubmit,
   hasLineBreakAfter,
+  holdsAltered,
   leaveField,
   pasteValue,
   readBack,
@@ -129,6 +130,7 @@ export const METHODS = {
   selectValue,
   leaveField,
   hasLineBreakAfter,
+  holdsAltered,
   readField,
   paintedTerminals,
   findPhrase,

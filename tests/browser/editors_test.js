@@ -39,6 +39,12 @@ browserSuite("editors and masks", {
     assert.deepEqual(await site.run("clicks"), [value]);
   },
 
+  async "such an editor can be reached inside a row that is a control"({ noracu, site, open }) {
+    await open(`<div role="tree"><div role="treeitem" tabindex="0" aria-label="Draft">${DRAWN}</div></div>`);
+    await noracu.ok("browser_fill", { label: "Script", value: "new" });
+    assert.equal(await site.run("text"), "new");
+  },
+
   async "a value is read exactly, through any number of replies, and without secrets"(
     { noracu, site, open },
   ) {
@@ -126,6 +132,17 @@ browserSuite("editors and masks", {
     await noracu.ok("browser_click", { selector: "#note" });
     (await noracu.ok("browser_type", { text: "abcdef" })).has(/^delivered_unverified/, "3 of 6 characters");
     assert.deepEqual(await site.run("[block.textContent, note.value, thief.value]"), ["Title", "abc", ""]);
+  },
+
+  async "typing is not verified where the field continued a list by itself"({ noracu, open }) {
+    await open(`<textarea onkeydown="if (event.key === 'Enter' && /^- /m.test(value)) {
+      event.preventDefault(); setRangeText('\\n- ', selectionStart, selectionEnd, 'end') }"></textarea>`);
+    await noracu.ok("browser_click", { selector: "textarea" });
+    (await noracu.ok("browser_type", { text: "To do\nsoon" })).has(/^delivered_verified/);
+    (await noracu.ok("browser_type", { text: "\n- dig\n- sow" })).has(
+      /^delivered_unverified/,
+      "browser_fill",
+    );
   },
 
   async "a canvas takes keys, with Shift where a keyboard needs it, and a key repeats"(

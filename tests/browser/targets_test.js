@@ -70,6 +70,33 @@ browserSuite("targets by words", {
     await noracu.fails("invalid_arguments", "browser_click", { element_index: 1, near: "Billing" });
   },
 
+  async "a word in a sentence does not stand in for a control that shows on hover"({ noracu, site, open }) {
+    const answer = `<div class="more"><button>Answer</button></div>`;
+    await open(
+      `<style>.more { visibility: hidden } tr:hover .more { visibility: visible }</style><table onclick="clicks.push(1)">
+      <tr><td>Ann<td>An answer to <a href="#bo">Bo</a>${answer}<tr><td>Bo<td>Hello${answer}</table>`,
+    );
+    (await noracu.fails("element_not_found", "browser_click", { text: "Answer", near: "Bo" })).has("hover");
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "a row's label beats a word in another row's description"({ noracu, site, open }) {
+    const row = (name, about) =>
+      `<tr><td><label>${name}</label> <span>${about}</span><td><input id="${name}" type="checkbox" title="Allow">`;
+    await open(`<table>${row("Files", "Read and write.")}${row("Mail", "Send files to others.")}</table>`);
+    await noracu.ok("browser_fill", { label: "Allow", near: "Files", value: "true" });
+    assert.deepEqual(await site.run("[Files.checked, Mail.checked]"), [true, false]);
+  },
+
+  async "a transparent control over its own caption takes the click"({ noracu, site, open }) {
+    await open(
+      `<div style="position:relative;width:80px"><input id="box" type="checkbox" role="button" aria-labelledby="word"
+      style="position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0"><label id="word"><span>Tools</span></label></div>`,
+    );
+    await noracu.ok("browser_click", { text: "Tools" });
+    assert(await site.run("box.checked"));
+  },
+
   async "a shortcut, a description or a repeating title does not spoil a match"({ noracu, open }) {
     await open(`<ul role="menu">
       <li role="menuitem" data-is="rename" style="display:flex;gap:40px"><div>Rename</div><div>F2</div>

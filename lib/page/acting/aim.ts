@@ -154,7 +154,10 @@ export function reaches(point: Point, element: Element): boolean {
       (!isControl(element) && hasPressListener(ancestor) && contains(element, ancestor) &&
         !saysTheSame(element, ancestor)),
   );
-  if (receiver === element || (!receiver && contains(surfaceOf(element) ?? element, hit))) return true;
+  // An editor's drawn text lies beside its input, and both may stand in a control such as a list's row.
+  const drawn = surfaceOf(element) ?? element;
+  if (receiver === element || (contains(drawn, hit) && (!receiver || contains(receiver, drawn)))) return true;
+  if (receiver && isCaptionOf(receiver, element)) return true;
   if (
     receiver instanceof HTMLLabelElement &&
     (receiver.control === element || (!receiver.control && contains(element, receiver)))
@@ -167,6 +170,13 @@ export function reaches(point: Point, element: Element): boolean {
   }
   if (!isControl(element) && !hasPressListener(element)) return isOwnOverlay(hit, element, point);
   return !receiver && isNativeField(element) && isDecorationOf(element, hit);
+}
+
+/** A transparent control may lie over the text that names it. */
+function isCaptionOf(control: Element, text: Element): boolean {
+  const ids = control.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  return !isControl(text) && getComputedStyle(control).opacity === "0" &&
+    closest(text, (one) => ids.includes(one.id)) !== undefined;
 }
 
 /** A card that is clickable all over has a clear sheet across it: an empty element, or a link stretched by CSS. */

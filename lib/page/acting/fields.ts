@@ -152,6 +152,13 @@ export function hasLineBreakAfter(handle: number, value: string): boolean {
     `${withLineFeeds(value)}\n`;
 }
 
+/** Whether a text area holds every line of the text, but not the text. */
+export function holdsAltered(handle: number, text: string): boolean {
+  const field = elementOf(handle);
+  return field instanceof HTMLTextAreaElement && !field.value.includes(text) &&
+    text.split("\n").every((line) => field.value.includes(line));
+}
+
 export function readBack(handle: number, value: string): ReadBack {
   const known = filled.get(handle);
   const field = known?.isConnected ? known : attempt(() => elementOf(handle)) ?? known;

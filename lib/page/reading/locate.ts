@@ -56,17 +56,20 @@ export function locate({ text, label, selector, near }: Locator): Located {
 
   const handles = (elements: Element[]) => elements.slice(0, MOST_SHOWN).map((element) => handleOf(element));
   const frames = visibleFrames();
+  const hidden = () => text === undefined ? { hiders: [], isByHover: false } : hidersOf(text, near);
   for (const [rank, group] of groups) {
     // Where other rows have the control, a row that only mentions its name has none.
     if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
     const best = nearest(near, withoutWrappers(group), surroundingsOf);
+    // Nor does a word in a sentence stand in for a control of that name that the pointer would bring out.
+    if (rank < RANKS.caption && best.length && hidden().isByHover) break;
     if (best.length === 1 && text !== undefined && near === undefined) {
       return { rank, handles: [handleByName(best[0]!)], count: 1, elsewhere: [], frames };
     }
     if (best.length) return { rank, handles: handles(best), count: best.length, elsewhere: [], frames };
   }
   const none = { rank: 0, handles: [], count: 0, frames };
-  const { hiders = [], isByHover = false } = text === undefined ? {} : hidersOf(text, near);
+  const { hiders, isByHover } = hidden();
   return hiders.length
     ? { ...none, elsewhere: handles(hiders), hiddenUntil: isByHover ? "hovered" : "opened" }
     : { ...none, elsewhere: handles(groups[0]?.[1] ?? []) };

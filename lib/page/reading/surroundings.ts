@@ -25,7 +25,7 @@ export function surroundingsOf(element: Element): string[][] {
   const row = ancestorAt(element, rowSteps) ?? closest(element, (block) => roleOf(block) === "row");
   const outer = ancestorAt(element, outerSteps);
   const own = row
-    ? textsIn(row, new Set(nestedRows(row, element)))
+    ? withLabels(textsIn(row, new Set(nestedRows(row, element))), row)
     : flat
     ? flatRowNodes(element, flat).filter((node) => isShown(node.parentElement!)).map(({ data }) => data)
     : [];
@@ -36,6 +36,14 @@ export function surroundingsOf(element: Element): string[][] {
     [...title, ...card.slice(1).flat(), ...outer ? textsIn(outer).slice(0, 1) : []],
     further.flat(),
   ].map((texts) => texts.map(asShown));
+}
+
+/** A label names its row, though a description may run on in its line. */
+function withLabels(texts: string[], row: Element): string[] {
+  const labels = row.querySelectorAll("label").values().take(MOST_STEPS).map((label) =>
+    readableText(label, 200)
+  );
+  return [...texts, ...labels.filter((label) => label && texts.some((text) => text.startsWith(label)))];
 }
 
 /** In "Oak [edit]" the link leaves the text "Oak [", so "Oak" is added as a text of its own. */
