@@ -5,6 +5,7 @@ import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import { type Gesture, isVerified, judge } from "../loop/evidence.ts";
 import { flowStep } from "../loop/flow-step.ts";
+import { BEFORE_CALL, BY_CALL } from "../loop/merge.ts";
 import type { Aimed, PointerRole } from "../page/acting/pointer.ts";
 import { type ElementRef, leniently, MOST_WATCHED_FRAMES, type PageDocument } from "./document.ts";
 import { type Findings, hasNewFrame, settle, settleAfterLoading } from "./findings.ts";
@@ -207,9 +208,9 @@ export class Action {
     return {
       ...result,
       changes: [
-        ...heading("(before this call)", earlier.length),
+        ...heading(BEFORE_CALL, earlier.length),
         ...earlier,
-        ...heading("(by this call)", earlier.length && changes.length),
+        ...heading(BY_CALL, earlier.length && changes.length),
         ...changes,
       ],
     };

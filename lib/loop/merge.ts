@@ -1,10 +1,13 @@
 import { indexesOn, type Item, type Line, type Part } from "../core/content.ts";
 import { lineKey } from "./diff.ts";
 
+export const BEFORE_CALL = "(before this call)";
+export const BY_CALL = "(by this call)";
+
 /** Joins the change reports of consecutive actions, leaving out what a later one undid or overtook. */
 export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
   const merged: (Line | undefined)[] = [...earlier];
-  // What stands before a heading such as "(by this call)" has another cause.
+  // What stands before a heading has another cause.
   const open = new Set(earlier.slice(earlier.findLastIndex(isHeading) + 1));
   const gone = new Set(later.filter(({ mark }) => mark === "-").flatMap(indexesOn));
   const staying = new Set(later.filter(({ mark }) => mark !== "-").flatMap(indexesOn));
@@ -39,6 +42,14 @@ export function mergeChanges(earlier: Line[], later: Line[]): Line[] {
     const isLeftBare = parts.every((part) => typeof part === "string");
     return !parts.length || (isLeftBare && (line.mark === "-" || isToldLater)) ? [] : { ...line, parts };
   });
+}
+
+/** For a later step of a batch. What changed between its steps is the batch's news too, so it needs no heading. */
+export function mergeStep(earlier: Line[], changes: Line[]): Line[] {
+  const end = changes.findIndex(({ lead }) => lead === BEFORE_CALL || lead === BY_CALL);
+  return end < 0
+    ? mergeChanges(earlier, changes)
+    : mergeStep(mergeChanges(earlier, changes.slice(0, end)), changes.slice(end + 1));
 }
 
 /** Whether `line` is the next news of what `old` told, and leaves nothing of that untold. */

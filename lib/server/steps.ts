@@ -4,7 +4,7 @@ import { NOT_DELIVERED, type Outcome } from "../core/delivery.ts";
 import type { ToolError } from "../core/errors.ts";
 import { defineTool, type Result } from "../core/tool.ts";
 import { isVerified, judge } from "../loop/evidence.ts";
-import { mergeChanges } from "../loop/merge.ts";
+import { mergeStep } from "../loop/merge.ts";
 import { outcomeLine, type Report } from "./report.ts";
 
 const MOST_UNHEARD_LINES = 30;
@@ -102,7 +102,7 @@ function range(from: number, to: number): string {
 
 function passagesOf(steps: Step[]): Passage[] {
   let parts: { surface: string; kind: "events" | "content" | "view" | "changes"; passage: Passage }[] = [];
-  for (const { surface, result: { events, changes, view, content } = {} } of steps) {
+  for (const [position, { surface, result: { events, changes, view, content } = {} }] of steps.entries()) {
     if (events?.length) parts.push({ surface, kind: "events", passage: { lines: events } });
     if (changes?.length) {
       // An event between two reports, such as an app's new address, does not keep them from being merged.
@@ -110,7 +110,11 @@ function passagesOf(steps: Step[]): Passage[] {
       const earlier = last?.kind === "changes" && last.surface === surface
         ? parts.splice(parts.indexOf(last), 1)[0]!.passage.lines
         : [];
-      parts.push({ surface, kind: "changes", passage: { lines: mergeChanges(earlier, changes) } });
+      parts.push({
+        surface,
+        kind: "changes",
+        passage: { lines: position ? mergeStep(earlier, changes) : changes },
+      });
     }
     if (view) {
       parts = parts.filter((part) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { diffLines, lineKey } from "../../lib/loop/diff.ts";
-import { mergeChanges } from "../../lib/loop/merge.ts";
+import { BEFORE_CALL, BY_CALL, mergeChanges, mergeStep } from "../../lib/loop/merge.ts";
 import { rowContinues } from "../../lib/loop/identity.ts";
 import { holds } from "../support/seeded.js";
 
@@ -65,4 +65,16 @@ Deno.test("a batch leaves out what came and went again", () => {
     mergeChanges([{ mark: "+", ...spinner }], [{ mark: "-", ...spinner }, { mark: "+", parts: ["Done"] }]),
     [{ mark: "+", parts: ["Done"] }],
   );
+});
+
+Deno.test("what changed between the steps of a batch merges with theirs, and other remarks stay", () => {
+  const [before, by, remark] = [BEFORE_CALL, BY_CALL, "(text is selected)"].map((lead) => ({
+    lead,
+    parts: [],
+  }));
+  const [came, went, done] = [["+", "Loading"], ["-", "Loading"], ["+", "Done"]].map(([mark, text]) => ({
+    mark,
+    parts: [text],
+  }));
+  assert.deepEqual(mergeStep([came], [before, went, by, done, remark]), [done, remark]);
 });
