@@ -261,6 +261,19 @@ browserSuite("a reply tells what is so", {
     await noracu.fails("element_no_longer_valid", "browser_fill", { element_index: right, value: "c" });
   },
 
+  async "a field that a script wraps keeps its index and its record"({ noracu, site, open }) {
+    const view = await open(
+      `<form><p id="who">Ann</p><p>Oslo</p><p>Paid</p><textarea id="note"></textarea></form>`,
+    );
+    const element_index = view.index("textbox");
+    await site.run(
+      `note.insertAdjacentHTML("beforebegin", "<div><button>Bold</button><div id=inner></div></div>"); inner.append(note)`,
+    );
+    await noracu.ok("browser_fill", { element_index, value: "a" });
+    await site.run(`who.textContent = "Bob"`);
+    await noracu.fails("element_no_longer_valid", "browser_fill", { element_index, value: "b" });
+  },
+
   async "filling a blank row, or moving the caret, ends no index"({ noracu, open }) {
     const view = await open(
       `<table>${

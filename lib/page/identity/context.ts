@@ -1,6 +1,7 @@
 // The page as a surface: what stands around an element, and how to find it again.
 import type { Context, Layout, Row } from "../../loop/identity.ts";
 import type { Entry, Surface } from "../../loop/registry.ts";
+import type { Place } from "../../loop/texts.ts";
 import { identify, isScroller } from "../dom/describe.ts";
 import { forNow, untilMutation } from "../dom/mutations.ts";
 import { DIALOG_ROLES, isControl, roleOf } from "../dom/roles.ts";
@@ -24,6 +25,8 @@ export interface Anchor extends RowPosition {
   tag: string;
   /** Steps up to the pane whose record the element acts on. */
   pane?: number;
+  /** That pane itself, since a script may wrap the element, as an editor's toolbar does. */
+  panePlace?: Place;
   /** `Authors.order` when its context was last taken in. */
   since: number;
 }
@@ -49,7 +52,15 @@ export class PageSurface implements Surface<Element, Anchor> {
     const position = rowPositionOf(element);
     const pane = !position.isInList && actsOnRecord(element) ? paneOf(element) : undefined;
     const steps = pane && lineage(element).toArray().indexOf(pane);
-    return { ...position, element: new WeakRef(element), tag: element.localName, pane: steps, since };
+    const panePlace = pane && placeOf(pane);
+    return {
+      ...position,
+      element: new WeakRef(element),
+      tag: element.localName,
+      pane: steps,
+      panePlace,
+      since,
+    };
   }
 
   elementAt({ element }: Anchor): Element | undefined {
@@ -60,7 +71,7 @@ export class PageSurface implements Surface<Element, Anchor> {
   contextOf(element: Element, anchor: Anchor): Context {
     const { role, name } = identify(element);
     const row = rowOf(element, anchor);
-    const pane = ancestorAt(element, anchor.pane);
+    const pane = paneAround(element, anchor);
     const isInBar = pane !== undefined && isInSiteBar(element);
     return {
       role,
@@ -104,6 +115,11 @@ export class PageSurface implements Surface<Element, Anchor> {
     const namesakes = all.filter((element) => identify(element).name === name.text);
     return namesakes.length || !row ? namesakes : all;
   }
+}
+
+function paneAround(element: Element, { pane, panePlace }: Anchor): Element | undefined {
+  const [above, known] = [ancestorAt(element, pane), panePlace && nodeAt(panePlace) as Element];
+  return known && known !== above && contains(known, element) ? known : above;
 }
 
 function actsOnRecord(element: Element): boolean {
