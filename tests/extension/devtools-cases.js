@@ -126,13 +126,21 @@ export const DEVTOOLS_CASES = {
     );
     const { tab, page } = await visit(
       site.page(`<body style="margin:0" onpointerdown="document.title = 'Pressed'">
-      <p id="host" style="margin:0;height:400px"></p>
-      <script>host.attachShadow({ mode: "closed" }).innerHTML = '<iframe src="${closed}"></iframe>'</script>`),
+      ${
+        "<i></i>".repeat(21_000)
+      }<p style="margin:0;height:400px"><template shadowrootmode="closed"><iframe src="${closed}"></iframe></template></p>`),
     );
     const send = devtoolsOf(server, tab);
     const frame = await eventually(() => page.frames().find((frame) => frame.url() === closed));
     await frame.click("input");
     await frame.evaluate("seen.length = 0");
+    const showsRed = async () => {
+      const { data, channels } = decode(
+        Uint8Array.fromBase64((await send("Page.captureScreenshot", { format: "png" })).data),
+      );
+      return data.some((red, at) => at % channels === 0 && red > 200 && data[at + 1] < 50);
+    };
+    assert(!await showsRed());
     for (
       const [method, params] of [
         ["Input.dispatchMouseEvent", press(50, 50)],
@@ -141,13 +149,6 @@ export const DEVTOOLS_CASES = {
         ["Page.printToPDF", {}],
       ]
     ) await assert.rejects(send(method, params), /not granted/, method);
-    const showsRed = async () => {
-      const { data, channels } = decode(
-        Uint8Array.fromBase64((await send("Page.captureScreenshot", { format: "png" })).data),
-      );
-      return data.some((red, at) => at % channels === 0 && red > 200 && data[at + 1] < 50);
-    };
-    assert(!await showsRed());
     await send("Input.dispatchMouseEvent", press(50, 300));
     await send("Input.dispatchMouseEvent", { ...press(50, 300), type: "mouseReleased" });
     assert.equal(await page.title(), "Pressed");

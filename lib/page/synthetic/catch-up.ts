@@ -12,7 +12,7 @@ let closedRootOf: RootFinder | undefined;
 export function catchUp(finder?: RootFinder): void {
   closedRootOf = finder;
   const look = () => {
-    revealRoots();
+    revealRoots(MOST_HOSTS);
     queryAll<HTMLInputElement>("input:is([type=text],:not([type]))").filter(wasPassword).forEach(markSecret);
     // No mutation is observed before the first reading, so nothing else would end what was found here.
     forgetCached();
@@ -21,10 +21,9 @@ export function catchUp(finder?: RootFinder): void {
   if (document.readyState === "loading") on(document, "DOMContentLoaded", look);
 }
 
-/** Finds the closed shadow roots that were attached before the probe came, or by the markup. */
-export function revealRoots(): void {
+/** Finds the closed shadow roots that were attached before the probe came, or by the markup. A picture needs them all. */
+export function revealRoots(left = Infinity): void {
   const roots: (Document | ShadowRoot)[] = closedRootOf ? [document] : [];
-  let left = MOST_HOSTS;
   for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     while (left-- > 0 && walker.nextNode()) {
