@@ -70,7 +70,7 @@ function callsAt(scale, at) {
     mac_type: (run) => ({ element_index: at.note, text: text(run) }),
     mac_paste: (run) => ({ app, text: text(run) }),
     mac_key: () => ({ app, key: "F5" }),
-    mac_drag: () => ({ from_index: at.add, to_index: at.basket }),
+    mac_drag: () => ({ app, from_text: "Add", to_text: "Basket" }),
     mac_scroll: () => ({ direction: "down" }),
     mac_menu_command: () => ({ app, command: `Item 9.${10 * scale - 1}` }),
     mac_window: (run) => ({ action: "move", app, x: 21 + run, y: 40 }),
@@ -85,8 +85,6 @@ async function mediansAt(scale) {
     last: (await find(`Order ${100 * scale - 1}`)).index('button "Open"'),
     note: (await find("Note")).index("textbox"),
     title: (await find("Title")).index("textbox"),
-    add: (await find("Add")).index('button "Add"'),
-    basket: (await find("Basket")).index('button "Basket"'),
   };
   const medians = {};
   for (const [tool, argsOf] of Object.entries(callsAt(scale, at))) {
