@@ -79,7 +79,7 @@ bench: browser tests/apps/node_modules/.installed tests/bench/peers/node_modules
 	@scripts/apt-install.sh python3.11-doc >&2
 	@$(if $(filter apps,$(or $(ONLY),apps)),tests/apps/servers/install.sh)
 	@for file in tests/bench/$(or $(ONLY),*).bench.ts; do $(SCRIPT) $$file || exit 1; done
-	@$(DENO) fmt --quiet docs/performance.md
+	@$(DENO) fmt --quiet docs/performance.md docs/performance.svg
 
 binary: app
 	@$(SCRIPT) scripts/distribute.ts binary
