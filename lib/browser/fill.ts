@@ -113,18 +113,19 @@ async function enter(
       ...await action.prepareKeys(named, () => document.ask("readyField", named.handle, value)),
     };
   };
-  const { document, method, handle, isSecret, entry, suggests } = await ready().catch((error) =>
+  const { document, method, handle, isSecret, preset, entry, suggests } = await ready().catch((error) =>
     wasReplaced(target, error) ? ready() : Promise.reject(error)
   );
   const element = { document, handle };
   if (isSecret) page.expectSecret(value);
 
-  if (method === "direct") {
+  if (preset !== undefined) {
     await action.prepareKeys(
       element,
-      () => (call.delivery.commit(), document.ask("setDirectly", handle, value)),
+      () => (call.delivery.commit(), document.ask("setDirectly", handle, preset)),
     );
-  } else if (method === "toggle") await clickOn(page, action, element);
+  }
+  if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") await choose(page, action, element, value);
   else if (method === "slider") await slide(page, action, element, value);
   else if (entry) await enterText(action, element, entry);

@@ -8,6 +8,7 @@ import type { Omission } from "./repeats.ts";
 
 /** Room in a reply for the status, the fence and the page's own line. */
 const FRAME_CHARS = 300;
+const PARTS_MS = 3_000;
 
 export const STILL_BUSY = "the page is still busy; browser_wait can wait for more";
 export const STILL_LOADING = "a script or style is still loading, so the page may not be ready";
@@ -64,6 +65,7 @@ export async function arrivalView(
     while (!loaded.isParsed && performance.now() < giveUpAt && !call.signal.aborted) {
       loaded = await document.ask("untilLoaded");
     }
+    if (loaded.isShell) await untilFilled(page, document, giveUpAt);
     // A batch stops at a busy page, so it waits longer.
     if (loaded.isBusy && call.isFollowedByInput) loaded = await document.ask("untilLoaded");
     const [isBusy] = await Promise.all([
@@ -83,6 +85,14 @@ export async function arrivalView(
     ? "the page is blank, and may still be loading"
     : undefined;
   return { view, isBusy, notes: note ? [note] : [] };
+}
+
+/** An app fetches the code for its parts once it knows them. */
+async function untilFilled({ state }: Page, document: PageDocument, giveUpAt: number): Promise<void> {
+  const hasCode = () => state.scriptsLoadingSince === undefined;
+  do await document.ask("untilFilled"); while (
+    !hasCode() && performance.now() < giveUpAt && await state.until(hasCode, PARTS_MS)
+  );
 }
 
 export function remarkOn(contentType: string): Line[] {

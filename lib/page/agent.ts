@@ -17,7 +17,7 @@ import { candidatesFor } from "./reading/excerpt.ts";
 type Methods = Record<string, (...args: never[]) => unknown>;
 
 /** These run while the document is still being parsed, when watching each insertion would be costly. */
-const WHILE_LOADING = ["about", "untilLoaded", "untilDrawn"];
+const WHILE_LOADING = ["about", "untilLoaded", "untilFilled", "untilDrawn"];
 
 /** Puts the agent in place, once. A driver may add methods of its own. */
 export function installAgent(extras: Methods = {}): void {

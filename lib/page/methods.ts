@@ -16,7 +16,7 @@ import {
 } from "./acting/fields.ts";
 import { acceptsDrop, planUpload } from "./acting/files.ts";
 import { beginKeys, describeFocus, focusField, keyProgress } from "./acting/focus.ts";
-import { untilDrawn, untilLoaded } from "./acting/loading.ts";
+import { untilDrawn, untilFilled, untilLoaded } from "./acting/loading.ts";
 import {
   aimAt,
   aimAtPagePoint,
@@ -98,6 +98,7 @@ export const METHODS = {
 
   untilLoaded,
   untilDrawn,
+  untilFilled,
   nextFrame,
 
   aimAt,

@@ -38,6 +38,31 @@ browserSuite("appearance", {
     (await noracu.ok("browser_click", { element_index: view.index('button "Play"') })).has("pressed Play");
   },
 
+  async "a name is not said twice, and an icon font's word names only a bare icon"({ open }) {
+    const icon = (word) => `<span style="font-family:'Some Icons'">${word}</span>`;
+    const view = await open(`<p><label><input type="checkbox" aria-label="Gift"> Gift</label>
+      <p><label><input type="checkbox" aria-label="Terms"> I agree</label>
+      <p><button>${icon("arrow_back")} Return</button><p><button>${icon("delete")}</button>
+      <p><button><span style="font-family:serif,'Some Symbols'">undo</span> all</button>`);
+    assert.deepEqual(linesOf(view), [
+      'checkbox "Gift"',
+      'checkbox "Terms" I agree',
+      'button "Return"',
+      'button "delete"',
+      'button "undo all"',
+    ]);
+  },
+
+  async "text in its box's colour is read only where it stands outside that box"({ open }) {
+    const box = (style, text) =>
+      `<div style="position:relative;margin:40px;height:20px;background:navy;color:navy;${style}">
+        <div style="height:200px"></div><span style="position:absolute;top:${
+        style ? 100 : -22
+      }px">${text}</span></div>`;
+    const view = await open(box("", "above") + box("overflow:auto", "scrolled"));
+    view.has("above").lacks("scrolled");
+  },
+
   async "a tab's close icon and a submenu's entry can be pressed"({ noracu, open }) {
     const tab = (name) =>
       `<li role="tab" style="display:flex"><div>${name}</div><div title="Shut ${name}" style="width:16px;background:gray"></div></li>`;

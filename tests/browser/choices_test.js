@@ -47,6 +47,32 @@ browserSuite("choices and sliders", {
     assert.deepEqual(await site.run("clicks"), []);
   },
 
+  async "a field that drops free text has its option chosen, whatever its role"({ noracu, site, open }) {
+    await open(
+      `<input id="box" role="listbox" aria-label="Tree" aria-controls="menu" aria-expanded="false" onblur="show(false); value = clicks.at(-1) ?? ''"
+        onfocus="show(true)"><ul id="menu" hidden onmousedown="clicks.push(event.target.textContent)"><li role="option">Ash<li role="option">Elm</ul>
+      <script>const show = (isOpen) => menu.hidden = !(box.ariaExpanded = isOpen)</script>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Tree", value: "Elm" })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("clicks"), ["Elm"]);
+  },
+
+  async "a native slider hidden in a drawn thumb shows, and its app hears of the value once"(
+    { noracu, site, open },
+  ) {
+    const view = await open(
+      `<div style="position:relative;margin:40px;height:20px"><div style="position:absolute;width:12px;height:12px;background:red">
+        <div style="position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"><input type="range" id="fee" aria-label="Fee"
+          aria-labelledby="fee fee" max="900000" step="5" value="20" onkeyup="clicks.push(value)"></div>
+        <span style="position:absolute;top:-24px;color:red">low</span></div></div>`,
+    );
+    view.has('slider "Fee" = "20" ("0 to 900000")', "low");
+    for (const value of ["123455", "35"]) {
+      (await noracu.ok("browser_fill", { label: "Fee", value })).has(/^delivered_verified/);
+    }
+    assert.deepEqual(await site.run("clicks"), ["123455", "35"]);
+  },
+
   async "a drawn slider takes a value, and one between its steps is not verified"({ noracu, site, open }) {
     await open(
       `<div id="price" role="slider" tabindex="0" aria-label="Price" aria-valuenow="20" aria-valuemax="500" style="width:20px;height:20px"

@@ -174,6 +174,18 @@ browserSuite("an index names what the model saw", {
     }
   },
 
+  async "what a canvas keeps for screen readers is no row's title"({ noracu, site, open }) {
+    const row = (name) =>
+      `<div class="row">${name} <button onclick="clicks.push('${name}')">Drop</button></div>`;
+    const view = await open(
+      `<div class="part"><canvas id="grid"></canvas><p>Packing</p>${row("Visa")}${row("Socks")}</div>
+      <div class="part"><p>Other</p>${row("Hat")}${row("Map")}</div>`,
+    );
+    await site.run(`grid.innerHTML = "<table><tr><td>item</table>"`);
+    await noracu.ok("browser_click", { element_index: view.index('button "Drop"') });
+    assert.deepEqual(await site.run("clicks"), ["Visa"]);
+  },
+
   async "a re-rendered element keeps its index in the next view"({ noracu, site, open }) {
     const before = await open(list(SHAPES["table rows"], INVOICES));
     await site.run(`rebuild(${JSON.stringify(INVOICES)})`);

@@ -45,6 +45,27 @@ browserSuite("the page's own work is told from the action's", {
     assert.deepEqual(await site.run("clicks"), ["Ash"]);
   },
 
+  async "an app's empty frame is waited for while its content comes by imports or a socket"(
+    { noracu, site },
+  ) {
+    const script = (js) => () => new Response(js, { headers: { "content-type": "text/javascript" } });
+    const late = (js) => `/slow?ms=250&type=text/javascript&text=${encodeURIComponent(js)}`;
+    const draw = `document.body.append(" Three orders are waiting to be packed and sent")`;
+    site.route("/main.js", script(`onload = () => import("${late(draw)}")`));
+    site.route(
+      "/socket.js",
+      script(`const socket = new WebSocket("ws://" + location.host + "/echo");
+      socket.onopen = () => socket.send("start");
+      socket.onmessage = () => setTimeout(() => ${draw}, 200)`),
+    );
+    for (
+      const shell of [
+        `Loading<script src="/main.js"></script>`,
+        `<button>Menu</button><script src="/socket.js"></script><img src="/slow?ms=200">`,
+      ]
+    ) (await noracu.ok("browser_navigate", { url: site.page(shell) })).has("Three orders");
+  },
+
   async "a cancelled call's news leads the next reply"({ noracu, site, open }) {
     await open(
       `<button onclick="clicks.push(1); fetch('/slow?ms=500').then(() => this.after('Exported'))">Go</button>`,

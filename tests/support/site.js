@@ -38,6 +38,7 @@ export function startSite() {
       const { socket, response } = Deno.upgradeWebSocket(request);
       sockets.add(socket);
       if (url.pathname === "/remote") socket.onopen = () => remote.resolve(socket);
+      if (url.pathname === "/echo") socket.onmessage = ({ data }) => socket.send(data);
       return response;
     }
     if (url.pathname === "/slow") {

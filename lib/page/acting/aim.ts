@@ -15,6 +15,7 @@ import { surfaceOf } from "../editors/surface.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
+import { thumbOf } from "../reading/targets.ts";
 import { viewLinesOf } from "../reading/view-writer.ts";
 import { movesContent } from "./animations.ts";
 
@@ -99,6 +100,8 @@ function surfacesOf(element: Element): Element[] {
   const look = lookOf(element);
   // A level line has a box of no height.
   if (look && element instanceof SVGGeometryElement && look.style.visibility === "visible") return [element];
+  const thumb = look && !isSeen(look) && thumbOf(look);
+  if (thumb) return [element, thumb.element];
   // The model may name a control that shows only under the pointer, or one that has faded since it was seen.
   const isOwn = look && (isNativeField(element) ? isShown(element) : isSeen({ ...look, opacity: 1 }));
   const labels = isNativeField(element) ? labelsOf(element).filter((label) => isShown(label)) : [];

@@ -36,7 +36,7 @@ function isInPopup(inner: Element, widget: Element): boolean {
 /** Whether typing into the field may bring up options. */
 export function suggests(field: Element): boolean {
   return lineage(field).take(4).some((one) => roleOf(one) === "combobox") ||
-    matches(field, "[aria-autocomplete=list],[aria-autocomplete=both]");
+    matches(field, "[aria-autocomplete=list],[aria-autocomplete=both],[aria-expanded][aria-controls]");
 }
 
 /** What a page shows in the place of a select that it has hidden. Setting the select would leave that behind. */
@@ -58,7 +58,7 @@ export function standInFor(select: Element): Element | undefined {
 
 /** A list that is always open. */
 export function isStandingList(field: Element): boolean {
-  return matches(field, LISTS) && !matches(field, "[aria-haspopup],[role=menu][aria-expanded]");
+  return matches(field, LISTS) && !matches(field, "input,[aria-haspopup],[role=menu][aria-expanded]");
 }
 
 /** The lists of the widget that are open. */

@@ -14,7 +14,7 @@ import { holdsChoice } from "./choice.ts";
 import { isChooser, standInFor, suggests } from "./choosers.ts";
 import { beginKeys, takeFocus } from "./focus.ts";
 import { untilQuiet } from "./settle.ts";
-import { isDrawnSlider, requireInRange, stateOf } from "./slider.ts";
+import { isDrawnSlider, requireInRange, stateOf, stepBefore } from "./slider.ts";
 import { type Route, type TextCheck, TextEntry } from "./text-entry.ts";
 import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
 import { watcher } from "./watcher.ts";
@@ -31,6 +31,8 @@ export interface FillPlan {
   /** The field itself, where the target was its label or wrapper. */
   handle: number;
   isSecret: boolean;
+  /** What is set by script, before any input. */
+  preset?: string;
   /** For text. */
   entry?: { route: Route; text: string };
   /** Typing may bring up options. */
@@ -56,7 +58,8 @@ export async function readyField(target: number, value: string): Promise<FillPla
   entries.delete(handle);
   const plan = { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
   if (method === "ready") watcher.begin("keys", field, true);
-  if (!isText) return plan;
+  if (method === "slider") return { ...plan, preset: stepBefore(field, value) };
+  if (!isText) return method === "direct" ? { ...plan, preset: value } : plan;
 
   const entry = new TextEntry(elementOf(handle) as HTMLElement, value);
   // Some fields are read-only until they have the focus, to keep a browser from filling them in.
@@ -105,9 +108,9 @@ function methodFor(field: Element, value: string): FillMethod {
   if (field instanceof HTMLInputElement && field.type === "number" && !Number.isFinite(Number(value))) {
     throw new Refusal("invalid_arguments", "value must be a number, such as 1234.5, for this field.");
   }
+  if (isDrawnSlider(field)) return requireInRange(field, value), "slider";
   if (hasPicker(field)) return directValue(field, value), "direct";
   if (isChooser(field)) return "choice";
-  if (isDrawnSlider(field)) return requireInRange(field, value), "slider";
   if (takesText(field)) return isNativeField(field) ? "text" : "editor";
   const advice = role === "file" ? "Use browser_upload." : "Click it instead.";
   throw new Refusal("not_actionable", `the element takes no value. ${advice}`, linesFor(field));

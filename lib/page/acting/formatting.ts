@@ -33,6 +33,8 @@ function isSameNumber(isBelowZero: boolean, whole: string, fraction: string, kep
     // 12.000 for 12 could as well be twelve thousand.
     return tail.length !== 3 || fraction !== "";
   }
+  // A month or an hour is padded to two digits.
+  if (kept.trim() === `0${whole}` && whole.length === 1) return !fraction;
   return !trimmed(fraction) && digits(body) === whole && (!isDecimal || tail.length === 3);
 }
 

@@ -18,7 +18,8 @@ export interface Left {
   taken?: string;
 }
 
-export const SUGGESTS = "[role=combobox],[list],[aria-autocomplete]:not([aria-autocomplete=none])";
+export const SUGGESTS =
+  "[role=combobox],[list],[aria-autocomplete]:not([aria-autocomplete=none]),[aria-expanded][aria-controls]";
 
 /** Takes the focus from a field and gives it back. Undefined if that would undo what the model came for. */
 export async function leave(element: Element, willSubmit = false): Promise<Left | undefined> {

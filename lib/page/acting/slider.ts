@@ -1,7 +1,9 @@
 // Sliders that a page draws itself.
 import { roleOf } from "../dom/roles.ts";
+import { isInReach, lookOf } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
+import { thumbOf } from "../reading/targets.ts";
 import { linesFor } from "./aim.ts";
 
 export interface SliderState {
@@ -10,15 +12,28 @@ export interface SliderState {
   max: number;
 }
 
+/** One that hides a native slider in its thumb may tell its app of a value only after a key or a drag. */
 export function isDrawnSlider(field: Element): boolean {
-  return roleOf(field) === "slider" && !(field instanceof HTMLInputElement);
+  if (roleOf(field) !== "slider") return false;
+  const look = field instanceof HTMLInputElement && lookOf(field);
+  return !look || (!isInReach(look) && thumbOf(look) !== undefined);
+}
+
+/** One step from the value, where a native slider is put so that a single key takes it there. */
+export function stepBefore(slider: Element, value: string): string | undefined {
+  if (!(slider instanceof HTMLInputElement)) return undefined;
+  const [wanted, step] = [Number(value), Number(slider.step) || 1];
+  return Math.abs(wanted - slider.valueAsNumber) > step
+    ? String(wanted - Math.sign(wanted - slider.valueAsNumber) * step)
+    : undefined;
 }
 
 /** ARIA's defaults stand in for a range that is not stated. */
 export function stateOf(slider: Element): SliderState {
   const read = (name: string, otherwise: number) =>
-    Number(slider.getAttribute(`aria-value${name}`) ?? otherwise);
-  return { now: read("now", NaN), min: read("min", 0), max: read("max", 100) };
+    Number(slider.getAttribute(name) ?? slider.getAttribute(`aria-value${name}`) ?? otherwise);
+  const now = slider instanceof HTMLInputElement ? slider.valueAsNumber : read("now", NaN);
+  return { now, min: read("min", 0), max: read("max", 100) };
 }
 
 export function requireInRange(slider: Element, value: string): void {

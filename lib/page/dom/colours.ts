@@ -98,6 +98,7 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
       (depth < 4 && childrenOf(node).some((child) => paintsBehind(child, depth + 1))));
 
   let from: Element | undefined;
+  let hasSpilled = false;
   for (const ancestor of lineage(element)) {
     const style = getComputedStyle(ancestor);
     if (ink[3] < 0.1) {
@@ -112,10 +113,19 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
     if (childrenOf(ancestor).slice(0, 60).some((child) => child !== from && paintsBehind(child, 0))) {
       return true;
     }
-    if (parseColour(style.backgroundColor)[3] === 1) return false;
+    const ground = parseColour(style.backgroundColor);
     from = ancestor;
+    if (ground[3] < 1) continue;
+    if (!spillsFrom(ancestor, box)) return hasSpilled && !vanishesOn(ink, ground);
+    hasSpilled = true;
   }
-  return false;
+  return hasSpilled && !vanishesOn(ink, canvasColour());
+}
+
+/** A caption may stand outside the box that has its colour, as a slider's value does above the thumb. */
+function spillsFrom(block: Element, text: Box): boolean {
+  return !matches(block, "html,body") && getComputedStyle(block).overflow === "visible" &&
+    !covers(block.getBoundingClientRect(), pointIn(text));
 }
 
 /** A picture may be anything, but a gradient names its colours. */

@@ -28,7 +28,7 @@ interface Trail {
   referenced?: boolean;
   /** A hidden label speaks with all its hidden content. */
   includeHidden?: boolean;
-  /** If given, transparent or tiny text goes here instead. It speaks only for a control with nothing else to say. */
+  /** If given, faint text and icons' names go here instead. They speak only for a control with nothing else to say. */
   faint?: Element[];
 }
 
@@ -64,7 +64,7 @@ function byReference(element: Element, { visited, referenced }: Trail): string {
     return textOf(source, { visited: new Set(), referenced: true, includeHidden }, source === element);
   });
   for (const source of sources) visited.add(source);
-  return filled(text.join(" "));
+  return filled([...new Set(text.map(collapse))].join(" "));
 }
 
 /** `aria-label`, then whatever HTML itself offers. */
@@ -111,7 +111,9 @@ function textOf(element: Element, trail: Trail, isSelf = false): string {
   if (!trail.includeHidden) {
     if (style.display === "none" || isAriaHidden(element)) return "";
     if (style.visibility !== "visible") return contentOf(element, trail, style);
-    if (trail.faint && isFaint(element, style)) return trail.faint.push(element), "";
+    if (trail.faint && (isFaint(element, style) || isLigature(element, style))) {
+      return trail.faint.push(element), "";
+    }
   }
   trail.visited.add(element);
   const text = byReference(element, trail) ||
@@ -134,6 +136,12 @@ function isFaint(element: Element, style: CSSStyleDeclaration): boolean {
   const ink = parseColour(style.color);
   return parseFloat(style.fontSize) < 4 || ink[3] < 0.06 ||
     (element.hasAttribute("style") && isConcealedByColour(element));
+}
+
+/** An icon font draws a word such as "arrow_back" as one picture. */
+function isLigature(element: Element, style: CSSStyleDeclaration): boolean {
+  return !element.firstElementChild && /^\s*[a-z\d_]+\s*$/.test(element.textContent) &&
+    /^[^,]*(icon|symbols)/i.test(style.fontFamily);
 }
 
 function isConcealedByColour(element: Element): boolean {

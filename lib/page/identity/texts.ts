@@ -17,7 +17,7 @@ import { inputOf } from "../editors/surface.ts";
 
 export type PlacedText = loop.Text;
 
-const NOT_TEXT = new Set(["script", "style", "template", "noscript", "svg"]);
+const NOT_TEXT = new Set(["script", "style", "template", "noscript", "svg", "canvas"]);
 export const MOST_ROW_TEXTS = 64;
 const MOST_RECORD_TEXTS = 400;
 const LONGEST_TEXT = 2_000;

@@ -30,6 +30,12 @@ export function traceMessages(): void {
   const asked = new WeakMap<object, { cause: Cause; isAnswered?: boolean }>();
   const spokeAt = new WeakMap<object, number>();
   const heard = new WeakSet<Event>();
+  let conversedAt = 0;
+  on(
+    globalThis,
+    SIGNALS.isConversing,
+    (event) => now() - conversedAt < SHORT_TIMER_MS && event.preventDefault(),
+  );
 
   const hear = (event: MessageEvent) => {
     const isFromWindow = event.target === self;
@@ -41,7 +47,7 @@ export function traceMessages(): void {
     const isQuiet = now() - (spokeAt.get(source) ?? 0) > FEED_MS;
     // An answer may come in several messages, for as long as its action lasts.
     const isAnswer = question && (!question.isAnswered || isCertain(question.cause));
-    if (question) question.isAnswered = true;
+    if (question) [question.isAnswered, conversedAt] = [true, now()];
     if (isQuiet && isAnswer) enter(question.cause);
     else if (isQuiet && isFromWindow && isActing() && signal(SIGNALS.mayBeAnswer)) enterAction();
     else {
@@ -64,6 +70,7 @@ export function traceMessages(): void {
   const asking = (proceed: () => unknown, _: unknown, source: object) => {
     const cause = isLoading() ? AMBIENT : inherit();
     asked.set(source, { cause });
+    conversedAt = now();
     started(source, cause);
     if (cause !== AMBIENT) later(() => finished(source), SHORT_TIMER_MS);
     return proceed();

@@ -17,6 +17,8 @@ export const SIGNALS = {
   /** Questions. The probe answers yes by cancelling the event. */
   isBusy: "noracu:busy",
   hasTimers: "noracu:timers",
+  /** Whether a socket or worker that the page has written to has just been used. */
+  isConversing: "noracu:conversing",
   /** Whether the page's scripts may have run before the probe, and so have work that it cannot trace. */
   isLate: "noracu:late",
   /** The probe asks whether the agent's input is synthetic. */

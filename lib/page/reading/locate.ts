@@ -135,7 +135,9 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (named >= Fit.Whole) return RANKS.whole + 1;
   // A label may go on with a hint, and a name with the current value.
   if (named === Fit.Caption) return RANKS.whole;
-  if ([...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption)) return RANKS.title;
+  if ([field.ariaLabel ?? "", ...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption)) {
+    return RANKS.title;
+  }
   // A picker without a name may show its label where a value would stand.
   if (isChooser(field) && shownValues(field).some((text) => fit(text) >= Fit.Whole)) return RANKS.shown;
   const isLabelled = labels.length > 0 || field.hasAttribute("aria-labelledby");

@@ -53,14 +53,21 @@ export function isRealField(look: Look): boolean {
   const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
   const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);
   if ((isOftenRestyled || liesOverDrawing(element)) && hasSeenParent && isInReach(look)) return true;
-  // A drawn slider keeps its real one, clipped away, inside the thumb.
-  if ((element as HTMLInputElement).type === "range" && hasSeenParent && isInReach(look.parent!)) return true;
+  if (thumbOf(look)) return true;
   // Search boxes in custom selects and code editors shrink or fade their field while it is empty.
   if (
     hasSeenParent && takesText(element) && element.hasAttribute("aria-autocomplete") &&
     isInReach(look.parent!)
   ) return true;
   return isOftenRestyled && labelsOf(element).some(isSeenElement);
+}
+
+/** A drawn slider keeps its real one inside the thumb, clipped away by itself or by a wrapper. */
+export function thumbOf({ element, parent }: Look): Look | undefined {
+  if ((element as HTMLInputElement).type !== "range" || !parent || isTransparent(parent)) return undefined;
+  if (isInReach(parent)) return parent;
+  const outer = parent.parent;
+  return outer && isInReach(outer) && boxOf(outer).width <= LARGEST_ICON ? outer : undefined;
 }
 
 export function isSeenElement(element: Element): boolean {

@@ -289,7 +289,9 @@ function isCard(element: Element): boolean {
 
 /** Whether the label's text is already shown as the name of its control. */
 function namesItsControl({ control, textContent }: HTMLLabelElement): boolean {
-  return control !== null && textContent!.length < 400 &&
-    !control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby") &&
-    accessibleName(control).length <= LONGEST_CAPTION;
+  if (!control || textContent.length >= 400) return false;
+  const name = accessibleName(control);
+  const isNamedOtherwise = control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby");
+  return name.length <= LONGEST_CAPTION &&
+    (!isNamedOtherwise || comparable(name) === comparable(textContent));
 }
