@@ -34,15 +34,7 @@ const ONLY_LINE_BREAK = "Enter only added a line break. Click the button that se
 
 export async function fill(page: Page, call: Call, fields: Field[], submit: boolean): Promise<Result> {
   // A stale index should stop the whole call, not leave a form half filled.
-  const indexed = await Promise.all(
-    fields.filter((field) => field.element_index).map((field) => resolveTarget(page, field)),
-  );
-  if (fields.length > 1) {
-    await Promise.all(
-      Map.groupBy(indexed, (element) => element.document).entries()
-        .map(([document, elements]) => document.ask("check", elements.map((element) => element.handle))),
-    );
-  }
+  await checkIndexes(page, fields);
 
   // A page that has not run its scripts takes the text, but its app never hears of it.
   const isReady = await page.untilScriptsLoaded(call.signal);
@@ -94,6 +86,24 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     view: submitted.view ?? entered.view,
     changes: submitted.view ? undefined : mergeChanges(entered.changes ?? [], submitted.changes ?? []),
   };
+}
+
+async function checkIndexes(page: Page, fields: Field[]): Promise<void> {
+  const indexed = fields.filter((field) => field.element_index);
+  const elements = await Promise.all(indexed.map((field) => resolveTarget(page, field)));
+  if (fields.length === 1) return;
+  const check = (some: ElementRef[]) => some[0]!.document.ask("check", some.map(({ handle }) => handle));
+  await Promise.all(Map.groupBy(elements, ({ document }) => document).values().map(check)).catch(
+    async (error) => {
+      for (const [position, element] of elements.entries()) {
+        await check([element]).catch((stale) => {
+          stale.message = `fields[${fields.indexOf(indexed[position]!)}]: ${stale.message}`;
+          throw stale;
+        });
+      }
+      throw error;
+    },
+  );
 }
 
 async function enter(

@@ -71,6 +71,13 @@ browserSuite("only a traced and lasting change is an effect", {
     (await click(noracu, "Nothing")).has(/^delivered_unverified/, "Required").lacks("now differs");
   },
 
+  async "a change inside a hidden block is none"({ noracu, open }) {
+    await open(
+      `<button onclick="tip.style.display = 'none'">Nothing</button><div hidden><p id="tip">Tip</p></div>`,
+    );
+    (await click(noracu, "Nothing")).has(/^delivered_unverified/).lacks("now differs");
+  },
+
   async "a change of appearance is one, and the reply says what looks different"({ noracu, open }) {
     for (const [page, said] of Object.values(APPEARANCES)) {
       await open(page);

@@ -91,6 +91,20 @@ browserSuite("filling and typing", {
     );
   },
 
+  async "a stale index is named before any field is filled"({ noracu, site, open }) {
+    const view = await open(`<input id="town" aria-label="Town"><input id="road" aria-label="Road">`);
+    await site.run(`road.ariaLabel = "Price"`);
+    const fields = ["Town", "Road"].map((name) => ({
+      element_index: view.index(`textbox "${name}"`),
+      value: "x",
+    }));
+    (await noracu.fails("element_no_longer_valid", "browser_fill", { fields })).has(
+      "fields[1]",
+      "not_delivered",
+    );
+    assert.equal(await site.run("town.value"), "");
+  },
+
   async "text never lands in a field that took the focus"({ noracu, site, open }) {
     await open(`<input id="wanted" onfocus="Promise.resolve().then(() => thief.focus())"><input id="thief">`);
     const reply = await noracu.call("browser_fill", { selector: "#wanted", value: "private" });

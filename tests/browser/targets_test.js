@@ -33,6 +33,15 @@ browserSuite("targets by words", {
     }
   },
 
+  async "near picks a bar by another of its entries"({ noracu, open }) {
+    const bar = (...names) =>
+      `<nav><ul data-is="${names[0]}">${
+        names.map((name) => `<li class="entry"><a href="#${name}"><img alt="${name}">${name}</a>`).join("")
+      }</ul></nav>`;
+    await open(bar("Browse", "Export") + bar("Print", "Export") + LOG);
+    (await noracu.ok("browser_click", { text: "Export", near: "Print" })).has('"hit Print"');
+  },
+
   async "a control that shows on hover is said to"({ noracu, open }) {
     await open(`<style>.actions { visibility: hidden } tr:hover .actions { visibility: visible }</style>
       <div style="height:400px"></div><table>${

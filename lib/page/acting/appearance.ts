@@ -1,7 +1,7 @@
 // Effects that a view's text does not hold: a colour, a mark, a position or a drawing.
 import type { Origin } from "../../loop/evidence.ts";
 import { parseColour } from "../dom/colours.ts";
-import { closest, contains, isElement, lineage, matches } from "../dom/tree.ts";
+import { closest, contains, isElement, lineage, matches, parentOf } from "../dom/tree.ts";
 
 export interface Restyling {
   element: Element;
@@ -185,7 +185,8 @@ function restylingOf(element: Element, before: string[]): string[] {
   const isShownOrHidden = changed.some((position) =>
     /^(visibility|opacity)$/.test(WATCHED.get(PROPERTIES[position]!) ?? "")
   );
-  if (!changed.length || !(isPainted(element, true) || (isShownOrHidden && isVisible(before)))) return [];
+  const wasSeen = isShownOrHidden && isVisible(before) && parentOf(element)?.checkVisibility();
+  if (!changed.length || !(isPainted(element, true) || wasSeen)) return [];
   if (isShownOrHidden && isVisible(before) !== isVisible(now)) {
     return [isVisible(now) ? "new mark" : "mark gone"];
   }

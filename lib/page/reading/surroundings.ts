@@ -34,8 +34,18 @@ export function surroundingsOf(element: Element): string[][] {
   return [
     withBareTexts([...own, ...card[0] ?? [], accessibleName(element)]),
     [...title, ...card.slice(1).flat(), ...outer ? textsIn(outer).slice(0, 1) : []],
-    further.flat(),
+    [...further.flat(), ...row ? captionsInBar(row) : []],
   ].map((texts) => texts.map(asShown));
+}
+
+/** In a bar or menu each row is only a control, so its neighbours say which bar is meant. */
+function captionsInBar(row: Element): string[] {
+  const captionOf = (item: Element) => {
+    const control = item.querySelector("a,button");
+    return control?.textContent.trim() === item.textContent.trim() ? control.textContent : undefined;
+  };
+  const items = captionOf(row) ? [...row.parentElement?.children ?? []].slice(0, MOST_CARD_TEXTS) : [];
+  return items.flatMap((item) => isShown(item) && captionOf(item) || []);
 }
 
 /** A label names its row, though a description may run on in its line. */
