@@ -180,7 +180,9 @@ export class Action {
 
   async #arrived(outcome: Outcome): Promise<Result> {
     this.call.delivery.outcome = outcome;
-    const { notes = [], ...arrival } = await arrivalView(this.page, this.call, "page");
+    // A pop-up often ends on a page that only closes it.
+    const { notes = [], ...arrival }: Result = await arrivalView(this.page, this.call, "page")
+      .catch((error) => this.page.state.ending === "closed" ? {} : Promise.reject(error));
     const { status = 200 } = this.page.state.arrival;
     return { ...arrival, outcome, notes: [...(status >= 400 ? [`HTTP ${status}`] : []), ...notes] };
   }

@@ -10,7 +10,7 @@ import { DocumentGone, type Driver, type Tab } from "./driver.ts";
 import type { Downloads } from "./downloads.ts";
 import { dialogOpen, Page } from "./page.ts";
 import { dialogLines } from "./tab-state.ts";
-import { lateChanges } from "./views.ts";
+import { lateChanges, viewAfter } from "./views.ts";
 
 export interface LaunchOptions {
   browser?: "chromium" | "chrome" | "safari";
@@ -177,7 +177,13 @@ export class BrowserSession {
   /** Adds what has happened in the browser since the last reply. */
   async withNews(result: Result, call: Call): Promise<Result> {
     if (this.running) await this.pages(call);
-    if (this.running && this.#current?.state.ending === "closed") await this.current(call);
+    if (this.running && this.#current?.state.ending === "closed") {
+      const next = await this.current(call);
+      // A pop-up's result shows in the tab that opened it.
+      if (result.outcome && !next.state.dialog) {
+        result = { ...result, view: await leniently(viewAfter(next, call, "page")), changes: undefined };
+      }
+    }
     // Nobody reads the reply to a cancelled call.
     if (call.signal.aborted) return result;
     const events = [...this.#events.splice(0), ...this.downloads?.takeNews() ?? []];

@@ -14,6 +14,8 @@ export function lineKey({ lead = "", parts }: Line<Omit<Item, "index">>): string
     key += typeof part === "string"
       ? `\n${part}`
       : `\n${part.role}\t${part.name ?? ""}\t${part.value ?? ""}\t${part.states?.join(" ") ?? ""}`;
+    // A select's hint is its options.
+    if (typeof part !== "string" && part.hint && /^(list|combo)box$/.test(part.role)) key += `\t${part.hint}`;
   }
   return key;
 }

@@ -53,6 +53,14 @@ browserSuite("appearance", {
     ]);
   },
 
+  async "a row's field is not named by its header's field, or by a label whose id is used twice"({ open }) {
+    const radio = `<label for="read"><input type="radio" id="read"> Read</label>`;
+    const view = await open(`<style>wbr { display: inline-block }</style><p>${radio}<table>
+      <tr><th><input type="checkbox" title="Check all"><th>File<th>Right
+      <tr><td><input type="checkbox"><td>team:<wbr>logo<td>${radio}</table>`);
+    assert.equal(linesOf(view).at(-1), 'checkbox | team:logo | radio "Read"');
+  },
+
   async "text in its box's colour is read only where it stands outside that box"({ open }) {
     const box = (style, text) =>
       `<div style="position:relative;margin:40px;height:20px;background:navy;color:navy;${style}">

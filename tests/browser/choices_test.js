@@ -35,6 +35,30 @@ browserSuite("choices and sliders", {
     }
   },
 
+  async "a select that serves as a menu is no failure"({ noracu, open }) {
+    await open(
+      `<select aria-label="Add" onchange="this.after('Added ' + value); selectedOptions[0].disabled = true; value = ''">
+      <option><option>Status</select>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Add", value: "Status" })).has("Added Status");
+    await noracu.fails("not_actionable", "browser_fill", { label: "Add", value: "Status" });
+  },
+
+  async "a list box's option can be clicked, and new options are told"({ noracu, open }) {
+    await open(
+      `<select multiple aria-label="Free" ondblclick="taken.append(event.target); taken.value = ''"><option>Ash<option>Elm</select>
+      <p><select multiple id="taken" aria-label="Taken"></select>`,
+    );
+    (await noracu.ok("browser_click", { text: "Elm", count: 2 }))
+      .has(/^delivered_verified/, 'listbox "Free" = "" ("Ash")', 'listbox "Taken" = "" ("Elm")');
+  },
+
+  async "suggestions with no roles stay open after a fill"({ noracu, open }) {
+    await open(`<input aria-label="Task" oninput="menu.hidden = false" onchange="menu.hidden = true">
+      <div id="menu" hidden style="position:absolute"><a href="#">Pack the archive</a></div>`);
+    (await noracu.ok("browser_fill", { label: "Task", value: "Pack" })).has("Pack the archive");
+  },
+
   async "a search box keeps its text, and no suggestion is clicked"({ noracu, site, open }) {
     await open(
       `<input role="combobox" aria-label="Search" aria-controls="menu" oninput="menu.hidden = false" onblur="menu.hidden = true">

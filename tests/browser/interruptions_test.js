@@ -77,6 +77,20 @@ browserSuite("interruptions", {
     (await noracu.ok("browser_snapshot")).has("First tab");
   },
 
+  async "a pop-up that closes itself leads back to its opener, with the result"({ noracu, site, open }) {
+    const last = site.page(`<script>opener.document.body.append("Saved"); close()</script>`);
+    const form = site.page(`<title>Group</title><form action="${last}"><button>Save</button></form>`);
+    await open(`<button onclick="window.open('${form}')">Add</button>`);
+    await noracu.ok("browser_click", { text: "Add" });
+    const listed = async () => /^tab (\d+) "Group"/m.exec((await noracu.ok("browser_tabs")).body)?.[1];
+    const tab_id = Number(await poll(listed, { timeoutMs: 20_000, everyMs: 100 }));
+    await noracu.ok("browser_tabs", { action: "select", tab_id });
+    const saved = (await noracu.ok("browser_click", { text: "Save" })).has(/^delivered_verified/);
+    // On a busy machine the pop-up may outlast the reply.
+    if (saved.text.includes("has closed")) saved.has('button "Add" Saved');
+    else await poll(async () => await listed() ? undefined : true, { timeoutMs: 20_000, everyMs: 100 });
+  },
+
   async "Enter's release does not make a form that was just sent count as unsaved"({ noracu, site, open }) {
     const sent = site.page("Sent");
     for (let round = 0; round < 4; round++) {

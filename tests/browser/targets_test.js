@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { browserSuite } from "../support/browser.js";
+import { browserSuite, times } from "../support/browser.js";
 
 const LOG = `<p id="out"></p><script>addEventListener("click", ({ target }) =>
   out.textContent = "hit " + target.closest("[data-is]")?.dataset.is)</script>`;
@@ -40,6 +40,36 @@ browserSuite("targets by words", {
       }</ul></nav>`;
     await open(bar("Browse", "Export") + bar("Print", "Export") + LOG);
     (await noracu.ok("browser_click", { text: "Export", near: "Print" })).has('"hit Print"');
+  },
+
+  async "near takes neither a later section nor a whole page for a control's own"({ noracu, open }) {
+    const pages = [
+      `<div onsubmit="return false"><form><div><button>Reset</button>${
+        remove("form")
+      }</div></form><h2>Rules</h2><form>${remove("rules")}</form></div>`,
+      `<div><div><a href="#">Home</a><button>Help</button></div><div><aside>${remove("side")}</aside><main>${
+        times(35, (n) => `<p>Line ${n}`)
+      }<div><b>Rules</b>${remove("rules")}</div></main></div></div>`,
+    ];
+    for (const page of pages) {
+      await open(page + LOG);
+      (await noracu.ok("browser_click", { text: "Delete", near: "Rules" })).has('"hit rules"');
+    }
+  },
+
+  async "a repeated link is one target, unless it stands in rows"({ noracu, open }) {
+    const link = `<a href="/time">Log time</a>`;
+    await open(`<ul><li>Ash ${link}<li>Elm ${link}</ul>`);
+    await noracu.fails("ambiguous_target", "browser_click", { text: "Log time" });
+    await open(`<p>${link}</p><h2>Task</h2><div>${link}</div>`);
+    (await noracu.ok("browser_click", { text: "Log time" })).has("/time");
+  },
+
+  async "a control beats its name in a sentence, and its access key is no part of it"({ noracu, open }) {
+    const view = await open(`<p>Click <b>Inbox</b> to begin.</p><button data-is="inbox">Inbox (3)</button>
+      <button data-is="bold" title="Bold [b]" accesskey="b"></button><input title="[f]" accesskey="f" placeholder="Find">${LOG}`);
+    view.has('button "Bold"', 'textbox "Find"');
+    (await noracu.ok("browser_click", { text: "Inbox" })).has('"hit inbox"');
   },
 
   async "a control that shows on hover is said to"({ noracu, open }) {

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { within } from "../../lib/core/deadline.ts";
 
 const TYPES = {
   ".html": "text/html",
@@ -9,8 +10,9 @@ const TYPES = {
 };
 
 /** Lets a test change and inspect the page behind noracu's back, as a server push or a person would. */
-const REMOTE = `<script>{
-  const socket = new WebSocket(location.origin.replace("http", "ws") + "/remote");
+const remoteScript = (page) =>
+  `<script>{
+  const socket = new WebSocket(location.origin.replace("http", "ws") + "/remote?${page}");
   socket.onmessage = async ({ data }) => socket.send(JSON.stringify({ value: await (0, eval)(data) }));
   window.clicks = [];
 }</script>`;
@@ -29,6 +31,7 @@ export function startSite() {
   const requests = [];
   const sockets = new Set();
   let remote = Promise.withResolvers();
+  let remotePages = 0;
   const stopping = new AbortController();
 
   async function handle(request) {
@@ -37,7 +40,8 @@ export function startSite() {
     if (request.headers.get("upgrade") === "websocket") {
       const { socket, response } = Deno.upgradeWebSocket(request);
       sockets.add(socket);
-      if (url.pathname === "/remote") socket.onopen = () => remote.resolve(socket);
+      // An earlier page's socket may open late.
+      socket.onopen = () => url.pathname + url.search === `/remote?${remotePages}` && remote.resolve(socket);
       if (url.pathname === "/echo") socket.onmessage = ({ data }) => socket.send(data);
       return response;
     }
@@ -81,19 +85,20 @@ export function startSite() {
     /** The same, for a page that `run` can reach. */
     remotePage(body, host) {
       remote = Promise.withResolvers();
-      return this.page(REMOTE + body, host);
+      return this.page(remoteScript(++remotePages) + body, host);
     },
     folder(prefix, folder) {
       folders.set(prefix, folder);
     },
     /** Evaluates a script in the latest remote page. */
-    async run(js) {
-      const socket = await remote.promise;
-      const answer = new Promise((resolve) =>
-        socket.onmessage = ({ data }) => resolve(JSON.parse(data).value)
+    run(js) {
+      const answer = remote.promise.then((socket) =>
+        new Promise((resolve) => {
+          socket.onmessage = ({ data }) => resolve(JSON.parse(data).value);
+          socket.send(js);
+        })
       );
-      socket.send(js);
-      return answer;
+      return within(answer, 60_000, () => Promise.reject(new Error(`the page did not answer: ${js}`)));
     },
     async [Symbol.asyncDispose]() {
       for (const socket of sockets) socket.close();

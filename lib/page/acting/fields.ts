@@ -2,6 +2,7 @@
 import { attempt } from "../../core/attempt.ts";
 import { withLineFeeds } from "../../core/text.ts";
 import { isChecked, isReadOnly } from "../dom/describe.ts";
+import { controlOf } from "../dom/labels.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { focusedElement, shadowOf } from "../dom/tree.ts";
@@ -81,7 +82,8 @@ function requireWritable(field: Element): void {
 }
 
 function fieldOf(element: Element): Element {
-  if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
+  const labelled = controlOf(element);
+  if (labelled) return fieldOf(labelled);
   const chooser = standInFor(element) ?? element;
   if (isChooser(chooser)) return chooser;
   if (isNativeField(element) || isEditingHost(element) || CHECKABLE_ROLES.has(roleOf(element))) {
@@ -104,7 +106,10 @@ function methodFor(field: Element, value: string): FillMethod {
     }
     return "toggle";
   }
-  if (field instanceof HTMLSelectElement) return optionsFor(field, value), "direct";
+  if (field instanceof HTMLSelectElement) {
+    if (!optionsFor(field, value).some((option) => option.matches(":disabled"))) return "direct";
+    throw new Refusal("not_actionable", "that option is disabled.");
+  }
   if (field instanceof HTMLInputElement && field.type === "number" && !Number.isFinite(Number(value))) {
     throw new Refusal("invalid_arguments", "value must be a number, such as 1234.5, for this field.");
   }
@@ -174,9 +179,10 @@ export function readBack(handle: number, value: string): ReadBack {
     return verdict(isChecked(field) === toChecked(value));
   }
   if (field instanceof HTMLSelectElement) {
-    const wanted = optionsFor(field, value);
+    // A select that serves as a menu may have dropped the option by now.
+    const wanted = attempt(() => optionsFor(field, value));
     return verdict(
-      wanted.length === field.selectedOptions.length && wanted.every((option) => option.selected),
+      wanted?.length === field.selectedOptions.length && wanted.every((option) => option.selected),
     );
   }
   if (hasPicker(field)) {

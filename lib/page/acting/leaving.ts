@@ -30,8 +30,14 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   if (field !== focusedElement()) return undefined;
   // Suggestions would close, and a field that opened for one edit would go.
   const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
-  const stays = isPassing || matches(field, SUGGESTS) || newLines().some((line) => isOffer(line, field));
-  if (stays && willSubmit) return undefined;
+  const offers = isPassing || matches(field, SUGGESTS)
+    ? undefined
+    : newLines().map((line) => offerIn(line, field));
+  const stays = !offers || offers.some(({ hasControl, floats }) => hasControl || floats);
+  // A page may also close a list of suggestions on `change`, which comes anyway when one is picked.
+  if ((stays && willSubmit) || offers?.some(({ hasControl, floats }) => hasControl && floats)) {
+    return undefined;
+  }
   const textNow = () => shownText(field).text;
   const [entered, { selectionStart, selectionEnd }] = [textNow(), field];
   signal(SIGNALS.input);
@@ -69,14 +75,16 @@ function wordsOf(part: DomLine["parts"][number]): string | undefined {
   return typeof part === "string" ? part : part.name;
 }
 
-/** Whether a new line is one that the model may want to pick. */
-function isOffer(line: DomLine, field: Element): boolean {
+/** The signs that a new line is one that the model may want to pick. */
+function offerIn(line: DomLine, field: Element): { hasControl?: boolean; floats?: boolean } {
+  if (contains(line.place, field) || contains(field, line.place)) return {};
   const known = new Set(controlsOf(watcher.action!.start.reading.lines).map(({ element }) => element));
   const floats = (block: Element) =>
     !contains(block, field) && /absolute|fixed/.test(getComputedStyle(block).position);
-  return !contains(line.place, field) && !contains(field, line.place) &&
-    (controlsOf([line]).some(({ element }) => !known.has(element)) ||
-      closest(line.place, floats) !== undefined);
+  return {
+    hasControl: controlsOf([line]).some(({ element }) => !known.has(element)),
+    floats: closest(line.place, floats) !== undefined,
+  };
 }
 
 /** Fires `change` once, whether or not the browser would when the field is left. */

@@ -81,7 +81,8 @@ function withoutFieldState(line: DomLine): string {
     const states = part.states?.filter((state) =>
       !(isField(part) ? FIELD_STATES.test(state) : state === "focused")
     );
-    return { ...part, states, value: isField(part) ? undefined : part.value };
+    const hint = part.element?.localName === "select" ? part.hint : undefined;
+    return { ...part, states, hint, value: isField(part) ? undefined : part.value };
   });
   return lineKey({ ...line, parts });
 }

@@ -1,7 +1,7 @@
 import type { Gesture } from "../../loop/evidence.ts";
 import { covers, viewportBox } from "../dom/boxes.ts";
 import { labelsOf } from "../dom/labels.ts";
-import { isNativeField, takesText } from "../dom/roles.ts";
+import { isListBox, isNativeField, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { elementAt, focusedElement } from "../dom/tree.ts";
 import { elementOf, registry, surface } from "../identity/handles.ts";
@@ -131,7 +131,7 @@ export function driftOfPress(): Point {
 function requireClickable(element: Element): void {
   requireEnabled(element);
   // A native select opens a list that belongs to the system, where no page input reaches.
-  if (element instanceof HTMLSelectElement && !element.multiple && element.size < 2) {
+  if (element instanceof HTMLSelectElement && !isListBox(element)) {
     throw new Refusal(
       "not_actionable",
       "choose from a select with browser_fill, giving the option's text as value.",

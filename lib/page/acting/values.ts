@@ -51,7 +51,6 @@ export function optionsFor(select: HTMLSelectElement, value: string): HTMLOption
     if (new Set(fits.map((option) => option.value)).size > 1) {
       throw new Refusal("ambiguous_target", "value fits several options. Give one in full.", listed);
     }
-    if (fits[0]!.matches(":disabled")) throw new Refusal("not_actionable", "that option is disabled.");
     return fits[0]!;
   });
 }

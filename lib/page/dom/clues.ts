@@ -31,9 +31,11 @@ export function columnHeaderOf(element: Element): string {
   if (!table || roleOf(cell!) === "columnheader") return "";
   const header = headersOf(table)[columnsOf(row!).indexOf(cell!)];
   if (!header || (header as HTMLTableCellElement).colSpan > 1) return "";
-  // Beside words, an icon only sorts the column or explains it.
-  const icons = header.textContent.trim() ? [...header.querySelectorAll("img,svg")] : [];
-  return cutShown(accessibleName(header, true, icons), 80);
+  // A field there acts on the whole column. Beside words, an icon only sorts the column or explains it.
+  const others = header.querySelectorAll(
+    header.textContent.trim() ? "input,img,svg" : "input,[role=checkbox]",
+  );
+  return cutShown(accessibleName(header, true, [...others]), 80);
 }
 
 const headersOf = untilMutation((table: Element): Element[] => {

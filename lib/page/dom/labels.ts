@@ -6,5 +6,12 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 }
 
 const labelsByControl = untilMutation((root: ParentNode) =>
-  Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control)
+  Map.groupBy(root.querySelectorAll("label"), controlOf)
 );
+
+/** The field that a label names. Where a page has used an id twice, that is the one inside the label. */
+export function controlOf(label: Element): Element | undefined {
+  if (!(label instanceof HTMLLabelElement)) return undefined;
+  const inner = label.querySelector("input");
+  return inner?.id && inner.id === label.htmlFor ? inner : label.control ?? undefined;
+}

@@ -95,7 +95,10 @@ function buttonCaption(input: HTMLInputElement): string {
 }
 
 function tooltipOf(element: Element): string {
-  return filled(element.getAttribute("title")) || filled(element.getAttribute("placeholder")) ||
+  const title = element.getAttribute("title");
+  // Pages add the access key to the title, as in "Edit [e]".
+  return filled(title && element.hasAttribute("accesskey") ? title.replace(/\[[^\]]*\]\s*$/, "") : title) ||
+    filled(element.getAttribute("placeholder")) ||
     filled(element.getAttribute("aria-placeholder"));
 }
 

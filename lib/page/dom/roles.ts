@@ -28,6 +28,7 @@ const INPUT_ROLES: Record<string, string> = {
 const TAG_ROLES = new Map(Object.entries({
   button: "button",
   summary: "button",
+  option: "option",
   textarea: "textbox",
   iframe: "iframe",
   frame: "iframe",
@@ -103,6 +104,11 @@ export type NativeField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectEle
 export function isNativeField(element: Element): element is NativeField {
   const tag = element.localName;
   return tag === "input" || tag === "textarea" || tag === "select";
+}
+
+/** A select whose options are drawn in the page. */
+export function isListBox(element: Element | null): boolean {
+  return element instanceof HTMLSelectElement && (element.multiple || element.size > 1);
 }
 
 const TYPED_INPUTS = new Set(["text", "search", "email", "url", "tel", "password", "number"]);

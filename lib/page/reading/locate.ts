@@ -1,5 +1,6 @@
 // From a target's words to the elements that fit them best.
 import { Fit, nearest } from "../../loop/match.ts";
+import { hasLetters } from "../../loop/words.ts";
 import { isChooser, shownValues, standInFor } from "../acting/choosers.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
@@ -7,6 +8,7 @@ import { CONTROL_SELECTOR, isControl, roleOf, takesText } from "../dom/roles.ts"
 import { closest, contains, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
 import { handleByName, handleOf } from "../identity/handles.ts";
+import { rowPositionOf, targetOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
@@ -60,7 +62,8 @@ export function locate({ text, label, selector, near }: Locator): Located {
   for (const [rank, group] of groups) {
     // Where other rows have the control, a row that only mentions its name has none.
     if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
-    const best = nearest(near, withoutWrappers(group), surroundingsOf);
+    const nearby = nearest(near, withoutWrappers(group), surroundingsOf);
+    const best = text === undefined ? nearby : withoutRepeats(nearby);
     // Nor does a word in a sentence stand in for a control of that name that the pointer would bring out.
     if (rank < RANKS.caption && best.length && hidden().isByHover) break;
     if (best.length === 1 && text !== undefined && near === undefined) {
@@ -168,8 +171,10 @@ function rankByText(element: Element, fit: Fitter): number {
   if (best < Fit.Words) return 0;
   const bonus = isActionable ? 1 : 0;
   if (best >= Fit.Whole) {
+    if (isActionable) return RANKS.whole + bonus;
     // What only looks clickable still beats a control that says more, such as a tab with a count.
-    return RANKS.whole + (bonus || (getComputedStyle(element).cursor === "pointer" ? 0.75 : 0));
+    if (getComputedStyle(element).cursor === "pointer") return RANKS.whole + 0.75;
+    return isInSentence(element) ? RANKS.caption : RANKS.whole;
   }
   if (isActionable && fit(titleOf(element)) >= Fit.Caption) return RANKS.title + bonus;
   if (best === Fit.Caption) return RANKS.caption + bonus;
@@ -179,6 +184,23 @@ function rankByText(element: Element, fit: Fitter): number {
   return !isOwnLine && (isActionable || closest(element, hasPressListener) === element)
     ? LOOSE_RANK
     : RANKS.words + bonus;
+}
+
+/** Instructions stress the name of the control that they mean. */
+function isInSentence(element: Element): boolean {
+  return !hasPressListener(element) &&
+    [element.previousSibling, element.nextSibling].some((node) =>
+      node instanceof Text && hasLetters(node.data)
+    );
+}
+
+/** A page may repeat a link, as in a toolbar above and below its content. In a row, a script could tell them apart. */
+function withoutRepeats(elements: Element[]): Element[] {
+  const [first] = elements;
+  const isRepeat = (element: Element) =>
+    element.isEqualNode(first!) && !hasPressListener(element) && !rowPositionOf(element).isInList;
+  const isLink = elements.length > 1 && /^[^#]/.test(targetOf(first!) ?? "");
+  return isLink && elements.every(isRepeat) ? [first!] : elements;
 }
 
 /** The first text of a control, if the rest stands apart from it, as a shortcut or a description does. */

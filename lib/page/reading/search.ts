@@ -2,8 +2,8 @@ import { escapePattern } from "../../core/text.ts";
 import { comparable, type Fit, fitter } from "../../loop/match.ts";
 import { REDACTED } from "../../policy/redaction.ts";
 import { imagesOf } from "../dom/image-maps.ts";
-import { labelsOf } from "../dom/labels.ts";
-import { isControl, isNativeField } from "../dom/roles.ts";
+import { controlOf, labelsOf } from "../dom/labels.ts";
+import { isControl, isListBox, isNativeField } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
 import { allRoots, isElement, isText, lineage, matches, queryAll, standingQuery } from "../dom/tree.ts";
 import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
@@ -90,6 +90,7 @@ function subjectsOf(holder: Element): Element[] {
   const slotted = holder.shadowRoot?.querySelector("button,a[href],input,[role]");
   if (slotted && !isControl(holder) && isControl(slotted)) return [slotted, holder];
   for (const element of lineage(holder).take(8)) {
+    if (element instanceof HTMLOptionElement && isListBox(element.closest("select"))) return [element];
     if (isControl(element) && element.localName !== "option") {
       if (element.textContent!.length > 150 && !isNativeField(element)) return [holder];
       // An icon with a name of its own, such as the cross on a tab, does something else than its control.
@@ -97,7 +98,8 @@ function subjectsOf(holder: Element): Element[] {
         !holder.textContent!.trim();
       return isIcon && element.textContent!.trim() ? [element, holder] : [element];
     }
-    if (element instanceof HTMLLabelElement && element.control) return [element.control, holder];
+    const labelled = controlOf(element);
+    if (labelled) return [labelled, holder];
   }
   const id = holder.getAttribute("id");
   const named = id

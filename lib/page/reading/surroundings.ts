@@ -8,6 +8,7 @@ import { closest, lineage, matches, parentOf } from "../dom/tree.ts";
 import { flatRowNodes } from "../identity/flat-rows.ts";
 import { ancestorAt, isAlike, rowPositionOf } from "../identity/rows.ts";
 import { sectionOf } from "../identity/sections.ts";
+import { fixedTextsOf } from "../identity/texts.ts";
 import { isShown, readableText } from "./search.ts";
 import { ViewWriter } from "./view-writer.ts";
 import { Walk } from "./walk.ts";
@@ -17,12 +18,14 @@ const MOST_STEPS = 8;
 /** A block with more texts than this is a part of the page, not a card. */
 const MOST_CARD_TEXTS = 30;
 const ROWS = "tr,li,article,[role=row],[role=listitem],[role=treeitem],[role=option]";
+const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const FIELDS = "input:not([type=hidden]),select,textarea,[role=combobox],[role=slider],[contenteditable]";
 
 /** From the inside out: the element's row or card, its nearest title, and the titles further out. */
 export function surroundingsOf(element: Element): string[][] {
-  const { row: rowSteps, outer: outerSteps, flat } = rowPositionOf(element);
-  const row = ancestorAt(element, rowSteps) ?? closest(element, (block) => roleOf(block) === "row");
+  const { row: rowSteps, outer: outerSteps, flat, isInList } = rowPositionOf(element);
+  const block = ancestorAt(element, rowSteps) ?? closest(element, (one) => roleOf(one) === "row");
+  const row = block && isInList === false && fixedTextsOf(block).length > MOST_CARD_TEXTS ? undefined : block;
   const outer = ancestorAt(element, outerSteps);
   const own = row
     ? withLabels(textsIn(row, new Set(nestedRows(row, element))), row)
@@ -89,8 +92,14 @@ function cardTexts(element: Element): string[][] {
     const block = parentOf(inner);
     if (!block || block === document.body || /^(main|navigation)$/.test(roleOf(block))) break;
     const hasOwnText = levels.length > 0;
-    const others = [...block.children].filter((other) =>
-      other === inner || (hasOwnText && (matches(other, ROWS) || isAlike(inner, other)))
+    const children = [...block.children];
+    const from = children.indexOf(inner);
+    // A heading further down begins another section.
+    const end = children.findIndex((other, position) => position > from && matches(other, HEADINGS));
+    const isOtherSection = (position: number) => end >= 0 && position >= end && hasOwnText;
+    const others = children.filter((other, position) =>
+      other === inner || isOtherSection(position) ||
+      (hasOwnText && (matches(other, ROWS) || isAlike(inner, other)))
     );
     const texts = textsIn(block, new Set([...others, ...block.querySelectorAll(ROWS)]));
     if (texts.length > MOST_CARD_TEXTS) break;
@@ -109,7 +118,7 @@ function titlesAbove(element: Element): string[][] {
   for (const block of lineage(element).drop(1)) {
     const here = matches(block, "[aria-label],[aria-labelledby]") ? [accessibleName(block, false)] : [];
     if (block === section?.owner) {
-      const heading = section.heading ?? block.querySelector("h1,h2,h3,h4,h5,h6,[role=heading]");
+      const heading = section.heading ?? block.querySelector(HEADINGS);
       if (heading) here.push(headingText(heading));
       section = section.isDialog ? undefined : sectionOf(block);
     }

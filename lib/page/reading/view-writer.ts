@@ -3,6 +3,7 @@ import { LONGEST } from "../../view/render.ts";
 import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
+import { controlOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
 import {
   CONTROL_SELECTOR,
@@ -122,10 +123,10 @@ export class ViewWriter extends BlockWriter {
       if (role === "iframe" && this.isBetweenLines) this.out.endLine();
       return false;
     }
-    if (element instanceof HTMLLabelElement && element.control) {
-      const { control } = element;
+    const control = controlOf(element);
+    if (control) {
       if (control.checkVisibility({ visibilityProperty: true })) {
-        return (scope.mutes = namesItsControl(element)), true;
+        return (scope.mutes = isNamedBy(control, element)), true;
       }
       // The label is all that is left of a field that the page took out of the layout.
       if (/^(checkbox|radio|file)$/.test((control as HTMLInputElement).type) && isSeen(look)) {
@@ -288,8 +289,8 @@ function isCard(element: Element): boolean {
 }
 
 /** Whether the label's text is already shown as the name of its control. */
-function namesItsControl({ control, textContent }: HTMLLabelElement): boolean {
-  if (!control || textContent.length >= 400) return false;
+function isNamedBy(control: Element, { textContent }: Element): boolean {
+  if (textContent.length >= 400) return false;
   const name = accessibleName(control);
   const isNamedOtherwise = control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby");
   return name.length <= LONGEST_CAPTION &&

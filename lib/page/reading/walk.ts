@@ -150,6 +150,8 @@ export class Walk {
   #enter(look: Look): void {
     const { element } = look;
     this.visited++;
+    // However it is styled, it parts no words.
+    if (element.localName === "wbr") return;
     // Most elements of a long page only style a word, and need none of a block's bookkeeping.
     const only = look.display === "inline" && element.localName === "span" ? element.firstChild : null;
     if (only && isText(only) && !only.nextSibling && isBare(element) && this.writer.openPlain?.(look)) {
