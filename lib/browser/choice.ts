@@ -38,8 +38,9 @@ export async function chooseTyped(
   action: Action,
   field: ElementRef,
   value: string,
+  willSubmit: boolean,
 ): Promise<boolean> {
-  const text = await field.document.ask("leaveSuggestions", field.handle, value);
+  const text = await field.document.ask("leaveSuggestions", field.handle, value, willSubmit);
   if (text === "dropped") await choose(page, action, field, value);
   // Leaving closed its suggestions.
   if (text === "kept") await action.send(() => page.tab.input.insert(value));

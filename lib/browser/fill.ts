@@ -43,7 +43,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   const entered = await Action.on(page, call, async (action) => {
     for (const field of fields) {
       try {
-        filled.push(await enter(page, call, action, field));
+        filled.push(await enter(page, action, field, submit));
         if (call.delivery.hasBegun) call.delivery.confirm();
       } catch (error) {
         if (fields.length > 1 && error instanceof ToolError) {
@@ -108,9 +108,9 @@ async function checkIndexes(page: Page, fields: Field[]): Promise<void> {
 
 async function enter(
   page: Page,
-  call: Call,
   action: Action,
   { value = "", secret, ...target }: Field,
+  willSubmit: boolean,
 ): Promise<Filled> {
   if (secret) {
     return { ...await fillSecret(action, await resolveTarget(page, target), secret), method: "text" };
@@ -132,14 +132,14 @@ async function enter(
   if (preset !== undefined) {
     await action.prepareKeys(
       element,
-      () => (call.delivery.commit(), document.ask("setDirectly", handle, preset)),
+      () => (action.call.delivery.commit(), document.ask("setDirectly", handle, preset)),
     );
   }
   if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") await choose(page, action, element, value);
   else if (method === "slider") await slide(page, action, element, value);
   else if (entry) await enterText(action, element, entry);
-  if (suggests && await chooseTyped(page, action, element, value)) {
+  if (suggests && await chooseTyped(page, action, element, value, willSubmit)) {
     return { ...element, value, method: "choice" };
   }
   return { ...element, value, method };

@@ -9,6 +9,7 @@ const apps = await sharedSuites([
   "editors",
   "gestures",
   "choices",
+  "drawn-controls",
   "targets",
   "appearance",
   "brevity",

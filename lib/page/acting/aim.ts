@@ -3,6 +3,7 @@ import { sleep, within } from "../../core/deadline.ts";
 import { type Box, covers, intersect, NOWHERE, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { parseColour } from "../dom/colours.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
+import { faceOf } from "../dom/faces.ts";
 import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { drawnBoxOf } from "../dom/pseudo-text.ts";
@@ -15,7 +16,6 @@ import { surfaceOf } from "../editors/surface.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
-import { thumbOf } from "../reading/targets.ts";
 import { viewLinesOf } from "../reading/view-writer.ts";
 import { movesContent } from "./animations.ts";
 
@@ -100,8 +100,8 @@ function surfacesOf(element: Element): Element[] {
   const look = lookOf(element);
   // A level line has a box of no height.
   if (look && element instanceof SVGGeometryElement && look.style.visibility === "visible") return [element];
-  const thumb = look && !isSeen(look) && thumbOf(look);
-  if (thumb) return [element, thumb.element];
+  const face = look && faceOf(look);
+  if (face) return [face.element, element];
   // The model may name a control that shows only under the pointer, or one that has faded since it was seen.
   const isOwn = look && (isNativeField(element) ? isShown(element) : isSeen({ ...look, opacity: 1 }));
   const labels = isNativeField(element) ? labelsOf(element).filter((label) => isShown(label)) : [];
@@ -161,6 +161,9 @@ export function reaches(point: Point, element: Element): boolean {
   const drawn = surfaceOf(element) ?? element;
   if (receiver === element || (contains(drawn, hit) && (!receiver || contains(receiver, drawn)))) return true;
   if (receiver && isCaptionOf(receiver, element)) return true;
+  const look = isControl(element) && lookOf(element);
+  const face = look && faceOf(look)?.element;
+  if (face && contains(face, hit) && (!receiver || contains(receiver, face))) return true;
   if (
     receiver instanceof HTMLLabelElement &&
     (receiver.control === element || (!receiver.control && contains(element, receiver)))

@@ -17,7 +17,12 @@ export function groupOf(field: Element): HTMLInputElement[] {
 /** How many characters the field takes if it is one box of several. */
 export function capacityOf(field: Element): number | undefined {
   if (!(field instanceof HTMLInputElement)) return undefined;
-  if (field.maxLength > 0) return field.maxLength <= MOST_IN_BOX ? field.maxLength : undefined;
+  // A box of a code may take all of it, so that it can be pasted.
+  const takesWholeCode = field.maxLength > 1 && field.autocomplete === "one-time-code" &&
+    field.maxLength === groupOf(field).length;
+  if (field.maxLength > 0 && !takesWholeCode) {
+    return field.maxLength <= MOST_IN_BOX ? field.maxLength : undefined;
+  }
   if (field.offsetWidth > WIDEST_BOX) return undefined;
   const group = groupOf(field);
   const isLikeIt = (box: HTMLInputElement) => box.offsetWidth === field.offsetWidth && box.value.length <= 1;

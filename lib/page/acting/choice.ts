@@ -21,6 +21,7 @@ import {
   optionAround,
   shownValues,
 } from "./choosers.ts";
+import { openedWithFocus } from "./events.ts";
 import { focusText } from "./focus.ts";
 import { pause } from "./settle.ts";
 import { watcher } from "./watcher.ts";
@@ -235,12 +236,18 @@ export const CHOICE_METHODS = {
    * After the text of one of its options has been typed, leaves the field. A search box keeps the text, and gets the
    * focus back. A select drops it.
    */
-  async leaveSuggestions(handle: number, value: string): Promise<"none" | "kept" | "dropped"> {
+  async leaveSuggestions(
+    handle: number,
+    value: string,
+    willSubmit: boolean,
+  ): Promise<"none" | "kept" | "dropped"> {
     const field = elementOf(handle) as HTMLInputElement;
     choices.get(field)?.delete(value);
     await pause();
     flushMutations();
-    if (!new Choice(field, value).isOffered()) return "none";
+    // Some open their list only for a key or a click.
+    const isClosed = field.ariaExpanded === "false" && !willSubmit && !openedWithFocus.has(field);
+    if (!isClosed && !new Choice(field, value).isOffered()) return "none";
     await leave(field);
     if (comparable(field.value) !== comparable(value)) return "dropped";
     focusText(field, true);

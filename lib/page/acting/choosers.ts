@@ -1,8 +1,10 @@
 // The parts of a widget that replaces a select: its box, its list and its options.
 import { comparable } from "../../loop/match.ts";
 import { describe, isReadOnly } from "../dom/describe.ts";
+import { faceOf } from "../dom/faces.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { closest, contains, lineage, matches, parentOf } from "../dom/tree.ts";
+import { lookOf } from "../dom/visibility.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { isSeenElement } from "../reading/targets.ts";
 
@@ -20,9 +22,17 @@ export function isChooser(field: Element): boolean {
       field.hasAttribute("aria-expanded") &&
       field.querySelector("[role=menuitem],[role=option]") !== null);
   if (!opensList || field instanceof HTMLSelectElement) return false;
-  if (takesText(field)) return isReadOnly(field);
+  if (takesText(field)) return isReadOnly(field) || drawnFaceOf(field) !== undefined;
   return !field.querySelectorAll("input,textarea").values()
-    .some((inner) => takesText(inner) && !isReadOnly(inner) && isShown(inner) && !isInPopup(inner, field));
+    .some((inner) =>
+      takesText(inner) && !isChooser(inner) && !isReadOnly(inner) && isShown(inner) &&
+      !isInPopup(inner, field)
+    );
+}
+
+function drawnFaceOf(field: Element): Element | undefined {
+  const look = lookOf(field);
+  return look && faceOf(look)?.element;
 }
 
 function isInPopup(inner: Element, widget: Element): boolean {
@@ -36,7 +46,10 @@ function isInPopup(inner: Element, widget: Element): boolean {
 /** Whether typing into the field may bring up options. */
 export function suggests(field: Element): boolean {
   return lineage(field).take(4).some((one) => roleOf(one) === "combobox") ||
-    matches(field, "[aria-autocomplete=list],[aria-autocomplete=both],[aria-expanded][aria-controls]");
+    matches(
+      field,
+      "[aria-autocomplete=list],[aria-autocomplete=both],[aria-haspopup=listbox],[aria-expanded][aria-controls]",
+    );
 }
 
 /** What a page shows in the place of a select that it has hidden. Setting the select would leave that behind. */
@@ -82,7 +95,8 @@ export function listsOf(field: Element): Element[] {
       .find((one) => !contains(one, field) && one.getBoundingClientRect().height > 8) ?? []
   );
   const inner = [...field.children].filter((child) =>
-    /absolute|fixed/.test(getComputedStyle(child).position) && child.childElementCount > 1
+    /absolute|fixed/.test(getComputedStyle(child).position) && child.childElementCount > 1 &&
+    child.textContent.trim()
   );
   return [...drawn, ...field.querySelectorAll(LISTS), ...inner].filter((list) => isShown(list));
 }
@@ -96,7 +110,8 @@ export function isExpanded(field: Element): boolean {
 
 /** The frame that is drawn around a bare input, and that holds the chosen values. */
 function boxOf(field: Element): Element {
-  if (!isNativeField(field)) return field;
+  const face = drawnFaceOf(field);
+  if (face || !isNativeField(field)) return face ?? field;
   const blocks = lineage(field).take(5).filter((block) =>
     block.querySelectorAll(FIELDS).values().every((other) => other === field || !isSeenElement(other))
   ).toArray();

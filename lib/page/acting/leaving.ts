@@ -19,7 +19,7 @@ export interface Left {
 }
 
 export const SUGGESTS =
-  "[role=combobox],[list],[aria-autocomplete]:not([aria-autocomplete=none]),[aria-expanded][aria-controls]";
+  "[role=combobox],[list],[aria-autocomplete]:not([aria-autocomplete=none]),[aria-haspopup=listbox],[aria-expanded][aria-controls]";
 
 /** Takes the focus from a field and gives it back. Undefined if that would undo what the model came for. */
 export async function leave(element: Element, willSubmit = false): Promise<Left | undefined> {
@@ -30,7 +30,10 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   if (field !== focusedElement()) return undefined;
   // Suggestions would close, and a field that opened for one edit would go.
   const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
-  const offers = isPassing || matches(field, SUGGESTS)
+  // A calendar beside a field offers nothing that the text has not said.
+  const offers = field.ariaHasPopup === "dialog"
+    ? []
+    : isPassing || matches(field, SUGGESTS)
     ? undefined
     : newLines().map((line) => offerIn(line, field));
   const stays = !offers || offers.some(({ hasControl, floats }) => hasControl || floats);
@@ -63,12 +66,16 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   return left;
 }
 
-/** The lines that the action has added or changed so far. */
+/** The lines that the action has added or reworded so far. */
 function newLines(): DomLine[] {
   const { action, told } = watcher;
   if (!action || !watcher.marks.all.size) return [];
   return changesBetween(action.start.reading.lines, reread(told!).lines)
-    .flatMap(({ mark, line }) => mark === "-" ? [] : line);
+    .flatMap(({ mark, line, was }) => mark === "-" || (was && saysTheSame(was, line)) ? [] : line);
+}
+
+function saysTheSame(a: DomLine, b: DomLine): boolean {
+  return String(a.parts.map(wordsOf)) === String(b.parts.map(wordsOf));
 }
 
 function wordsOf(part: DomLine["parts"][number]): string | undefined {

@@ -1,9 +1,9 @@
 // Sliders that a page draws itself.
+import { faceOf } from "../dom/faces.ts";
 import { roleOf } from "../dom/roles.ts";
-import { isInReach, lookOf } from "../dom/visibility.ts";
+import { lookOf } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
-import { thumbOf } from "../reading/targets.ts";
 import { linesFor } from "./aim.ts";
 
 export interface SliderState {
@@ -16,7 +16,7 @@ export interface SliderState {
 export function isDrawnSlider(field: Element): boolean {
   if (roleOf(field) !== "slider") return false;
   const look = field instanceof HTMLInputElement && lookOf(field);
-  return !look || (!isInReach(look) && thumbOf(look) !== undefined);
+  return !look || faceOf(look) !== undefined;
 }
 
 /** One step from the value, where a native slider is put so that a single key takes it there. */

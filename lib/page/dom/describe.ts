@@ -3,7 +3,7 @@ import { FlatText } from "../editors/flat-text.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
 import { withoutHeld } from "./echoes.ts";
-import { forNow } from "./mutations.ts";
+import { forNow, onMutations } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { cutShown, isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
@@ -60,6 +60,9 @@ export function describe(element: Element, role = roleOf(element)): Control {
   const { name } = identity;
   const control: Control = { element, role: role === "heading" ? role : identity.role, name };
   if (role !== "link" && role !== "button") control.value = valueOf(element, role, name);
+  else if (role === "button" && element.ariaHasPopup === "listbox") {
+    control.value = captionBeyond(element, name);
+  }
   control.states = statesOf(element, role);
   control.hint = hintOf(element, role, name);
   // An icon says more about a button than the header of its column does.
@@ -114,8 +117,20 @@ function withoutConcealed(editor: Element, text: string): string {
   return shown;
 }
 
+/** A widget may cancel its box's clicks and keep `aria-checked` instead. One that never changes may be stale markup. */
+const statesItsTick = new WeakSet<Node>();
+onMutations((records) => {
+  for (const { attributeName, target } of records) {
+    if (attributeName === "aria-checked") {
+      (target as Element).ariaChecked ? statesItsTick.add(target) : statesItsTick.delete(target);
+    }
+  }
+});
+
 export function isChecked(element: Element): boolean | "mixed" {
-  if (element instanceof HTMLInputElement) return element.indeterminate ? "mixed" : element.checked;
+  if (element instanceof HTMLInputElement && !statesItsTick.has(element)) {
+    return element.indeterminate || element.ariaChecked === "mixed" ? "mixed" : element.checked;
+  }
   const stated = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   return stated === "mixed" ? "mixed" : stated === "true";
 }
@@ -189,15 +204,15 @@ function hintOf(element: Element, role: string, name: string): string | undefine
   if (isNativeField(element)) return undefined;
   if (!name) return takesText(element) || role === "combobox" ? undefined : clueTo(element);
   // A person goes by the caption, which a label may contradict.
-  if (
-    (role === "button" || role === "link") && element.hasAttribute("aria-label") &&
-    element instanceof HTMLElement
-  ) {
-    const caption = collapse(element.innerText);
-    if (/[\p{L}\p{N}]/u.test(caption) && !name.toLowerCase().includes(caption.toLowerCase())) {
-      return cutShown(caption, 80);
-    }
-  }
+  const hasCaption = role === "link" || (role === "button" && element.ariaHasPopup !== "listbox");
+  return hasCaption && element.hasAttribute("aria-label") ? captionBeyond(element, name) : undefined;
+}
+
+/** What a control shows, unless its name says that too. */
+function captionBeyond(element: Element, name: string): string | undefined {
+  const caption = element instanceof HTMLElement ? collapse(element.innerText) : "";
+  const isNews = /[\p{L}\p{N}]/u.test(caption) && !name.toLowerCase().includes(caption.toLowerCase());
+  return isNews ? cutShown(caption, 80) : undefined;
 }
 
 function optionsOf({ options }: HTMLSelectElement): string {

@@ -61,11 +61,19 @@ export function roleOf(element: Element): string {
   const stated = element.getAttribute("role")?.trim().split(/\s/, 1)[0]?.toLowerCase();
   if (native === "iframe" || (!stated && native !== "listitem")) return native;
   // Any other word could hide a real control, or put the page's own text where a role stands.
-  if (stated && CONTROL_ROLES.has(stated)) return stated;
+  if (stated && CONTROL_ROLES.has(stated)) return wrapsNativeBox(element, stated) ? "" : stated;
   if (isControlRole(native)) return native;
   // Some menus give the entry that opens a submenu no role of its own.
   const opensSubmenu = element.hasAttribute("aria-haspopup") && element.parentElement?.role === "menu";
   return opensSubmenu ? "menuitem" : stated || native;
+}
+
+/** Of a checkbox inside a checkbox, the real one is the one that takes the focus. */
+function wrapsNativeBox(element: Element, role: string): boolean {
+  return /^(checkbox|radio|switch)$/.test(role) && !element.hasAttribute("tabindex") &&
+    element.localName !== "button" &&
+    element.querySelector(":scope > input:is([type=checkbox],[type=radio]):not([tabindex='-1'],[hidden])") !==
+      null;
 }
 
 function nativeRole(element: Element): string {

@@ -113,7 +113,7 @@ function collect(block: Element, most: number, isPane: boolean): Content {
       return;
     }
     if (
-      NOT_TEXT.has(parent.localName) || isEditingHost(parent) || inputOf(parent) ||
+      NOT_TEXT.has(parent.localName) || role === "slider" || isEditingHost(parent) || inputOf(parent) ||
       (isPane && kind === "caption")
     ) return;
     // "3 minutes ago" changes, but the moment that it stands for does not.

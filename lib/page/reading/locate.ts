@@ -99,7 +99,9 @@ function withoutWrappers(elements: Element[]): Element[] {
   for (const inner of elements) {
     for (const outer of lineage(inner).drop(1).take(6)) {
       if (!kept.has(outer)) continue;
-      const isEcho = !isControl(outer) && outer.hasAttribute("title");
+      const isEcho = isControl(outer)
+        ? roleOf(outer) === "combobox" && roleOf(inner) === "combobox"
+        : outer.hasAttribute("title");
       if (isEcho || readableText(outer, 500) === readableText(inner, 500)) kept.delete(outer);
     }
   }

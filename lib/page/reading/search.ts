@@ -1,8 +1,10 @@
 import { escapePattern } from "../../core/text.ts";
 import { comparable, type Fit, fitter } from "../../loop/match.ts";
 import { REDACTED } from "../../policy/redaction.ts";
+import { faceOf } from "../dom/faces.ts";
 import { imagesOf } from "../dom/image-maps.ts";
 import { controlOf, labelsOf } from "../dom/labels.ts";
+import { accessibleName } from "../dom/names.ts";
 import { isControl, isListBox, isNativeField } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
 import { allRoots, isElement, isText, lineage, matches, queryAll, standingQuery } from "../dom/tree.ts";
@@ -10,7 +12,7 @@ import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
-import { isRealField, isSeenElement } from "./targets.ts";
+import { isMirror, isRealField, isSeenElement } from "./targets.ts";
 import { Walk } from "./walk.ts";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "value"];
@@ -48,7 +50,11 @@ export function* mentions(pattern: RegExp): Generator<Element> {
       given.add(subject);
     }
   }
+  // A name that is put together from several elements stands in none of them.
+  if (!given.size) yield* namedByParts().filter((one) => isControl(one) && pattern.test(accessibleName(one)));
 }
+
+const namedByParts = standingQuery("[aria-labelledby*=' ']");
 
 export function* holdersOf(pattern: RegExp): Generator<Element> {
   for (const root of allRoots()) {
@@ -112,11 +118,13 @@ export function isShown(element: Element, known?: Map<Element, Look | undefined>
   if (element instanceof HTMLAreaElement) return imagesOf(element).some(isSeenElement);
   const look = lookOf(surfaceOf(element) ?? element, known);
   if (!isNativeField(element)) {
-    return look !== undefined && isSeen(look) && !(isControl(element) && isBlank(look));
+    return look !== undefined &&
+      (isSeen(look)
+        ? !(isControl(element) && isBlank(look))
+        : isControl(element) && faceOf(look) !== undefined);
   }
-  return look
-    ? isRealField(look)
-    : /^(checkbox|radio|file)$/.test(element.type) && labelsOf(element).some(isSeenElement);
+  return look ? isRealField(look) : /^(checkbox|radio|file)$/.test(element.type) && !isMirror(element) &&
+    labelsOf(element).some(isSeenElement);
 }
 
 /** The text that a person can read in an element, on one line. */

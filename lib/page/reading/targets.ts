@@ -1,8 +1,9 @@
 // What a person would take for something to press, drag or drop on, whether or not the markup says so.
 import { overlaps } from "../dom/boxes.ts";
+import { faceOf } from "../dom/faces.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { pseudoStyles } from "../dom/pseudo-text.ts";
-import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
+import { CHECKABLE_ROLES, isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import {
   childrenOf,
   closest,
@@ -10,6 +11,7 @@ import {
   hasPressListener,
   isElement,
   isText,
+  lineage,
   matches,
   shadowOf,
 } from "../dom/tree.ts";
@@ -50,10 +52,11 @@ export function isRealField(look: Look): boolean {
   const { element } = look;
   if (isEditorHelper(element)) return false;
   if (isSeen(look)) return true;
+  if (isMirror(element)) return false;
   const isOftenRestyled = /^(checkbox|radio|file|select-one|range)$/.test((element as HTMLInputElement).type);
   const hasSeenParent = look.parent !== undefined && !isTransparent(look.parent);
   if ((isOftenRestyled || liesOverDrawing(element)) && hasSeenParent && isInReach(look)) return true;
-  if (thumbOf(look)) return true;
+  if (faceOf(look)) return true;
   // Search boxes in custom selects and code editors shrink or fade their field while it is empty.
   if (
     hasSeenParent && takesText(element) && element.hasAttribute("aria-autocomplete") &&
@@ -62,12 +65,11 @@ export function isRealField(look: Look): boolean {
   return isOftenRestyled && labelsOf(element).some(isSeenElement);
 }
 
-/** A drawn slider keeps its real one inside the thumb, clipped away by itself or by a wrapper. */
-export function thumbOf({ element, parent }: Look): Look | undefined {
-  if ((element as HTMLInputElement).type !== "range" || !parent || isTransparent(parent)) return undefined;
-  if (isInReach(parent)) return parent;
-  const outer = parent.parent;
-  return outer && isInReach(outer) && boxOf(outer).width <= LARGEST_ICON ? outer : undefined;
+/** A widget that is a checkbox or radio itself keeps a native one only for its form. */
+export function isMirror(field: Element): boolean {
+  return matches(field, "[type=checkbox],[type=radio]") &&
+    (matches(field, "[aria-hidden=true][tabindex='-1']") && !labelsOf(field).length ||
+      lineage(field).drop(1).take(3).some((outer) => /^(checkbox|radio|switch)$/.test(roleOf(outer))));
 }
 
 export function isSeenElement(element: Element): boolean {
@@ -91,7 +93,8 @@ function cueOf(look: Look): "hand" | "listener" | undefined {
   if (!parent?.parent || element === document.body) return undefined;
   const cue = startsHandCursor(look) || element.getAttribute("draggable") === "true"
     ? "hand"
-    : (hasPressListener(element) || isHeardByItsList(look)) && boxOf(look).height < TALLEST_LISTENER
+    : (hasPressListener(element) || isHeardByItsList(look)) && boxOf(look).height < TALLEST_LISTENER &&
+        look.style.pointerEvents !== "none"
     ? "listener"
     : undefined;
   return cue && !isDecoration(look) ? cue : undefined;
@@ -202,11 +205,14 @@ function isDeclaredTarget(element: Element): boolean {
 function kindWithin(look: Look, host: Look): "target" | "echo" | "wrapper" | undefined {
   const { element } = look;
   if (isNativeField(element)) return isRealField(look) ? "target" : undefined;
-  if (isDeclaredTarget(element)) return isSeen(look) ? "target" : undefined;
+  if (isDeclaredTarget(element)) return isSeen(look) || faceOf(look) ? "target" : undefined;
   if (!cueOf(look) || !isSeen(look)) return undefined;
   const [inner, outer] = [boxOf(look), boxOf(host)];
   const text = element.textContent.trim();
   const fillsHost = inner.width * inner.height >= 0.6 * outer.width * outer.height;
+  const isOwnDrawing = element.getRootNode() === shadowOf(host.element) &&
+    CHECKABLE_ROLES.has(roleOf(host.element));
+  if (isOwnDrawing) return "echo";
   const isEcho = text
     ? text === host.element.textContent.trim() || (fillsHost && isControl(host.element))
     : fillsHost;

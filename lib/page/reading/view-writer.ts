@@ -3,7 +3,8 @@ import { LONGEST } from "../../view/render.ts";
 import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { areasOf } from "../dom/image-maps.ts";
-import { controlOf } from "../dom/labels.ts";
+import { faceOf } from "../dom/faces.ts";
+import { controlOf, labelsOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
 import {
   CONTROL_SELECTOR,
@@ -15,7 +16,7 @@ import {
 } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
 import { childrenOf, isListenedTo, isText } from "../dom/tree.ts";
-import { boxOf, isBlank, isSeen, type Look } from "../dom/visibility.ts";
+import { boxOf, isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
 import { inputOf, isGutter, isPainted } from "../editors/surface.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
@@ -24,6 +25,7 @@ import {
   contentsOf,
   isClickable,
   isDropZone,
+  isMirror,
   isRealField,
   isSeenElement,
   mayHoldTargets,
@@ -114,6 +116,10 @@ export class ViewWriter extends BlockWriter {
     const input = !look.isInline && inputOf(element);
     if (input) return this.#writeEditor(look, input);
     if (isGutter(element)) return false;
+    if (role === "columnheader" && /^(a|de)scending$/.test(element.ariaSort ?? "")) {
+      scope.onClose = () =>
+        this.out.add({ role: "sorted", name: accessibleName(element), states: [element.ariaSort!] });
+    }
     if (isControl(element, role)) return this.#writeControl(look, role, scope);
     if (SURFACE_ROLES.has(role)) {
       if (isSeen(look) && boxOf(look).height > 8) {
@@ -126,10 +132,14 @@ export class ViewWriter extends BlockWriter {
     const control = controlOf(element);
     if (control) {
       if (control.checkVisibility({ visibilityProperty: true })) {
-        return (scope.mutes = isNamedBy(control, element)), true;
+        const isShown = control.checkVisibility({ opacityProperty: true }) || isShownControl(control);
+        return (scope.mutes = isShown && isNamedBy(control, element)), true;
       }
       // The label is all that is left of a field that the page took out of the layout.
-      if (/^(checkbox|radio|file)$/.test((control as HTMLInputElement).type) && isSeen(look)) {
+      if (
+        /^(checkbox|radio|file)$/.test((control as HTMLInputElement).type) && isSeen(look) &&
+        !isMirror(control)
+      ) {
         this.out.add(describe(control));
         return scope.mutes = true;
       }
@@ -156,7 +166,7 @@ export class ViewWriter extends BlockWriter {
   #writeControl(look: Look, role: string, scope: Scope): boolean {
     const { element } = look;
     const isField = isNativeField(element);
-    if (!(isField ? isRealField(look) : isSeen(look) && !isBlank(look))) return !isField;
+    if (!(isField ? isRealField(look) : isSeen(look) ? !isBlank(look) : faceOf(look))) return !isField;
     const isTyped = isField || takesText(element);
     const contents = !isTyped && mayHoldTargets(element, role) ? contentsOf(look) : undefined;
     for (const target of contents?.targets ?? []) this.#innerTargets.add(target.element);
@@ -177,7 +187,8 @@ export class ViewWriter extends BlockWriter {
     if (drawn.length) control.states = [...new Set([...control.states ?? [], ...drawn])];
     if (isTyped) return this.out.add(control), false;
 
-    const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+    const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") ||
+      labelsOf(element).length > 0;
     if (contents?.targets.length && !holdsOnlyItsIcon(contents)) {
       const { targets, texts } = contents;
       // A table's row keeps its text in its cells.
@@ -189,7 +200,8 @@ export class ViewWriter extends BlockWriter {
       if (caption && name && isSpokenBy(name, caption)) this.#named = caption;
       scope.joins ||= Boolean(caption) && boxOf(look).height < TALLEST_LINE &&
         targets.every((target) => boxOf(target).top < boxOf(look).bottom - 2);
-      this.out.add({ ...control, name, value: undefined, hint: texts.length ? undefined : control.hint });
+      const value = role === "slider" ? control.value : undefined;
+      this.out.add({ ...control, name, value, hint: texts.length ? undefined : control.hint });
       return true;
     }
     const isWordy = control.name!.length > LONGEST_CAPTION ||
@@ -252,6 +264,11 @@ function isSiteBar(element: Element, role: string): boolean {
   return role === "navigation" || role === "banner" || role === "contentinfo" ||
     ((element.localName === "header" || element.localName === "footer") &&
       !element.closest("article,section,main,aside,dialog,[role]"));
+}
+
+function isShownControl(control: Element): boolean {
+  const look = lookOf(control);
+  return look !== undefined && (isNativeField(control) ? isRealField(look) : faceOf(look) !== undefined);
 }
 
 function isSpokenBy(name: string, holder: Element): boolean {

@@ -1,0 +1,42 @@
+// A widget may hide its real control, or have it ignore the pointer, and draw a face in its place.
+import { NOWHERE } from "./boxes.ts";
+import { roleOf } from "./roles.ts";
+import { matches } from "./tree.ts";
+import { boxOf, cursorOf, isInReach, isSeen, isTransparent, type Look } from "./visibility.ts";
+
+const LARGEST_THUMB = 32;
+const TALLEST_FACE = 120;
+const MOST_STEPS = 4;
+
+/** The block that a person sees and presses in place of the control. Undefined where that is the control itself. */
+export function faceOf(look: Look): Look | undefined {
+  const { element, style } = look;
+  if (matches(element, "input[type=range]")) return isInReach(look) ? undefined : thumbOf(look);
+  if (style.visibility !== "visible") return undefined;
+  const isDeaf = style.pointerEvents === "none";
+  if (isDeaf && isSeen(look) && fillsItsHost(look)) return look.parent;
+  const isSelect = element.localName === "input"
+    ? matches(element, "[role=combobox],[aria-haspopup=listbox]") && (isDeaf || !isSeen(look))
+    // A row's menu button may be transparent until the pointer comes, so only one that is clipped away counts.
+    : element.hasAttribute("aria-haspopup") && look.inner.reach === NOWHERE && boxOf(look).height > 8;
+  let face = isSelect ? look.parent : undefined;
+  for (let steps = 1; face && !(isSeen(face) && boxOf(face).height > 8); steps++) {
+    face = steps < MOST_STEPS ? face.parent : undefined;
+  }
+  return face && cursorOf(face) === "pointer" && boxOf(face).height < TALLEST_FACE ? face : undefined;
+}
+
+/** The slider is clipped away by itself or by a wrapper. */
+function thumbOf({ parent }: Look): Look | undefined {
+  if (!parent || isTransparent(parent)) return undefined;
+  if (isInReach(parent)) return parent;
+  const outer = parent.parent;
+  return outer && isInReach(outer) && boxOf(outer).width <= LARGEST_THUMB ? outer : undefined;
+}
+
+/** A custom element may take the presses of the control that it consists of. */
+function fillsItsHost(look: Look): boolean {
+  const { element, parent } = look;
+  return element.parentNode instanceof ShadowRoot && parent !== undefined && roleOf(parent.element) === "" &&
+    boxOf(parent).width - boxOf(look).width < 2 && boxOf(parent).height - boxOf(look).height < 2;
+}
