@@ -123,9 +123,9 @@ async function enter(
       ...await action.prepareKeys(named, () => document.ask("readyField", named.handle, value)),
     };
   };
-  const { document, method, handle, isSecret, preset, entry, suggests } = await ready().catch((error) =>
-    wasReplaced(target, error) ? ready() : Promise.reject(error)
-  );
+  const { document, method, handle, isSecret, preset, entry, suggests, ...plan } = await ready().catch((
+    error,
+  ) => wasReplaced(target, error) ? ready() : Promise.reject(error));
   const element = { document, handle };
   if (isSecret) page.expectSecret(value);
 
@@ -142,7 +142,7 @@ async function enter(
   if (suggests && await chooseTyped(page, action, element, value, willSubmit)) {
     return { ...element, value, method: "choice" };
   }
-  return { ...element, value, method };
+  return { ...element, value: plan.value ?? value, method };
 }
 
 function isTyped({ method }: Filled): boolean {

@@ -59,6 +59,21 @@ browserSuite("choices and sliders", {
     (await noracu.ok("browser_fill", { label: "Task", value: "Pack" })).has("Pack the archive");
   },
 
+  async "a group of radios takes the label of one"({ noracu, site, open }) {
+    const radios = (name) =>
+      ["Post", "Post abroad"].map((way) =>
+        `<label><input type="radio" name="${name}" value="${way}">${way}</label>`
+      ).join("");
+    await open(`<form id="order"><fieldset><legend>Out</legend>${radios("out")}</fieldset>
+      <div role="radiogroup" aria-label="Back">${radios("back")}</div></form>`);
+    const fields = [{ label: "Out", value: "Post abroad" }, { label: "Back", value: "Post" }];
+    (await noracu.ok("browser_fill", { fields })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("[order.out.value, order.back.value]"), ["Post abroad", "Post"]);
+    (await noracu.fails("element_not_found", "browser_fill", { label: "Out", value: "Air" })).has(
+      'radio "Post"',
+    );
+  },
+
   async "a search box keeps its text, and no suggestion is clicked"({ noracu, site, open }) {
     await open(
       `<input role="combobox" aria-label="Search" aria-controls="menu" oninput="menu.hidden = false" onblur="menu.hidden = true">

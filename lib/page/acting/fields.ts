@@ -9,11 +9,13 @@ import { focusedElement, shadowOf } from "../dom/tree.ts";
 import { textFieldOf } from "../editors/text.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
+import { bestByText, RANKS } from "../reading/locate.ts";
 import { isShown } from "../reading/search.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
 import { holdsChoice } from "./choice.ts";
 import { isChooser, standInFor, suggests } from "./choosers.ts";
 import { beginKeys, takeFocus } from "./focus.ts";
+import { radiosIn } from "./radio-groups.ts";
 import { untilQuiet } from "./settle.ts";
 import { isDrawnSlider, requireInRange, stateOf, stepBefore } from "./slider.ts";
 import { type Route, type TextCheck, TextEntry } from "./text-entry.ts";
@@ -32,6 +34,8 @@ export interface FillPlan {
   /** The field itself, where the target was its label or wrapper. */
   handle: number;
   isSecret: boolean;
+  /** What that field is to hold, where it is not the value that was given. */
+  value?: string;
   /** What is set by script, before any input. */
   preset?: string;
   /** For text. */
@@ -47,6 +51,9 @@ const entries = new Map<number, TextEntry>();
 
 /** Checks that the control can take the value, and scrolls to it. One that is typed into also gets the focus. */
 export async function readyField(target: number, value: string): Promise<FillPlan> {
+  if (radiosIn(elementOf(target)).length) {
+    return { ...await readyField(handleOf(radioFor(elementOf(target), value)), "true"), value: "true" };
+  }
   const field = fieldOf(elementOf(target));
   const handle = field === elementOf(target) ? target : handleOf(field);
   requireEnabled(field);
@@ -75,6 +82,15 @@ export async function readyField(target: number, value: string): Promise<FillPla
     // A code editor's hidden input also says that it suggests.
     suggests: method === "text" && route !== "paste" && value !== "" && suggests(field),
   };
+}
+
+function radioFor(group: Element, value: string): Element {
+  const radios = radiosIn(group).filter((radio) => isShown(radio));
+  const best = bestByText(radios, value, RANKS.caption);
+  if (best.length === 1) return best[0]!;
+  throw best.length
+    ? new Refusal("ambiguous_target", "value fits several of the group's radios.", best.flatMap(linesFor))
+    : new Refusal("element_not_found", "the group has no such radio.", radios.slice(0, 30).flatMap(linesFor));
 }
 
 function requireWritable(field: Element): void {

@@ -2,8 +2,10 @@
 import { Fit, nearest } from "../../loop/match.ts";
 import { hasLetters } from "../../loop/words.ts";
 import { isChooser, shownValues, standInFor } from "../acting/choosers.ts";
+import { radiosIn } from "../acting/radio-groups.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
+import { accessibleName } from "../dom/names.ts";
 import { CONTROL_SELECTOR, isControl, roleOf, takesText } from "../dom/roles.ts";
 import { closest, contains, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
@@ -119,9 +121,9 @@ function bySelector(selector: string): Element[] {
 /** The visible controls that take a value. */
 function fields(): Element[] {
   const known = new Map<Element, Look | undefined>();
-  return queryAll(`${CONTROL_SELECTOR},[aria-haspopup]`).filter((element) => {
+  return queryAll(`${CONTROL_SELECTOR},[aria-haspopup],fieldset`).filter((element) => {
     const role = roleOf(element);
-    const takesValue = isChooser(element) ||
+    const takesValue = isChooser(element) || radiosIn(element).length > 0 ||
       (role === "button"
         ? element.hasAttribute("aria-pressed")
         : isControl(element, role) && !NO_VALUE.test(role));
@@ -134,6 +136,7 @@ function fields(): Element[] {
 
 /** A name that the page gives beats a text that merely stands beside the field. */
 function rankByLabel(field: Element, fit: Fitter): number {
+  if (radiosIn(field).length) return fit(accessibleName(field, false)) >= Fit.Caption ? RANKS.shown : 0;
   const name = isControl(field) ? identify(field).name : field.ariaLabel ?? "";
   const labels = labelsOf(field).map((label) => stringsOf(label)[0] ?? "");
   const named = Math.max(...[name, field.getAttribute("placeholder") ?? ""].map(fit));
