@@ -43,6 +43,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   const entered = await Action.on(page, call, async (action) => {
     for (const field of fields) {
       try {
+        await untilAnswered(filled.at(-1));
         filled.push(await enter(page, action, field, submit));
         if (call.delivery.hasBegun) call.delivery.confirm();
       } catch (error) {
@@ -143,6 +144,13 @@ async function enter(
     return { ...element, value, method: "choice" };
   }
   return { ...element, value: plan.value ?? value, method };
+}
+
+/** A choice may load the next field's options, or be saved by a timer that the next one would take over. */
+async function untilAnswered(field?: Filled): Promise<void> {
+  if (field?.method === "direct" || field?.method === "toggle") {
+    await field.document.ask("untilQuiet").catch(ignoreIfGone);
+  }
 }
 
 function isTyped({ method }: Filled): boolean {

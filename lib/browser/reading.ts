@@ -24,7 +24,8 @@ export function readPage(
   return page.read(async (main) => {
     const document = root?.document ?? main;
     const rows = await terminalRows(page, document, root?.handle);
-    const field = !rows && root && format === "text" && await document.ask("readField", root.handle);
+    const field = !rows && root && format !== "html" &&
+      await document.ask("readField", root.handle, format === "markdown");
     if (field) return exactText(page, field);
     const [{ contentType }, chunk] = await readIn(document, root?.handle, chars);
     if (contentType === PDF_TYPE) return { content: await pdfIn(document, chars) };

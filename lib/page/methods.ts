@@ -27,7 +27,7 @@ import {
 } from "./acting/pointer.ts";
 import { scroll } from "./acting/scroll.ts";
 import { insertSecret, isForSecrets, requireFit } from "./acting/secret-entry.ts";
-import { pause, settle } from "./acting/settle.ts";
+import { pause, settle, untilQuiet } from "./acting/settle.ts";
 import { sliderState } from "./acting/slider.ts";
 import { watcher } from "./acting/watcher.ts";
 import { wheelProgress } from "./acting/wheel.ts";
@@ -114,6 +114,7 @@ export const METHODS = {
   driftOfPress,
   beginKeys: (handle?: number) => beginKeys(handle === undefined ? undefined : elementOf(handle)),
   pause,
+  untilQuiet,
   settle,
   resume: () => watcher.resume(),
   abandon: () => watcher.end(),

@@ -61,6 +61,13 @@ browserSuite("appearance", {
     assert.equal(linesOf(view).at(-1), 'checkbox | team:logo | radio "Read"');
   },
 
+  async "pale swatches have their colours, and none of them is highlighted"({ open }) {
+    const swatch = (colour) =>
+      `<a style="display:inline-block;padding:9px;cursor:pointer;background:${colour}"><i></i></a>`;
+    (await open(`<div>${["#d1e4dd", "#d1d1e4", "#eeeadd", "#000"].map(swatch).join("")}</div>`))
+      .has("pale green", "pale blue", "pale yellow").lacks("highlighted");
+  },
+
   async "text in its box's colour is read only where it stands outside that box"({ open }) {
     const box = (style, text) =>
       `<div style="position:relative;margin:40px;height:20px;background:navy;color:navy;${style}">

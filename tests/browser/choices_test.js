@@ -59,6 +59,15 @@ browserSuite("choices and sliders", {
     (await noracu.ok("browser_fill", { label: "Task", value: "Pack" })).has("Pack the archive");
   },
 
+  async "a choice's options are awaited by the next field of the same fill"({ noracu, open }) {
+    await open(
+      `<select aria-label="Land" onchange="fetch('/slow?ms=150').then(() => town.add(new Option('Oslo')))">
+      <option><option>Norway</select><select id="town" aria-label="Town"><option></select>`,
+    );
+    const fields = [{ label: "Land", value: "Norway" }, { label: "Town", value: "Oslo" }];
+    (await noracu.ok("browser_fill", { fields })).has(/^delivered_verified/);
+  },
+
   async "a group of radios takes the label of one"({ noracu, site, open }) {
     const radios = (name) =>
       ["Post", "Post abroad"].map((way) =>

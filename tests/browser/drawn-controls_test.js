@@ -36,6 +36,15 @@ browserSuite("drawn controls", {
     (await noracu.ok("browser_click", { text: "Paid" })).has("opened");
   },
 
+  async "a menu that a transparent checkbox opens is clicked by its caption"({ noracu, open }) {
+    await open(
+      `<style>input:not(:checked) ~ a { display: none }</style><nav style="position:relative;cursor:pointer">
+      <input type="checkbox" role="button" aria-labelledby="name" style="position:absolute;width:100%;height:100%;opacity:0">
+      <label id="name"><span>More</span></label><a href="#move">Move</a></nav>`,
+    );
+    (await noracu.ok("browser_click", { text: "More" })).has(/^delivered_verified/, 'link "Move"');
+  },
+
   async "a label stays in view when its field is not"({ open }) {
     (await open(`<label for="real">Season</label><input id="real" style="opacity:0">`)).has("Season");
   },

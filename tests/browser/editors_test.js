@@ -33,6 +33,7 @@ browserSuite("editors and masks", {
     const view = (await open(DRAWN)).has('textbox "Script"\ntop\n  middle\n    low');
     const element_index = view.index("textbox");
     assert.equal(await exactValue(noracu, { selector: "#box" }), "top\n  middle\n    low\nunseen");
+    (await noracu.ok("browser_read", { element_index })).has("    low\nunseen");
     const value = "a {\n  b\n\n}\nc";
     (await noracu.ok("browser_fill", { element_index, value })).has(/^delivered_verified retry=safe/);
     await noracu.ok("browser_click", { element_index: view.index('button "Run"') });

@@ -233,6 +233,19 @@ browserSuite("a reply tells what is so", {
     (await click(noracu, "Go")).has('button "Import"');
   },
 
+  async "a long panel that gives way to another brings a new view"({ noracu, open }) {
+    const panel = (name) => times(60, (n) => `<p>${name} setting number ${n} of this panel</p>`);
+    await open(
+      `<button onclick="pane.innerHTML = '${panel("Print")}'">Go</button><div id="pane">${
+        panel("Sound")
+      }</div>
+      <p>${times(20, (n) => `Footer word ${n} `)}</p><aside style="position:fixed;top:0;right:0">${
+        panel("Help")
+      }</aside>${LARGE}`,
+    );
+    (await click(noracu, "Go")).has(/^page /m, "Print setting number 1 ");
+  },
+
   async "a refusal tells what has changed since the last reply"({ noracu, site, open }) {
     const view = await open(
       `<p id="sum">$40</p><p>Fee included</p><p><button>Pay</button></p><dialog id="ask">Trust this folder?</dialog>`,

@@ -50,6 +50,21 @@ browserSuite("drags, the wheel and aiming", {
     }
   },
 
+  async "a row's number is its handle, also where the row is built anew"({ noracu, open }) {
+    await open(
+      `<div id="list">${
+        ["Ash", "Elm", "Oak"].map((tree, at) =>
+          `<div class="cell" style="display:flex;padding:9px"><b style="cursor:move">${
+            at + 1
+          }:</b><p>${tree}</p></div>`
+        ).join("")
+      }</div><script>onmousedown = ({ target }) => (held = target.parentNode, false);
+      onmouseup = ({ target }) => { target.closest(".cell").before(held.cloneNode(true)); held.remove() }</script>`,
+    );
+    (await noracu.ok("browser_drag", { from_text: "3:", to_text: "1:", position: "before" }))
+      .has(/^delivered_verified/, "now before: 1: Ash");
+  },
+
   async "a drag between two points is straight"({ noracu, site, open }) {
     await open(`<script>onpointermove = (event) => event.buttons && clicks.push(event.clientY)</script>`);
     await noracu.ok("browser_drag", { from: [300, 50], to: [100, 50] });

@@ -1,4 +1,5 @@
 // What a person means by the ends of a drag: the item around some words, its handle, and a column's list.
+import { hasLetters } from "../../loop/words.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
 import { closest, contains, lineage, matches, parentOf } from "../dom/tree.ts";
 import { ancestorAt, isAlike, rowPositionOf } from "../identity/rows.ts";
@@ -22,8 +23,17 @@ export function itemOf(element: Element): Element {
   );
   const text = grip && readableText(grip, 500);
   // A bare handle, or one that fills its row, stands for the row.
-  const isHandle = !text || (row && matches(row, ROWS) && readableText(row, 500) === text);
+  const isHandle = !text || (row && matches(row, ROWS) && readableText(row, 500) === text) ||
+    (row && !hasLetters(text) && isOnlyGripOf(row, grip));
   return (isHandle ? row : undefined) ?? grip ?? element;
+}
+
+/** A number or a sign may be a row's handle. Where a row has several, as a board's does, each is an item. */
+function isOnlyGripOf(row: Element, grip: Element): boolean {
+  return row !== grip && !matches(row, "tr,[role=row]") && hasLetters(row.textContent) &&
+    row.querySelectorAll("*").values().take(MOST_PARTS).every((part) =>
+      contains(grip, part) || !isGrip(part)
+    );
 }
 
 /** Where to take hold: the item's handle if it has one, or else what was named. */

@@ -63,8 +63,8 @@ export function actionReport(
   const isShuffled = isReordered(before.lines, after.lines) &&
     !changesBetween(before.lines, after.lines).length;
   const hasLeftScreen = before.skipped.size > 0 && hasScrolled(start.reading, innerHeight / 3);
-  const isOtherPage = urlNow() !== start.url &&
-    (after.rebuilt.length > 0 || sizeOfAll(changes, "-") > MANY_GONE);
+  const signs = [urlNow() !== start.url, after.rebuilt.length > 0, sizeOfAll(changes, "-") > MANY_GONE];
+  const isOtherPage = signs.filter(Boolean).length > 1;
   if (isSweeping(changes, before, after) || isShuffled || hasLeftScreen || isOtherPage) {
     return { changes: [], needsView: true };
   }

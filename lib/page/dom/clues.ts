@@ -113,8 +113,9 @@ function appearanceOf(element: Element): string | undefined {
 
 function colourName([red, green, blue]: Colour): string {
   const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
-  if (most - least < 28) return most < 56 ? "black" : least > 235 ? "white" : "grey";
+  if (most - least < (least > 190 ? 16 : 28)) return most < 56 ? "black" : least > 235 ? "white" : "grey";
   const hue = (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180 / Math.PI + 360) % 360;
   const name = HUES.find(([end]) => hue < end)![1];
+  if (least > 190 && name !== "red") return `pale ${name}`;
   return name === "orange" && most < 170 ? "brown" : name === "red" && least > 160 ? "pink" : name;
 }

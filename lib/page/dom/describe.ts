@@ -162,7 +162,8 @@ function statesOf(element: Element, role: string): string[] | undefined {
   const names = element.getAttributeNames();
   const stated = (name: string) => names.includes(name) ? element.getAttribute(name) : null;
   const isTrue = (name: string) => stated(name) === "true";
-  if (CHECKABLE_ROLES.has(role)) {
+  // A menu that works by styles alone has a checkbox for its button.
+  if (CHECKABLE_ROLES.has(role) || (role === "button" && (element as HTMLInputElement).checked)) {
     const checked = isChecked(element);
     if (checked) states.push(checked === "mixed" ? "mixed" : "checked");
   }

@@ -67,6 +67,8 @@ const oddOnesIn = untilMutation((list: Element): Map<Element, Element> => {
       if (isMarked) odd.set(one, usual!.find((peer) => !matches(peer, ":hover,:focus-within")) ?? usual![0]!);
     }
   }
+  // Where most differ from each other, as swatches do, none stands out.
+  if (odd.size > 2 && odd.size * 2 > list.childElementCount) odd.clear();
   // A set that tells its own state needs no guess.
   const isStated = (peer: Element) => partsOf(peer).some((part) => matches(part, STATED));
   if (odd.size && Iterator.from(elementsIn(list)).some(isStated)) odd.clear();

@@ -63,9 +63,10 @@ export async function wholeText(field: Element): Promise<FieldText> {
   return text === undefined ? shownText(field) : { text };
 }
 
-/** Undefined if the element is no field, or one whose value may not be shown. */
-export async function readField(handle: number): Promise<FieldText | undefined> {
+/** Undefined if the element is no field, or one whose value may not be shown. Code has no Markdown but its text. */
+export async function readField(handle: number, isOnlyCode = false): Promise<FieldText | undefined> {
   const field = textFieldOf(elementOf(handle));
+  if (isOnlyCode && !(field && surfaceOf(field))) return undefined;
   return field && isShown(field) && !holdsSecret(field) ? await wholeText(field) : undefined;
 }
 

@@ -107,7 +107,10 @@ function subjectsOf(holder: Element): Element[] {
     const labelled = controlOf(element);
     if (labelled) return [labelled, holder];
   }
-  const id = holder.getAttribute("id");
+  const id = lineage(holder).take(3).find((one) =>
+    one.hasAttribute("id") && one.textContent!.trim() === holder.textContent!.trim()
+  )
+    ?.getAttribute("id");
   const named = id
     ? (holder.getRootNode() as ParentNode).querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)
     : [];
