@@ -30,6 +30,7 @@ interface Filled extends ElementRef {
 type FieldCheck = ReadBack | "left";
 
 const KEPT: FieldCheck[] = ["equal", "reformatted", "taken"];
+const MOST_WAIT_BETWEEN_MS = 1_500;
 const ONLY_LINE_BREAK = "Enter only added a line break. Click the button that sends the form";
 
 export async function fill(page: Page, call: Call, fields: Field[], submit: boolean): Promise<Result> {
@@ -40,10 +41,11 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   const isReady = await page.untilScriptsLoaded(call.signal);
 
   const filled: Filled[] = [];
+  let waitedMs = 0;
   const entered = await Action.on(page, call, async (action) => {
     for (const field of fields) {
       try {
-        await untilAnswered(filled.at(-1));
+        if (waitedMs < MOST_WAIT_BETWEEN_MS) waitedMs += await untilAnswered(filled.at(-1));
         filled.push(await enter(page, action, field, submit));
         if (call.delivery.hasBegun) call.delivery.confirm();
       } catch (error) {
@@ -146,11 +148,13 @@ async function enter(
   return { ...element, value: plan.value ?? value, method };
 }
 
-/** A choice may load the next field's options, or be saved by a timer that the next one would take over. */
-async function untilAnswered(field?: Filled): Promise<void> {
+/** A choice may load the next field's options, or be saved by a timer that the next one would take over. Returns the time that it took. */
+async function untilAnswered(field?: Filled): Promise<number> {
+  const start = performance.now();
   if (field?.method === "direct" || field?.method === "toggle") {
     await field.document.ask("untilQuiet").catch(ignoreIfGone);
   }
+  return performance.now() - start;
 }
 
 function isTyped({ method }: Filled): boolean {

@@ -90,9 +90,10 @@ export async function arrivalView(
 /** An app fetches the code for its parts once it knows them. */
 async function untilFilled({ state }: Page, document: PageDocument, giveUpAt: number): Promise<void> {
   const hasCode = () => state.scriptsLoadingSince === undefined;
-  do await document.ask("untilFilled"); while (
-    !hasCode() && performance.now() < giveUpAt && await state.until(hasCode, PARTS_MS)
-  );
+  while (true) {
+    await document.ask("untilFilled");
+    if (hasCode() || performance.now() > giveUpAt || !await state.until(hasCode, PARTS_MS)) return;
+  }
 }
 
 export function remarkOn(contentType: string): Line[] {

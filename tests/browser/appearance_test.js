@@ -42,13 +42,16 @@ browserSuite("appearance", {
     const icon = (word) => `<span style="font-family:'Some Icons'">${word}</span>`;
     const view = await open(`<p><label><input type="checkbox" aria-label="Gift"> Gift</label>
       <p><label><input type="checkbox" aria-label="Terms"> I agree</label>
-      <p><button>${icon("arrow_back")} Return</button><p><button>${icon("delete")}</button>
+      <p><button>${icon("arrow_back")} Return</button><p><button>${icon("delete")}</button><p><button>${
+      icon("thumb_up")
+    } 12</button>
       <p><button><span style="font-family:serif,'Some Symbols'">undo</span> all</button>`);
     assert.deepEqual(linesOf(view), [
       'checkbox "Gift"',
       'checkbox "Terms" I agree',
       'button "Return"',
       'button "delete"',
+      'button "thumb_up 12"',
       'button "undo all"',
     ]);
   },
@@ -76,6 +79,10 @@ browserSuite("appearance", {
       }px">${text}</span></div>`;
     const view = await open(box("", "above") + box("overflow:auto", "scrolled"));
     view.has("above").lacks("scrolled");
+    (await open(
+      `<body style="background:navy"><div style="background:white"><div style="height:40px;overflow:auto">
+      <p style="margin-top:200px;color:white">scrolled`,
+    )).lacks("scrolled");
   },
 
   async "a tab's close icon and a submenu's entry can be pressed"({ noracu, open }) {

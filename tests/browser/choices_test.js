@@ -73,8 +73,12 @@ browserSuite("choices and sliders", {
       ["Post", "Post abroad"].map((way) =>
         `<label><input type="radio" name="${name}" value="${way}">${way}</label>`
       ).join("");
-    await open(`<form id="order"><fieldset><legend>Out</legend>${radios("out")}</fieldset>
-      <div role="radiogroup" aria-label="Back">${radios("back")}</div></form>`);
+    await open(
+      `<form id="order"><fieldset><legend>Out</legend>${
+        radios("out")
+      }<fieldset><label><input type="radio">Air</label></fieldset></fieldset>
+      <div role="radiogroup" aria-label="Back">${radios("back")}</div></form>`,
+    );
     const fields = [{ label: "Out", value: "Post abroad" }, { label: "Back", value: "Post" }];
     (await noracu.ok("browser_fill", { fields })).has(/^delivered_verified/);
     assert.deepEqual(await site.run("[order.out.value, order.back.value]"), ["Post abroad", "Post"]);

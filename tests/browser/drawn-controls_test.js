@@ -19,6 +19,18 @@ browserSuite("drawn controls", {
     }
   },
 
+  async "a widget around its hidden select is chosen from, though a hint comes with the pointer"(
+    { noracu, site, open },
+  ) {
+    await open(`<style>.lit::after { content: " Press to pick" }</style><label for="real">Land</label>
+      <div role="combobox" aria-expanded="false" style="padding:20px" onmousedown="menu.hidden = !(ariaExpanded = true)"><div>
+      <select id="real" style="position:absolute;opacity:0;pointer-events:none"><option>Pick<option>Peru</select>
+      <div role="listbox"><p role="option" id="shown">Pick</p></div></div><div role="listbox" id="menu" hidden><p role="option"
+        onmouseover="className = 'lit'" onclick="clicks.push(shown.textContent = 'Peru'); menu.hidden = true; menu.parentNode.ariaExpanded = false">Peru</p></div></div>`);
+    (await fill(noracu, "Land", "Peru")).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("clicks"), ["Peru"]);
+  },
+
   async "a row does not stand in for its hidden or deaf button"({ noracu, site, open }) {
     const row = (style, name) =>
       `<div style="cursor:pointer" onclick="clicks.push(1)">Ash <button aria-haspopup="menu" style="${style}">${name}</button></div>`;
@@ -26,6 +38,11 @@ browserSuite("drawn controls", {
     view.lacks("More");
     await noracu.fails("not_actionable", "browser_click", { element_index: view.index('button "Share"') });
     assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "nor does a header for a field in its collapsed panel"({ open }) {
+    (await open(`<div style="cursor:pointer"><p>Advanced</p><div style="height:0;overflow:hidden">
+      <input role="combobox" aria-label="Account"></div></div>`)).lacks("Account");
   },
 
   async "a custom element takes the click for the control that it consists of"({ noracu, open }) {
@@ -59,6 +76,16 @@ browserSuite("drawn controls", {
     (await fill(noracu, "Fan", "false")).has(/^delivered_verified/);
   },
 
+  async "a box that only copies its state is still read by the box"({ noracu, site, open }) {
+    await open(
+      `<form id="form"><input type="checkbox" id="real" aria-label="Terms" onchange="ariaChecked = checked"></form>`,
+    );
+    await fill(noracu, "Terms", "true");
+    await site.run("form.reset()");
+    await fill(noracu, "Terms", "true");
+    assert.equal(await site.run("real.checked"), true);
+  },
+
   async "a checkbox with a second one for its form or its looks shows once"({ open }) {
     const view = await open(
       `<p><span role="checkbox" aria-label="Row"><input type="checkbox" aria-label="Row"></span>
@@ -76,8 +103,10 @@ browserSuite("drawn controls", {
   },
 
   async "a list's button shows its value, and a header its order"({ open }) {
-    (await open(`<p id="name">Tree</p><button aria-haspopup="listbox" aria-labelledby="name">Ash</button>
-      <table><tr><th aria-sort="descending">Age<th aria-sort="none">Name</table>`))
+    (await open(
+      `<p id="name">Tree</p><button aria-haspopup="listbox" aria-labelledby="name">Ash <i style="opacity:0">unseen</i></button>
+      <table><tr><th aria-sort="descending">Age<th aria-sort="none">Name</table>`,
+    ))
       .has('button "Tree" = "Ash"', 'sorted "Age" descending').lacks('sorted "Name"');
   },
 
@@ -106,6 +135,18 @@ browserSuite("drawn controls", {
     );
     (await fill(noracu, "Town", "Oslo")).has(/^delivered_verified/);
     assert.deepEqual(await site.run("clicks"), ["Oslo"]);
+  },
+
+  async "a closed combobox that tidies its text keeps it, and a Clear button holds back no change"(
+    { noracu, open },
+  ) {
+    await open(
+      `<input aria-label="Sum" role="combobox" aria-expanded="false" onblur="value = Number(value).toFixed(2)">
+      <p><input aria-label="Title" oninput="wipe.hidden = false" onchange="this.after('saved')"></p>
+      <div id="wipe" hidden style="position:absolute;left:150px;top:45px"><button>Clear</button></div>`,
+    );
+    (await fill(noracu, "Sum", "12.5")).has(/^delivered_verified/, '"12.50"');
+    (await fill(noracu, "Title", "Ash")).has("saved");
   },
 
   async "a code arrives whole in boxes that could each take all of it"({ noracu, site, open }) {

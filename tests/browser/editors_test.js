@@ -64,6 +64,20 @@ browserSuite("editors and masks", {
     await noracu.fails("not_actionable", "browser_edit", { selector: "input", find: "tr0" });
   },
 
+  async "an editor in any font goes by the label of the text area that it replaced"({ noracu, open }) {
+    const editor = DRAWN.replace("monospace", "serif").replace(/aria-label.*"both"/, 'autocorrect="off"');
+    await open(`<label for="old">Notes</label><textarea id="old" hidden></textarea>${editor}`);
+    (await noracu.ok("browser_fill", { label: "Notes", value: "new" })).has(/^delivered_verified/);
+    assert.equal(await exactValue(noracu, { label: "Notes" }), "new");
+  },
+
+  async "an editor's placeholder is no part of its value"({ open }) {
+    (await open(
+      `<div contenteditable aria-label="Reply"><i contenteditable="false" aria-hidden="true">Write here</i></div>`,
+    ))
+      .lacks("Write here");
+  },
+
   async "code keeps its indentation in a table"({ noracu, open }) {
     await open(`<table style="white-space:pre-wrap"><tr><td>1<td><span>  </span><b>  go</b>()</table>`);
     for (const format of ["text", "markdown"]) {

@@ -109,6 +109,22 @@ browserSuite("PDFs and saved files", {
     assert(Math.abs(await site.run("box.scrollTop") - 1000) < 30);
   },
 
+  async "a grid that misjudges the height of undrawn rows loses none, and its foot comes last"(
+    { noracu, open },
+  ) {
+    await open(
+      `<div role="grid"><div id="box" style="height:300px;overflow:auto"><div id="rows"></div></div>
+      <div role="row"><b role="gridcell">Sum</b></div></div><script>(box.onscroll = () => {
+        const first = Math.max(0, Math.floor(box.scrollTop / 27) - 8), last = Math.min(150, first + 30);
+        rows.style.padding = first * 27 + "px 0 " + (150 - last) * 27 + "px";
+        rows.innerHTML = Array.from({ length: last - first }, (_, at) => '<div role="row" style="height:30px"><b role="gridcell">' +
+          (first + at) + '</b><b role="gridcell" aria-checked="true"><svg width="9" height="9"></svg></b></div>').join("");
+      })()</script>`,
+    );
+    const csv = await savedText(noracu, { format: "csv" });
+    assert.deepEqual(rowsOf(csv), [...Array.from({ length: 150 }, (_, at) => `${at},true`), "Sum,"]);
+  },
+
   async "a Markdown table keeps its columns, and no icon's address"({ noracu, site, open }) {
     const edit = (n) =>
       `<a href="/edit?${n}"><img src="/pen.gif" alt="Edit" width="16" height="16"> Edit</a>`;

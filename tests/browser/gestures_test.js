@@ -65,6 +65,22 @@ browserSuite("drags, the wheel and aiming", {
       .has(/^delivered_verified/, "now before: 1: Ash");
   },
 
+  async "an event is dragged to the middle of a day, also within its week"({ noracu, site, open }) {
+    const day = (n, event = "") =>
+      `<td role="gridcell" width="200" height="80"><p align="right">${n}</p>${event}`;
+    await open(
+      `<table><tr>${day(4, `<a id="visit" style="cursor:pointer">Dentist</a>`)}${day(5)}<tr>${day(11)}${
+        day(12)
+      }</table>
+      <script>onmousedown = () => false; onmouseup = ({ target, offsetX }) => (clicks.push(offsetX), target.closest("td").append(visit))</script>`,
+    );
+    for (const to_text of ["5", "12"]) {
+      (await noracu.ok("browser_drag", { from_text: "Dentist", to_text })).has(/^delivered_verified/);
+      assert.equal(await site.run("visit.previousSibling.textContent"), to_text);
+      assert(Math.abs(await site.run("clicks.at(-1)") - 100) < 20);
+    }
+  },
+
   async "a drag between two points is straight"({ noracu, site, open }) {
     await open(`<script>onpointermove = (event) => event.buttons && clicks.push(event.clientY)</script>`);
     await noracu.ok("browser_drag", { from: [300, 50], to: [100, 50] });

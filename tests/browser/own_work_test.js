@@ -60,7 +60,7 @@ browserSuite("the page's own work is told from the action's", {
     );
     for (
       const shell of [
-        `Loading<script src="/main.js"></script>`,
+        `Loading<script type="module" src="/main.js"></script>`,
         `<button>Menu</button><script src="/socket.js"></script><img src="/slow?ms=200">`,
       ]
     ) (await noracu.ok("browser_navigate", { url: site.page(shell) })).has("Three orders");

@@ -40,6 +40,8 @@ browserSuite("targets by words", {
       }</ul></nav>`;
     await open(bar("Browse", "Export") + bar("Print", "Export") + LOG);
     (await noracu.ok("browser_click", { text: "Export", near: "Print" })).has('"hit Print"');
+    await open(bar("Budget", "Photos").replace("Photos</a>", `$&<button aria-label="Delete"></button>`));
+    await noracu.fails("element_not_found", "browser_click", { text: "Delete", near: "Budget" });
   },
 
   async "near takes neither a later section nor a whole page for a control's own"({ noracu, open }) {
@@ -70,6 +72,8 @@ browserSuite("targets by words", {
       <button data-is="bold" title="Bold [b]" accesskey="b"></button><input title="[f]" accesskey="f" placeholder="Find">${LOG}`);
     view.has('button "Bold"', 'textbox "Find"');
     (await noracu.ok("browser_click", { text: "Inbox" })).has('"hit inbox"');
+    await open(`<p>Saved. <span data-is="one">Discard</span></p><button>Discard (all)</button>${LOG}`);
+    (await noracu.ok("browser_click", { text: "Discard" })).has('"hit one"');
   },
 
   async "a control that shows on hover is said to"({ noracu, open }) {

@@ -5,7 +5,7 @@ import { isReadOnly, textOfField } from "../dom/describe.ts";
 import { flushMutations } from "../dom/mutations.ts";
 import { DIALOG_ROLES, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
-import { closest, contains, elementAt, focusedElement, lineage } from "../dom/tree.ts";
+import { closest, contains, elementAt, focusedElement, lineage, matches } from "../dom/tree.ts";
 import { elementOf, handleOf, publish } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { excerpts } from "../reading/excerpt.ts";
@@ -171,7 +171,14 @@ class Choice {
     const icons = countIcons(option);
     const wasSelected = option.getAttribute("aria-selected") === "true";
     this.#shownAtPick = shownValues(this.field).join("\n");
+    const { guard } = watcher.action!;
+    const [text, wasStopped] = [option.textContent, guard.stopped];
     yield { click: handleOf(option) };
+    // An option may draw a hint beside its text as the pointer arrives, which holds the first press back.
+    if (guard.stopped && !wasStopped && option.isConnected && option.textContent === text) {
+      guard.stopped = false;
+      yield { click: handleOf(option) };
+    }
     const current = () => this.#best(RANKS.caption)[0];
     let now = current();
     if (!now) return;
@@ -232,10 +239,7 @@ export const CHOICE_METHODS = {
     flushMutations();
     return (await steps!.next()).value ?? "done";
   },
-  /**
-   * After the text of one of its options has been typed, leaves the field. A search box keeps the text, and gets the
-   * focus back. A select drops it.
-   */
+  /** Leaves a field whose text may be one of its options. A search box keeps the text, and gets the focus back. A select drops it. */
   async leaveSuggestions(
     handle: number,
     value: string,
@@ -245,12 +249,31 @@ export const CHOICE_METHODS = {
     choices.get(field)?.delete(value);
     await pause();
     flushMutations();
-    // Some open their list only for a key or a click.
-    const isClosed = field.ariaExpanded === "false" && !willSubmit && !openedWithFocus.has(field);
-    if (!isClosed && !new Choice(field, value).isOffered()) return "none";
+    if (!new Choice(field, value).isOffered()) {
+      return !willSubmit && await dropsUnoffered(field) ? "dropped" : "none";
+    }
     await leave(field);
     if (comparable(field.value) !== comparable(value)) return "dropped";
     focusText(field, true);
     return "kept";
   },
 };
+
+/** A select may open its list only for a key or a click. It is known by losing the text when it is left. */
+async function dropsUnoffered(field: HTMLInputElement): Promise<boolean> {
+  // One that opened for a single edit would go.
+  if (
+    !matches(field, "[role=combobox][aria-expanded=false]:not([aria-haspopup=dialog])") ||
+    openedWithFocus.has(field)
+  ) {
+    return false;
+  }
+  const pattern = loosePattern(field.value);
+  const before = new Set(holdersOf(pattern));
+  await leave(field);
+  flushMutations();
+  const isTaken = holdersOf(pattern).some((holder) => holder !== field && !before.has(holder));
+  if (!field.value && !isTaken) return true;
+  if (field.isConnected) focusText(field, false);
+  return false;
+}

@@ -9,6 +9,8 @@ import { isShown, readableText } from "../reading/search.ts";
 import { isSeenElement } from "../reading/targets.ts";
 
 const LISTS = "[role=listbox],[role=menu],[role=tree]";
+export const HAS_LIST =
+  "[aria-autocomplete=list],[aria-autocomplete=both],[aria-haspopup=listbox],[aria-expanded][aria-controls]";
 const FIELDS = "input:not([type=hidden]),textarea,select";
 const standIns = new WeakSet<Element>();
 
@@ -46,20 +48,18 @@ function isInPopup(inner: Element, widget: Element): boolean {
 /** Whether typing into the field may bring up options. */
 export function suggests(field: Element): boolean {
   return lineage(field).take(4).some((one) => roleOf(one) === "combobox") ||
-    matches(
-      field,
-      "[aria-autocomplete=list],[aria-autocomplete=both],[aria-haspopup=listbox],[aria-expanded][aria-controls]",
-    );
+    matches(field, HAS_LIST);
 }
 
 /** What a page shows in the place of a select that it has hidden. Setting the select would leave that behind. */
 export function standInFor(select: Element): Element | undefined {
   if (!(select instanceof HTMLSelectElement) || isSeenElement(select)) return undefined;
   const chosen = select.selectedOptions[0]?.label;
-  const { nextElementSibling: next, parentElement: parent } = select;
+  const next = select.nextElementSibling;
   const isOverlaid = select.getBoundingClientRect().width > 8 &&
     select.checkVisibility({ visibilityProperty: true });
-  if (parent && roleOf(parent) === "combobox") return standIns.add(parent), parent;
+  const around = lineage(select).drop(1).take(2).find((one) => roleOf(one) === "combobox");
+  if (around) return standIns.add(around), around;
   if (isOverlaid || !next || !isShown(next) || isNativeField(next)) return undefined;
   const stated = [next, ...next.querySelectorAll("[role=combobox]")]
     .find((one) => roleOf(one) === "combobox" && isShown(one));
@@ -98,7 +98,9 @@ export function listsOf(field: Element): Element[] {
     /absolute|fixed/.test(getComputedStyle(child).position) && child.childElementCount > 1 &&
     child.textContent.trim()
   );
-  return [...drawn, ...field.querySelectorAll(LISTS), ...inner].filter((list) => isShown(list));
+  // A closed widget may show its chosen values as a list too.
+  const own = field.ariaExpanded === "false" ? [] : field.querySelectorAll(LISTS);
+  return [...drawn, ...own, ...inner].filter((list) => isShown(list));
 }
 
 export function isExpanded(field: Element): boolean {

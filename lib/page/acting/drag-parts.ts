@@ -28,6 +28,22 @@ export function itemOf(element: Element): Element {
   return (isHandle ? row : undefined) ?? grip ?? element;
 }
 
+/** From one day of a calendar to another, it is the event that moves, and not its week's row. */
+export function movedBy(source: Element, target: Element): Element {
+  const item = itemOf(source);
+  if (!cellFor(target) || roleOf(item) !== "row") return item;
+  const isEvent = (one: Element) =>
+    one !== item && contains(item, one) && getComputedStyle(one).cursor === "pointer";
+  return lineage(source).filter(isEvent).toArray().at(-1) ?? item;
+}
+
+/** A number in a grid's corner names its whole cell, as a day's does in a calendar. */
+export function cellFor(named: Element): Element | undefined {
+  return /^\s*\d+\s*$/.test(named.textContent)
+    ? lineage(named).take(5).find((one) => roleOf(one) === "gridcell")
+    : undefined;
+}
+
 /** A number or a sign may be a row's handle. Where a row has several, as a board's does, each is an item. */
 function isOnlyGripOf(row: Element, grip: Element): boolean {
   return row !== grip && !matches(row, "tr,[role=row]") && hasLetters(row.textContent) &&

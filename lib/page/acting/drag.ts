@@ -1,6 +1,7 @@
 // Steers a drag onto its target while the list changes under it, and says where the item ended.
 import { hasLetters } from "../../loop/words.ts";
 import { type Box, covers, intersect, pointIn, viewportBox } from "../dom/boxes.ts";
+import { roleOf } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { closest, contains, elementAt, lineage, parentOf, queryAll } from "../dom/tree.ts";
@@ -12,7 +13,7 @@ import { on } from "../probe/signals.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { coveredBy, untilStill } from "./aim.ts";
-import { gripOf, isInLine, itemOf, neighbourOf, peerOf, zoneFor } from "./drag-parts.ts";
+import { cellFor, gripOf, isInLine, itemOf, movedBy, neighbourOf, peerOf, zoneFor } from "./drag-parts.ts";
 
 export type Position = "before" | "after" | "into";
 
@@ -75,10 +76,11 @@ class Drop {
   constructor(private readonly handle: number, private readonly position?: Position, item?: Element) {
     const named = elementOf(handle);
     const peer = item && peerOf(item, named);
-    const zone = item && !peer && !this.#side ? zoneFor(item, named) : undefined;
+    const zone = item && !peer && !this.#side && !cellFor(named) ? zoneFor(item, named) : undefined;
     const isBoxless = named.getBoundingClientRect().height === 0;
-    const isItself = position === "into" && !isBoxless;
-    const target = zone ?? (isItself ? named : this.#side || isBoxless ? peer ?? itemOf(named) : named);
+    const isItself = position === "into" && !isBoxless && !cellFor(named);
+    const target = zone ??
+      (isItself ? named : this.#side || isBoxless ? peer ?? itemOf(named) : cellFor(named) ?? named);
     if (item && contains(item, target)) {
       throw new Refusal("invalid_arguments", "both ends of the drag are in the same item.");
     }
@@ -186,7 +188,7 @@ class Drop {
   /** The item, its ghost, a blank shield and a neighbour that makes room are all expected over the target. */
   #isCover(hit: Element, target: Element): boolean {
     const words = hit.textContent!.trim();
-    const list = this.#isAmongPeers ? parentOf(target)! : target;
+    const list = this.#isAmongPeers || roleOf(target) === "gridcell" ? parentOf(target)! : target;
     return words !== "" && !contains(list, hit) && !contains(hit, target) &&
       !this.#item?.text.includes(words);
   }
@@ -270,7 +272,11 @@ export const DRAG_METHODS = {
   /** Checks the far end before the button goes down. `source` is given if it is in this document. */
   async planDrop(handle: number, position?: Position, source?: number): Promise<void> {
     gripPoint = undefined;
-    drop = new Drop(handle, position, source === undefined ? undefined : itemOf(elementOf(source)));
+    drop = new Drop(
+      handle,
+      position,
+      source === undefined ? undefined : movedBy(elementOf(source), elementOf(handle)),
+    );
     await drop.pointOn();
   },
   steerDrag: () => drop!.steer(),

@@ -1,10 +1,11 @@
 // Gets a control ready for a value, and reads the value back.
 import { attempt } from "../../core/attempt.ts";
 import { withLineFeeds } from "../../core/text.ts";
-import { isChecked, isReadOnly } from "../dom/describe.ts";
+import { isReadOnly } from "../dom/describe.ts";
 import { controlOf } from "../dom/labels.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
+import { isChecked } from "../dom/ticks.ts";
 import { focusedElement, shadowOf } from "../dom/tree.ts";
 import { textFieldOf } from "../editors/text.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";

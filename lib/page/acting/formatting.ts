@@ -7,7 +7,13 @@ const NUMBER = /^([-−]?)\p{Sc}?(\d+|\d{1,3}(?:([,. '])\d{3})+)(?:(?!\3\d)[.,](
 
 const isNegative = (text: string) => /^[^\p{L}\d]*[-−]/u.test(text);
 
+/** A phone number may also gain its country's code. */
 export function isReformatted(given: string, kept: string): boolean {
+  // A mask shows the places that are still empty.
+  if (kept.includes("_") && !given.includes("_")) return false;
+  if (/^\d{7,}$/.test(given) && new RegExp(`^\\+\\d{1,3}${given}$`).test(kept.replace(SEPARATORS, ""))) {
+    return true;
+  }
   const [, sign, whole, , fraction = ""] = NUMBER.exec(given.trim()) ?? [];
   if (whole) return isSameNumber(Boolean(sign), whole.replace(/\D/g, ""), fraction, kept);
   if (isNegative(given) !== isNegative(kept)) return false;

@@ -7,6 +7,7 @@ import { shownText } from "../editors/text.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 import { controlsOf, reread } from "./baseline.ts";
 import { changesBetween } from "./changes.ts";
+import { HAS_LIST } from "./choosers.ts";
 import { openedWithFocus } from "./events.ts";
 import { untilQuiet } from "./settle.ts";
 import { watcher } from "./watcher.ts";
@@ -18,8 +19,9 @@ export interface Left {
   taken?: string;
 }
 
-export const SUGGESTS =
-  "[role=combobox],[list],[aria-autocomplete]:not([aria-autocomplete=none]),[aria-haspopup=listbox],[aria-expanded][aria-controls]";
+export const SUGGESTS = `[role=combobox],[list],[aria-autocomplete=inline],${HAS_LIST}`;
+/** In pixels. */
+const DROP_DOWN_GAP = 12;
 
 /** Takes the focus from a field and gives it back. Undefined if that would undo what the model came for. */
 export async function leave(element: Element, willSubmit = false): Promise<Left | undefined> {
@@ -30,17 +32,12 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   if (field !== focusedElement()) return undefined;
   // Suggestions would close, and a field that opened for one edit would go.
   const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
-  // A calendar beside a field offers nothing that the text has not said.
-  const offers = field.ariaHasPopup === "dialog"
-    ? []
-    : isPassing || matches(field, SUGGESTS)
-    ? undefined
-    : newLines().map((line) => offerIn(line, field));
-  const stays = !offers || offers.some(({ hasControl, floats }) => hasControl || floats);
-  // A page may also close a list of suggestions on `change`, which comes anyway when one is picked.
-  if ((stays && willSubmit) || offers?.some(({ hasControl, floats }) => hasControl && floats)) {
-    return undefined;
-  }
+  // A calendar offers nothing that a typed date has not said.
+  const isDate = field.ariaHasPopup === "dialog" && /\d/.test(field.value);
+  const offers = isDate ? [] : newLines().filter((line) => isOffer(line, field));
+  const stays = isPassing || offers.length > 0 || (!isDate && matches(field, SUGGESTS));
+  // A page may also close its suggestions on `change`, which comes anyway when one is picked.
+  if ((stays && willSubmit) || offers.some((line) => isInDropDown(line, field))) return undefined;
   const textNow = () => shownText(field).text;
   const [entered, { selectionStart, selectionEnd }] = [textNow(), field];
   signal(SIGNALS.input);
@@ -82,16 +79,25 @@ function wordsOf(part: DomLine["parts"][number]): string | undefined {
   return typeof part === "string" ? part : part.name;
 }
 
-/** The signs that a new line is one that the model may want to pick. */
-function offerIn(line: DomLine, field: Element): { hasControl?: boolean; floats?: boolean } {
-  if (contains(line.place, field) || contains(field, line.place)) return {};
+/** Whether a new line is one that the model may want to pick. */
+function isOffer(line: DomLine, field: Element): boolean {
   const known = new Set(controlsOf(watcher.action!.start.reading.lines).map(({ element }) => element));
-  const floats = (block: Element) =>
-    !contains(block, field) && /absolute|fixed/.test(getComputedStyle(block).position);
-  return {
-    hasControl: controlsOf([line]).some(({ element }) => !known.has(element)),
-    floats: closest(line.place, floats) !== undefined,
-  };
+  return !contains(line.place, field) && !contains(field, line.place) &&
+    (controlsOf([line]).some(({ element }) => !known.has(element)) || floatAround(line, field) !== undefined);
+}
+
+function floatAround({ place }: DomLine, field: Element): Element | undefined {
+  return closest(
+    place,
+    (block) => !contains(block, field) && /absolute|fixed/.test(getComputedStyle(block).position),
+  );
+}
+
+function isInDropDown(line: DomLine, field: Element): boolean {
+  const [list, box] = [floatAround(line, field), field].map((one) => one?.getBoundingClientRect());
+  return list !== undefined && controlsOf([line]).length > 0 &&
+    Math.abs(list.left - box!.left) < DROP_DOWN_GAP &&
+    Math.min(Math.abs(list.top - box!.bottom), Math.abs(box!.top - list.bottom)) < DROP_DOWN_GAP;
 }
 
 /** Fires `change` once, whether or not the browser would when the field is left. */

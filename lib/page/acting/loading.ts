@@ -58,12 +58,14 @@ function isBare(): boolean {
   return !saysMoreThan(LONGEST_SHELL_TEXT) && !document.querySelector(CONTENT);
 }
 
-/** A script that has only just arrived may import others before it draws anything. */
+/** A module that has only just arrived may import others before it draws anything. */
 function awaitsScript(): boolean {
   return isBare() && !document.querySelector("a[href],button") &&
-    document.querySelector("script[src]") !== null &&
+    document.querySelector("script[type=module]") !== null &&
     performance.getEntriesByType("resource")
-      .some(({ startTime, duration }) => performance.now() - startTime - duration < LOAD_MS);
+      .some(({ name, startTime, duration }) =>
+        /\.m?js\b/.test(name) && performance.now() - startTime - duration < LOAD_MS
+      );
 }
 
 function saysMoreThan(length: number): boolean {

@@ -14,9 +14,10 @@ export interface SliderState {
 
 /** One that hides a native slider in its thumb may tell its app of a value only after a key or a drag. */
 export function isDrawnSlider(field: Element): boolean {
-  if (roleOf(field) !== "slider") return false;
-  const look = field instanceof HTMLInputElement && lookOf(field);
-  return !look || faceOf(look) !== undefined;
+  if (!(field instanceof HTMLInputElement)) return roleOf(field) === "slider";
+  // Keys cannot reach every value of a slider that has no steps.
+  const look = field.type === "range" && field.step !== "any" && lookOf(field);
+  return Boolean(look && faceOf(look));
 }
 
 /** One step from the value, where a native slider is put so that a single key takes it there. */

@@ -98,7 +98,7 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
       (depth < 4 && childrenOf(node).some((child) => paintsBehind(child, depth + 1))));
 
   let from: Element | undefined;
-  let hasSpilled = false;
+  let [hasSpilled, isHeld] = [false, false];
   for (const ancestor of lineage(element)) {
     const style = getComputedStyle(ancestor);
     if (ink[3] < 0.1) {
@@ -115,17 +115,16 @@ export function hasOtherBackdrop(element: Element, ink: Colour, box: Box): boole
     }
     const ground = parseColour(style.backgroundColor);
     from = ancestor;
+    // What a box clips or scrolls is seen only inside it.
+    isHeld ||= style.overflow !== "visible" || matches(ancestor, "html,body");
     if (ground[3] < 1) continue;
-    if (!spillsFrom(ancestor, box)) return hasSpilled && !vanishesOn(ink, ground);
+    // A caption may stand outside the box that has its colour, as a slider's value does above the thumb.
+    if (isHeld || covers(ancestor.getBoundingClientRect(), centre)) {
+      return hasSpilled && !vanishesOn(ink, ground);
+    }
     hasSpilled = true;
   }
   return hasSpilled && !vanishesOn(ink, canvasColour());
-}
-
-/** A caption may stand outside the box that has its colour, as a slider's value does above the thumb. */
-function spillsFrom(block: Element, text: Box): boolean {
-  return !matches(block, "html,body") && getComputedStyle(block).overflow === "visible" &&
-    !covers(block.getBoundingClientRect(), pointIn(text));
 }
 
 /** A picture may be anything, but a gradient names its colours. */

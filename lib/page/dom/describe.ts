@@ -3,10 +3,11 @@ import { FlatText } from "../editors/flat-text.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { clueTo, columnHeaderOf } from "./clues.ts";
 import { withoutHeld } from "./echoes.ts";
-import { forNow, onMutations } from "./mutations.ts";
+import { forNow } from "./mutations.ts";
 import { accessibleName, collapse } from "./names.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "./roles.ts";
 import { cutShown, isMeantForSecrets, isSecretField, markFor, markIfSecret } from "./secrets.ts";
+import { isChecked } from "./ticks.ts";
 import { closest, focusedElement, isText, matches, standingQuery } from "./tree.ts";
 import { lookOf, visibilityOfText } from "./visibility.ts";
 
@@ -103,7 +104,7 @@ function valueOf(element: Element, role: string, name: string): string | undefin
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
-/** An editor can hold styled text that nobody sees. */
+/** An editor or a caption can hold styled text that nobody sees. */
 function withoutConcealed(editor: Element, text: string): string {
   let shown = text;
   for (const part of [...editor.querySelectorAll("[style],[color],[class]")].slice(0, 40)) {
@@ -115,24 +116,6 @@ function withoutConcealed(editor: Element, text: string): string {
     }
   }
   return shown;
-}
-
-/** A widget may cancel its box's clicks and keep `aria-checked` instead. One that never changes may be stale markup. */
-const statesItsTick = new WeakSet<Node>();
-onMutations((records) => {
-  for (const { attributeName, target } of records) {
-    if (attributeName === "aria-checked") {
-      (target as Element).ariaChecked ? statesItsTick.add(target) : statesItsTick.delete(target);
-    }
-  }
-});
-
-export function isChecked(element: Element): boolean | "mixed" {
-  if (element instanceof HTMLInputElement && !statesItsTick.has(element)) {
-    return element.indeterminate || element.ariaChecked === "mixed" ? "mixed" : element.checked;
-  }
-  const stated = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
-  return stated === "mixed" ? "mixed" : stated === "true";
 }
 
 export function isDisabled(element: Element): boolean {
@@ -213,7 +196,7 @@ function hintOf(element: Element, role: string, name: string): string | undefine
 function captionBeyond(element: Element, name: string): string | undefined {
   const caption = element instanceof HTMLElement ? collapse(element.innerText) : "";
   const isNews = /[\p{L}\p{N}]/u.test(caption) && !name.toLowerCase().includes(caption.toLowerCase());
-  return isNews ? cutShown(caption, 80) : undefined;
+  return isNews && cutShown(collapse(withoutConcealed(element, caption)), 80) || undefined;
 }
 
 function optionsOf({ options }: HTMLSelectElement): string {

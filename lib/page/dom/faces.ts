@@ -1,11 +1,13 @@
 // A widget may hide its real control, or have it ignore the pointer, and draw a face in its place.
-import { NOWHERE } from "./boxes.ts";
+import { NOWHERE, overlaps } from "./boxes.ts";
 import { roleOf } from "./roles.ts";
 import { matches } from "./tree.ts";
 import { boxOf, cursorOf, isInReach, isSeen, isTransparent, type Look } from "./visibility.ts";
 
 const LARGEST_THUMB = 32;
 const TALLEST_FACE = 120;
+/** How far outside its face the real control may lie, in pixels. */
+const FARTHEST_CONTROL = 16;
 const MOST_STEPS = 4;
 
 /** The block that a person sees and presses in place of the control. Undefined where that is the control itself. */
@@ -21,9 +23,14 @@ export function faceOf(look: Look): Look | undefined {
     : element.hasAttribute("aria-haspopup") && look.inner.reach === NOWHERE && boxOf(look).height > 8;
   let face = isSelect ? look.parent : undefined;
   for (let steps = 1; face && !(isSeen(face) && boxOf(face).height > 8); steps++) {
-    face = steps < MOST_STEPS ? face.parent : undefined;
+    const isCollapsedPanel = face.style.overflow !== "visible" && boxOf(face).width > 2 &&
+      boxOf(face).height <= 8;
+    face = steps < MOST_STEPS && !isCollapsedPanel ? face.parent : undefined;
   }
-  return face && cursorOf(face) === "pointer" && boxOf(face).height < TALLEST_FACE ? face : undefined;
+  // A field that can be neither seen nor typed into has no other way in.
+  if (face && face === look.parent && element.ariaReadOnly === "true" && !isSeen(look)) return face;
+  if (!face || cursorOf(face) !== "pointer" || boxOf(face).height > TALLEST_FACE) return undefined;
+  return overlaps(boxOf(look), boxOf(face), -FARTHEST_CONTROL) ? face : undefined;
 }
 
 /** The slider is clipped away by itself or by a wrapper. */

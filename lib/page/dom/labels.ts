@@ -2,7 +2,10 @@ import { untilMutation } from "./mutations.ts";
 
 /** Not `element.labels`, which searches the whole document for each element. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return "labels" in element ? labelsByControl(element.getRootNode() as ParentNode).get(element) ?? [] : [];
+  // An isolated world does not see a custom element's own properties.
+  return "labels" in element || element.localName.includes("-")
+    ? labelsByControl(element.getRootNode() as ParentNode).get(element) ?? []
+    : [];
 }
 
 const labelsByControl = untilMutation((root: ParentNode) =>

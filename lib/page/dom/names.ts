@@ -38,12 +38,19 @@ export function accessibleName(
   without?: Element[],
 ): string {
   const trail = { visited: new Set(without) };
-  const faint: Element[] = [];
-  const content = (omitted?: Element[]) =>
-    filled(contentOf(element, { visited: new Set(trail.visited), faint: omitted }));
   const name = byReference(element, trail) || ownLabel(element, trail) ||
-    (fromContent && element.localName !== "input" && (content(faint) || (faint.length > 0 && content())));
+    (fromContent && element.localName !== "input" && captionOf(element, trail));
   return collapse(name || "") || collapse(tooltipOf(element));
+}
+
+function captionOf(element: Element, { visited }: Trail): string {
+  const read = (without: Element[], faint?: Element[]) =>
+    filled(contentOf(element, { visited: new Set([...visited, ...without]), faint }));
+  const faint: Element[] = [];
+  const plain = read([], faint);
+  if (!faint.length || /\p{L}/u.test(plain)) return plain;
+  // Beside a bare count, an icon's name is all that says what is counted.
+  return plain ? read(faint.filter((one) => isFaint(one, getComputedStyle(one)))) : read([]);
 }
 
 export function collapse(text: string): string {

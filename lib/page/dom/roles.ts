@@ -72,8 +72,8 @@ export function roleOf(element: Element): string {
 function wrapsNativeBox(element: Element, role: string): boolean {
   return /^(checkbox|radio|switch)$/.test(role) && !element.hasAttribute("tabindex") &&
     element.localName !== "button" &&
-    element.querySelector(":scope > input:is([type=checkbox],[type=radio]):not([tabindex='-1'],[hidden])") !==
-      null;
+    element.querySelector(":scope > input:is([type=checkbox],[type=radio]):not([tabindex='-1'],[hidden])")
+        ?.checkVisibility() === true;
 }
 
 function nativeRole(element: Element): string {

@@ -1,6 +1,6 @@
 // The visible text of an element as one string, with the way back from an offset to the DOM.
 import { isControl } from "../dom/roles.ts";
-import { childrenOf, isElement, isText } from "../dom/tree.ts";
+import { childrenOf, isElement, isText, matches } from "../dom/tree.ts";
 import { boxOf, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
 
 /** A run of the string that stands letter for letter in a text node, from `offset` on. */
@@ -12,6 +12,7 @@ interface Run {
 }
 
 const NO_TEXT = new Set(["textarea", "select", "script", "style", "noscript", "iframe", "canvas"]);
+const PLACEHOLDER = "[contenteditable=false][aria-hidden=true]";
 
 export class FlatText {
   text = "";
@@ -52,7 +53,7 @@ export class FlatText {
       if (this.text.length > (this.options.most ?? Infinity)) return;
       if (isText(child)) this.#readText(child, look, block);
       if (!isElement(child) || NO_TEXT.has(child.localName) || this.options.omits?.(child)) continue;
-      const inner = lookAt(child, look);
+      const inner = !matches(child, PLACEHOLDER) && lookAt(child, look);
       if (!inner) continue;
       if (child.localName === "br") this.#endLine(true);
       else if (inner.isInline) this.#visit(inner, block);

@@ -1,4 +1,5 @@
 // Finds one phrase in a field, an editor or the page, selects it, and checks what became of it.
+import { sleep } from "../../core/deadline.ts";
 import { escapePattern } from "../../core/text.ts";
 import { linesFor, requireEnabled } from "../acting/aim.ts";
 import { beginKeys, focusText } from "../acting/focus.ts";
@@ -37,6 +38,8 @@ interface Match extends Span {
 
 const MOST_LISTED = 6;
 const CONTEXT_CHARS = 40;
+/** An editor may take the selection in only this often, and pastes at the one that it last knew. */
+const SELECTION_THROTTLE_MS = 150;
 
 /** The edit under way. */
 let current: Match & { edit: Edit; entry: string; isCode: boolean; kept?: string };
@@ -198,6 +201,7 @@ async function select(span: Span): Promise<boolean> {
 
 export async function pasteEdit(): Promise<void> {
   const { holder, entry, isCode } = current;
+  if (!isCode && !isNativeField(holder)) await sleep(SELECTION_THROTTLE_MS);
   putText(holder, entry);
   await untilQuiet();
   if (isCode) current.kept = await readInPlace(holder);

@@ -5,7 +5,7 @@ import { lineage, matches, standingQuery } from "../dom/tree.ts";
 /** In pixels. A hidden input is about as wide as a caret or a letter. */
 const WIDEST_HIDDEN = 16;
 const SMALLEST_SURFACE = { width: 40, height: 12 };
-const DECLARES_EDITOR = "[role=textbox],[aria-autocomplete],[aria-multiline]";
+const DECLARES_EDITOR = "[role=textbox],[aria-autocomplete],[aria-multiline],[autocorrect=off]:not([name])";
 
 const candidates = standingQuery("textarea,[role=textbox]");
 const inputsBySurface = forNow<void, Map<Element | undefined, Element>>(() =>

@@ -63,10 +63,10 @@ export async function wholeText(field: Element): Promise<FieldText> {
   return text === undefined ? shownText(field) : { text };
 }
 
-/** Undefined if the element is no field, or one whose value may not be shown. Code has no Markdown but its text. */
-export async function readField(handle: number, isOnlyCode = false): Promise<FieldText | undefined> {
+/** Undefined if the element is no field, or one whose value may not be shown. `mustBeCode` takes only a code editor. */
+export async function readField(handle: number, mustBeCode = false): Promise<FieldText | undefined> {
   const field = textFieldOf(elementOf(handle));
-  if (isOnlyCode && !(field && surfaceOf(field))) return undefined;
+  if (mustBeCode && !(field && surfaceOf(field))) return undefined;
   return field && isShown(field) && !holdsSecret(field) ? await wholeText(field) : undefined;
 }
 

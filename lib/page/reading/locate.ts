@@ -6,9 +6,10 @@ import { radiosIn } from "../acting/radio-groups.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
-import { CONTROL_SELECTOR, isControl, roleOf, takesText } from "../dom/roles.ts";
+import { CONTROL_SELECTOR, isControl, isEditingHost, roleOf, takesText } from "../dom/roles.ts";
 import { closest, contains, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
+import { surfaceOf } from "../editors/surface.ts";
 import { handleByName, handleOf } from "../identity/handles.ts";
 import { rowPositionOf, targetOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
@@ -138,7 +139,7 @@ function fields(): Element[] {
 function rankByLabel(field: Element, fit: Fitter): number {
   if (radiosIn(field).length) return fit(accessibleName(field, false)) >= Fit.Caption ? RANKS.shown : 0;
   const name = isControl(field) ? identify(field).name : field.ariaLabel ?? "";
-  const labels = labelsOf(field).map((label) => stringsOf(label)[0] ?? "");
+  const labels = [field, ...replacedBy(field)].flatMap(labelsOf).map((label) => stringsOf(label)[0] ?? "");
   const named = Math.max(...[name, field.getAttribute("placeholder") ?? ""].map(fit));
   if (named >= Fit.Whole) return RANKS.whole + 1;
   // A label may go on with a hint, and a name with the current value.
@@ -153,6 +154,14 @@ function rankByLabel(field: Element, fit: Fitter): number {
   const chosen = !name && field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : undefined;
   if (chosen && fit(chosen) >= Fit.Whole) return RANKS.words;
   return named === Fit.Words ? LOOSE_RANK : 0;
+}
+
+/** An editor stands right after the text area that it has hidden, which keeps the label. */
+function replacedBy(field: Element): Element[] {
+  if (!isEditingHost(field) && !surfaceOf(field)) return [];
+  return lineage(field).take(5).map((block) => block.previousElementSibling)
+    .filter((before): before is Element => before?.localName === "textarea" && !before.checkVisibility())
+    .take(1).toArray();
 }
 
 export function labellersOf(field: Element): string[] {
@@ -193,7 +202,7 @@ function rankByText(element: Element, fit: Fitter): number {
 
 /** Instructions stress the name of the control that they mean. */
 function isInSentence(element: Element): boolean {
-  return !hasPressListener(element) &&
+  return /^(b|strong|em|i|code|kbd|q)$/.test(element.localName) && !hasPressListener(element) &&
     [element.previousSibling, element.nextSibling].some((node) =>
       node instanceof Text && hasLetters(node.data)
     );

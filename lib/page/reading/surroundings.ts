@@ -2,7 +2,7 @@
 import { columnHeaderOf } from "../dom/clues.ts";
 import { forNow } from "../dom/mutations.ts";
 import { accessibleName } from "../dom/names.ts";
-import { DIALOG_ROLES, roleOf } from "../dom/roles.ts";
+import { CONTROL_SELECTOR, DIALOG_ROLES, roleOf } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
 import { closest, lineage, matches, parentOf } from "../dom/tree.ts";
 import { flatRowNodes } from "../identity/flat-rows.ts";
@@ -37,17 +37,21 @@ export function surroundingsOf(element: Element): string[][] {
   return [
     withBareTexts([...own, ...card[0] ?? [], accessibleName(element)]),
     [...title, ...card.slice(1).flat(), ...outer ? textsIn(outer).slice(0, 1) : []],
-    [...further.flat(), ...row ? captionsInBar(row) : []],
+    [...further.flat(), ...row ? captionsInBar(row, element) : []],
   ].map((texts) => texts.map(asShown));
 }
 
 /** In a bar or menu each row is only a control, so its neighbours say which bar is meant. */
-function captionsInBar(row: Element): string[] {
+function captionsInBar(row: Element, element: Element): string[] {
   const captionOf = (item: Element) => {
-    const control = item.querySelector("a,button");
-    return control?.textContent.trim() === item.textContent.trim() ? control.textContent : undefined;
+    const [control, second] = item.querySelectorAll(CONTROL_SELECTOR);
+    return !second && control?.textContent.trim() === item.textContent.trim()
+      ? control.textContent
+      : undefined;
   };
-  const items = captionOf(row) ? [...row.parentElement?.children ?? []].slice(0, MOST_CARD_TEXTS) : [];
+  const items = captionOf(row) === element.textContent
+    ? [...row.parentElement?.children ?? []].slice(0, MOST_CARD_TEXTS)
+    : [];
   return items.flatMap((item) => isShown(item) && captionOf(item) || []);
 }
 

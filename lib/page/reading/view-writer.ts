@@ -2,8 +2,8 @@ import { comparable } from "../../loop/match.ts";
 import { LONGEST } from "../../view/render.ts";
 import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
-import { areasOf } from "../dom/image-maps.ts";
 import { faceOf } from "../dom/faces.ts";
+import { areasOf } from "../dom/image-maps.ts";
 import { controlOf, labelsOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
 import {
@@ -15,6 +15,7 @@ import {
   takesText,
 } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
+import { isChecked, isTickCell } from "../dom/ticks.ts";
 import { childrenOf, isListenedTo, isText } from "../dom/tree.ts";
 import { boxOf, isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
@@ -116,6 +117,9 @@ export class ViewWriter extends BlockWriter {
     const input = !look.isInline && inputOf(element);
     if (input) return this.#writeEditor(look, input);
     if (isGutter(element)) return false;
+    if (isTickCell(element, role) && isSeen(look)) {
+      return this.text(isChecked(element) ? "✓" : "✗", look), false;
+    }
     if (role === "columnheader" && /^(a|de)scending$/.test(element.ariaSort ?? "")) {
       scope.onClose = () =>
         this.out.add({ role: "sorted", name: accessibleName(element), states: [element.ariaSort!] });

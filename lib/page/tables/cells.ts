@@ -1,6 +1,7 @@
 // The text of table cells, as a person sees it.
 import type { Box } from "../dom/boxes.ts";
-import { describe, isChecked } from "../dom/describe.ts";
+import { describe } from "../dom/describe.ts";
+import { isChecked, isTickCell } from "../dom/ticks.ts";
 import { contentWithoutEchoes, withoutEcho } from "../dom/echoes.ts";
 import { hasPseudoText, pseudoText } from "../dom/pseudo-text.ts";
 import { CHECKABLE_ROLES, isEditingHost, isNativeField, roleOf } from "../dom/roles.ts";
@@ -66,7 +67,9 @@ function markupOf(element: Element): string {
 function textIn(look: Look, pictures: string[]): string {
   const { element } = look;
   const role = roleOf(element);
-  if (CHECKABLE_ROLES.has(role)) return isValue(look) ? String(isChecked(element)) : "";
+  if (CHECKABLE_ROLES.has(role) || isTickCell(element, role)) {
+    return isValue(look) ? String(isChecked(element)) : "";
+  }
   if (isNativeField(element) || isEditingHost(element)) {
     return isSeen(look) && role !== "button" ? ` ${describe(element, role).value ?? ""} ` : "";
   }

@@ -104,7 +104,8 @@ export class Sweep {
         !this.#staysInPlace(element)
       );
     /** Every row above this has been taken. */
-    let reached = untaken(-Infinity)[0]?.top;
+    let reached: number | undefined = untaken(-Infinity)[0]?.top;
+    let last: string | undefined;
     while (reached !== undefined) {
       this.#scrollTo(reached - LARGEST_GAP);
       const isPromised = stated < 0 ? !this.#isAtEnd() : taken.size < stated;
@@ -113,13 +114,21 @@ export class Sweep {
       for (let looks = 0; !run.length && performance.now() < giveUpAt; looks++) {
         yield;
         await (looks ? nextFrame() : nextTask());
+        reached = this.#bottomOf(last, reached);
         run = unbroken(untaken(reached), reached, looks < DRAWING_FRAMES ? this.#fullWidths() : undefined);
       }
       // Past a gap or an empty row, whatever is in sight is next.
       if (!run.length) run = untaken(reached);
       this.#take(run, taken);
-      reached = run.at(-1)?.bottom;
+      [reached, last] = [run.at(-1)?.bottom, landmarkOf(run)];
     }
+  }
+
+  /** A grid that estimates the height of undrawn rows shifts the drawn ones, so a row is found again by its text. */
+  #bottomOf(text: string | undefined, expected: number): number {
+    if (text === undefined) return expected;
+    const [only, second] = this.#drawnRows().filter(({ element }) => element.textContent === text);
+    return only && !second ? only.bottom : expected;
   }
 
   #isAtEnd(): boolean {
@@ -168,7 +177,8 @@ export class Sweep {
     const places = new Map<number, number>();
     for (const { element, top } of drawn) {
       if (!places.has(top)) places.set(top, taken.size + 1);
-      const isFoot = element.closest("tfoot") !== null;
+      const isFoot = element.closest("tfoot") !== null ||
+        this.down.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING;
       const number = numberIn(element, "aria-rowindex") ||
         (isFoot ? AFTER_ALL + places.size : isNumbered ? places.size - AFTER_ALL : places.get(top)!);
       const known = this.rows.get(number) ?? [];
@@ -193,6 +203,13 @@ function unbroken(rows: Drawn[], top: number, widths?: Map<Element | null, numbe
     return isBreak;
   });
   return first ? rows.filter((row) => row.top < first.top) : rows;
+}
+
+/** The text of the last row, where rows have no numbers and their texts tell them apart. */
+function landmarkOf(run: Drawn[]): string | undefined {
+  if (run.length < 2 || run[0]!.element.hasAttribute("aria-rowindex")) return undefined;
+  const texts = run.map(({ element }) => element.textContent);
+  return new Set(texts).size === texts.length ? texts.at(-1) : undefined;
 }
 
 function widthOf(row: Element): number {
