@@ -116,8 +116,9 @@ export class Runner {
       const result = await within(plan.tool.run(plan.args, call), deadline - performance.now(), late);
       return { tool: plan.tool.name, surface: plan.surface, result, outcome: result.outcome };
     } catch (error) {
+      // The first cause stands: after a cancellation, a handler may fail because its surface is being closed.
       abort.abort(error);
-      return failedStep(plan, asToolError(explainHomeFault(error, settings)), delivery);
+      return failedStep(plan, asToolError(explainHomeFault(abort.signal.reason, settings)), delivery);
     } finally {
       caller.signal?.removeEventListener("abort", cancel);
     }

@@ -83,7 +83,8 @@ browserSuite("hover, drag and screenshots", {
     await assertHit(50, 50);
 
     await site.run("scrollTo(0, 2900)");
-    assert.deepEqual(sizeOf(await noracu.ok("browser_screenshot", { format: "png" })), [1280, 720]);
+    const viewport = await site.run("[innerWidth, innerHeight]");
+    assert.deepEqual(sizeOf(await noracu.ok("browser_screenshot", { format: "png" })), viewport);
     await site.run("scrollTo(0, 100)");
     await assertHit(650, 200);
     await noracu.fails("invalid_arguments", "browser_click", { x: 5000, y: 5 });

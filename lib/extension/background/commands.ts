@@ -132,13 +132,15 @@ const HANDLERS: Handlers = {
     if (!await isInOwnWindow(tab, keyOf(token))) throw new Failure("own_window");
     // The debugging bar takes its room from the page as it slides in.
     await sleep(Math.max(0, (attachments.get(tab)?.since ?? 0) + BAR_MS - Date.now()));
-    await resizeTab(tab, width, height);
     const hasResized = async () => {
       const { viewport } = await call(tab, 0, "geometry");
       return (viewport.width === width && viewport.height === height) || undefined;
     };
-    // A window has a least and a greatest size, and the page may be closed to the agent.
-    await poll(hasResized, { timeoutMs: 2_000, everyMs: 25 }).catch(() => {});
+    // A bar may still have been moving. A window has a least and a greatest size, and the page may be closed to the agent.
+    for (let round = 0; round < 2; round++) {
+      await resizeTab(tab, width, height);
+      if (await poll(hasResized, { timeoutMs: 1_000, everyMs: 25 }).catch(() => true)) return;
+    }
   },
 
   /** A tab that the person shared may hold their work, so it is only handed back. */
