@@ -72,9 +72,10 @@ const codeCases = ([name, { html, model }]) => ({
     await act("edit", { find: "(2002", caret: "after" });
     // Reading leaves the caret where it was.
     const read = await exactValue(noracu, { element_index });
-    await act("type", { text: "9" });
+    // An editor that is still colouring a long file draws the key in a frame of its own, which verifies nothing.
+    await noracu.ok("browser_type", { text: "9" });
     (await act("edit", { find: "6543" })).has("6543");
-    await act("type", { text: "7" });
+    await noracu.ok("browser_type", { text: "7" });
     const expected = LONG.replace("call(4321,", "ring(4321,\n  [");
     assert.ok(read === expected);
     assert.ok(await site.run(model) === expected.replace("(2002", "(20029").replace("6543", "7"));
