@@ -3,7 +3,7 @@ import { sleep, within } from "../../core/deadline.ts";
 import { type Box, covers, intersect, NOWHERE, overlaps, pointIn, viewportBox } from "../dom/boxes.ts";
 import { parseColour } from "../dom/colours.ts";
 import { describe, isDisabled } from "../dom/describe.ts";
-import { faceOf } from "../dom/faces.ts";
+import { faceElementOf, faceOf } from "../dom/faces.ts";
 import { boundsOn, imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { drawnBoxOf } from "../dom/pseudo-text.ts";
@@ -161,8 +161,7 @@ export function reaches(point: Point, element: Element): boolean {
   const drawn = surfaceOf(element) ?? element;
   if (receiver === element || (contains(drawn, hit) && (!receiver || contains(receiver, drawn)))) return true;
   if (receiver && isCaptionOf(receiver, element)) return true;
-  const look = isControl(element) && lookOf(element);
-  const face = look && faceOf(look)?.element;
+  const face = isControl(element) && faceElementOf(element);
   if (face && contains(face, hit) && (!receiver || contains(receiver, face))) return true;
   if (
     receiver instanceof HTMLLabelElement &&

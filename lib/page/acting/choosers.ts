@@ -1,10 +1,9 @@
 // The parts of a widget that replaces a select: its box, its list and its options.
 import { comparable } from "../../loop/match.ts";
 import { describe, isReadOnly } from "../dom/describe.ts";
-import { faceOf } from "../dom/faces.ts";
+import { faceElementOf } from "../dom/faces.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { closest, contains, lineage, matches, parentOf } from "../dom/tree.ts";
-import { lookOf } from "../dom/visibility.ts";
 import { isShown, readableText } from "../reading/search.ts";
 import { isSeenElement } from "../reading/targets.ts";
 
@@ -24,17 +23,12 @@ export function isChooser(field: Element): boolean {
       field.hasAttribute("aria-expanded") &&
       field.querySelector("[role=menuitem],[role=option]") !== null);
   if (!opensList || field instanceof HTMLSelectElement) return false;
-  if (takesText(field)) return isReadOnly(field) || drawnFaceOf(field) !== undefined;
+  if (takesText(field)) return isReadOnly(field) || faceElementOf(field) !== undefined;
   return !field.querySelectorAll("input,textarea").values()
     .some((inner) =>
       takesText(inner) && !isChooser(inner) && !isReadOnly(inner) && isShown(inner) &&
       !isInPopup(inner, field)
     );
-}
-
-function drawnFaceOf(field: Element): Element | undefined {
-  const look = lookOf(field);
-  return look && faceOf(look)?.element;
 }
 
 function isInPopup(inner: Element, widget: Element): boolean {
@@ -112,7 +106,7 @@ export function isExpanded(field: Element): boolean {
 
 /** The frame that is drawn around a bare input, and that holds the chosen values. */
 function boxOf(field: Element): Element {
-  const face = drawnFaceOf(field);
+  const face = faceElementOf(field);
   if (face || !isNativeField(field)) return face ?? field;
   const blocks = lineage(field).take(5).filter((block) =>
     block.querySelectorAll(FIELDS).values().every((other) => other === field || !isSeenElement(other))

@@ -52,11 +52,12 @@ const entries = new Map<number, TextEntry>();
 
 /** Checks that the control can take the value, and scrolls to it. One that is typed into also gets the focus. */
 export async function readyField(target: number, value: string): Promise<FillPlan> {
-  if (radiosIn(elementOf(target)).length) {
-    return { ...await readyField(handleOf(radioFor(elementOf(target), value)), "true"), value: "true" };
+  const named = elementOf(target);
+  if (radiosIn(named).length) {
+    return { ...await readyField(handleOf(radioFor(named, value)), "true"), value: "true" };
   }
-  const field = fieldOf(elementOf(target));
-  const handle = field === elementOf(target) ? target : handleOf(field);
+  const field = fieldOf(named);
+  const handle = field === named ? target : handleOf(field);
   requireEnabled(field);
   const method = methodFor(field, value);
   const isText = method === "text" || method === "editor";

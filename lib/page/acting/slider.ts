@@ -1,7 +1,6 @@
 // Sliders that a page draws itself.
-import { faceOf } from "../dom/faces.ts";
+import { faceElementOf } from "../dom/faces.ts";
 import { roleOf } from "../dom/roles.ts";
-import { lookOf } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { linesFor } from "./aim.ts";
@@ -16,8 +15,7 @@ export interface SliderState {
 export function isDrawnSlider(field: Element): boolean {
   if (!(field instanceof HTMLInputElement)) return roleOf(field) === "slider";
   // Keys cannot reach every value of a slider that has no steps.
-  const look = field.type === "range" && field.step !== "any" && lookOf(field);
-  return Boolean(look && faceOf(look));
+  return field.type === "range" && field.step !== "any" && faceElementOf(field) !== undefined;
 }
 
 /** One step from the value, where a native slider is put so that a single key takes it there. */

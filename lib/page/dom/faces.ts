@@ -2,7 +2,7 @@
 import { NOWHERE, overlaps } from "./boxes.ts";
 import { roleOf } from "./roles.ts";
 import { matches } from "./tree.ts";
-import { boxOf, cursorOf, isInReach, isSeen, isTransparent, type Look } from "./visibility.ts";
+import { boxOf, cursorOf, isInReach, isSeen, isTransparent, type Look, lookOf } from "./visibility.ts";
 
 const LARGEST_THUMB = 32;
 const TALLEST_FACE = 120;
@@ -31,6 +31,12 @@ export function faceOf(look: Look): Look | undefined {
   if (face && face === look.parent && element.ariaReadOnly === "true" && !isSeen(look)) return face;
   if (!face || cursorOf(face) !== "pointer" || boxOf(face).height > TALLEST_FACE) return undefined;
   return overlaps(boxOf(look), boxOf(face), -FARTHEST_CONTROL) ? face : undefined;
+}
+
+/** The same, for a caller that is not walking the page and so has no look at hand. */
+export function faceElementOf(control: Element): Element | undefined {
+  const look = lookOf(control);
+  return look && faceOf(look)?.element;
 }
 
 /** The slider is clipped away by itself or by a wrapper. */
