@@ -29,7 +29,7 @@ interface Filled extends ElementRef {
 /** `left`: the page had moved on. */
 type FieldCheck = ReadBack | "left";
 
-const KEPT: FieldCheck[] = ["equal", "reformatted", "taken"];
+const KEPT: FieldCheck[] = ["equal", "reformatted", "taken", "offering"];
 const MOST_WAIT_BETWEEN_MS = 1_500;
 const ONLY_LINE_BREAK = "Enter only added a line break. Click the button that sends the form";
 
@@ -189,6 +189,9 @@ function readingNotes(readings: FieldCheck[]): string[] {
     ...(readings.includes("left") ? ["the page moved on before the value could be read back"] : []),
     ...(readings.includes("reformatted") ? [`the page reformatted ${which("reformatted")}`] : []),
     ...(readings.includes("respaced") ? [`the page changed the white space of ${which("respaced")}`] : []),
+    ...(readings.includes("offering")
+      ? [`${which("offering")} holds only the text: no option is chosen`]
+      : []),
     ...(readings.includes("taken")
       ? [`the page took the value out of ${which("taken")} when it was left`]
       : []),

@@ -14,7 +14,58 @@ const dropdown = (option) =>
   box.onclick = () => show(box.ariaExpanded !== "true");
   list.onclick = ({ target }) => { clicks.push(box.textContent = target.textContent); show(false) }</script>`;
 
+/** It filters as it is typed into, says so when nothing matches, and drops the text when it is left. */
+const TAGS =
+  `<div style="border:1px solid"><span id="chosen"></span><input id="box" style="border:0" role="combobox" aria-label="Trees" aria-controls="menu" aria-expanded="false"></div>
+  <div id="menu" role="listbox" aria-multiselectable="true" hidden></div><script>
+  const show = (isOpen) => {
+    menu.hidden = !(box.ariaExpanded = isOpen);
+    menu.innerHTML = ["Ash", "Elm", "Oak, red"].filter((tree) => tree.includes(box.value) && !clicks.includes(tree))
+      .map((tree) => '<p role="option">' + tree).join("") || "<p>Keine";
+  };
+  box.oninput = box.onclick = () => show(true);
+  box.onblur = () => (box.value = "", show(false));
+  box.onkeydown = ({ key }) => { if (key === "Escape") show(false) };
+  menu.onmousedown = () => false;
+  menu.onclick = ({ target }) => { clicks.push(target.textContent); chosen.append(target.cloneNode(true)); chosen.lastChild.role = ""; box.onblur() }</script>`;
+
 browserSuite("choices and sliders", {
+  async "text that a list would drop does not pass for a choice"({ noracu, open }) {
+    await open(TAGS);
+    for (const submit of [false, true]) {
+      (await noracu.fails("element_not_found", "browser_fill", { label: "Trees", value: "Yew", submit })).has(
+        "Elm",
+      );
+    }
+    (await noracu.ok("browser_fill", { label: "Trees", value: "El" })).has("no option is chosen");
+  },
+
+  async "commas separate several choices, unless they belong to one"({ noracu, site, open }) {
+    await open(TAGS);
+    for (const value of ["Oak, red", "Elm, Ash"]) {
+      (await noracu.ok("browser_fill", { label: "Trees", value })).has(/^delivered_verified/);
+    }
+    assert.deepEqual(await site.run("clicks"), ["Oak, red", "Elm", "Ash"]);
+  },
+
+  async "options that the page's own timer draws are waited for"({ noracu, site, open }) {
+    await open(`${dropdown('<div role="option">${tree}</div>')}<script>
+      let turns = 0;
+      box.onclick = () => box.ariaExpanded = true;
+      setInterval(() => box.ariaExpanded === "true" && ++turns === 6 && show(true), 50)</script>`);
+    (await noracu.ok("browser_fill", { label: "Tree", value: "Cedar" })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("clicks"), ["Cedar"]);
+  },
+
+  async "a date that its field gives up is not verified, though a calendar is open"({ noracu, open }) {
+    await open(
+      `<input aria-label="Day" onfocus="days.hidden = false" onblur="if (value > '2028') value = '2027-01-15'">
+      <div id="days" hidden style="position:absolute"><button>1</button><button>2</button></div>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Day", value: "2029-06-15" })).has(/^delivered_unverified/);
+    (await noracu.ok("browser_fill", { label: "Day", value: "2027-06-15" })).has(/^delivered_verified/);
+  },
+
   async "a choice that is set stays set"({ noracu, site, open }) {
     await open(PICKER);
     for (const value of ["alice", "bob", "bob"]) {

@@ -196,6 +196,18 @@ browserSuite("editors and masks", {
     );
   },
 
+  async "an editor that turns marks into formatting keeps its blank lines"({ noracu, site, open }) {
+    await open(
+      `<div id="doc" contenteditable aria-label="Note"></div><script>doc.onpaste = ({ clipboardData: data }) => {
+      const html = data.getData("text/html") || data.getData("text/plain").split(/\\n+/).map((line) => "<p>" + line).join("");
+      doc.innerHTML = html.replace(/\\*(\\w+)\\*/, "<b>$1</b>");
+      return false;
+    }</script>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Note", value: "One\n\n*two*" })).has(/^delivered_unverified/);
+    assert.deepEqual(await site.run("[...doc.children].map((line) => line.textContent)"), ["One", "", "two"]);
+  },
+
   async "text outside any field can be selected, but not replaced"({ noracu, site, open }) {
     await open(`<p>Quote <i>these</i> words.</p>`);
     await noracu.fails("not_actionable", "browser_edit", { find: "these", replace: "x" });

@@ -1,4 +1,5 @@
 // Decides, step by step, how to bring a list widget to a value. A value that is set already is never clicked.
+import { poll } from "../../core/deadline.ts";
 import { asWholeWords, comparable } from "../../loop/match.ts";
 import { covers, pointIn } from "../dom/boxes.ts";
 import { isReadOnly, textOfField } from "../dom/describe.ts";
@@ -18,8 +19,10 @@ import {
   isExpanded,
   isStandingList,
   listsOf,
+  offersNothing,
   optionAround,
   shownValues,
+  takesSeveral,
 } from "./choosers.ts";
 import { openedWithFocus } from "./events.ts";
 import { focusText } from "./focus.ts";
@@ -30,6 +33,7 @@ import { watcher } from "./watcher.ts";
 export type ChoiceStep = { click: number } | { type: string } | "escape" | "wait" | "done";
 
 const MOST_SCREENS = 100;
+const LATE_LIST_MS = 1_500;
 
 class Choice {
   /** The option was seen with its tick. */
@@ -37,6 +41,8 @@ class Choice {
   #shownAtPick?: string;
   /** What said the value while the list was closed, and so is no option. */
   #bystanders?: Set<Element>;
+  /** The values that commas separate, for a list that takes several. */
+  #parts?: Choice[];
 
   constructor(readonly field: Element, private readonly value: string) {}
 
@@ -50,13 +56,21 @@ class Choice {
       // An open list with no roles is told from the page by closing and opening it.
       if (wasExpanded && !isExpanded(field)) yield* this.#toggle();
     }
-    const option = yield* this.#search();
-    this.#isTicked = isChosen(option, field);
-    if (!this.#isTicked) yield* this.#pick(option);
+    await untilListed(() => !isExpanded(field) || listsOf(field).length > 0 || this.#options().length > 0);
+    const parts = takesSeveral(field) ? this.value.split(/[,\n]/).filter((part) => part.trim()) : [];
+    const option = yield* this.#search(parts.length > 1);
+    if (option) {
+      this.#isTicked = isChosen(option, field);
+      if (!this.#isTicked) yield* this.#pick(option);
+    } else {
+      this.#parts = parts.map((part) => new Choice(field, part.trim()));
+      for (const part of this.#parts) yield* part.steps();
+    }
     if (!wasOpen) yield* this.#close();
   }
 
   isHeld(): boolean {
+    if (this.#parts) return this.#parts.every((part) => part.isHeld());
     if (this.#isTicked || this.#isShown()) return true;
     const text = takesText(this.field) && !isExpanded(this.field) ? textOfField(this.field) : undefined;
     if (this.#shownAtPick !== undefined && text && comparable(text) === comparable(this.value)) return true;
@@ -101,13 +115,14 @@ class Choice {
   }
 
   /** Looks among the options that are drawn, then through the list's filter, or else by scrolling it. */
-  async *#search(): AsyncGenerator<ChoiceStep, Element> {
+  async *#search(mayLack: boolean): AsyncGenerator<ChoiceStep, Element | undefined> {
     let filter: Element | undefined;
     if (!this.#best(RANKS.title).length) {
       filter = this.#filter();
       if (filter) yield* this.#type(filter, this.value);
       else yield* this.#sweep();
     }
+    if (!mayLack) await untilListed(() => this.#best(RANKS.caption).length > 0);
     const best = this.#best(RANKS.caption);
     if (best.length === 1) return best[0]!;
     if (best.length) {
@@ -118,6 +133,7 @@ class Choice {
       );
     }
     if (filter?.isConnected && (filter as HTMLInputElement).value) yield* this.#type(filter, "");
+    if (mayLack) return undefined;
     const listed = viewLinesOf(listsOf(this.field).slice(0, 1), 1_000);
     throw new Refusal("element_not_found", "the list is open, but has no such option.", publish(listed));
   }
@@ -213,6 +229,14 @@ class Choice {
   }
 }
 
+/** Options may come by work that is not traced to the input, such as a render that an earlier field began. */
+async function untilListed(isListed: () => boolean): Promise<void> {
+  if (isListed()) return;
+  await poll(() => (flushMutations(), isListed() || undefined), { timeoutMs: LATE_LIST_MS, everyMs: 50 });
+  await pause();
+  flushMutations();
+}
+
 async function leave(field: Element): Promise<void> {
   watcher.begin("keys", field, true);
   (focusedElement() as HTMLElement | undefined)?.blur();
@@ -249,7 +273,8 @@ export const CHOICE_METHODS = {
     choices.get(field)?.delete(value);
     await pause();
     flushMutations();
-    if (!new Choice(field, value).isOffered()) {
+    const isEmptyList = offersNothing(field) && !openedWithFocus.has(field);
+    if (!isEmptyList && !new Choice(field, value).isOffered()) {
       return !willSubmit && await dropsUnoffered(field) ? "dropped" : "none";
     }
     await leave(field);

@@ -97,6 +97,20 @@ export function listsOf(field: Element): Element[] {
   return [...drawn, ...own, ...inner].filter((list) => isShown(list));
 }
 
+export function takesSeveral(field: Element): boolean {
+  return listsOf(field).some((list) =>
+    matches(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")
+  );
+}
+
+/** Whether its list is open with no option to pick, as when it says that nothing matches. */
+export function offersNothing(field: Element): boolean {
+  const lists = listsOf(field);
+  const isOffer = (one: Element) =>
+    isControl(one) && !matches(one, LISTS) && one.ariaDisabled !== "true" && isShown(one);
+  return lists.length > 0 && !lists.some((list) => list.querySelectorAll("*").values().some(isOffer));
+}
+
 export function isExpanded(field: Element): boolean {
   const owner = lineage(field).take(4).find((one) =>
     one === field ? one.hasAttribute("aria-expanded") : roleOf(one) === "combobox"

@@ -7,7 +7,7 @@ import { shownText } from "../editors/text.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 import { controlsOf, reread } from "./baseline.ts";
 import { changesBetween } from "./changes.ts";
-import { HAS_LIST } from "./choosers.ts";
+import { HAS_LIST, isExpanded, listsOf, offersNothing } from "./choosers.ts";
 import { openedWithFocus } from "./events.ts";
 import { untilQuiet } from "./settle.ts";
 import { watcher } from "./watcher.ts";
@@ -17,13 +17,16 @@ export interface Left {
   kept?: string;
   /** The value, if the page moved it out of the field and shows it elsewhere. */
   taken?: string;
+  /** It was not left, since that would close what it offers. */
+  isOffering?: boolean;
 }
 
 export const SUGGESTS = `[role=combobox],[list],[aria-autocomplete=inline],${HAS_LIST}`;
+const DATE = /^\d{1,4}([-./])\d{1,2}\1\d{1,4}\b/;
 /** In pixels. */
 const DROP_DOWN_GAP = 12;
 
-/** Takes the focus from a field and gives it back. Undefined if that would undo what the model came for. */
+/** Takes the focus from a field and gives it back. It stays if leaving would undo what the model came for. */
 export async function leave(element: Element, willSubmit = false): Promise<Left | undefined> {
   // A frame's body that lost the focus would not get it back.
   if (surfaceOf(element) || element === document.body) return undefined;
@@ -33,16 +36,23 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   // Suggestions would close, and a field that opened for one edit would go.
   const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
   // A calendar offers nothing that a typed date has not said.
-  const isDate = field.ariaHasPopup === "dialog" && /\d/.test(field.value);
+  const isDate = field.ariaHasPopup === "dialog"
+    ? /\d/.test(field.value)
+    : DATE.test(field.value) && !matches(field, SUGGESTS);
   const offers = isDate ? [] : newLines().filter((line) => isOffer(line, field));
   const stays = isPassing || offers.length > 0 || (!isDate && matches(field, SUGGESTS));
+  if (stays && willSubmit) return undefined;
+  const staying = {
+    isOffering: offers.some((line) => controlsOf([line]).length && floatAround(line, field)) ||
+      (isExpanded(field) && listsOf(field).length > 0 && !offersNothing(field)),
+  };
   // A page may also close its suggestions on `change`, which comes anyway when one is picked.
-  if ((stays && willSubmit) || offers.some((line) => isInDropDown(line, field))) return undefined;
+  if (offers.some((line) => isInDropDown(line, field))) return staying;
   const textNow = () => shownText(field).text;
   const [entered, { selectionStart, selectionEnd }] = [textNow(), field];
   signal(SIGNALS.input);
   if (isNativeField(field)) announceChange(field);
-  if (stays) return undefined;
+  if (stays) return staying;
   field.blur();
   await untilQuiet();
 

@@ -23,8 +23,9 @@ export type Route = "insert" | "paste" | "probe" | "boxes";
 /**
  * - `reformatted`: as after a phone number's mask. `respaced`: a rich text editor changed the white space.
  * - `taken`: the page moved the value out of the field, and shows it, as a tag or a new item.
+ * - `offering`: equal, but the field offers options, and may yet drop the text if none is picked.
  */
-export type TextCheck = "equal" | "reformatted" | "respaced" | "taken" | "different";
+export type TextCheck = "equal" | "reformatted" | "respaced" | "taken" | "offering" | "different";
 
 const LONGEST_MASKED = 40;
 /** Masks are for numbers, dates and codes. Text such as an address has none. */
@@ -39,6 +40,7 @@ export class TextEntry {
   /** What the field held while it was left, or what a code editor gave. */
   #kept?: FieldText;
   #isTaken = false;
+  #isOffering = false;
 
   /** Focuses the field and selects its text. */
   constructor(private readonly field: HTMLElement, private readonly value: string) {
@@ -85,7 +87,10 @@ export class TextEntry {
       if (form !== "text") await this.select();
       putText(field, text, form);
       await untilQuiet();
-      if (!isRich || field !== focusedElement() || this.check(field, value) !== "respaced") break;
+      if (!isRich || field !== focusedElement()) break;
+      // An editor that turns marks into formatting never reads back equal, but its blank lines can still be kept.
+      const lacksLines = shownText(field).text.split("\n").length < text.trim().split("\n").length;
+      if (!lacksLines && this.check(field, value) !== "respaced") break;
     }
     if (!this.#isCode) return;
     const whole = await selectedWhole(field);
@@ -97,6 +102,7 @@ export class TextEntry {
     if (this.#isCode || this.route === "boxes") return;
     const left = await leave(this.field, willSubmit);
     this.#isTaken = left?.taken === value;
+    this.#isOffering = left?.isOffering === true;
     this.#kept = left?.kept === undefined ? undefined : { text: left.kept };
   }
 
@@ -111,7 +117,8 @@ export class TextEntry {
       ? [this.#kept ?? shownText(field)]
       : [this.#kept ?? [], shownText(field)].flat();
     const checks = texts.map((kept) => compare(field, value, kept, this.#isCode));
-    return checks.includes("different") ? "different" : checks[0]!;
+    if (checks.includes("different")) return "different";
+    return this.#isOffering && checks[0] === "equal" ? "offering" : checks[0]!;
   }
 }
 
