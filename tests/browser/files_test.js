@@ -94,6 +94,30 @@ browserSuite("PDFs and saved files", {
     assert.equal(await savedText(noracu, { format: "csv", selector: "[role=grid]" }), "Wide,Wide\r\n");
   },
 
+  async "a table that is put together from several is saved as one"({ noracu, open }) {
+    const table = (inner) => `<table style="width:300px;border-spacing:0">${inner}</table>`;
+    const sizing = `<th style="padding:0"><div style="height:0;overflow:hidden">Who</div>`;
+    const [head, body] = [
+      "<thead><tr><th>Who<th>Net</thead>",
+      "<tbody><tr><td>Ann<td>5<tr><td><td><tr><td>Bo<td>7",
+    ];
+    const part = (inner) =>
+      `<tr role="presentation"><td role="presentation"><table role="presentation">${inner}</table>`;
+    for (
+      const html of [
+        `<div>${table(head)}</div><div style="height:99px;overflow:auto">${
+          table(`<thead><tr>${sizing}${sizing}</thead>${body}`)
+        }</div>`,
+        `<table role="grid">${part(head)}${part(body)}</table>`,
+      ]
+    ) {
+      await open(`<style>td { height: 20px }</style>${html}`);
+      assert.deepEqual(rowsOf(await savedText(noracu, { format: "csv" })), ["Who,Net", "Ann,5", ",", "Bo,7"]);
+    }
+    await open(table(head) + table(head + body));
+    await noracu.fails("ambiguous_target", "browser_save", { format: "csv" });
+  },
+
   async "a virtual table is saved whole, and left where it was"({ noracu, site, open }) {
     await open(
       `<div id="box" style="height:300px;overflow:auto"><table><thead style="position:sticky;top:0"><tr><th>Id

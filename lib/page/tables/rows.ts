@@ -1,7 +1,7 @@
 // Finds tables and grids, and lays their cells out in columns.
 import { collapse } from "../dom/names.ts";
 import { CELL_ROLES, roleOf } from "../dom/roles.ts";
-import { childrenOf, closest, contains, isElement, queryAll, shadowOf } from "../dom/tree.ts";
+import { childrenOf, closest, contains, isElement, lineage, queryAll, shadowOf } from "../dom/tree.ts";
 import { isSeen, lookOf } from "../dom/visibility.ts";
 import { elementOf, handleOf, publish } from "../identity/handles.ts";
 import type { PageLine } from "../protocol.ts";
@@ -12,6 +12,10 @@ export type Cells = (string | undefined)[];
 
 const TABLE_ROLES = new Set(["table", "grid", "treegrid"]);
 const MOST_CANDIDATES = 20;
+/** Rows that only size the columns come first. */
+const SIZING_ROWS = 5;
+/** In pixels. */
+const SCROLL_BAR = 20;
 /** HTML's own limit on `colspan`, and a spreadsheet's on columns. */
 const WIDEST = { span: 1_000, table: 16_384 };
 
@@ -29,7 +33,8 @@ export function findTables(root?: number): { handles: number[]; lines: PageLine[
     ? [top]
     : shownIn("table,[role~=table],[role~=grid],[role~=treegrid]").filter(isTable);
   const around = closest(top, isTable);
-  const tables = (inside.length ? inside : around ? [around] : []).slice(0, MOST_CANDIDATES);
+  const found = (inside.length ? inside : around ? [around] : []).slice(0, MOST_CANDIDATES);
+  const tables = [...new Set(found.map((table) => neighbourOf(table, "below") ?? table))];
   const lines = tables.length && publish(tables.map((element) => {
     const rows = rowsOf(element);
     const first = rows[0] ? new Layout().place(rows[0], new CellReader()).filter(Boolean).join(" | ") : "";
@@ -46,14 +51,44 @@ export function findTables(root?: number): { handles: number[]; lines: PageLine[
   };
 }
 
-/** The table's own rows that are laid out, with a head first and a foot last. */
+/** The table's rows that are laid out, with a head first and a foot last. */
 export function rowsOf(table: Element): Element[] {
-  const rows = table instanceof HTMLTableElement && table.rows.length
-    ? [...table.rows]
-    : descendants(table, isRow);
-  return rows.filter((row) =>
-    row.checkVisibility({ visibilityProperty: true }) || getComputedStyle(row).display === "contents"
+  return [neighbourOf(table, "above") ?? [], table].flat().flatMap(ownRows);
+}
+
+function ownRows(table: Element): Element[] {
+  const [first] = table instanceof HTMLTableElement ? table.rows : [];
+  const rows = first && isRow(first) ? [...(table as HTMLTableElement).rows] : descendants(table, isRow);
+  return rows.filter((row, position) =>
+    row.checkVisibility({ visibilityProperty: true })
+      ? position >= SIZING_ROWS || !isFlat(row)
+      : getComputedStyle(row).display === "contents"
   );
+}
+
+/** Whether it only gives the columns their widths. */
+function isFlat(row: Element): boolean {
+  return row instanceof HTMLTableRowElement &&
+    [row, ...row.children].every((part) => part.getBoundingClientRect().height < 3);
+}
+
+/** A head that stays in place is often a table of its own, right above the pane in which the rows scroll. */
+function neighbourOf(table: Element, side: "above" | "below"): Element | undefined {
+  if (!(table instanceof HTMLTableElement) || isAllHead(table) !== (side === "below")) return undefined;
+  const sibling = side === "above" ? "previousElementSibling" : "nextElementSibling";
+  const beside = lineage(table).take(3).find((block) => block[sibling])?.[sibling];
+  const other = beside instanceof HTMLTableElement ? beside : beside?.querySelector("table");
+  if (!other || isAllHead(other) === isAllHead(table)) return undefined;
+  const [head, body] = side === "above" ? [other, table] : [table, other];
+  const [upper, lower] = [head.getBoundingClientRect(), body.getBoundingClientRect()];
+  const hasOwnHead = [...body.tHead?.rows ?? []].some((row) => !isFlat(row));
+  const isAligned = Math.abs(upper.left - lower.left) < 3 &&
+    Math.abs(upper.width - lower.width) <= SCROLL_BAR;
+  return isAligned && !hasOwnHead ? other : undefined;
+}
+
+function isAllHead({ rows, tHead }: HTMLTableElement): boolean {
+  return rows.length > 0 && rows.length === tHead?.rows.length;
 }
 
 function isRow(element: Element): boolean {
