@@ -23,6 +23,8 @@ const CHECK_MS = 2_500;
 const PATIENCE_MS = { quiet: 5_000, fetching: 15_000 };
 const READ_EVERY_MS = 120;
 const PROGRESS_BOX = /pasting\s*from/i;
+const OVERTAKEN =
+  "the person copied something meanwhile, which the phone may paste instead: send nothing unchecked";
 
 export interface PasteOptions {
   replace: boolean;
@@ -63,7 +65,8 @@ export async function paste(
       if (mayBeOnItsWay) call.delivery.outcome = delivery.outcome;
     });
     const isOver = await watch(phone, turn, text, before, replace) && !isAppName;
-    return { before, clipboard: CLIPBOARD_NOTES[await (isOver ? loan.giveBack() : loan.giveBackLater())] };
+    const outcome = await (isOver ? loan.giveBack() : loan.giveBackLater());
+    return { before, clipboard: outcome === "changed" && !isOver ? OVERTAKEN : CLIPBOARD_NOTES[outcome] };
   } catch (error) {
     const clipboard = await (mayBeOnItsWay ? loan.giveBackLater() : loan.giveBack()).catch(() =>
       "lost" as const

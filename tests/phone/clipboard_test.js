@@ -114,6 +114,29 @@ stillPhoneTest(
 );
 
 stillPhoneTest(
+  "what the person copies during a paste stays theirs, stops the batch and is not shown",
+  async (server, phone, scene) => {
+    await ready(server);
+    phone.pasteDelayMs = Infinity;
+    scene.afterEvent = () =>
+      scene.before.capture = () => {
+        scene.before = {};
+        scene.copy({ [PLAIN]: "private words" });
+        return phone.fetchPaste();
+      };
+    const steps = [{ tool: "phone_type", arguments: { text: TEXT } }, {
+      tool: "phone_key",
+      arguments: { key: "Enter" },
+    }];
+    (await server.fails("type_not_confirmed", "run_steps", { steps })).has("may paste instead").lacks(
+      "private",
+    );
+    scene.clock.skip(61_000);
+    assert.deepEqual([phone.pasted, scene.clipboardText], [["private words"], "private words"]);
+  },
+);
+
+stillPhoneTest(
   "a failure before cmd+v brings the clipboard back, and one after it only later",
   async (server, _, scene) => {
     const fails = (code) => server.fails(code, "phone_type", { text: TEXT });
