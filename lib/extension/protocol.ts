@@ -120,6 +120,7 @@ const FAILURES = [
   "no_real_input",
   "withheld",
   "unprintable",
+  "unmaskable",
   "failed",
 ] as const;
 export type FailureKind = typeof FAILURES[number];

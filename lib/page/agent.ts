@@ -26,7 +26,7 @@ export function installAgent(extras: Methods = {}): void {
   const id = crypto.getRandomValues(new Uint32Array(2)).join("");
 
   async function answer(
-    { method, args, document: expected, secrets: told, foreignVersion }: AgentRequest,
+    { method, args, document: expected, secrets: told, foreignVersion, isAside }: AgentRequest,
   ): Promise<string> {
     const isReading = !WHILE_LOADING.includes(method);
     const result: Pick<AgentAnswer, "value" | "error"> = {};
@@ -60,7 +60,7 @@ export function installAgent(extras: Methods = {}): void {
         lines: error instanceof Stale ? candidatesFor(error) : error.lines,
       };
     }
-    registry.tickers.noteReply();
+    if (!isAside) registry.tickers.noteReply();
     const secrets = isReading ? takeNewSecrets() : [];
     return JSON.stringify(
       {
@@ -68,11 +68,11 @@ export function installAgent(extras: Methods = {}): void {
         url: location.href,
         origin,
         secrets,
-        copied: takeCopied(),
+        copied: isAside ? undefined : takeCopied(),
         ...result,
         held: isReading ? heldValues() : undefined,
         unsaid: unsaidValues(),
-        review: takeReview(),
+        review: isAside ? undefined : takeReview(),
       } satisfies AgentAnswer,
     );
   }

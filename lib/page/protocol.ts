@@ -62,6 +62,8 @@ export interface AgentRequest {
   secrets?: FoundSecret[];
   /** The version of the server's secrets, if it has others too. Else 0. Sent with `secrets`. */
   foreignVersion?: number;
+  /** The extension asks for itself, so news that is told only once waits for the server's next request. */
+  isAside?: boolean;
 }
 
 /** Stands between the texts of a review. No copy reaches across it. */

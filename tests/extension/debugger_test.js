@@ -113,7 +113,7 @@ const CASES = {
     await noracu.ok("browser_tabs", { action: "close" });
   },
 
-  async "a frame without a grant that moves under the pointer at the last moment gets no click"(
+  async "a frame without a grant that moves under the pointer at the last moment gets no press"(
     { noracu, person, site },
   ) {
     const foreign = site.page(
@@ -147,8 +147,9 @@ const CASES = {
       };
     });
     (await noracu.call("browser_click", { text: "Go" })).lacks("delivered_verified");
-    await eventually(async () => await frame.locator("button").textContent() !== "Buy");
-    assert.equal(await frame.locator("button").textContent(), "Buy down");
+    // The person's own click arrives again, and after anything of the agent's.
+    await frame.locator("button").click();
+    assert.equal(await frame.locator("button").textContent(), "Buy down click");
     await noracu.ok("browser_tabs", { action: "close" });
   },
 

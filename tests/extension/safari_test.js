@@ -65,6 +65,27 @@ const CASES = {
     (await noracu.ok("browser_snapshot")).has("Shut in");
   },
 
+  async "a frame without a grant that cannot be found is in no picture"(
+    { noracu, person, site, open, worker },
+  ) {
+    const frame = `<iframe src="${site.page("Private", "closed.test")}"></iframe>`;
+    await open(frame);
+    await noracu.ok("browser_screenshot");
+
+    const url = site.page(`<p><template shadowrootmode="closed">${frame}</template></p>`);
+    // Older versions open no closed shadow root.
+    const asOlder = () =>
+      worker.evaluate(async (url) => {
+        const { id: tabId } = (await chrome.tabs.query({})).find((tab) => tab.url === url);
+        await chrome.scripting.executeScript({
+          target: { tabId },
+          func: () => void (chrome.dom.openOrClosedShadowRoot = () => null),
+        });
+      }, url);
+    await shareTab({ noracu, person }, url, asOlder);
+    (await noracu.fails("site_not_granted", "browser_screenshot")).has("cannot grey");
+  },
+
   async "a connected script keeps itself loaded"({ worker }) {
     await eventually(() => worker.evaluate(() => safari.wokenAt));
   },

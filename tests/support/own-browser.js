@@ -154,9 +154,10 @@ export function wish({ popup }, given) {
 }
 
 /** The person loads the page in their own tab and shares it, and the agent turns to it. */
-export async function shareTab({ person, noracu }, url) {
+export async function shareTab({ person, noracu }, url, prepare) {
   await wish(person, { action: "release" });
   await person.front.goto(url);
+  await prepare?.();
   await wish(person, { action: "share" });
   const listing = new RegExp(String.raw`^tab (\d+) .*${RegExp.escape(url)}`, "m");
   const [, tab_id] = await eventually(async () => listing.exec((await noracu.ok("browser_tabs")).body));

@@ -56,6 +56,10 @@ const REFUSALS: Record<Exclude<FailureKind, "gone">, [ErrorCode, string]> = {
     "site_not_granted",
     "the page holds a frame that is not granted, and a PDF would show it. Save it as png or markdown.",
   ],
+  unmaskable: [
+    "site_not_granted",
+    "the page holds a frame that is not granted, and this browser cannot grey it. Read the page instead.",
+  ],
   failed: ["internal_error", "the extension could not do that."],
 };
 

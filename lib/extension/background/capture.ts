@@ -1,10 +1,10 @@
 // A browser pictures only what a window shows, so a larger area is scrolled through and joined.
-import { sleep } from "../../core/deadline.ts";
+import { sleep, within } from "../../core/deadline.ts";
 import type { Shown } from "../../page/synthetic/picture.ts";
 import { api } from "../api.ts";
 import type { ArgumentsOf } from "../protocol.ts";
 import { Failure } from "./failure.ts";
-import { call, reachAfresh } from "./frames.ts";
+import { call, closedFramesOf, reachAfresh } from "./frames.ts";
 import { progressOf } from "./progress.ts";
 import { BROWSER } from "./tokens.ts";
 
@@ -17,6 +17,8 @@ export const GREY_FRAMES = {
   css: "iframe,frame,fencedframe,object,embed{filter:contrast(0)!important;background:#888!important}",
   origin: "USER",
 } as const;
+/** A frame that does not answer by then is masked. */
+export const FRAME_MS = 1_500;
 const shotsAt = [0, 0];
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -57,6 +59,7 @@ async function picture(window: number, options: ArgumentsOf<"capture">): Promise
   const { tab, format, quality, area } = options;
   const greying = { target: { tabId: tab }, ...GREY_FRAMES };
   let isGreyed = false;
+  await requireMaskable(tab);
 
   async function shoot(how: chrome.extensionTypes.ImageDetails, ...place: number[]): Promise<Shot> {
     await sleep(Math.max(0, shotsAt[0]! + QUOTA_MS - Date.now()));
@@ -78,6 +81,22 @@ async function picture(window: number, options: ArgumentsOf<"capture">): Promise
     return address.slice(address.indexOf(",") + 1);
   } finally {
     if (isGreyed) await api.scripting.removeCSS(greying).catch(() => {});
+  }
+}
+
+/** A browser that opens no closed shadow roots may show a frame that the page agent cannot find, and so cannot mask. */
+async function requireMaskable(tab: number): Promise<void> {
+  const countIn = async (parent: number) =>
+    (await api.webNavigation.getAllFrames({ tabId: tab }) ?? []).filter((frame) =>
+      frame.parentFrameId === parent
+    ).length;
+  for (const parent of new Set((await closedFramesOf(tab)).map((frame) => frame.parentFrameId))) {
+    // A parent that does not answer is masked whole. Counting twice allows for a frame that comes or goes.
+    const before = await countIn(parent);
+    const found = await within(call(tab, parent, "countFrames"), FRAME_MS, () => Infinity).catch(() =>
+      Infinity
+    );
+    if (found < Math.min(before, await countIn(parent))) throw new Failure("unmaskable");
   }
 }
 

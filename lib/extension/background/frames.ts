@@ -1,6 +1,6 @@
 // The one way into a page. Every frame on the way down from the tab must be on a granted site.
 import { poll, within } from "../../core/deadline.ts";
-import { type AgentAnswer, EMBEDDED } from "../../page/protocol.ts";
+import { type AgentAnswer, type AgentRequest, EMBEDDED } from "../../page/protocol.ts";
 import type { SyntheticMethods, ValueOf } from "../../page/synthetic/methods.ts";
 import { PageEvent } from "../../page/synthetic/page-event.ts";
 import { api } from "../api.ts";
@@ -146,7 +146,7 @@ export async function call<Method extends keyof SyntheticMethods>(
   ...args: unknown[]
 ): Promise<ValueOf<Method>> {
   const { value, error, secrets, origin }: AgentAnswer = JSON.parse(
-    await ask(tab, frame, JSON.stringify({ method, args }), false),
+    await ask(tab, frame, JSON.stringify({ method, args, isAside: true } satisfies AgentRequest), false),
   );
   // The agent tells each secret only once.
   if (secrets.length) tell(tab, { type: "secrets", secrets, origin });

@@ -1,9 +1,9 @@
 // Events do not cross into a frame, so the server takes input down to the document that it is for.
 import { throughFrame } from "../acting/aim.ts";
-import { elementAt, focusedElement, matches } from "../dom/tree.ts";
+import { elementAt, focusedElement, matches, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { EMBEDDED, PDF_TYPE, type Point } from "../protocol.ts";
-import { throughClosedRoots } from "./catch-up.ts";
+import { revealRoots, throughClosedRoots } from "./catch-up.ts";
 
 /** The input belongs to this frame, at this point of its viewport. */
 export interface Detour {
@@ -27,10 +27,18 @@ export interface FramePlace {
 
 export const FRAME_ELEMENTS = "iframe,frame,object,embed,fencedframe";
 
+/** A shield ends by itself after this, should the extension stop in the middle of a press. */
+const SHIELD_MS = 5_000;
+
 const keys = new WeakMap<object, string>();
+const shields = new Map<string, Animation[]>();
 
 function holdsFrame(element: Element | undefined): element is HTMLIFrameElement {
   return Boolean((element as HTMLIFrameElement | undefined)?.contentWindow);
+}
+
+function mayHoldFrame(element: Element): boolean {
+  return holdsFrame(element) || matches(element, "embed,fencedframe");
 }
 
 export function detourAt(point: Point): Detour | undefined {
@@ -45,12 +53,34 @@ export function detourOfFocus(): Detour | undefined {
   return holdsFrame(focused) ? { frame: handleOf(focused) } : undefined;
 }
 
-/** The frame that real input at that point would go to, or without a point, keys. */
-export function frameAt(point?: Point): (FramePlace & { point?: Point }) | undefined {
+/**
+ * The frame that real input at that point would go to, or without a point, keys. With a `shield`, the other frames
+ * take no pointer input until that is lifted, so the answer holds even if one of them moves there.
+ */
+export function frameAt(point?: Point, shield?: string): (FramePlace & { point?: Point }) | undefined {
+  const raised = [...shields.values()].flat();
+  for (const animation of raised) animation.cancel();
   const element = throughClosedRoots(() => point ? elementAt(point) : focusedElement());
-  if (!element || !(holdsFrame(element) || matches(element, "embed,fencedframe"))) return undefined;
+  for (const animation of raised) animation.play();
+  if (shield) {
+    const others = queryAll(FRAME_ELEMENTS).filter((frame) => frame !== element);
+    shields.set(shield, others.map((frame) => frame.animate({ pointerEvents: ["none", "none"] }, SHIELD_MS)));
+    setTimeout(() => liftShield(shield), SHIELD_MS);
+  }
+  if (!element || !mayHoldFrame(element)) return undefined;
   const handle = handleOf(element);
   return { ...placeOfFrame(handle), point: point && intoFrame(handle, point) };
+}
+
+export function liftShield(shield: string): void {
+  for (const animation of shields.get(shield) ?? []) animation.cancel();
+  shields.delete(shield);
+}
+
+/** How many of the document's frames are in reach. A closed shadow root may hold more. */
+export function countFrames(): number {
+  revealRoots();
+  return queryAll(FRAME_ELEMENTS).filter(mayHoldFrame).length;
 }
 
 /** The inverse of `throughFrame`, which three points determine. */

@@ -11,11 +11,13 @@ import { dragTo, endDrag, startDrag } from "./drag.ts";
 import { HeldBack } from "./events.ts";
 import { listenToFocus } from "./focus.ts";
 import {
+  countFrames,
   type Detour,
   detourAt,
   detourOfFocus,
   frameAt,
   intoFrame,
+  liftShield,
   ownPosition,
   placeOfFrame,
 } from "./frames.ts";
@@ -67,6 +69,8 @@ const SYNTHETIC_METHODS = {
   insert: atFocus(insert),
 
   frameAt,
+  liftShield,
+  countFrames,
   intoFrame,
   placeOfFrame,
   ownPosition,

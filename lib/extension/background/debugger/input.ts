@@ -9,11 +9,35 @@ import type { Attachment, Message, Verdict } from "./attachment.ts";
 
 const OUTSIDE = { x: -1, y: -1 };
 
+/** Keeps other frames from taking one event after its place was judged. `frames` are the documents that raised it. */
+interface Shield {
+  name: string;
+  frames: number[];
+}
+
 export async function sendInput(attachment: Attachment, method: string, params: Message): Promise<void> {
+  const shield = /^(mousePressed|mouseWheel|drop)$/.test(params.type)
+    ? { name: crypto.randomUUID(), frames: [] }
+    : undefined;
+  try {
+    await judgeAndSend(attachment, method, params, shield);
+  } finally {
+    for (const frame of shield?.frames ?? []) {
+      call(attachment.tab, frame, "liftShield", shield!.name).catch(() => {});
+    }
+  }
+}
+
+async function judgeAndSend(
+  attachment: Attachment,
+  method: string,
+  params: Message,
+  shield?: Shield,
+): Promise<void> {
   // The events of one gesture are judged side by side. Each is sent after the one before, but without waiting for the page.
   const verdict = /^(mouseReleased|dragCancel)$/.test(params.type)
     ? undefined
-    : judge(attachment.tab, params);
+    : judge(attachment.tab, params, shield);
   verdict?.catch(() => {});
   const admitting = attachment.inputQueue.then(async () => {
     const event = verdict ? await admitted(attachment, params, verdict) : await release(attachment, params);
@@ -29,11 +53,11 @@ export async function sendInput(attachment: Attachment, method: string, params: 
   });
 }
 
-async function judge(tab: number, { x, y }: Message): Promise<Verdict> {
+async function judge(tab: number, { x, y }: Message, shield?: Shield): Promise<Verdict> {
   const server = controlOf(tab)?.server;
   if (server) await guardNewTabs(server);
   const hasClosedFrames = (await closedFramesOf(tab)).length > 0;
-  if (hasClosedFrames) await requireGranted(tab, x === undefined ? undefined : { x, y });
+  if (hasClosedFrames) await requireGranted(tab, x === undefined ? undefined : { x, y }, shield);
   return { hasClosedFrames };
 }
 
@@ -51,16 +75,17 @@ async function release(attachment: Attachment, event: Message): Promise<Message>
   const { tab, press } = attachment;
   attachment.press = undefined;
   if (!press?.hasClosedFrames || event.type === "dragCancel") return press && event;
-  // Such a frame may have moved under the pointer just before the press. A release elsewhere makes no click of that.
+  // A page's own important style outranks the shield, so such a frame may have got the press. A release elsewhere makes no click of that.
   return await judge(tab, event).then(() => event, () => ({ ...event, ...OUTSIDE }));
 }
 
 /** Follows the point, or else the focus, down through the frames. */
-async function requireGranted(tab: number, point?: Point): Promise<void> {
+async function requireGranted(tab: number, point?: Point, shield?: Shield): Promise<void> {
   // A script of the agent's could move such a frame into place between this check and the event.
   if (controlOf(tab)?.hasRunScript) throw new Failure("no_real_input");
   for (let frame = 0;;) {
-    const inner = await call(tab, frame, "frameAt", point);
+    shield?.frames.push(frame);
+    const inner = await call(tab, frame, "frameAt", point, shield?.name);
     if (!inner) return;
     const child = await childOf(tab, frame, inner.position, inner.address).catch((error) => {
       if (!inner.isOwn) throw error;

@@ -2,15 +2,12 @@
 import { within } from "../../../core/deadline.ts";
 import { api } from "../../api.ts";
 import type { ParamsOf } from "../../devtools.ts";
-import { GREY_FRAMES } from "../capture.ts";
+import { FRAME_MS, GREY_FRAMES } from "../capture.ts";
 import { Failure } from "../failure.ts";
 import { call, closedFramesOf, isClosed, reachAfresh } from "../frames.ts";
 import { progressOf } from "../progress.ts";
 import { controlOf } from "../store.ts";
 import type { Attachment, Message } from "./attachment.ts";
-
-/** A frame that does not answer by then is masked. */
-const FRAME_MS = 1_500;
 
 export function screenshot(
   attachment: Attachment,
