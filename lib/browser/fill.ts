@@ -138,6 +138,11 @@ async function enter(
       () => (action.call.delivery.commit(), document.ask("setDirectly", handle, preset)),
     );
   }
+  for (const [segment, digits] of plan.segments ?? []) {
+    await action.prepareKeys({ document, handle: segment }, () => document.ask("focusField", segment));
+    await action.send(() => page.tab.input.type(digits));
+    await document.ask("untilQuiet");
+  }
   if (method === "toggle") await clickOn(page, action, element);
   else if (method === "choice") await choose(page, action, element, value);
   else if (method === "slider") await slide(page, action, element, value);

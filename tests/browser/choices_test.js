@@ -66,6 +66,25 @@ browserSuite("choices and sliders", {
     (await noracu.ok("browser_fill", { label: "Day", value: "2027-06-15" })).has(/^delivered_verified/);
   },
 
+  async "a date in segments shows as one field, and takes an ISO date"({ noracu, site, open }) {
+    const segment = (most) =>
+      `<span role="spinbutton" tabindex="0" aria-valuemax="${most}" style="opacity:0"
+      onfocus="this.typed = ''" onkeydown="style.opacity = 1; textContent = ariaValueNow = Math.min(this.typed += event.key, ${most})">__</span>`;
+    const field = (language, lastYear) =>
+      `<p lang="${language}"><label id="due" for="copy">Due</label>
+      <span role="group" id="date" aria-labelledby="due" style="border:1px solid">${
+        [31, 12, lastYear].map(segment).join(".")
+      }</span>
+      <input id="copy" aria-hidden="true" style="position:absolute;width:1px;height:1px;clip-path:inset(50%);border:0;padding:0">`;
+    const fill = (value) => noracu.call("browser_fill", { label: "Due", value });
+    (await open(field("de", 2030))).has(/Due \[\d+\] date "Due"/);
+    (await fill("2027-03-09")).has(/^delivered_verified/);
+    assert.equal(await site.run("date.textContent"), "9.3.2027");
+    (await fill("2031-03-09")).has(/^delivered_unverified/);
+    (await fill("03/09/2027")).has(/^invalid_arguments/);
+    (await open(field("th", 9999))).lacks("date");
+  },
+
   async "a choice that is set stays set"({ noracu, site, open }) {
     await open(PICKER);
     for (const value of ["alice", "bob", "bob"]) {

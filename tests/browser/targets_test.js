@@ -87,6 +87,49 @@ browserSuite("targets by words", {
     (await noracu.ok("browser_click", target)).has('"hit Invoice 7"');
   },
 
+  async "equals are one target only if they do the same, or one lies over the other"({ noracu, site, open }) {
+    const url = site.page("Arrived");
+    const links = (more) =>
+      `<a href="${url}" class="top">Edit</a><h2>Task</h2><a href="${url}" ${more}><b>Edit</b></a>`;
+    await open(links(`data-method="delete"`));
+    await noracu.fails("ambiguous_target", "browser_click", { text: "Edit" });
+    await open(links(`class="bottom"`));
+    (await noracu.ok("browser_click", { text: "Edit" })).has("Arrived");
+
+    const panel = (top) =>
+      `<button>Publish</button><div style="position:fixed;inset:${top}px 0 0;background:#fff">
+      <p style="height:60px"></p><button onclick="this.after('Done')">Publish</button></div>`;
+    await open(panel(80));
+    await noracu.fails("ambiguous_target", "browser_click", { text: "Publish" });
+    await open(panel(0));
+    (await noracu.ok("browser_click", { text: "Publish" })).has("Done");
+  },
+
+  async "a nameless box is known by its tree's item"({ noracu, site, open }) {
+    await open(
+      `<div role="tree">${
+        ["Maps", "Photos"].map((name) =>
+          `<div role="treeitem" aria-label="${name}"><input type="checkbox"><i>${name[0]}</i></div>`
+        ).join("")
+      }</div>`,
+    );
+    await noracu.ok("browser_fill", { label: "Photos", value: true });
+    assert.deepEqual(await site.run(`[...document.querySelectorAll("input")].map((box) => box.checked)`), [
+      false,
+      true,
+    ]);
+  },
+
+  async "a page that builds itself in idle callbacks is viewed once it has"({ open }) {
+    (await open(`<p>${"Static text. ".repeat(9)}</p><script>onload = () => {
+      const step = (left) => requestIdleCallback(() => {
+        document.body.append(left ? "." : "Built");
+        if (left) step(left - 1);
+      });
+      step(1);
+    }</script>`)).has("Built");
+  },
+
   async "a form is filled unseen, by labels of every kind"({ noracu, site, open }) {
     const address = (title) =>
       `<div class="card"><div class="title">${title}</div><div class="field"><label>Street <input></label></div>

@@ -15,7 +15,8 @@ import { boxOf, isSeen, lookOf } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { elementOf, publish } from "../identity/handles.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
-import { isShown, readableText } from "../reading/search.ts";
+import { readableText } from "../reading/search.ts";
+import { isShown } from "../reading/targets.ts";
 import { viewLinesOf } from "../reading/view-writer.ts";
 import { movesContent } from "./animations.ts";
 

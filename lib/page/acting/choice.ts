@@ -11,7 +11,8 @@ import { elementOf, handleOf, publish } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { excerpts } from "../reading/excerpt.ts";
 import { bestByText, RANKS } from "../reading/locate.ts";
-import { holdersOf, isShown, loosePattern } from "../reading/search.ts";
+import { holdersOf, loosePattern } from "../reading/search.ts";
+import { isShown } from "../reading/targets.ts";
 import { viewLinesOf } from "../reading/view-writer.ts";
 import {
   countIcons,

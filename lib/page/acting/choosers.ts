@@ -4,8 +4,8 @@ import { describe, isReadOnly } from "../dom/describe.ts";
 import { faceElementOf } from "../dom/faces.ts";
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { closest, contains, lineage, matches, parentOf } from "../dom/tree.ts";
-import { isShown, readableText } from "../reading/search.ts";
-import { isSeenElement } from "../reading/targets.ts";
+import { readableText } from "../reading/search.ts";
+import { isSeenElement, isShown } from "../reading/targets.ts";
 
 const LISTS = "[role=listbox],[role=menu],[role=tree]";
 export const HAS_LIST =

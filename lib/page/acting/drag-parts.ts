@@ -3,7 +3,8 @@ import { hasLetters } from "../../loop/words.ts";
 import { isControl, roleOf } from "../dom/roles.ts";
 import { closest, contains, lineage, matches, parentOf } from "../dom/tree.ts";
 import { ancestorAt, isAlike, rowPositionOf } from "../identity/rows.ts";
-import { isShown, readableText } from "../reading/search.ts";
+import { readableText } from "../reading/search.ts";
+import { isShown } from "../reading/targets.ts";
 
 const ROWS = "li,tr,[role=row],[role=listitem],[role=treeitem],[role=option],[role=tab]";
 const MOST_PARTS = 200;

@@ -11,7 +11,8 @@ import { isAlike } from "../identity/rows.ts";
 import { stringsOf } from "../identity/texts.ts";
 import { on } from "../probe/signals.ts";
 import { type PageLine, type Point, Refusal } from "../protocol.ts";
-import { isShown, readableText } from "../reading/search.ts";
+import { readableText } from "../reading/search.ts";
+import { isShown } from "../reading/targets.ts";
 import { coveredBy, untilStill } from "./aim.ts";
 import { cellFor, gripOf, isInLine, itemOf, movedBy, neighbourOf, peerOf, zoneFor } from "./drag-parts.ts";
 

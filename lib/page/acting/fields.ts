@@ -1,6 +1,7 @@
 // Gets a control ready for a value, and reads the value back.
 import { attempt } from "../../core/attempt.ts";
 import { withLineFeeds } from "../../core/text.ts";
+import { segmentsOf } from "../dom/date-segments.ts";
 import { isReadOnly } from "../dom/describe.ts";
 import { controlOf } from "../dom/labels.ts";
 import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takesText } from "../dom/roles.ts";
@@ -11,7 +12,7 @@ import { textFieldOf } from "../editors/text.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { bestByText, RANKS } from "../reading/locate.ts";
-import { isShown } from "../reading/search.ts";
+import { isShown } from "../reading/targets.ts";
 import { aim, linesFor, requireEnabled } from "./aim.ts";
 import { holdsChoice } from "./choice.ts";
 import { isChooser, standInFor, suggests } from "./choosers.ts";
@@ -20,15 +21,15 @@ import { radiosIn } from "./radio-groups.ts";
 import { untilQuiet } from "./settle.ts";
 import { isDrawnSlider, requireInRange, stateOf, stepBefore } from "./slider.ts";
 import { type Route, type TextCheck, TextEntry } from "./text-entry.ts";
-import { directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
+import { digitsFor, directValue, hasPicker, optionsFor, toChecked } from "./values.ts";
 import { watcher } from "./watcher.ts";
 
 /**
  * - `text`: typed over the selection. `editor`: the same where the page keeps the text itself.
  * - `toggle`: clicked. `choice`: clicked open, and then its option is. `direct`: set without input, since the
- *   control's picker belongs to the system. `ready`: already as wanted.
+ *   control's picker belongs to the system. `segments`: typed part by part. `ready`: already as wanted.
  */
-export type FillMethod = "text" | "editor" | "toggle" | "choice" | "slider" | "direct" | "ready";
+export type FillMethod = "text" | "editor" | "toggle" | "choice" | "slider" | "segments" | "direct" | "ready";
 
 export interface FillPlan {
   method: FillMethod;
@@ -41,6 +42,8 @@ export interface FillPlan {
   preset?: string;
   /** For text. */
   entry?: { route: Route; text: string };
+  /** For a date in segments: the handle of each, with its digits. */
+  segments?: [number, string][];
   /** Typing may bring up options. */
   suggests?: boolean;
 }
@@ -62,12 +65,18 @@ export async function readyField(target: number, value: string): Promise<FillPla
   const method = methodFor(field, value);
   const isText = method === "text" || method === "editor";
   if (!isText && method !== "choice") requireWritable(field);
-  if (field !== focusedElement() && method !== "ready" && method !== "choice") await aim(handle);
+  const segments = method === "segments"
+    ? digitsFor(field, value).map(([one, digits]): [number, string] => [handleOf(one), digits])
+    : undefined;
+  if (field !== focusedElement() && method !== "ready" && method !== "choice") {
+    await aim(segments?.[0]?.[0] ?? handle);
+  }
   if (filled.size > 200) [filled, entries].forEach((known) => known.clear());
   filled.set(handle, elementOf(handle));
   entries.delete(handle);
   const plan = { method, handle, isSecret: isSecretField(field) && isWorthHunting(field) };
   if (method === "ready") watcher.begin("keys", field, true);
+  if (segments) return { ...plan, segments };
   if (method === "slider") return { ...plan, preset: stepBefore(field, value) };
   if (!isText) return method === "direct" ? { ...plan, preset: value } : plan;
 
@@ -102,6 +111,7 @@ function requireWritable(field: Element): void {
 function fieldOf(element: Element): Element {
   const labelled = controlOf(element);
   if (labelled) return fieldOf(labelled);
+  if (segmentsOf(element).length) return element;
   const chooser = standInFor(element) ?? element;
   if (isChooser(chooser)) return chooser;
   if (isNativeField(element) || isEditingHost(element) || CHECKABLE_ROLES.has(roleOf(element))) {
@@ -131,6 +141,7 @@ function methodFor(field: Element, value: string): FillMethod {
   if (field instanceof HTMLInputElement && field.type === "number" && !Number.isFinite(Number(value))) {
     throw new Refusal("invalid_arguments", "value must be a number, such as 1234.5, for this field.");
   }
+  if (segmentsOf(field).length) return "segments";
   if (isDrawnSlider(field)) return requireInRange(field, value), "slider";
   if (hasPicker(field)) return directValue(field, value), "direct";
   if (isChooser(field)) return "choice";
@@ -167,7 +178,8 @@ export async function leaveField(handle: number, value: string, willSubmit: bool
 
 export function focusToSubmit(handle: number): void {
   const known = filled.get(handle);
-  const field = (known?.isConnected ? known : elementOf(handle)) as HTMLElement;
+  const whole = known?.isConnected ? known : elementOf(handle);
+  const field = (segmentsOf(whole).at(-1) ?? whole) as HTMLElement;
   takeFocus(field);
   // Enter may well move the focus before its key is released.
   beginKeys(field);
@@ -205,6 +217,11 @@ export function readBack(handle: number, value: string): ReadBack {
   }
   if (hasPicker(field)) {
     return verdict(field.value === directValue(field, value));
+  }
+  if (segmentsOf(field).length) {
+    return verdict(
+      digitsFor(field, value).every(([segment, digits]) => stateOf(segment).now === Number(digits)),
+    );
   }
   return verdict(Math.abs(stateOf(field).now - Number(value)) < 1e-9);
 }

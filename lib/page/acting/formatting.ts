@@ -14,7 +14,8 @@ export function isReformatted(given: string, kept: string): boolean {
   if (/^\d{7,}$/.test(given) && new RegExp(`^\\+\\d{1,3}${given}$`).test(kept.replace(SEPARATORS, ""))) {
     return true;
   }
-  const [, sign, whole, , fraction = ""] = NUMBER.exec(given.trim()) ?? [];
+  const [, sign, whole, , fraction = ""] = NUMBER.exec(given.trim().replace(/^([-−]?)(?=[.,]\d)/, "$10")) ??
+    [];
   if (whole) return isSameNumber(Boolean(sign), whole.replace(/\D/g, ""), fraction, kept);
   if (isNegative(given) !== isNegative(kept)) return false;
   const letters = (text: string) => text.replace(/[^\p{L}\p{M}\p{N}]/gu, "").toLowerCase();

@@ -1,5 +1,6 @@
 // From a value as the model wrote it to what a control holds.
 import { bestFits, comparable, Fit } from "../../loop/match.ts";
+import { segmentsOf } from "../dom/date-segments.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 
 const FORMATS: Record<string, string> = {
@@ -56,7 +57,7 @@ export function optionsFor(select: HTMLSelectElement, value: string): HTMLOption
 }
 
 /** The value as the browser would keep it. A date such as 01/02/2027 is refused, since it reads two ways. */
-export function directValue(field: HTMLInputElement, value: string): string {
+export function directValue(field: Pick<HTMLInputElement, "type">, value: string): string {
   const trial = document.createElement("input");
   trial.type = field.type;
   const text = value.trim().replace(/^(\d{4})[/.](\d\d)[/.](\d\d)/, "$1-$2-$3").replace(/^(\d:\d\d)/, "0$1");
@@ -73,6 +74,15 @@ export function directValue(field: HTMLInputElement, value: string): string {
     );
   }
   return field.type === "range" ? String(Number(text)) : trial.value;
+}
+
+/** Each segment of a date field with its digits. The day comes last, since the others limit it. */
+export function digitsFor(group: Element, value: string): [segment: Element, digits: string][] {
+  if (!value.trim()) {
+    throw new Refusal("invalid_arguments", "a date in segments is cleared with Backspace in each.");
+  }
+  const digits = directValue({ type: "date" }, value).split("-");
+  return segmentsOf(group).map((segment, position) => [segment, digits[position]!]);
 }
 
 /** Whether the field's picker belongs to the system. */

@@ -11,7 +11,7 @@ import { secretSpans } from "../dom/secrets.ts";
 import { closest, contains, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
-import { isShown } from "../reading/search.ts";
+import { isShown } from "../reading/targets.ts";
 import { isCodeEditor, mayBeCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
 import { announceSelection } from "./commands.ts";
 import { FlatText } from "./flat-text.ts";

@@ -14,7 +14,7 @@ import {
   unknownCause,
 } from "./causes.ts";
 import { on, signal, SIGNALS } from "./signals.ts";
-import { SHORT_TIMER_MS } from "./timers.ts";
+import { later, SHORT_TIMER_MS } from "./timers.ts";
 import { onConstruct, wrap, wrapGetter } from "./wrap.ts";
 
 /** For this long after a source has spoken unasked, it is taken for a feed. */
@@ -22,8 +22,6 @@ const FEED_MS = 5_000;
 /** A channel that is kept going for longer is a loop. */
 const SLICED_WORK_MS = 1_000;
 
-// Taken before the probe wraps it.
-const later = setTimeout.bind(globalThis);
 const now = Date.now;
 
 export function traceMessages(): void {

@@ -22,6 +22,9 @@ const MOST_IDLE_RUNS = 4;
 /** A slower interval is no debounce, but often blinks an editor's caret. */
 const SLOWEST_POLL_MS = 300;
 
+// Taken before the probe wraps it.
+export const later = setTimeout.bind(globalThis);
+
 export function traceTimers(): void {
   Poll.answerAgent();
   traceCallbacks("setTimeout", "clearTimeout", "timer");
@@ -57,7 +60,10 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
     };
     const id = proceed();
     const poll = Poll.follow(kind + id, waitMs, repeats);
-    if (waitMs <= LONG_TIMER_MS && kind !== "idle") {
+    // Some pages run their scripts in idle callbacks as they load. A busy or hidden page may not get to them.
+    const isAwaitedIdle = kind === "idle" && isLoading() && !document.hidden;
+    if (isAwaitedIdle) later(() => finished(kind + id), SHORT_TIMER_MS);
+    if (waitMs <= LONG_TIMER_MS && (kind !== "idle" || isAwaitedIdle)) {
       started(kind + id, cause, {
         isLong: waitMs > SHORT_TIMER_MS,
         isLoop: () => isPolling || idleRuns() >= MOST_IDLE_RUNS,

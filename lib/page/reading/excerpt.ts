@@ -12,7 +12,8 @@ import { ancestorAt, rowPositionOf } from "../identity/rows.ts";
 import { sectionOf } from "../identity/sections.ts";
 import { fixedTextsOf } from "../identity/texts.ts";
 import type { PageLine } from "../protocol.ts";
-import { isShown, readableText } from "./search.ts";
+import { readableText } from "./search.ts";
+import { isShown } from "./targets.ts";
 import { viewLinesOf } from "./view-writer.ts";
 
 const CONTEXT_PARTS = 5;

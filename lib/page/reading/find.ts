@@ -6,7 +6,8 @@ import { boxOf, type Look, lookOf } from "../dom/visibility.ts";
 import { handleOf, publish } from "../identity/handles.ts";
 import type { PageLine } from "../protocol.ts";
 import { excerpts } from "./excerpt.ts";
-import { isShown, loosePattern, mentions, readableText, select } from "./search.ts";
+import { loosePattern, mentions, readableText, select } from "./search.ts";
+import { isShown } from "./targets.ts";
 
 export interface Query {
   text?: string;

@@ -3,7 +3,8 @@ import { Fit, nearest } from "../../loop/match.ts";
 import { isControl } from "../dom/roles.ts";
 import { HOVER, hoverRules } from "../dom/style-rules.ts";
 import { closest, lineage, matches } from "../dom/tree.ts";
-import { isShown, loosePattern, mentions, readableText, shownFitter } from "./search.ts";
+import { loosePattern, mentions, readableText, shownFitter } from "./search.ts";
+import { isShown } from "./targets.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 const MOST_HIDDEN = 500;

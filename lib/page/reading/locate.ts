@@ -3,11 +3,13 @@ import { Fit, nearest } from "../../loop/match.ts";
 import { hasLetters } from "../../loop/words.ts";
 import { isChooser, shownValues, standInFor } from "../acting/choosers.ts";
 import { radiosIn } from "../acting/radio-groups.ts";
+import { pointIn } from "../dom/boxes.ts";
+import { segmentsOf } from "../dom/date-segments.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
 import { CONTROL_SELECTOR, isControl, isEditingHost, roleOf, takesText } from "../dom/roles.ts";
-import { closest, contains, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
+import { closest, contains, elementAt, hasPressListener, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { handleByName, handleOf } from "../identity/handles.ts";
@@ -17,7 +19,8 @@ import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
 import { hidersOf } from "./hidden.ts";
 import { openModal } from "./screen.ts";
-import { isShown, readableText, select, shownFitter } from "./search.ts";
+import { readableText, select, shownFitter } from "./search.ts";
+import { isShown } from "./targets.ts";
 import { captionsOf, surroundingsOf } from "./surroundings.ts";
 
 export interface Locator extends Omit<Query, "role"> {
@@ -66,7 +69,7 @@ export function locate({ text, label, selector, near }: Locator): Located {
     // Where other rows have the control, a row that only mentions its name has none.
     if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
     const nearby = nearest(near, withoutWrappers(group), surroundingsOf);
-    const best = text === undefined ? nearby : withoutRepeats(nearby);
+    const best = text === undefined ? nearby : withoutCovered(withoutRepeats(nearby));
     // Nor does a word in a sentence stand in for a control of that name that the pointer would bring out.
     if (rank < RANKS.caption && best.length && hidden().isByHover) break;
     if (best.length === 1 && text !== undefined && near === undefined) {
@@ -124,7 +127,7 @@ function fields(): Element[] {
   const known = new Map<Element, Look | undefined>();
   return queryAll(`${CONTROL_SELECTOR},[aria-haspopup],fieldset`).filter((element) => {
     const role = roleOf(element);
-    const takesValue = isChooser(element) || radiosIn(element).length > 0 ||
+    const takesValue = isChooser(element) || isGroupField(element) ||
       (role === "button"
         ? element.hasAttribute("aria-pressed")
         : isControl(element, role) && !NO_VALUE.test(role));
@@ -135,9 +138,17 @@ function fields(): Element[] {
   });
 }
 
+function isGroupField(element: Element): boolean {
+  return radiosIn(element).length > 0 || segmentsOf(element).length > 0;
+}
+
 /** A name that the page gives beats a text that merely stands beside the field. */
 function rankByLabel(field: Element, fit: Fitter): number {
-  if (radiosIn(field).length) return fit(accessibleName(field, false)) >= Fit.Caption ? RANKS.shown : 0;
+  if (isGroupField(field)) {
+    // A date's segments carry its label too.
+    const rank = radiosIn(field).length ? RANKS.shown : RANKS.whole;
+    return fit(accessibleName(field, false)) >= Fit.Caption ? rank : 0;
+  }
   const name = isControl(field) ? identify(field).name : field.ariaLabel ?? "";
   const labels = [field, ...replacedBy(field)].flatMap(labelsOf).map((label) => stringsOf(label)[0] ?? "");
   const named = Math.max(...[name, field.getAttribute("placeholder") ?? ""].map(fit));
@@ -151,6 +162,10 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (isChooser(field) && shownValues(field).some((text) => fit(text) >= Fit.Whole)) return RANKS.shown;
   const isLabelled = labels.length > 0 || field.hasAttribute("aria-labelledby");
   if (!isLabelled && captionsOf(field).some((text) => fit(text) >= Fit.Caption)) return RANKS.caption;
+  // A nameless box in a tree's item or an option ticks that entry.
+  const entry = !name && roleOf(field) === "checkbox" &&
+    closest(field, (one) => /^(treeitem|option)$/.test(roleOf(one)));
+  if (entry && fit(identify(entry).name) >= Fit.Caption) return RANKS.caption;
   const chosen = !name && field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : undefined;
   if (chosen && fit(chosen) >= Fit.Whole) return RANKS.words;
   return named === Fit.Words ? LOOSE_RANK : 0;
@@ -212,9 +227,36 @@ function isInSentence(element: Element): boolean {
 function withoutRepeats(elements: Element[]): Element[] {
   const [first] = elements;
   const isRepeat = (element: Element) =>
-    element.isEqualNode(first!) && !hasPressListener(element) && !rowPositionOf(element).isInList;
+    meaningOf(element) === meaningOf(first!) && !hasPressListener(element) &&
+    !rowPositionOf(element).isInList;
   const isLink = elements.length > 1 && /^[^#]/.test(targetOf(first!) ?? "");
   return isLink && elements.every(isRepeat) ? [first!] : elements;
+}
+
+/** All that says what a link does, without what only styles it. */
+function meaningOf(link: Element): string {
+  const attributes = [...link.attributes].filter(({ name }) =>
+    !/^(class|style|id|title|accesskey|tabindex)$/.test(name)
+  );
+  return JSON.stringify([
+    readableText(link, 500),
+    attributes.map(({ name, value }) => `${name}=${value}`).sort(),
+  ]);
+}
+
+/** A panel may open over the button that opened it, with a button of the same name. */
+function withoutCovered(elements: Element[]): Element[] {
+  if (elements.length !== 2) return elements;
+  const front = elements.filter((element, position) => {
+    const other = elements[1 - position]!;
+    const hit = elementAt(pointIn(other.getBoundingClientRect()));
+    const panel = hit && !contains(other, hit) &&
+      lineage(hit).toArray().findLast((one) =>
+        !contains(one, other) && /fixed|absolute/.test(getComputedStyle(one).position)
+      );
+    return panel && contains(panel, element);
+  });
+  return front.length === 1 ? front : elements;
 }
 
 /** The first text of a control, if the rest stands apart from it, as a shortcut or a description does. */

@@ -11,7 +11,8 @@ import { ancestorAt, rowPositionOf, siblingsOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import type { Point } from "../protocol.ts";
 import { labellersOf, titleOf } from "./locate.ts";
-import { isShown, readableText } from "./search.ts";
+import { readableText } from "./search.ts";
+import { isShown } from "./targets.ts";
 import { captionsOf, surroundingsOf } from "./surroundings.ts";
 
 export interface Names {

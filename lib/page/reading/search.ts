@@ -1,18 +1,13 @@
 import { escapePattern } from "../../core/text.ts";
 import { comparable, type Fit, fitter } from "../../loop/match.ts";
 import { REDACTED } from "../../policy/redaction.ts";
-import { faceOf } from "../dom/faces.ts";
-import { imagesOf } from "../dom/image-maps.ts";
-import { controlOf, labelsOf } from "../dom/labels.ts";
+import { controlOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
 import { isControl, isListBox, isNativeField } from "../dom/roles.ts";
 import { asShown, isSecretField } from "../dom/secrets.ts";
 import { allRoots, isElement, isText, lineage, matches, queryAll, standingQuery } from "../dom/tree.ts";
-import { isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
-import { surfaceOf } from "../editors/surface.ts";
 import { Refusal } from "../protocol.ts";
 import { ProseWriter } from "./prose-writer.ts";
-import { isMirror, isRealField, isSeenElement } from "./targets.ts";
 import { Walk } from "./walk.ts";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "value"];
@@ -115,19 +110,6 @@ function subjectsOf(holder: Element): Element[] {
     ? (holder.getRootNode() as ParentNode).querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)
     : [];
   return [...[...named].filter((element) => isControl(element)), holder];
-}
-
-export function isShown(element: Element, known?: Map<Element, Look | undefined>): boolean {
-  if (element instanceof HTMLAreaElement) return imagesOf(element).some(isSeenElement);
-  const look = lookOf(surfaceOf(element) ?? element, known);
-  if (!isNativeField(element)) {
-    return look !== undefined &&
-      (isSeen(look)
-        ? !(isControl(element) && isBlank(look))
-        : isControl(element) && faceOf(look) !== undefined);
-  }
-  return look ? isRealField(look) : /^(checkbox|radio|file)$/.test(element.type) && !isMirror(element) &&
-    labelsOf(element).some(isSeenElement);
 }
 
 /** The text that a person can read in an element, on one line. */

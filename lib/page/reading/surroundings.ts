@@ -9,7 +9,8 @@ import { flatRowNodes } from "../identity/flat-rows.ts";
 import { ancestorAt, isAlike, rowPositionOf } from "../identity/rows.ts";
 import { sectionOf } from "../identity/sections.ts";
 import { fixedTextsOf } from "../identity/texts.ts";
-import { isShown, readableText } from "./search.ts";
+import { readableText } from "./search.ts";
+import { isShown } from "./targets.ts";
 import { ViewWriter } from "./view-writer.ts";
 import { Walk } from "./walk.ts";
 

@@ -1,6 +1,7 @@
 // What a person would take for something to press, drag or drop on, whether or not the markup says so.
 import { overlaps } from "../dom/boxes.ts";
 import { faceOf } from "../dom/faces.ts";
+import { imagesOf } from "../dom/image-maps.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { pseudoStyles } from "../dom/pseudo-text.ts";
 import { CHECKABLE_ROLES, isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
@@ -18,6 +19,7 @@ import {
 import {
   boxOf,
   cursorOf,
+  isBlank,
   isInReach,
   isSeen,
   isTransparent,
@@ -26,7 +28,7 @@ import {
   lookOf,
   visibilityOfText,
 } from "../dom/visibility.ts";
-import { isEditorHelper, liesOverDrawing } from "../editors/surface.ts";
+import { isEditorHelper, liesOverDrawing, surfaceOf } from "../editors/surface.ts";
 
 /** What shows inside a control. */
 export interface Contents {
@@ -75,6 +77,19 @@ export function isMirror(field: Element): boolean {
 export function isSeenElement(element: Element): boolean {
   const look = lookOf(element);
   return look !== undefined && isSeen(look);
+}
+
+export function isShown(element: Element, known?: Map<Element, Look | undefined>): boolean {
+  if (element instanceof HTMLAreaElement) return imagesOf(element).some(isSeenElement);
+  const look = lookOf(surfaceOf(element) ?? element, known);
+  if (!isNativeField(element)) {
+    return look !== undefined &&
+      (isSeen(look)
+        ? !(isControl(element) && isBlank(look))
+        : isControl(element) && faceOf(look) !== undefined);
+  }
+  return look ? isRealField(look) : /^(checkbox|radio|file)$/.test(element.type) && !isMirror(element) &&
+    labelsOf(element).some(isSeenElement);
 }
 
 /** Whether the pointer turns into a hand on entering the element. */

@@ -1,5 +1,6 @@
 import { comparable } from "../../loop/match.ts";
 import { LONGEST } from "../../view/render.ts";
+import { segmentsOf } from "../dom/date-segments.ts";
 import { type Control, describe, type DomLine } from "../dom/describe.ts";
 import { drawnStateOf } from "../dom/drawn-states.ts";
 import { faceOf } from "../dom/faces.ts";
@@ -17,7 +18,7 @@ import {
 import { isSecretField } from "../dom/secrets.ts";
 import { isChecked, isTickCell } from "../dom/ticks.ts";
 import { childrenOf, isListenedTo, isText } from "../dom/tree.ts";
-import { boxOf, isBlank, isSeen, type Look, lookOf } from "../dom/visibility.ts";
+import { boxOf, isBlank, isSeen, type Look } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
 import { inputOf, isGutter, isPainted } from "../editors/surface.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
@@ -29,6 +30,7 @@ import {
   isMirror,
   isRealField,
   isSeenElement,
+  isShown,
   mayHoldTargets,
   startsHandCursor,
 } from "./targets.ts";
@@ -136,8 +138,8 @@ export class ViewWriter extends BlockWriter {
     const control = controlOf(element);
     if (control) {
       if (control.checkVisibility({ visibilityProperty: true })) {
-        const isShown = control.checkVisibility({ opacityProperty: true }) || isShownControl(control);
-        return (scope.mutes = isShown && isNamedBy(control, element)), true;
+        const isPlain = control.checkVisibility({ opacityProperty: true }) && control.ariaHidden !== "true";
+        return (scope.mutes = (isPlain || isShown(control)) && isNamedBy(control, element)), true;
       }
       // The label is all that is left of a field that the page took out of the layout.
       if (
@@ -150,6 +152,8 @@ export class ViewWriter extends BlockWriter {
     }
     if (DIALOG_ROLES.has(role)) {
       if (isSeen(look)) this.#writeLabel(role, accessibleName(element));
+    } else if (role === "group" && segmentsOf(element).length && isSeen(look)) {
+      this.out.add({ element, role: "date", name: accessibleName(element) });
     } else if (look.scrolls) this.#writeScroller(look);
     else if (
       this.wantsText && (this.#innerTargets.has(element) || (isClickable(look) && !this.#echoes.has(element)))
@@ -268,11 +272,6 @@ function isSiteBar(element: Element, role: string): boolean {
   return role === "navigation" || role === "banner" || role === "contentinfo" ||
     ((element.localName === "header" || element.localName === "footer") &&
       !element.closest("article,section,main,aside,dialog,[role]"));
-}
-
-function isShownControl(control: Element): boolean {
-  const look = lookOf(control);
-  return look !== undefined && (isNativeField(control) ? isRealField(look) : faceOf(look) !== undefined);
 }
 
 function isSpokenBy(name: string, holder: Element): boolean {
