@@ -11,6 +11,7 @@ import { fitOf, labelsFitting } from "./matching.ts";
 import { cellsOf } from "./motion.ts";
 import { tellFlowOf } from "./naming.ts";
 import { labelsNear } from "./near.ts";
+import { refusePasteButton } from "./paste-button.ts";
 import type { Phone, Settled, Turn } from "./phone.ts";
 
 export const HOLD_MS = { tap: 50, long: 800 };
@@ -64,6 +65,7 @@ export async function press(
       aims > 1 && before.area.distance(previous!.spot, aim.spot) < 1;
     previous = aim;
     if (!isSteady) continue;
+    await refusePasteButton(phone.desktop, before.labels, aim.spot);
     const point = pointIn(aim.spot, before.frame);
     await phone.send(turn, clickSteps(point, "left", 1, holdMs), before, [point]);
     return { before, after: await phone.settle(turn, before, aim.spot) };

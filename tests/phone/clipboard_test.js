@@ -159,3 +159,15 @@ stillPhoneTest(
     assert.equal(scene.clipboardText, OWN_CLIPBOARD);
   },
 );
+
+stillPhoneTest(
+  "the phone's Paste button takes only what another device copied",
+  async (server, phone, scene) => {
+    await phone.do("set", { stack: ["Mail"], mail: ["Paste recipes", "Einsetzen"] });
+    await server.ok("phone_launch");
+    await server.fails("policy_denied", "phone_tap", { text: "Einsetzen" });
+    assert.deepEqual(phone.pressed, []);
+    scene.copy({ [PLAIN]: "From the phone", [REMOTE]: "" });
+    await server.ok("phone_tap", { text: "Einsetzen" });
+  },
+);
