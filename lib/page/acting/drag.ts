@@ -77,11 +77,10 @@ class Drop {
   constructor(private readonly handle: number, private readonly position?: Position, item?: Element) {
     const named = elementOf(handle);
     const peer = item && peerOf(item, named);
-    const zone = item && !peer && !this.#side && !cellFor(named) ? zoneFor(item, named) : undefined;
+    const cell = cellFor(named);
+    const zone = item && !peer && !this.#side && !cell ? zoneFor(item, named) : undefined;
     const isBoxless = named.getBoundingClientRect().height === 0;
-    const isItself = position === "into" && !isBoxless && !cellFor(named);
-    const target = zone ??
-      (isItself ? named : this.#side || isBoxless ? peer ?? itemOf(named) : cellFor(named) ?? named);
+    const target = zone ?? (this.#side || isBoxless ? peer ?? itemOf(named) : cell ?? named);
     if (item && contains(item, target)) {
       throw new Refusal("invalid_arguments", "both ends of the drag are in the same item.");
     }
