@@ -25,12 +25,15 @@ const PRIVATE_KEY =
 const AUTHORIZATION = /\b(?:Bearer|Basic|[Aa]uthorization: token) ([\w+/=.~-]{16,})/g;
 const JSON_WEB_TOKEN = /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g;
 
-const PHRASE = /^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}(?=\n|$)/;
+/** On one line, or as a list whose words may be numbered. */
+const PHRASE = /(?<=^|\n)(?:(?:\d\d?\.?\s?)?[a-z]{3,8}\s){11,23}(?:\d\d?\.?\s?)?[a-z]{3,8}(?=\n|$)/;
+/** Many languages put the adjective last: "Contraseña temporal:". */
+const ADJECTIVE = /^ \p{L}{3,15}(?= ?[:：])/u;
 const POSSESSIVE = /^\s*(?:your|ihre?|deine?|votre|su|tu|seu|sua|il tuo|uw|je|twój|ваш)\s/i;
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Addresses, dates, versions, code, and what stands in for a secret in instructions. */
-const NO_SECRET =
-  /:\/\/|^0x[\da-f]{40}$|^[/~$[{%]|@[\w-]+\.[a-z]{2,}$|^\d{1,4}[./-]\d\d?[./-]\d|x{4}|[*•●…]{3}|your|example|^[\w.]+[([]|^[a-z_]{2,}\.[a-z_]{2,}\.[\w.]+$|^[a-z_]\w*(?:\.[a-z_]{2,}\d?)+$/i;
+export const NO_SECRET =
+  /:\/\/|^0x[\da-f]{40}$|^[~$[{%]|^\/(?:[a-z]{2,12}\/|(?![a-z\d+/]{23,}=*$))|@[\w-]+\.[a-z]{2,}$|^\d{1,4}[./-]\d\d?[./-]\d|x{4}|[*•●…]{3}|your|example|^[\w.]+[([]|^[a-z_]{2,}\.[a-z_]{2,}\.[\w.]+$|^[a-z_]\w*(?:\.[a-z_]{2,}\d?)+$/i;
 /** A label for something that only identifies. */
 const IDENTIFIER = new RegExp(
   String
@@ -64,8 +67,11 @@ export function mayPrintSecret(joined: string): boolean {
 
 /** The value right after its label: `API key: …`, `PASSWORD=…`, or a heading and the line under it. */
 function labelledValue(text: string, { kind, start, end }: Mention): Span | undefined {
-  const joint = JOINT.exec(text.slice(end, end + 80))![0];
-  const from = end + joint.length;
+  const after = text.slice(end, end + 80);
+  const word = kind === "password" && JOINT.exec(after)![0] === " " ? ADJECTIVE.exec(after)?.[0] ?? "" : "";
+  const adjective = IDENTIFIER.test(word) ? "" : word;
+  const joint = JOINT.exec(after.slice(adjective.length))![0];
+  const from = end + adjective.length + joint.length;
   const rest = text.slice(from, from + 4_000);
   if (!joint && !/[^\0-\u2e7f]/.test(text[end - 1]!)) return undefined;
   // A one-time code is sent to be read, and is worth nothing minutes later.
@@ -76,8 +82,10 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
     return digits && !isVerb ? [from, from + digits.length] : undefined;
   }
   if (kind === "setting") return generatedValue(rest, from);
-  const phrase = kind === "recovery" && PHRASE.exec(rest)?.[0];
-  if (phrase) return [from, from + phrase.length];
+  const phrase = kind === "recovery" && PHRASE.exec(rest.slice(0, 2 * LABEL_REACH));
+  if (phrase && phrase.index < LABEL_REACH) {
+    return [from + phrase.index, from + phrase.index + phrase[0].length];
+  }
   const found = (kind === "password" ? PASSWORD_AT_START : KEY_AT_START).exec(rest)?.[0];
   // In an address or a form's body, the next parameter follows.
   const value = joint === "=" ? found?.replace(/&[\w%.[\]-]+=.*/, "") : found;
@@ -86,6 +94,7 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
   const lead = text.slice(text.lastIndexOf("\n", start) + 1, start);
   // "Fix token" and "Reset password" in a list of commits are no labels.
   const isLabel = isStated || !/\p{L}/u.test(lead) || POSSESSIVE.test(lead);
+  if (adjective) return couldBe(kind, value, false, false) ? [from, from + value.length] : undefined;
   if (!isLabel && kind === "token" && /[\n|]/.test(joint)) return undefined;
   return isRandom(value) || (!value.includes(" ") && couldBe(kind, value, isLabel, isStated))
     ? [from, from + value.length]
@@ -107,6 +116,8 @@ function generatedValue(text: string, from: number): Span | undefined {
 
 /** For a value that is not random, as one that a person chose. */
 function couldBe(kind: SecretKind, value: string, isLabel: boolean, isStated: boolean): boolean {
+  // By chance, small letters may fall as they do in words. A name this long has joints.
+  if (isStated && /^(?:[a-z]{24,}|(?=.*\d[a-z])[a-z\d]{16,})$/.test(value)) return true;
   if (kind === "token" || !/\p{L}/u.test(value)) return false;
   if (kind !== "password") return isLabel && /\d/.test(value) && value.length >= (isStated ? 8 : 14);
   if (!isLabel) return [/\d/, /\p{Lu}/u, /\p{Ll}/u].every((sort) => sort.test(value));
@@ -125,7 +136,12 @@ function announcedValue(text: string, { kind, start, end }: Mention): Span | und
   for (const { 0: value, index } of after.matchAll(VALUE)) {
     const between = after.slice(0, index);
     if (index > LABEL_REACH || between.split("\n").length > MOST_LINES_BETWEEN + 1) break;
-    if (value.length < 16 || !isRandom(value) || UUID.test(value) || NO_SECRET.test(value)) continue;
+    // A password is shorter, so the sentence must lead straight to it.
+    const isStated = kind === "password" && /^[^\n.]{0,40}[:：]\s*$/.test(between) &&
+      /[a-z]/.test(value) && /[A-Z]/.test(value);
+    if (value.length < (isStated ? 8 : 16) || !isRandom(value) || UUID.test(value) || NO_SECRET.test(value)) {
+      continue;
+    }
     if (IDENTIFIER.test(between.slice(-30)) || /^sha\d|^pk_|^AAAA/i.test(value)) continue;
     // On a later line it must stand alone, or it belongs to what that line says.
     const lead = between.slice(between.lastIndexOf("\n") + 1);

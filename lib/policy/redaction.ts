@@ -1,3 +1,5 @@
+import { isRandom } from "./printed.ts";
+
 export const REDACTED = "[redacted]";
 
 /** Where a secret stands in a text, and what is shown in its place if that is not `REDACTED`. */
@@ -19,6 +21,8 @@ const USER_INFO = /((?:\b[a-z][a-z\d+.-]{0,20}:|^|(?<=["'(\s=]))\/\/)[^\s/?#"<>]
 /** A run of text from a `?`, `#`, `;` or `&` to the end of the address that it is part of. */
 const PARAMETERS = /[?#;&][^\s"<>`]+/g;
 const PARAMETER = /[?#;&]([\w%.[\]-]+)=([^&#;?]*)/g;
+/** The segments after one that resets a password. Other paths name ids as often as they do secrets. */
+const RESET_PATH = /(\/(?:password[_-]?)?reset(?:[_-]?password)?\/)([\w.~/-]*[\w-])/gi;
 
 /** Hides the credentials of every URL in the text, absolute or relative, and changes nothing else. */
 export function redactUrls(text: string): string {
@@ -97,6 +101,12 @@ export function credentialSpans(source: string): Span[] {
   if (text.includes("@")) {
     for (const { 0: whole, 1: lead, index } of text.matchAll(USER_INFO)) {
       spans.push([index + lead!.length, index + whole.length - 1]);
+    }
+  }
+  for (const { 1: lead, 2: path, index } of text.matchAll(RESET_PATH)) {
+    for (const { 0: segment, index: at } of path!.matchAll(/[^/]{16,}/g)) {
+      const start = index + lead!.length + at;
+      if (isRandom(segment)) spans.push([start, start + segment.length]);
     }
   }
   if (text.includes("=")) {

@@ -48,12 +48,12 @@ const TERMS = {
     |(?:ключ|токен) (?:api|доступа)|(?:api|секретный|закрытый) ключ|(?:секрет|ключ) клиента|(?:api|gizli|erişim) anahtar\\p{L}*
     |(?:api|アクセス|シークレット) キー|秘密鍵|密[钥鑰]|私[钥鑰]`,
   token:
-    `token>|<(?:secret|secreto|segredo|segreto|sekret|geheimnis|geheim|jeton|токен|секрет)>|<(?:this|your|following) key>|トークン|シークレット|令牌`,
+    `token>|<(?:secret|secreto|segredo|segreto|sekret|geheimnis|geheim|jeton|токен|секрет)>|belirte[çc]\\p{L}*|<(?:this|your|following) key>|トークン|シークレット|令牌`,
   setting: `(?<!public|publishable|site|pub|idempotency)_(?:key|salt)>`,
 };
 const KINDS = Object.keys(TERMS) as SecretKind[];
 
-function pattern(terms: string): string {
+export function pattern(terms: string): string {
   return terms.replace(/\n\s*/g, "").replaceAll(" ", "[ _\\u00a0-]?")
     .replaceAll("\\p{L}", "[a-zà-žа-я]")
     .replace(/(?<!\?)</g, "(?<![a-zà-žа-я])").replaceAll(">", "(?![a-zà-žа-я])");
@@ -64,7 +64,7 @@ const ANY_TERM = new RegExp(pattern(Object.values(TERMS).join("|").replace(/[<>]
 
 /** Every term holds one of these. Most text holds none, and this takes a fifth of the time to find that out. */
 const STEM =
-  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|salt|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|[ł\u0400-\u9fff]/i;
+  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|salt|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|belirt|[ł\u0400-\u9fff]/i;
 
 /** Words for something about a secret, which is not the secret: its name, its hint, its expiry. */
 const ABOUT =

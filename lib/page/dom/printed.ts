@@ -1,8 +1,11 @@
 // Finds the secrets that a page prints: once in the whole document, and from then on around what changed.
+import { mayHint } from "../../policy/hint-words.ts";
+import { hintedSpans } from "../../policy/hinted.ts";
 import { LABEL_REACH, mayPrintSecret, printedSpans } from "../../policy/printed.ts";
 import { mentionsIn } from "../../policy/secret-words.ts";
 import { onMutations, untilMutation } from "./mutations.ts";
 import { allRoots, childrenOf, isElement, isText, parentOf } from "./tree.ts";
+import { ValueLayout } from "./value-layout.ts";
 
 const names = (list: string) => new Set(list.split(" "));
 /** These only style their text, which runs on into that around them. */
@@ -43,22 +46,32 @@ export function newlyPrinted(valueOf: (field: HTMLInputElement) => string): stri
   }
   let areas = [...changed].filter((node) => node?.isConnected);
   changed.clear();
+  // A field's value is no part of the document's text, and may be all that gives it away.
+  const hasLongValue = areas.some((node) =>
+    (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) &&
+    /\S{16}/.test(valueOf(node as HTMLInputElement))
+  );
   if (areas.includes(document.documentElement)) areas = [document.documentElement];
   else if (areas.length > MOST_CHANGES) areas = [areas.reduce(commonAncestor)];
   return areas.flatMap((area) => {
     const isWhole = area === document.documentElement;
-    if (
-      isWhole && !allRoots().some((root) => mayPrintSecret((root === document ? area : root).textContent!))
-    ) return [];
-    const reader = new PlainReader(valueOf);
+    if (isWhole && !hasLongValue && !allRoots().some(mayShowSecret)) return [];
+    const layout = new ValueLayout();
+    const reader = new PlainReader(valueOf, layout);
     const pieces = [
       ...reader.beside(area, true).reverse(),
       ...reader.read(area),
       ...reader.beside(area, false),
     ];
     const text = joined(pieces);
-    return printedSpans(text).map(([start, end]) => text.slice(start, end));
+    const labelled = printedSpans(text);
+    return labelled.concat(hintedSpans(text, labelled, layout)).map(([start, end]) => text.slice(start, end));
   });
+}
+
+function mayShowSecret(root: Node): boolean {
+  const text = (root === document ? document.documentElement : root).textContent!;
+  return mayPrintSecret(text) || mayHint(text);
 }
 
 /** All the document's text and values, shown or not, with a line for each block. */
@@ -93,7 +106,10 @@ class PlainReader {
   #isBackwards = false;
   #room = { characters: Infinity, nodes: Infinity };
 
-  constructor(private readonly valueOf: (field: HTMLInputElement) => string) {}
+  constructor(
+    private readonly valueOf: (field: HTMLInputElement) => string,
+    private readonly layout?: ValueLayout,
+  ) {}
 
   read(node: Node): Piece[] {
     [this.#pieces, this.#isBackwards, this.#room] = [[], false, { characters: Infinity, nodes: Infinity }];
@@ -127,7 +143,7 @@ class PlainReader {
         ? data.replace(/\s+/g, keepsLines(node) ? breakOrSpace : () => " ")
         : data;
       this.#room.characters -= text.length;
-      return void this.#pieces.push(text);
+      return this.#take(text, node.parentElement);
     }
     if (!isElement(node)) return;
     const tag = node.localName;
@@ -135,7 +151,8 @@ class PlainReader {
       SILENT.has(tag) || ((tag === "tr" || node.role === "row") && headerRowOf(node.closest(TABLE)) === node)
     ) return;
     this.#pieces.push(edgeOf(node, !this.#isBackwards));
-    if (tag === "input" || tag === "textarea") this.#pieces.push(this.valueOf(node as HTMLInputElement));
+    this.layout?.noteElement(node);
+    if (tag === "input" || tag === "textarea") this.#take(this.valueOf(node as HTMLInputElement), node);
     else {
       const children = childrenOf(node);
       for (const child of this.#isBackwards ? children.reverse() : children) {
@@ -144,6 +161,11 @@ class PlainReader {
       }
     }
     this.#pieces.push(edgeOf(node, this.#isBackwards));
+  }
+
+  #take(text: string, holder: Element | null): void {
+    this.#pieces.push(text);
+    this.layout?.noteText(text, holder);
   }
 }
 

@@ -1,0 +1,57 @@
+// Words that suggest a secret without naming one, in the languages of secret-words.ts and in its notation.
+import { pattern } from "./secret-words.ts";
+
+const HINTS = {
+  /** Plurals, and other words that head a page of secrets. */
+  credential:
+    `tokens>|<(?:secrets|jetons|токены)>|credential|credencia|credenzial|zugangsdaten|anmeldedaten|inloggegevens|уч[её]тные данные|認証情報|凭[据证]`,
+  key: `<(?:keys?|claves?|chaves?|clés?|chiav[ei]|klucze?|ключи?)>|schlüssel|sleutel|anahtar|キー(?![ボワ])`,
+  shown:
+    `<(?:show|see>|view|display|visible|appear|retriev|mostr|exib|affich|visuali|getoond|weergegev|wyświetl|показ|göster)|gezeigt|sichtbar|表示|显示`,
+  once:
+    `only>(?: \\p{L}+>){0,6} once|(?:not|n.t|never)>(?: \\p{L}+>){1,7} again|nur>(?: \\p{L}+>)? einmal|nicht (?:mehr|erneut|wieder)
+    |una (?:sola )?vez|uma (?:única )?vez|<(?:no|não|non)>(?: \\p{L}+>){1,4} (?:de nuevo|n(?:ov|uev|uov)amente)|(?:une seule|qu.une) fois
+    |una sola volta|(?:één|een) (?:keer|maal)|tylko raz|только один раз|bir daha|一度(?:だけ|しか)|[仅只].{0,3}一次`,
+  /** Asks for a code to be carried to another program. */
+  paste:
+    `(?:[ck]op[iy]|копир).{0,30}(?:<(?:c[oó]d(?:e|igo|ice)|kod|код)>)|(?:<code|<kodu|コード).{0,20}(?:kop[iy]|コピー)|复制.{0,10}码|authori[sz]ation code>`,
+  authentication:
+    `otp>|<[2m]fa>|two (?:factor|step)|auth?enti[cfkz]|аутентифик|uwierzyteln|doğrula|認証|[验驗][证證]`,
+  /** What a link is for, if having it is enough to use it. */
+  purpose: `web hook|<invit|<convite|einladung|uitnodig|zaprosz|приглаш|<davet|招待|邀请|вебхук
+    |<reset|zurücksetz|restablec|réinitialis|redefini|reimpost|сброс|sıfırla|リセット|再設定|重置
+    |<(?:secret|segret|sekret|geheim|priv(?:at|ad|é)|prywatn|gizli|секретн|приватн)|秘密|私密|非公開
+    |<(?:magic|(?:log|sign) in>|admin (?:link|url))`,
+  link:
+    `<(?:url|uri|link|lien|enlace|ad+res|dirección|endereço|indirizzo|ссылк|адрес|bağlant)|link>|リンク|链接|地址`,
+  copy: `[ck]op[iy]|clipboard|копир|コピー|复制`,
+  identifier:
+    `<(?:[gu]?u?ids?|kid|identifi\\p{L}*|commit|blob|tree|revision|version|sha\\d*|md5|hash(?:es)?|checksum|digest|fingerprints?|name|number|order|invoice
+    |reference|serial|transaction|address|path|user|login|account)>|名`,
+  /** Makes a key one that is meant to be known. */
+  public:
+    `<(?:p[uú]b+li\\p{L}*|ssh|gpg|pgp|host|site|client|session|cache|object|idempotency)>|öffentlich|openba|открыт|публичн|公[開钥]|クライアント`,
+};
+
+export type Hint = keyof typeof HINTS;
+
+const PATTERNS = Object.fromEntries(
+  Object.entries(HINTS).map(([hint, terms]) => [hint, new RegExp(pattern(terms), "i")]),
+) as Record<Hint, RegExp>;
+
+export function hasHint(text: string, ...hints: Hint[]): boolean {
+  return hints.some((hint) => PATTERNS[hint].test(text));
+}
+
+/** Whether it warns that something cannot be looked up later. */
+export function saysShownOnce(line: string): boolean {
+  return hasHint(line, "once") && hasHint(line, "shown");
+}
+
+const SUGGESTING: Hint[] = ["credential", "key", "paste", "authentication", "purpose"];
+const ANY = new RegExp(pattern(SUGGESTING.map((hint) => HINTS[hint]).join("|").replace(/[<>]/g, "")), "i");
+
+/** For texts that were run together, where words have no ends. False only if nothing in them suggests a secret. */
+export function mayHint(joined: string): boolean {
+  return joined.includes("://") || ANY.test(joined) || hasHint(joined, "once");
+}

@@ -1,0 +1,122 @@
+import { createHash } from "node:crypto";
+import { browserSuite, times } from "../support/browser.js";
+
+/** The same at every run, and different for each `seed`, so that no case passes by hiding another's copy. */
+function madeUp(seed, alphabet, length) {
+  const bytes = createHash("shake256", { outputLength: length }).update(seed).digest();
+  return [...bytes].map((byte) => alphabet[byte % alphabet.length]).join("");
+}
+
+const MIXED = "BCDFGHJKLMNPQRSTVWbcdfghjklmnpqrstvw0123456789";
+const HEX = "0123456789abcdef";
+const BASE32 = "BCDFGHJKLMNPQRSTVW234567";
+
+const field = (value) => `<input readonly size="80" value="${value}">`;
+
+/** A page is made with `hidden` and `shown`, which give values and note what the view must do with them. */
+const cases = (pages) =>
+  Object.fromEntries(
+    Object.entries(pages).map(([name, page]) => [name, async ({ open }) => {
+      const values = { hidden: [], shown: [] };
+      const giving = (list) => (length = 24, alphabet = MIXED) => {
+        list.push(madeUp(name + (values.hidden.length + values.shown.length), alphabet, length));
+        return list.at(-1);
+      };
+      const view = await open(page(giving(values.hidden), giving(values.shown)));
+      view.has(...values.shown).lacks(...values.hidden);
+      if (values.hidden.length) view.has("[redacted secret-");
+    }]),
+  );
+
+browserSuite("secrets that no label names outright", {
+  ...cases({
+    "an authenticator's key is known by its shape and the subject": (hidden) =>
+      `<h1>Pair your authenticator</h1><p>Camera broken? Type ${hidden(32, BASE32)} by hand.`,
+    "the same shape stays on another subject": (_, shown) => `<p>Parcel ${shown(32, BASE32)} is on its way.`,
+    "a boxed value follows the bare word for key, unless that key is public": (hidden, shown) =>
+      `<p>Upload key<p><code>${hidden()}</code><p>Host key<p><code>${shown()}</code>
+      <p>Sleutel 2<p>${field(hidden())}`,
+    "a heading reaches past a control to a boxed value": (hidden) =>
+      `<h2>Token for the weather feed</h2><button>Reveal</button><pre>${hidden(40, HEX)}</pre>`,
+    "hex is hidden under a heading for a code, or for a key that authenticates": (hidden) =>
+      `<h2>Authorisation code</h2><code>${hidden(64, HEX)}</code>
+      <h2>How scripts authenticate</h2><dl><dt>Key<dd><code>${hidden(40, HEX)}</code></dl>`,
+    "a name with such a word in it is no label": (_, shown) =>
+      `<h2>token-service</h2><code>${shown()}</code>`,
+    "an administrator's link is hidden, and the public one is not": (hidden, shown) =>
+      `<p>Link for guests${field(`https://a.test/${shown()}`)}<p>Admin URL${
+        field(`https://a.test/${hidden()}`)
+      }`,
+    "a copy control says what its value is": (hidden, shown) =>
+      `<p><span>${hidden()}</span> <button aria-label="Copy password">⧉</button></p>
+      <h2>Secrets</h2><p><span>${shown()}</span> <button aria-label="Copy request ID">⧉</button></p>`,
+    "a warning that it is shown once is enough": (hidden) =>
+      `<p>${hidden(48, HEX)}<p>Write it down, as we never show it again.`,
+    "other things happen only once": (_, shown) => `<p>We bill you only once.<p><code>${shown()}</code>`,
+    "a code is to be pasted into a program": (hidden) =>
+      `<p>Copy the code into your terminal.${field(hidden())}`,
+    "every entry of a list follows the first": (hidden, shown) =>
+      `<h2>Credentials</h2><ul>${times(6, (n) => `<li><p>mailer ${n}<p>${hidden()}<p>Unused`)}</ul>
+      <p>${shown()}`,
+    "every line of a wrapped key follows the first": (hidden) =>
+      `<p>Your API key:<pre>${hidden(64)}\n${hidden(64)}\n${hidden(20)}</pre>`,
+    "short codes of one length stand under a plural": (hidden) =>
+      `<h2>Spare tokens</h2><ul>${times(6, () => `<li>${hidden(10)}`)}</ul>`,
+    "such a list stays under another heading": (_, shown) =>
+      `<h2>Tokens</h2><h3>Serial numbers by order</h3><ul>${times(6, () => `<li>${shown(10)}`)}</ul>`,
+    "a link is called secret, a webhook, an invitation or a reset link": (hidden) =>
+      `<p>Private address of this calendar<p>${field(`https://a.test/c/${hidden()}/all.ics`)}
+      <p>Post to the webhook at https://a.test/in/${hidden()}.
+      <p>Einladungslink<p>https://a.test/?i=${hidden()}
+      <p>Reset your password here: https://a.test/u/7/${hidden(40, HEX)}`,
+    "a link's own path says what it is for": (hidden) => field(`https://a.test/invitations/${hidden(10)}`),
+    "a link in a field stands beside its token's control": (hidden) =>
+      `<p>Report to${field(`https://a.test/r/${hidden()}`)}<button>New token</button>`,
+    "other links stay whole": (_, shown) =>
+      `<p>Link to this post${field(`https://a.test/p/${shown()}`)}
+      <p>Notes on webhooks<p>https://a.test/n/${shown()}
+      <p>Privacy terms: https://a.test/t/${shown()}
+      <p>The reset link broke in https://a.test/commit/${shown(40, HEX)}`,
+    "hashes and ids stay near words for secrets": (_, shown) => {
+      const linked = shown();
+      return `<p>Drop the password prompt<p><code>${shown(40, HEX)}</code>
+      <h2>Key</h2><code>${shown(32, HEX)}</code>
+      <h2>Secrets</h2><p>Owner ID<p><code>${shown()}</code>
+      <h2>Secrets</h2><a href="/vaults/${linked}"><code>${linked}</code></a>
+      <h2>Secrets</h2><code>store_mount_${shown(8)}</code>
+      <h2>Key</h2><code>scans/${shown()}.png</code>`;
+    },
+  }),
+
+  async "a recovery phrase is hidden as a list"({ open }) {
+    const words = "amber otter quilt raven sonar tulip umbra vapor waltz yacht zebra acorn".split(" ");
+    const list = (make) => `<h1>Recovery phrase</h1><p>Keep the order.<ol>${words.map(make).join("")}</ol>`;
+    (await open(list((word) => `<li>${word}`))).has("Keep the order").lacks(...words);
+    words.reverse();
+    (await open(list((word, at) => `<li>${at + 1}. ${word}`))).lacks(...words);
+  },
+
+  async "an invitation's short code is hidden, and a page's name is not"({ open }) {
+    (await open("<p>https://a.test/invite/k7pRTw<p>https://a.test/invite/sendAgain"))
+      .has("/invite/sendAgain").lacks("k7pRTw");
+  },
+
+  async "the id in the page's own address is no secret"({ noracu, site }) {
+    const [id, secret] = ["id", "secret"].map((seed) => madeUp(seed, MIXED, 24));
+    const url = site.route(`/teams/${id}`, `<p>Webhook URL${field(`https://a.test/${id}/${secret}`)}`);
+    (await noracu.ok("browser_navigate", { url })).has(`https://a.test/${id}/[redacted secret-`);
+  },
+
+  async "a secret that a click brings up is hidden in that click's reply"({ noracu, open }) {
+    const secret = madeUp("late", MIXED, 24);
+    await open(
+      `<h2>Invite link</h2><div id="place"></div>
+      <button onclick='place.innerHTML = ${
+        JSON.stringify(field(`https://a.test/i/${secret}`))
+      }'>Make</button>`,
+    );
+    (await noracu.ok("browser_click", { text: "Make" })).has("https://a.test/i/[redacted secret-").lacks(
+      secret,
+    );
+  },
+});
