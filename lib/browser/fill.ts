@@ -46,7 +46,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     for (const field of fields) {
       try {
         if (waitedMs < MOST_WAIT_BETWEEN_MS) waitedMs += await untilAnswered(filled.at(-1));
-        filled.push(await enter(page, action, field, submit));
+        filled.push(await enter(page, action, field, submit, filled.at(-1)));
         if (call.delivery.hasBegun) call.delivery.confirm();
       } catch (error) {
         if (fields.length > 1 && error instanceof ToolError) {
@@ -114,6 +114,7 @@ async function enter(
   action: Action,
   { value = "", secret, ...target }: Field,
   willSubmit: boolean,
+  previous?: Filled,
 ): Promise<Filled> {
   if (secret) {
     return { ...await fillSecret(action, await resolveTarget(page, target), secret), method: "text" };
@@ -126,9 +127,14 @@ async function enter(
       ...await action.prepareKeys(named, () => document.ask("readyField", named.handle, value)),
     };
   };
-  const { document, method, handle, isSecret, preset, entry, suggests, ...plan } = await ready().catch((
-    error,
-  ) => wasReplaced(target, error) ? ready() : Promise.reject(error));
+  const { document, method, handle, isSecret, preset, entry, suggests, ...plan } = await ready().catch(
+    async (error) => {
+      // A page may add a field or an option only when the one before is left.
+      const isEarly = error.code === "element_not_found" && previous && isTyped(previous);
+      if (isEarly) await previous.document.ask("leaveField", previous.handle, previous.value, false);
+      return isEarly || wasReplaced(target, error) ? ready() : Promise.reject(error);
+    },
+  );
   const element = { document, handle };
   if (isSecret) page.expectSecret(value);
 

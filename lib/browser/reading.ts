@@ -18,9 +18,10 @@ export function readPage(
   root: ElementRef | undefined,
   format: ReadFormat,
   chars: number,
+  isForFile = false,
 ): Promise<Result & { content: Passage }> {
   const readIn = (document: PageDocument, handle: number | undefined, chars: number) =>
-    Promise.all([document.ask("about"), document.ask("readPage", format, handle, chars)]);
+    Promise.all([document.ask("about"), document.ask("readPage", format, handle, chars, isForFile)]);
   return page.read(async (main) => {
     const document = root?.document ?? main;
     const rows = await terminalRows(page, document, root?.handle);

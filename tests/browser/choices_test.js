@@ -85,6 +85,14 @@ browserSuite("choices and sliders", {
     (await open(field("th", 9999))).lacks("date");
   },
 
+  async "an option that comes when the field before is left can be chosen"({ noracu, open }) {
+    await open(
+      `<input aria-label="Name" onblur="shown.add(new Option(value))"><select id="shown" aria-label="Shown as"><option>admin</select>`,
+    );
+    const fields = [{ label: "Name", value: "Neil" }, { label: "Shown as", value: "Neil" }];
+    (await noracu.ok("browser_fill", { fields })).has(/^delivered_verified/);
+  },
+
   async "a choice that is set stays set"({ noracu, site, open }) {
     await open(PICKER);
     for (const value of ["alice", "bob", "bob"]) {

@@ -94,6 +94,38 @@ browserSuite("PDFs and saved files", {
     assert.equal(await savedText(noracu, { format: "csv", selector: "[role=grid]" }), "Wide,Wide\r\n");
   },
 
+  async "a saved file says what the page says"({ noracu, site, open }) {
+    await open(
+      `<meta charset="utf-8"><h2 style="position:relative">Rates</h2><a href="/fork" style="display:flex"><div>Fork</div></a>
+      <p>10<sup>3</sup> &lt;b&gt; *x* [a](b) snake_case <code>*p</code></p><p># 1</p><pre>a\n\n*b</pre><ol><li>One<ol><li>Two</ol></ol>
+      <table><tr><th>Area<th colspan="2">Year<tr><td>North<p style="position:relative;left:-9999em">Edit</p>
+      <td style="white-space:pre">a  b<td><s>9</s> 7</table><p style="text-shadow:0 1px #ccc">Total 12</p>`,
+    );
+    assert.deepEqual((await savedText(noracu, { format: "markdown" })).split("\n\n"), [
+      "## Rates",
+      `[Fork](${site.url("/fork")})`,
+      "10^3 \\<b> \\*x\\* [a\\](b) snake_case `*p`",
+      "\\# 1",
+      "```\na",
+      "*b\n```",
+      "1. One\n   1. Two",
+      "| Area | Year | |\n|---|---|---|\n| North | a  b | ~~9~~ 7 |",
+      "Total 12\n",
+    ]);
+    assert.deepEqual(rowsOf(await savedText(noracu, { format: "csv" })), [
+      "Area,Year,Year",
+      "North,a  b,~~9~~ 7",
+    ]);
+    const download = basename(savedPath(await noracu.ok("browser_save", { format: "pdf" })));
+    (await noracu.ok("browser_read", { download })).has("Rates\nFork\n10^3", /\nTotal 12\n/);
+
+    await open(`<input type="password" value="_q*8Zr\`<w3~~Lm"><p>Yours is _q*8Zr\`&lt;w3~~Lm</p>`);
+    assert.match(await savedText(noracu, { format: "markdown" }), /Yours is \[redacted\]\n/);
+
+    await open(`<textarea>a\n\n\tb</textarea>`);
+    assert.equal(await savedText(noracu, { format: "text", selector: "textarea" }), "a\n\n\tb");
+  },
+
   async "a table that is put together from several is saved as one"({ noracu, open }) {
     const table = (inner) => `<table style="width:300px;border-spacing:0">${inner}</table>`;
     const sizing = `<th style="padding:0"><div style="height:0;overflow:hidden">Who</div>`;

@@ -81,6 +81,22 @@ browserSuite("drags, the wheel and aiming", {
     }
   },
 
+  async "a drop waits for a list that follows the pointer on a timer"({ noracu, site, open }) {
+    await open(
+      `<div id="list">${
+        ["Ash", "Elm", "Yew"].map((tree) => `<div draggable="true" style="height:36px">${tree}</div>`).join(
+          "",
+        )
+      }</div><script>
+      let item, place, timer;
+      list.ondragstart = ({ target }) => { item = target };
+      list.ondragover = ({ target }) => (clearTimeout(timer), timer = setTimeout(() => place = target, 150), false);
+      list.ondrop = () => place?.before(item)</script>`,
+    );
+    await noracu.ok("browser_drag", { from_text: "Yew", to_text: "Ash", position: "before" });
+    assert.equal(await site.run("list.textContent"), "YewAshElm");
+  },
+
   async "a drag between two points is straight"({ noracu, site, open }) {
     await open(`<script>onpointermove = (event) => event.buttons && clicks.push(event.clientY)</script>`);
     await noracu.ok("browser_drag", { from: [300, 50], to: [100, 50] });

@@ -26,6 +26,25 @@ browserSuite("the last moment", {
     assert.deepEqual(await site.run("clicks"), []);
   },
 
+  async "a press that is not finished leaves no button held"({ noracu, site, open }) {
+    await open(
+      `<li><b id="title">Invoice 7</b> <button onpointerdown="document.querySelector('b').textContent = 'Invoice 9'">Delete</button></li>
+      <li><b>Invoice 8</b> <button>Delete</button></li>
+      <script>for (const type of ["pointerup", "mouseup", "click"]) document.addEventListener(type, ({ target }) => clicks.push(type + " " + target.localName))</script>`,
+    );
+    (await noracu.ok("browser_click", { text: "Delete", near: "Invoice 7" })).has("held back");
+    assert.deepEqual(await site.run("clicks"), ["pointerup html", "mouseup html"]);
+  },
+
+  async "a tab that goes to another address on the press gets its click"({ noracu, site, open }) {
+    await open(
+      `<button role="tab" onpointerdown="ariaSelected = true; history.pushState(0, '', '/two'); document.title = 'Two'"
+      onclick="clicks.push(1)">Two</button>`,
+    );
+    (await noracu.ok("browser_click", { text: "Two" })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("clicks"), [1]);
+  },
+
   async "typing stops when another kind of field takes the focus"({ noracu, site, open }) {
     await open(`<input id="wanted" oninput="thief.focus()"><textarea id="thief"></textarea>`);
     await noracu.ok("browser_click", { selector: "#wanted" });

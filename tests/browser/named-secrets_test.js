@@ -135,6 +135,20 @@ const CASES = {
     await noracu.fails("policy_denied", "browser_upload", { selector: "[type=file]", paths: [path] });
   },
 
+  async "a password that the page makes up has a name, and one that it only fills in has none"(
+    { noracu, open },
+  ) {
+    const form = (shows) =>
+      `<input type="password" id="hidden" aria-label="Password"><input id="plain">
+      <button onclick="document.querySelector('input').value = ${
+        shows ? "plain.value = 'k8(Zq-x2Lw9!vR4t'" : "'u3)Yp-m7Ke1!bN6s'"
+      }">Go</button>`;
+    await open(form(true));
+    (await noracu.ok("browser_click", { text: "Go" })).has(/\[redacted secret-\d+\]/).lacks("Zq-x2");
+    await open(form(false));
+    (await noracu.ok("browser_click", { text: "Go" })).has("[redacted]").lacks("secret-");
+  },
+
   async "a picture hides the QR code beside an authenticator's key"({ noracu, open }) {
     const code = `<svg width="150" height="150" style="background:red"></svg>`;
     const redIn = async (

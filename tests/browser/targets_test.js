@@ -105,6 +105,12 @@ browserSuite("targets by words", {
     (await noracu.ok("browser_click", { text: "Publish" })).has("Done");
   },
 
+  async "a label's first sentence names its field"({ noracu, open }) {
+    await open(`<label>Return address. Give one on each line. <textarea></textarea></label>`);
+    await noracu.ok("browser_fill", { label: "Return address", value: "Here" });
+    await noracu.fails("element_not_found", "browser_fill", { label: "each line", value: "Here" });
+  },
+
   async "a nameless box is known by its tree's item"({ noracu, site, open }) {
     await open(
       `<div role="tree">${

@@ -145,6 +145,22 @@ browserSuite("editors from npm", {
     ...Object.entries(RICH_EDITORS).map(richCase),
   ),
 
+  "CodeMirror 6: a long text is read whole in any format, and never passes for empty": job(
+    CODE_EDITORS["CodeMirror 6"].html,
+    async ({ noracu, site, act }) => {
+      const [selector, value] = [
+        ".cm-content",
+        Array.from({ length: 400 }, (_, at) => `line ${at}`).join("\n"),
+      ];
+      await act("fill", { selector, value });
+      (await noracu.ok("browser_read", { selector })).has("the exact value", value);
+      await site.run(
+        `addEventListener("keydown", (event) => (event.preventDefault(), event.stopPropagation()), true)`,
+      );
+      (await noracu.ok("browser_read", { selector, format: "text" })).has("as it is drawn", "line ");
+    },
+  ),
+
   "AutoNumeric and Inputmask keep what was filled": job(MASKS, async ({ noracu, site, act }) => {
     await act("fill", { label: "Amount", value: "45.50" });
     assert.equal(await site.run("amount.getNumber()"), 45.5);

@@ -1,5 +1,6 @@
 // Reads a PDF's text with PDF.js, in a thread that can be ended. PDF.js runs no script without its viewer's sandbox.
 import type { PDFDocumentProxy, PDFPageProxy } from "pdfjs-dist";
+import { joinRuns } from "./pdf-text.ts";
 
 export interface Job {
   /** Opens another file. */
@@ -50,9 +51,13 @@ async function open({ data, cMapFolder }: NonNullable<Job["open"]>): Promise<voi
 }
 
 async function textOf(page: PDFPageProxy): Promise<string> {
-  const [{ items }, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
+  const [{ items }, annotations, tree] = await Promise.all([
+    page.getTextContent({ includeMarkedContent: true }),
+    page.getAnnotations(),
+    page.getStructTree().catch(() => null),
+  ]);
   page.cleanup();
-  const text = items.map((item) => "str" in item ? item.str + (item.hasEOL ? "\n" : "") : "").join("");
+  const text = joinRuns(items, tree);
   // What was entered in a form is not part of the page's text.
   const filled = annotations.filter((field) => field.fieldValue?.length && !field.hidden && !field.password)
     .map((

@@ -7,6 +7,7 @@ import type { Services } from "../../loop/services.ts";
 import { PDF_TYPE } from "../../page/protocol.ts";
 import type { Settings } from "../../policy/settings.ts";
 import { SAVED_SECRETS } from "../../policy/uploads.ts";
+import { renderExact } from "../../view/render.ts";
 import type { ElementRef } from "../document.ts";
 import { keepFile } from "../download-folder.ts";
 import { bytesOfPdf } from "../files/shown-pdf.ts";
@@ -92,7 +93,14 @@ async function contentOf(
   const shown = root ? await root.document.inside(root.handle) : await page.document();
   const isPdf = (await shown?.ask("about"))?.contentType === PDF_TYPE;
   if (format === "pdf") return { data: isPdf ? await bytesOfPdf(shown!) : await printed(page, root, call) };
-  const { content } = await readPage(page, root, format, PART_CHARS);
+  const { content, notes } = await readPage(page, root, format, PART_CHARS, true);
+  if (content.lines[0]?.isExact) {
+    const { redact } = page.services.secrets;
+    return {
+      data: content.lines.map(({ parts }) => renderExact(String(parts[0]), redact)).join("\n"),
+      notes,
+    };
+  }
   const lines = fileLines(await allLines(content, call.signal), page.services.secrets);
   return { data: `${(format === "markdown" && !isPdf ? withEmptyLines(lines) : lines).join("\n")}\n` };
 }

@@ -15,6 +15,7 @@ import { readableText } from "../reading/search.ts";
 import { isShown } from "../reading/targets.ts";
 import { coveredBy, untilStill } from "./aim.ts";
 import { cellFor, gripOf, isInLine, itemOf, movedBy, neighbourOf, peerOf, zoneFor } from "./drag-parts.ts";
+import { untilQuiet } from "./settle.ts";
 
 export type Position = "before" | "after" | "into";
 
@@ -27,6 +28,8 @@ export interface Dropped {
 /** How far from the target's edge a drop before or after it goes, as a share of its size. */
 const EDGE = 0.15;
 const MOST_CORRECTIONS = 3;
+/** `dragover` comes so often that pages answer it on a timer. A longer one may open what the pointer rests on. */
+const THROTTLE_MS = 350;
 
 /** An element, remembered so that it can be found again after a list has been drawn anew. */
 class Tracked {
@@ -105,6 +108,7 @@ class Drop {
 
   /** The pointer's next stop. The same point again means that it is time to drop. */
   async steer(): Promise<Point> {
+    if (this.#aimed && this.isNative) await untilQuiet(THROTTLE_MS);
     await untilStill(this.#target.element);
     const target = this.#checked();
     if (this.#aimed && !(this.#isAstray(target) && this.#corrections++ < MOST_CORRECTIONS)) {

@@ -4,7 +4,7 @@ import { authors } from "../identity/handles.ts";
 import { on, SIGNALS } from "../probe/signals.ts";
 import type { Action } from "./action.ts";
 import { controlsOf } from "./baseline.ts";
-import { GUARDED_EVENTS } from "./guard.ts";
+import { type Guard, GUARDED_EVENTS } from "./guard.ts";
 import { watcher } from "./watcher.ts";
 
 function during<E extends Event>(
@@ -34,7 +34,19 @@ export function admits(event: Event): boolean {
   ) {
     return false;
   }
-  return action?.guard.admits(event) ?? true;
+  const isAdmitted = action?.guard.admits(event) ?? true;
+  if (!isAdmitted && event.type === "pointerup") releaseElsewhere(action!.guard, event as PointerEvent);
+  return isAdmitted;
+}
+
+/** A page that has heard the press would take the button for held, and the next move for a drag. */
+function releaseElsewhere(guard: Guard, release: PointerEvent): void {
+  const pressed = guard.press?.element;
+  guard.press = undefined;
+  if (!pressed) return;
+  pressed.dispatchEvent(new PointerEvent("pointercancel", release));
+  document.documentElement.dispatchEvent(new PointerEvent("pointerup", release));
+  document.documentElement.dispatchEvent(new MouseEvent("mouseup", release));
 }
 
 export function listenToPage(): void {

@@ -1,7 +1,7 @@
 import type { Gesture } from "../../loop/evidence.ts";
 import { covers, viewportBox } from "../dom/boxes.ts";
 import { labelsOf } from "../dom/labels.ts";
-import { isListBox, isNativeField, takesText } from "../dom/roles.ts";
+import { isListBox, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { elementAt, focusedElement } from "../dom/tree.ts";
 import { elementOf, registry, surface } from "../identity/handles.ts";
@@ -89,6 +89,7 @@ export async function beginClick(handle: number, isHeld: boolean, words?: string
 function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
   let element = elementOf(handle);
   let presses = 0;
+  let tabName: string | undefined;
   const isStillIt = () => {
     const found = registry.resolve(surface, registry.entry(handle)!);
     element = found.element ?? element;
@@ -99,6 +100,7 @@ function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
     if (type === "pointerdown") {
       if (!isStillIt() || !reaches({ x, y }, element)) return false;
       if (presses++ === 0) watcher.restart(element);
+      if (roleOf(element) === "tab") tabName = element.textContent;
       guard.press = { element, point: { x, y }, corner: element.getBoundingClientRect() };
     }
     if (type === "pointerup" && !isLong && element.isConnected) {
@@ -106,8 +108,9 @@ function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
       guard.slipped ||= boxes[0]!.height > 0 && !boxes.some((box) => covers(box, { x, y })) &&
         !reaches({ x, y }, element);
     }
-    // The press itself may have handed the node to another row.
-    return type !== "pointerup" || isLong || !element.isConnected || isStillIt();
+    // The press itself may have handed the node to another row. A tab is meant to change all that is around it.
+    return type !== "pointerup" || isLong || !element.isConnected || element.textContent === tabName ||
+      isStillIt();
   });
 }
 

@@ -48,9 +48,9 @@ export async function pause(): Promise<void> {
 }
 
 /** The same, for a step that need not be drawn first. */
-export async function untilQuiet(): Promise<void> {
+export async function untilQuiet(limitMs = PAUSE_MS): Promise<void> {
   if (watcher.action) {
-    await watcher.action.activity.untilQuiet(new Budget(PAUSE_MS), waitOptions(watcher.action));
+    await watcher.action.activity.untilQuiet(new Budget(limitMs), waitOptions(watcher.action));
   }
 }
 

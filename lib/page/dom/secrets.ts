@@ -29,6 +29,7 @@ const marked = new WeakSet<Element>();
 /** Those that the site itself made for secrets, as opposed to those that only hold one or stand after the word. */
 const meantForSecrets = new WeakSet<Element>();
 const typedInto = new WeakSet<Element>();
+const seenEmpty = new WeakSet<Element>();
 const lastValues = new WeakMap<Element, string>();
 const known = new Set<string>();
 let unreported: FoundSecret[] = [];
@@ -236,14 +237,22 @@ function isPagesOwn(field: TextField): boolean {
 
 function remember(field: TextField): void {
   const value = field.value ?? field.textContent;
+  if (!value) seenEmpty.add(field);
   if (!value || known.has(value) || !isWorthHunting(field)) return;
   // A password in a field that can be edited may be the person's, which their browser filled in.
-  const isIssued = field.readOnly || field.disabled ||
+  const isIssued = field.readOnly || field.disabled || isGenerated(field) ||
     /key|token|recovery/.test(kindByLabel(field) ?? kindByAttribute(field) ?? "");
   if (isIssued && isPagesOwn(field) && !/^[*•●]+$/.test(value)) return rememberPrinted(value);
   known.add(value);
   secrets.add(value, { field: field.name });
   unreported.push({ value, field: field.name });
+}
+
+/** A page that makes up a password puts it into an empty field, and shows it in plain text. */
+function isGenerated(field: TextField): boolean {
+  const holders = allFields().filter(({ value }) => value === field.value);
+  return seenEmpty.has(field) && holders.some(({ type }) => type === "text") &&
+    holders.every((holder) => isPagesOwn(holder) && !holder.matches(":autofill"));
 }
 
 export function rememberPrinted(value: string): void {

@@ -61,14 +61,19 @@ export function shownText(field: Element): FieldText {
 
 export async function wholeText(field: Element): Promise<FieldText> {
   const text = await readCode(field);
+  // An editor that is kept from hearing keys copies nothing, as an empty one does.
+  const isUnheard = text === "" && isEditingHost(field) && shownText(field).text.trim() !== "";
+  if (isUnheard) return { ...shownText(field), isDrawn: true };
   return text === undefined ? shownText(field) : { text };
 }
 
 /** Undefined if the element is no field, or one whose value may not be shown. `mustBeCode` takes only a code editor. */
 export async function readField(handle: number, mustBeCode = false): Promise<FieldText | undefined> {
   const field = textFieldOf(elementOf(handle));
-  if (mustBeCode && !(field && surfaceOf(field))) return undefined;
-  return field && isShown(field) && !holdsSecret(field) ? await wholeText(field) : undefined;
+  if (!field || !isShown(field) || holdsSecret(field)) return undefined;
+  if (!mustBeCode || surfaceOf(field)) return await wholeText(field);
+  const text = await readCode(field);
+  return text ? { text } : undefined;
 }
 
 /** The handles of the terminals in or around an element that only OCR can read. */

@@ -134,7 +134,7 @@ export abstract class BlockWriter implements Writer {
       const bullet = this.#numberOf(look) ?? this.bulletOf(look, role, scope.joins);
       if (bullet === undefined) return;
       out.lead = out.indent + bullet;
-      if (out.indent.length < DEEPEST_INDENT) out.indent += "  ";
+      if (out.indent.length < DEEPEST_INDENT) out.indent += " ".repeat(Math.max(2, bullet.length));
     }
   }
 

@@ -35,6 +35,8 @@ export class LineBuffer {
   isInBar = false;
   /** Whether to leave out a table row that has only the bars between its cells. */
   dropsEmptyRows = false;
+  /** Whether preformatted text keeps its blank lines. */
+  keepsBlankLines = false;
   #lines: DomLine[] = [];
   #parts: DomLine["parts"] = [];
   #partsSize = 0;
@@ -54,7 +56,7 @@ export class LineBuffer {
     const mayIndent = text[0] === " " && (this.#last === "" || this.#last === " ");
     if ((!isPlain || mayIndent) && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
       for (const [position, line] of text.split(/\r?\n/).entries()) {
-        if (position) keepLines ? this.endLine() : this.space();
+        if (position) keepLines ? this.#breakLine() : this.space();
         this.append(line);
         this.#isVerbatim = true;
       }
@@ -67,12 +69,25 @@ export class LineBuffer {
 
   /** Lines that keep their indentation. */
   writeLines(lines: string[]): void {
+    this.endLine();
     for (const line of lines) {
-      this.endLine();
       this.append(line);
       this.#isVerbatim = true;
+      this.#breakLine();
     }
+  }
+
+  #breakLine(): void {
+    const isBlank = this.keepsBlankLines && !this.#parts.length && !this.#text.trim();
     this.endLine();
+    if (isBlank) this.#push({ parts: [""], place: this.place });
+  }
+
+  /** Closing markup, which may not follow a space. */
+  enclose(closing: string): void {
+    const isSpaced = this.#last === " ";
+    this.#text = this.#text.trimEnd();
+    this.append(isSpaced ? `${closing} ` : closing);
   }
 
   append(text: string): void {

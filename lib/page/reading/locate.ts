@@ -155,7 +155,10 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (named >= Fit.Whole) return RANKS.whole + 1;
   // A label may go on with a hint, and a name with the current value.
   if (named === Fit.Caption) return RANKS.whole;
-  if ([field.ariaLabel ?? "", ...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption)) {
+  if (
+    [field.ariaLabel ?? "", ...labels, ...labellersOf(field)].some((text) => fit(text) >= Fit.Caption) ||
+    fit(name.split(/[.:] |。/, 1)[0]!) >= Fit.Whole
+  ) {
     return RANKS.title;
   }
   // A picker without a name may show its label where a value would stand.

@@ -18,6 +18,10 @@ const EMPHASIS: Record<string, string> = {
 
 /** A picture that is no larger is an icon, in pixels. */
 const LARGEST_ICON = 32;
+const MOST_LINK_PARTS = 8;
+/** An underscore inside a word is no markup, nor are brackets that nothing follows. */
+const MARKUP =
+  /[*`]|\](?=[([:])|\\(?=[^\p{L}\d\s])|<(?=[a-z/!?])|&(?=#?\w+;)|~(?=~)|(?<![\p{L}\d])_|_(?![\p{L}\d])/giu;
 
 /** Writes a page for reading: Markdown, or the same without markup. */
 export class ProseWriter extends BlockWriter {
@@ -29,7 +33,8 @@ export class ProseWriter extends BlockWriter {
   /** Those of the table whose row is being written. */
   #iconLinks?: Set<string>;
 
-  constructor(private readonly markdown: boolean) {
+  /** A file is rendered, so with `escapes` the page's own text cannot pass for markup. */
+  constructor(private readonly markdown: boolean, private readonly escapes = false) {
     super();
   }
 
@@ -42,7 +47,12 @@ export class ProseWriter extends BlockWriter {
   }
 
   override text(plain: string, look: Look): void {
-    const text = this.#inCell(plain);
+    const isLiteral = !this.escapes || this.#inCode || look.element.closest("code");
+    this.#write(isLiteral ? plain : escaped(plain, this.#opening || this.out.lastCharacter), look);
+  }
+
+  #write(marked: string, look: Look): void {
+    const text = this.#inCell(marked);
     if (this.#opening && /\S/.test(text)) {
       if (/^\s/.test(text)) super.text(/^\s+/.exec(text)![0], look);
       this.out.append(this.#opening);
@@ -86,13 +96,16 @@ export class ProseWriter extends BlockWriter {
       scope.onClose = () => (this.#inCode--, out.rule("```"));
     } else if (this.#inCode) return;
     else if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|file):/.test(element.href)) {
-      if (!this.#isRepeatedAction(element)) {
-        this.#surround(scope, "[", `](${shortHref(element).replaceAll("|", "%7C")})`);
-      }
+      if (!this.#isRepeatedAction(element)) this.#writeLink(element, scope);
     } else if (element instanceof HTMLImageElement && element.alt.trim() && isSeen(look)) {
       const alt = cutShown(element.alt.trim(), 160);
       if (!isIcon(element)) {
-        this.text(`![${alt}](${element.src.startsWith("http") ? element.src : ""})`, look);
+        this.#write(
+          `![${this.escapes ? escaped(alt, "[") : alt}](${
+            element.src.startsWith("http") ? element.src : ""
+          })`,
+          look,
+        );
       } else if (element.closest("a,button,td,li")?.textContent.trim() !== alt) this.text(` ${alt} `, look);
     } else if (EMPHASIS[tag]) this.#surround(scope, EMPHASIS[tag], EMPHASIS[tag]);
     else if (tag === "blockquote" && this.isBetweenLines) out.indent += "> ";
@@ -105,10 +118,27 @@ export class ProseWriter extends BlockWriter {
       scope.onClose = () => {
         this.#iconLinks = undefined;
         out.space();
-        out.append("|");
-        if (isHead) out.rule(`|${"---|".repeat(scope.cells!)}`);
+        // A renderer drops the columns that the head lacks.
+        const width = isHead ? Math.max(scope.cells!, widthOf(table)) : scope.cells!;
+        out.append(`|${" |".repeat(width - scope.cells!)}`);
+        if (isHead) out.rule(`|${"---|".repeat(width)}`);
       };
     }
+  }
+
+  /** A link must stand on one line, even if it holds blocks. */
+  #writeLink(link: HTMLAnchorElement, scope: Scope): void {
+    const address = shortHref(link).replace(
+      /[|()]/g,
+      (sign) => sign === "|" ? "%7C" : this.escapes ? `\\${sign}` : sign,
+    );
+    const holdsBlocks = this.isBetweenLines && [...link.querySelectorAll("*")].slice(0, MOST_LINK_PARTS)
+      .some((part) => /^(block|flex|grid|list-item)/.test(getComputedStyle(part).display));
+    if (holdsBlocks) {
+      this.out.endLine();
+      scope.joins = scope.isBlock = true;
+    }
+    this.#surround(scope, "[", `](${address})`);
   }
 
   #inCell(text: string): string {
@@ -127,9 +157,27 @@ export class ProseWriter extends BlockWriter {
     this.#opening += before;
     scope.onClose = () => {
       if (this.#opening) this.#opening = this.#opening.slice(0, -before.length);
-      else this.out.append(after);
+      else this.out.enclose(after);
     };
   }
+}
+
+/** `before` is what precedes the text in its line. */
+function escaped(text: string, before: string): string {
+  const inner = text.replace(MARKUP, "\\$&");
+  if (before === "]" && text[0] === "(") return `\\${inner}`;
+  return !before ? inner.replace(/^(\s*(?:\d+(?=[.)]\s)|(?=[#>=+-])))/, "$1\\") : inner;
+}
+
+/** The most columns in a table's first rows. */
+function widthOf(table: Element): number {
+  const rows = table instanceof HTMLTableElement ? Iterator.from(table.rows).take(20) : [];
+  return Math.max(
+    0,
+    ...rows.map(({ cells }) =>
+      [...cells].reduce((sum, cell) => sum + (cell.checkVisibility() ? Math.min(cell.colSpan, 50) : 0), 0)
+    ),
+  );
 }
 
 /** A link within the page needs only its fragment. */

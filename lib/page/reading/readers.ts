@@ -13,6 +13,8 @@ export interface ReadJob {
   filter?(lines: DomLine[]): DomLine[];
   /** Elements that were read before the first of the parts. */
   visited?: number;
+  /** A file gets no remark on hidden text. */
+  isForFile?: boolean;
 }
 
 const MOST_READERS = 20;
@@ -57,7 +59,7 @@ export async function read(reading: ReadJob, chars: number): Promise<Chunk> {
     if (revealer.hasWork) await revealer.reveal();
   }
   // Handles are taken before scrolling back, which a virtual list would answer by reusing its nodes.
-  const chunk = chunkOf(lines, concealed, parts.length ? reading : undefined);
+  const chunk = chunkOf(lines, reading.isForFile ? 0 : concealed, parts.length ? reading : undefined);
   revealer.restoreScroll();
   return chunk;
 }

@@ -73,10 +73,17 @@ function isFarLongerThan(chars: number): boolean {
     document.getElementsByTagName("*")[Math.ceil(chars / 2)] !== undefined;
 }
 
-export function readPage(format: ReadFormat, root: number | undefined, chars: number): Promise<Chunk> {
-  const writer = format === "html" ? new HtmlWriter() : new ProseWriter(format === "markdown");
+export function readPage(
+  format: ReadFormat,
+  root: number | undefined,
+  chars: number,
+  isForFile = false,
+): Promise<Chunk> {
+  const isMarkdown = format === "markdown";
+  const writer = format === "html" ? new HtmlWriter() : new ProseWriter(isMarkdown, isMarkdown && isForFile);
+  writer.out.keepsBlankLines = true;
   const top = root === undefined ? document.body ?? document.documentElement : elementOf(root);
-  return read({ parts: [new Walk([top], writer)] }, chars);
+  return read({ parts: [new Walk([top], writer)], isForFile }, chars);
 }
 
 /** Reads without giving the page a turn, and without taking handles for lines that may be dropped. */

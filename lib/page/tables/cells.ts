@@ -9,9 +9,14 @@ import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
 import { isSeen, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
 
 const FAR = 1e9;
+/** In pixels. Text that lies further from its cell has been put out of sight. */
+const NEAR = 2_000;
 const ANYWHERE: Box = { left: -FAR, top: -FAR, right: FAR, bottom: FAR };
 /** A virtual grid gives each row its own. */
 const PLACEMENT = /(?:transform: translate|\btop:)[^;]*/g;
+/** Stands for a space that the page's style keeps, while the others are collapsed. It is no character of any text. */
+const KEPT_SPACE = "\ufdd0";
+const PREFORMATTED = /^(pre|break-spaces)/;
 const UNDRAWN = new Set("iframe canvas video audio object noscript title desc".split(" "));
 
 /**
@@ -29,14 +34,18 @@ export class CellReader {
     if (isPlain) return tidy(spaced(contentWithoutEchoes(cell)));
     const outer = lookOf(parentOf(cell)!, this.#looks);
     // A grid clips the rows and columns that it has drawn ahead.
-    const bounds = { reach: ANYWHERE, screen: ANYWHERE };
+    const { left, top, right, bottom } = cell.getBoundingClientRect();
+    const around = { left: left - NEAR, top: top - NEAR, right: right + NEAR, bottom: bottom + NEAR };
+    const reach = right > left ? around : ANYWHERE;
+    const bounds = { reach, screen: reach };
     const look = outer && lookAt(cell, { ...outer, inner: bounds, placed: bounds });
     if (!look) return undefined;
     const pictures: string[] = [];
-    const text = tidy(textIn(look, pictures)) || pictures.join(" ");
+    const text = tidy(textIn(look, pictures)).replaceAll(KEPT_SPACE, " ") || pictures.join(" ");
     if (isPlain === undefined && text) {
       const isAlike = text === tidy(spaced(cell.textContent!)) && !keepsLines(look) &&
-        !cell.querySelector("input,textarea,select,[contenteditable],[aria-checked],pre");
+        !cell.querySelector("input,textarea,select,[contenteditable],[aria-checked],pre") &&
+        !hasKeptSpaces(cell);
       this.#isPlain.set(kind, isAlike);
     }
     return text;
@@ -84,10 +93,13 @@ function textIn(look: Look, pictures: string[]): string {
       const gap = inner.isInline ? "" : /flex|grid|table-row$/.test(look.display) ? " " : "\n";
       text += gap + textIn(inner, pictures) + gap;
     } else if (isText(child) && (!child.data.trim() || visibilityOfText(child, look) === "seen")) {
-      text += keepsLines(look) ? withoutEcho(child) : spaced(withoutEcho(child));
+      text += keepsLines(look) ? withKeptSpaces(withoutEcho(child), look) : spaced(withoutEcho(child));
     }
   }
   if (element.localName === "sup" && /^\d/.test(text)) text = `^${text}`;
+  if (look.isInline && /\S/.test(text) && look.style.textDecorationLine.includes("line-through")) {
+    text = `~~${text}~~`;
+  }
   if (!hasPseudoText(element) || isTransparent(look)) return text;
   return pseudoText(element, "::before") + text + pseudoText(element, "::after");
 }
@@ -98,7 +110,17 @@ function isValue({ element, style }: Look): boolean {
 }
 
 function keepsLines(look: Look): boolean {
-  return /^(pre|break-spaces)/.test(look.style.whiteSpace);
+  return PREFORMATTED.test(look.style.whiteSpace);
+}
+
+function hasKeptSpaces(cell: Element): boolean {
+  return cell.querySelectorAll("*").values().some((part) =>
+    PREFORMATTED.test(getComputedStyle(part).whiteSpace)
+  );
+}
+
+function withKeptSpaces(text: string, { style }: Look): string {
+  return /\S/.test(text) && style.whiteSpace !== "pre-line" ? text.replaceAll(" ", KEPT_SPACE) : text;
 }
 
 function spaced(text: string): string {
