@@ -101,6 +101,19 @@ browserSuite("secrets that no label names outright", {
       .has("/invite/sendAgain").lacks("k7pRTw");
   },
 
+  async "a field for addresses hides its link's secret, and the mark is never opened"(
+    { noracu, site, open },
+  ) {
+    const secret = madeUp("address", MIXED, 24);
+    (await open(
+      `<label>Webhook URL <input type="url" size="80" value="https://a.test/hook/${secret}"></label>`,
+    ))
+      .has("/hook/[redacted secret-").lacks(secret);
+    await noracu.fails("invalid_arguments", "browser_navigate", {
+      url: site.url("/hook/") + "[redacted secret-1]",
+    });
+  },
+
   async "the id in the page's own address is no secret"({ noracu, site }) {
     const [id, secret] = ["id", "secret"].map((seed) => madeUp(seed, MIXED, 24));
     const url = site.route(`/teams/${id}`, `<p>Webhook URL${field(`https://a.test/${id}/${secret}`)}`);

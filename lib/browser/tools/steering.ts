@@ -15,7 +15,10 @@ const side = z.int().min(200).max(4_000);
 
 export function steeringTools(session: BrowserSession): Tool[] {
   /** Refuses a bad address before any step of a batch has run. */
-  const checkUrl = (typed?: string) => void (typed !== undefined && session.reach.resolve(typed));
+  const checkUrl = (typed?: string) =>
+    /\[redacted[ \]]/.test(typed ?? "")
+      ? "url holds the mark of a secret, and so is not the real address. Click the link instead"
+      : void (typed !== undefined && session.reach.resolve(typed));
   return [
     defineTool({
       name: "browser_launch",

@@ -232,7 +232,7 @@ export function heldValues(): string[] {
 }
 
 function isPagesOwn(field: TextField): boolean {
-  return !typedInto.has(field) && /^(text|textarea|password)$/.test(field.type);
+  return !typedInto.has(field) && /^(text|textarea|password|url)$/.test(field.type);
 }
 
 function remember(field: TextField): void {
