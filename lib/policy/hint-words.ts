@@ -16,7 +16,7 @@ const HINTS = {
   paste:
     `(?:[ck]op[iy]|копир).{0,30}(?:<(?:c[oó]d(?:e|igo|ice)|kod|код)>)|(?:<code|<kodu|コード).{0,20}(?:kop[iy]|コピー)|复制.{0,10}码|authori[sz]ation code>`,
   authentication:
-    `otp>|<[2m]fa>|two (?:factor|step)|auth?enti[cfkz]|аутентифик|uwierzyteln|doğrula|認証|[验驗][证證]`,
+    `otp>|<[2m]fa>|two (?:factor|step)|auth?enti(?:[ck]a|[fz])|аутентифик|uwierzyteln|doğrula|認証|[验驗][证證]`,
   /** What a link is for, if having it is enough to use it. */
   purpose: `web hook|<invit|<convite|einladung|uitnodig|zaprosz|приглаш|<davet|招待|邀请|вебхук
     |<reset|zurücksetz|restablec|réinitialis|redefini|reimpost|сброс|sıfırla|リセット|再設定|重置

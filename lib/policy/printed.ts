@@ -26,8 +26,9 @@ const AUTHORIZATION = /\b(?:Bearer|Basic|[Aa]uthorization: token) ([\w+/=.~-]{16
 const JSON_WEB_TOKEN = /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g;
 
 /** On one line, or as a list whose words may be numbered. */
-const PHRASE = /(?<=^|\n)(?:(?:\d\d?\.?\s?)?[a-z]{3,8}\s){11,23}(?:\d\d?\.?\s?)?[a-z]{3,8}(?=\n|$)/;
-/** Many languages put the adjective last: "Contraseña temporal:". */
+const PHRASE =
+  /(?<=^|\n)(?:(?:(?:\d\d?\.? ?)?[a-z]{3,8} ){11,23}|(?:(?:\d\d?\.?\s?)?[a-z]{3,8}\n){11,23})(?:\d\d?\.?\s?)?[a-z]{3,8}(?=\n|$)/;
+/** Many languages put the adjective last: "Contraseña temporal:". English puts a noun there: "Password hashing:". */
 const ADJECTIVE = /^ \p{L}{3,15}(?= ?[:：])/u;
 const POSSESSIVE = /^\s*(?:your|ihre?|deine?|votre|su|tu|seu|sua|il tuo|uw|je|twój|ваш)\s/i;
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -46,9 +47,12 @@ const IDENTIFIER = new RegExp(
 export function printedSpans(text: string): Span[] {
   const spans: Span[] = [];
   for (const mention of mentionsIn(text)) {
-    const found = mention.kind === "recovery" ? listedCodes(text, mention) : [];
-    const one = found.length ? undefined : labelledValue(text, mention) ?? announcedValue(text, mention);
-    spans.push(...found, ...(one ? [one] : []));
+    const listed = mention.kind === "recovery" ? listedCodes(text, mention) : [];
+    const labelled = listed.length ? undefined : labelledValue(text, mention);
+    if (labelled || listed.length) spans.push(...labelled ? [labelled] : listed);
+    else {spans.push(...[phraseAfter(text, mention), announcedValue(text, mention)].filter((span) =>
+        span !== undefined
+      ));}
   }
   if (!/Bearer |Basic |: token |eyJ|-----BEGIN/.test(text)) return spans;
   for (const { 0: whole, 1: value, index } of text.matchAll(AUTHORIZATION)) {
@@ -68,7 +72,9 @@ export function mayPrintSecret(joined: string): boolean {
 /** The value right after its label: `API key: …`, `PASSWORD=…`, or a heading and the line under it. */
 function labelledValue(text: string, { kind, start, end }: Mention): Span | undefined {
   const after = text.slice(end, end + 80);
-  const word = kind === "password" && JOINT.exec(after)![0] === " " ? ADJECTIVE.exec(after)?.[0] ?? "" : "";
+  const mayFollow = kind === "password" && JOINT.exec(after)![0] === " " &&
+    !/^pass(?:word|code|phrase)$/i.test(text.slice(start, end));
+  const word = mayFollow ? ADJECTIVE.exec(after)?.[0] ?? "" : "";
   const adjective = IDENTIFIER.test(word) ? "" : word;
   const joint = JOINT.exec(after.slice(adjective.length))![0];
   const from = end + adjective.length + joint.length;
@@ -82,10 +88,6 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
     return digits && !isVerb ? [from, from + digits.length] : undefined;
   }
   if (kind === "setting") return generatedValue(rest, from);
-  const phrase = kind === "recovery" && PHRASE.exec(rest.slice(0, 2 * LABEL_REACH));
-  if (phrase && phrase.index < LABEL_REACH) {
-    return [from + phrase.index, from + phrase.index + phrase[0].length];
-  }
   const found = (kind === "password" ? PASSWORD_AT_START : KEY_AT_START).exec(rest)?.[0];
   // In an address or a form's body, the next parameter follows.
   const value = joint === "=" ? found?.replace(/&[\w%.[\]-]+=.*/, "") : found;
@@ -98,6 +100,15 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
   if (!isLabel && kind === "token" && /[\n|]/.test(joint)) return undefined;
   return isRandom(value) || (!value.includes(" ") && couldBe(kind, value, isLabel, isStated))
     ? [from, from + value.length]
+    : undefined;
+}
+
+function phraseAfter(text: string, { kind, end }: Mention): Span | undefined {
+  if (kind !== "recovery") return undefined;
+  const from = end + JOINT.exec(text.slice(end, end + 80))![0].length;
+  const phrase = PHRASE.exec(text.slice(from, from + 2 * LABEL_REACH));
+  return phrase && phrase.index < LABEL_REACH
+    ? [from + phrase.index, from + phrase.index + phrase[0].length]
     : undefined;
 }
 
@@ -137,7 +148,8 @@ function announcedValue(text: string, { kind, start, end }: Mention): Span | und
     const between = after.slice(0, index);
     if (index > LABEL_REACH || between.split("\n").length > MOST_LINES_BETWEEN + 1) break;
     // A password is shorter, so the sentence must lead straight to it.
-    const isStated = kind === "password" && /^[^\n.]{0,40}[:：]\s*$/.test(between) &&
+    const isStated = kind === "password" && /\p{L} $/u.test(text.slice(Math.max(0, start - 2), start)) &&
+      /^[^\n.]{0,40}[:：]\s*$/.test(between) &&
       /[a-z]/.test(value) && /[A-Z]/.test(value);
     if (value.length < (isStated ? 8 : 16) || !isRandom(value) || UUID.test(value) || NO_SECRET.test(value)) {
       continue;

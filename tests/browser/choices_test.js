@@ -42,6 +42,7 @@ browserSuite("choices and sliders", {
 
   async "commas separate several choices, unless they belong to one"({ noracu, site, open }) {
     await open(TAGS);
+    await noracu.fails("element_not_found", "browser_fill", { label: "Trees", value: "Elm, Yew" });
     for (const value of ["Oak, red", "Elm, Ash"]) {
       (await noracu.ok("browser_fill", { label: "Trees", value })).has(/^delivered_verified/);
     }

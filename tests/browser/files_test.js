@@ -122,6 +122,16 @@ browserSuite("PDFs and saved files", {
     await open(`<input type="password" value="_q*8Zr\`<w3~~Lm"><p>Yours is _q*8Zr\`&lt;w3~~Lm</p>`);
     assert.match(await savedText(noracu, { format: "markdown" }), /Yours is \[redacted\]\n/);
 
+    await open(`<p>Get https://a.test/v?_sid=cUykT8C8UBkkpdhi now</p><a href="/post"><h3>Post</h3><p>More</p></a>
+      <ol><li>Run<pre><code style="display:grid"><span>if a:</span>\n<span>  b</span></code></pre></ol>`);
+    assert.deepEqual((await savedText(noracu, { format: "markdown" })).split("\n\n"), [
+      "Get https://a.test/v?_sid=[redacted] now",
+      `### [Post](${site.url("/post")})`,
+      "More",
+      "1. Run",
+      "```\nif a:\n  b\n```\n",
+    ]);
+
     await open(`<textarea>a\n\n\tb</textarea>`);
     assert.equal(await savedText(noracu, { format: "text", selector: "textarea" }), "a\n\n\tb");
   },
@@ -146,6 +156,8 @@ browserSuite("PDFs and saved files", {
       await open(`<style>td { height: 20px }</style>${html}`);
       assert.deepEqual(rowsOf(await savedText(noracu, { format: "csv" })), ["Who,Net", "Ann,5", ",", "Bo,7"]);
     }
+    await open(`<div>${table(head)}</div><div><h2>Paid</h2>${table(body)}</div>`);
+    await noracu.fails("ambiguous_target", "browser_save", { format: "csv" });
     await open(table(head) + table(head + body));
     await noracu.fails("ambiguous_target", "browser_save", { format: "csv" });
   },

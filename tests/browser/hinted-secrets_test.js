@@ -114,6 +114,16 @@ browserSuite("secrets that no label names outright", {
     });
   },
 
+  async "names near the words for secrets stay, and a menu is no phrase"({ open }) {
+    const key = madeUp("menu", MIXED, 24);
+    (await open(
+      `<p>https://a.test/hooks/useDOMRect<p>Password hashing: Argon2id<h2>Recovery key</h2><p>${key}<ul>${
+        times(12, () => "<li>menu")
+      }`,
+    ))
+      .has("useDOMRect", "Argon2id", "menu").lacks(key);
+  },
+
   async "the id in the page's own address is no secret"({ noracu, site }) {
     const [id, secret] = ["id", "secret"].map((seed) => madeUp(seed, MIXED, 24));
     const url = site.route(`/teams/${id}`, `<p>Webhook URL${field(`https://a.test/${id}/${secret}`)}`);

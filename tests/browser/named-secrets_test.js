@@ -145,6 +145,11 @@ const CASES = {
       }">Go</button>`;
     await open(form(true));
     (await noracu.ok("browser_click", { text: "Go" })).has(/\[redacted secret-\d+\]/).lacks("Zq-x2");
+    await open(
+      `<input aria-label="Password"><button onclick="const field = this.previousSibling; field.value = 'w5!Tn-d8Qc3)hV7j';
+      field.dispatchEvent(new Event('input', { bubbles: true }))">Manager</button>`,
+    );
+    (await noracu.ok("browser_click", { text: "Manager" })).has("[redacted]").lacks("secret-");
     await open(form(false));
     (await noracu.ok("browser_click", { text: "Go" })).has("[redacted]").lacks("secret-");
   },

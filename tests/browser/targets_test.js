@@ -91,16 +91,20 @@ browserSuite("targets by words", {
     const url = site.page("Arrived");
     const links = (more) =>
       `<a href="${url}" class="top">Edit</a><h2>Task</h2><a href="${url}" ${more}><b>Edit</b></a>`;
-    await open(links(`data-method="delete"`));
-    await noracu.fails("ambiguous_target", "browser_click", { text: "Edit" });
+    for (const difference of [`data-method="delete"`, `title="Edit the list"`]) {
+      await open(links(difference));
+      await noracu.fails("ambiguous_target", "browser_click", { text: "Edit" });
+    }
     await open(links(`class="bottom"`));
     (await noracu.ok("browser_click", { text: "Edit" })).has("Arrived");
 
-    const panel = (top) =>
-      `<button>Publish</button><div style="position:fixed;inset:${top}px 0 0;background:#fff">
+    const panel = (inset) =>
+      `<button>Publish</button><div style="position:fixed;inset:${inset};background:#fff">
       <p style="height:60px"></p><button onclick="this.after('Done')">Publish</button></div>`;
-    await open(panel(80));
-    await noracu.fails("ambiguous_target", "browser_click", { text: "Publish" });
+    for (const inset of ["80px 0 0", "0 0 auto"]) {
+      await open(panel(inset));
+      await noracu.fails("ambiguous_target", "browser_click", { text: "Publish" });
+    }
     await open(panel(0));
     (await noracu.ok("browser_click", { text: "Publish" })).has("Done");
   },

@@ -19,15 +19,14 @@ interface Run extends TextItem {
 
 export function joinRuns(items: Item[], tree: Tag | null): string {
   const runs = runsOf(items, new Map(idsIn(tree ?? {}).map((id, rank) => [id, rank])));
-  let last: Run | undefined;
-  return withoutShadows(runs).sort((a, b) => a.rank - b.rank).map((run, at, all) => {
-    const previous = all[at - 1];
-    const isJump = previous && !previous.hasEOL && previous.position + 1 !== run.position;
-    const gap = !last || !run.str.trim() ? "" : isExponent(last, run) ? "^" : "";
-    const step = !isJump ? "" : Math.abs(yOf(run) - yOf(previous)) > sizeOf(previous) / 2 ? "\n" : " ";
-    if (run.str) last = run;
-    return (step || gap) + run.str + (run.hasEOL ? "\n" : "");
-  }).join("").replace(/\n\n+/g, "\n");
+  return withoutShadows(runs).sort((a, b) => a.rank - b.rank)
+    .map((run, at, all) => (at ? gapBetween(all[at - 1]!, run) : "") + run.str).join("");
+}
+
+function gapBetween(before: Run, run: Run): string {
+  if (before.position + 1 === run.position) return before.hasEOL ? "\n" : isExponent(before, run) ? "^" : "";
+  if (Math.abs(yOf(run) - yOf(before)) > sizeOf(before) / 2) return "\n";
+  return isExponent(before, run) ? "^" : /\s$/.test(before.str) || /^\s/.test(run.str) ? "" : " ";
 }
 
 function idsIn({ id, children = [] }: Tag): string[] {
@@ -47,13 +46,14 @@ function runsOf(items: Item[], ranks: Map<string, number>): Run[] {
 function withoutShadows(runs: Run[]): Run[] {
   const kept: Run[] = [];
   for (const run of runs) {
-    const twin = run.str.trim() &&
+    // An empty run only ends the line that was drawn before it.
+    const twin = !run.str ? kept.at(-1) : run.str.trim() &&
       kept.slice(-3).find((one) =>
         one.str === run.str && Math.abs(xOf(one) - xOf(run)) < Math.min(run.width / 2, sizeOf(run) / 4) &&
         Math.abs(yOf(one) - yOf(run)) < sizeOf(run) / 4
       );
     if (twin) twin.hasEOL ||= run.hasEOL;
-    else kept.push({ ...run, position: kept.length });
+    else if (run.str) kept.push({ ...run, position: kept.length });
   }
   return kept;
 }

@@ -15,7 +15,7 @@ import type { Page } from "../page.ts";
 import { readPage } from "../reading.ts";
 import { wholePicture } from "../screenshot.ts";
 import { printed } from "./print.ts";
-import { allLines, fileLines, PART_CHARS, withEmptyLines } from "./prose.ts";
+import { allLines, fileLines, markdownLines, PART_CHARS } from "./prose.ts";
 import { tableAsCsv } from "./table.ts";
 
 export type SaveFormat = keyof typeof EXTENSIONS;
@@ -101,6 +101,6 @@ async function contentOf(
       notes,
     };
   }
-  const lines = fileLines(await allLines(content, call.signal), page.services.secrets);
-  return { data: `${(format === "markdown" && !isPdf ? withEmptyLines(lines) : lines).join("\n")}\n` };
+  const write = format === "markdown" && !isPdf ? markdownLines : fileLines;
+  return { data: `${write(await allLines(content, call.signal), page.services.secrets).join("\n")}\n` };
 }

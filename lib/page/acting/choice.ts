@@ -65,6 +65,8 @@ class Choice {
       if (!this.#isTicked) yield* this.#pick(option);
     } else {
       this.#parts = parts.map((part) => new Choice(field, part.trim()));
+      // If one is missing, none is chosen.
+      for (const part of this.#parts) if (!part.#isShown()) yield* part.#search(false);
       for (const part of this.#parts) yield* part.steps();
     }
     if (!wasOpen) yield* this.#close();

@@ -22,7 +22,7 @@ export interface Left {
 }
 
 export const SUGGESTS = `[role=combobox],[list],[aria-autocomplete=inline],${HAS_LIST}`;
-const DATE = /^\d{1,4}([-./])\d{1,2}\1\d{1,4}\b/;
+const DATE = /^(?:\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4})(?: |$)/;
 /** In pixels. */
 const DROP_DOWN_GAP = 12;
 

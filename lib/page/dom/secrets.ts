@@ -29,7 +29,8 @@ const marked = new WeakSet<Element>();
 /** Those that the site itself made for secrets, as opposed to those that only hold one or stand after the word. */
 const meantForSecrets = new WeakSet<Element>();
 const typedInto = new WeakSet<Element>();
-const seenEmpty = new WeakSet<Element>();
+/** True for a field that was seen empty, until it gets input, as from a password manager. */
+const isUntouched = new WeakMap<Element, boolean>();
 const lastValues = new WeakMap<Element, string>();
 const known = new Set<string>();
 let unreported: FoundSecret[] = [];
@@ -237,7 +238,7 @@ function isPagesOwn(field: TextField): boolean {
 
 function remember(field: TextField): void {
   const value = field.value ?? field.textContent;
-  if (!value) seenEmpty.add(field);
+  if (!value) isUntouched.set(field, true);
   if (!value || known.has(value) || !isWorthHunting(field)) return;
   // A password in a field that can be edited may be the person's, which their browser filled in.
   const isIssued = field.readOnly || field.disabled || isGenerated(field) ||
@@ -251,8 +252,10 @@ function remember(field: TextField): void {
 /** A page that makes up a password puts it into an empty field, and shows it in plain text. */
 function isGenerated(field: TextField): boolean {
   const holders = allFields().filter(({ value }) => value === field.value);
-  return seenEmpty.has(field) && holders.some(({ type }) => type === "text") &&
-    holders.every((holder) => isPagesOwn(holder) && !holder.matches(":autofill"));
+  return isUntouched.get(field) === true && holders.some(({ type }) => type === "text") &&
+    holders.every((holder) =>
+      isPagesOwn(holder) && !holder.matches(":autofill,[autocomplete~=current-password]")
+    );
 }
 
 export function rememberPrinted(value: string): void {
@@ -276,6 +279,7 @@ export function trackSecretFields(): void {
       const [field] = event.composedPath();
       if (!(field instanceof Element)) return;
       if (name === "input" && (event.isTrusted || event instanceof InputEvent)) typedInto.add(field);
+      if (name === "input") isUntouched.set(field, false);
       if (!isSecretField(field)) return;
       if (name === "change") remember(field as TextField);
       const isOrdinary = name === "input" && field instanceof HTMLInputElement &&

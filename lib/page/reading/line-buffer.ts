@@ -55,6 +55,8 @@ export class LineBuffer {
     const isPlain = !/[\t\n\r\f\u00a0]| {2}/.test(text);
     const mayIndent = text[0] === " " && (this.#last === "" || this.#last === " ");
     if ((!isPlain || mayIndent) && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
+      // White space between the items of a grid is not drawn.
+      if (/flex|grid/.test(look.display) && !text.trim()) return;
       for (const [position, line] of text.split(/\r?\n/).entries()) {
         if (position) keepLines ? this.#breakLine() : this.space();
         this.append(line);
@@ -85,6 +87,8 @@ export class LineBuffer {
 
   /** Closing markup, which may not follow a space. */
   enclose(closing: string): void {
+    const ended = this.#text.trim() || this.#parts.length ? undefined : this.#lines.at(-1)?.parts;
+    if (typeof ended?.at(-1) === "string") return void (ended[ended.length - 1] += closing);
     const isSpaced = this.#last === " ";
     this.#text = this.#text.trimEnd();
     this.append(isSpaced ? `${closing} ` : closing);

@@ -239,7 +239,7 @@ function withoutRepeats(elements: Element[]): Element[] {
 /** All that says what a link does, without what only styles it. */
 function meaningOf(link: Element): string {
   const attributes = [...link.attributes].filter(({ name }) =>
-    !/^(class|style|id|title|accesskey|tabindex)$/.test(name)
+    !/^(class|style|accesskey|tabindex)$/.test(name)
   );
   return JSON.stringify([
     readableText(link, 500),
@@ -257,7 +257,8 @@ function withoutCovered(elements: Element[]): Element[] {
       lineage(hit).toArray().findLast((one) =>
         !contains(one, other) && /fixed|absolute/.test(getComputedStyle(one).position)
       );
-    return panel && contains(panel, element);
+    // A bar lies over whichever row is scrolled under it.
+    return panel && contains(panel, element) && panel.getBoundingClientRect().height > innerHeight / 2;
   });
   return front.length === 1 ? front : elements;
 }

@@ -18,15 +18,18 @@ const EMPHASIS: Record<string, string> = {
 
 /** A picture that is no larger is an icon, in pixels. */
 const LARGEST_ICON = 32;
-const MOST_LINK_PARTS = 8;
+const CARD_PARTS = "h1,h2,h3,h4,h5,h6,p,ul,ol,pre,table";
 /** An underscore inside a word is no markup, nor are brackets that nothing follows. */
 const MARKUP =
   /[*`]|\](?=[([:])|\\(?=[^\p{L}\d\s])|<(?=[a-z/!?])|&(?=#?\w+;)|~(?=~)|(?<![\p{L}\d])_|_(?![\p{L}\d])/giu;
+const BLOCK_START = /(?:^|\n) *(?:\d+(?=[.)]\s)|(?=[#>]|[=+-]+(?:\s|$)))/g;
 
 /** Writes a page for reading: Markdown, or the same without markup. */
 export class ProseWriter extends BlockWriter {
   /** Markup that is written only once some visible text follows. */
   #opening = "";
+  /** The end of the link that the next text becomes. */
+  #cardLink?: string;
   #inCode = 0;
   /** For each table that has begun, the words of its links that have an icon. */
   #tables = new WeakMap<Element, Set<string>>();
@@ -52,7 +55,11 @@ export class ProseWriter extends BlockWriter {
   }
 
   #write(marked: string, look: Look): void {
-    const text = this.#inCell(marked);
+    let text = this.#inCell(marked);
+    if (this.#cardLink && !this.#inCode && /\S/.test(text)) {
+      text = text.replace(/\S(?:[^]*\S)?/, (words) => `[${words}${this.#cardLink}`);
+      this.#cardLink = undefined;
+    }
     if (this.#opening && /\S/.test(text)) {
       if (/^\s/.test(text)) super.text(/^\s+/.exec(text)![0], look);
       this.out.append(this.#opening);
@@ -92,6 +99,7 @@ export class ProseWriter extends BlockWriter {
     const tag = element.localName;
     if (tag === "pre" && this.isBetweenLines) {
       out.rule("```");
+      [out.indent, out.lead] = ["", undefined];
       this.#inCode++;
       scope.onClose = () => (this.#inCode--, out.rule("```"));
     } else if (this.#inCode) return;
@@ -126,18 +134,17 @@ export class ProseWriter extends BlockWriter {
     }
   }
 
-  /** A link must stand on one line, even if it holds blocks. */
+  /** A link must stand on one line. Of a card, whose blocks are kept, only the first text becomes the link. */
   #writeLink(link: HTMLAnchorElement, scope: Scope): void {
     const address = shortHref(link).replace(
       /[|()]/g,
       (sign) => sign === "|" ? "%7C" : this.escapes ? `\\${sign}` : sign,
     );
-    const holdsBlocks = this.isBetweenLines && [...link.querySelectorAll("*")].slice(0, MOST_LINK_PARTS)
-      .some((part) => /^(block|flex|grid|list-item)/.test(getComputedStyle(part).display));
-    if (holdsBlocks) {
-      this.out.endLine();
-      scope.joins = scope.isBlock = true;
+    if (this.isBetweenLines && link.querySelector(CARD_PARTS)) {
+      this.#cardLink = `](${address})`;
+      return void (scope.onClose = () => this.#cardLink = undefined);
     }
+    scope.joins ||= link.childElementCount > 0 && /\S/.test(link.textContent);
     this.#surround(scope, "[", `](${address})`);
   }
 
@@ -166,12 +173,14 @@ export class ProseWriter extends BlockWriter {
 function escaped(text: string, before: string): string {
   const inner = text.replace(MARKUP, "\\$&");
   if (before === "]" && text[0] === "(") return `\\${inner}`;
-  return !before ? inner.replace(/^(\s*(?:\d+(?=[.)]\s)|(?=[#>=+-])))/, "$1\\") : inner;
+  return inner.replace(BLOCK_START, (lead) => !before || lead.includes("\n") ? `${lead}\\` : lead);
 }
 
 /** The most columns in a table's first rows. */
 function widthOf(table: Element): number {
-  const rows = table instanceof HTMLTableElement ? Iterator.from(table.rows).take(20) : [];
+  const rows = table instanceof HTMLTableElement
+    ? Iterator.from(table.rows).take(20).filter(({ cells }) => cells.length > 1)
+    : [];
   return Math.max(
     0,
     ...rows.map(({ cells }) =>

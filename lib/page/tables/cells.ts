@@ -35,13 +35,14 @@ export class CellReader {
     const outer = lookOf(parentOf(cell)!, this.#looks);
     // A grid clips the rows and columns that it has drawn ahead.
     const { left, top, right, bottom } = cell.getBoundingClientRect();
-    const around = { left: left - NEAR, top: top - NEAR, right: right + NEAR, bottom: bottom + NEAR };
+    const [x, y] = [NEAR + cell.scrollWidth, NEAR + cell.scrollHeight];
+    const around = { left: left - x, top: top - y, right: right + x, bottom: bottom + y };
     const reach = right > left ? around : ANYWHERE;
     const bounds = { reach, screen: reach };
     const look = outer && lookAt(cell, { ...outer, inner: bounds, placed: bounds });
     if (!look) return undefined;
     const pictures: string[] = [];
-    const text = tidy(textIn(look, pictures)).replaceAll(KEPT_SPACE, " ") || pictures.join(" ");
+    const text = tidy(textIn(look, pictures)).replaceAll(KEPT_SPACE, " ").trim() || pictures.join(" ");
     if (isPlain === undefined && text) {
       const isAlike = text === tidy(spaced(cell.textContent!)) && !keepsLines(look) &&
         !cell.querySelector("input,textarea,select,[contenteditable],[aria-checked],pre") &&

@@ -84,7 +84,11 @@ function neighbourOf(table: Element, side: "above" | "below"): Element | undefin
   const hasOwnHead = [...body.tHead?.rows ?? []].some((row) => !isFlat(row));
   const isAligned = Math.abs(upper.left - lower.left) < 3 &&
     Math.abs(upper.width - lower.width) <= SCROLL_BAR;
-  return isAligned && !hasOwnHead ? other : undefined;
+  const scrolled = lineage(body).filter((block) => !contains(block, head)).reduce(
+    (sum, { scrollTop }) => sum + scrollTop,
+    0,
+  );
+  return isAligned && Math.abs(lower.top + scrolled - upper.bottom) < 4 && !hasOwnHead ? other : undefined;
 }
 
 function isAllHead({ rows, tHead }: HTMLTableElement): boolean {
