@@ -64,7 +64,7 @@ export class Action {
   async beginClick(target: ElementRef, isHeld: boolean, words?: string): Promise<Aimed> {
     const { document, handle } = target;
     if (document.owner || this.page.frameDocuments().length) {
-      const aimed = await aimAt(target, { isClick: true, words });
+      const aimed = await aimAt(target, { purpose: "click", words });
       await this.beginPointer("pointer", target, isHeld);
       return aimed;
     }

@@ -65,5 +65,5 @@ export function hover(page: Page, call: Call, target: PointerTarget): Promise<Re
 async function locate(page: Page, target: PointerTarget): Promise<{ element?: ElementRef; point: Point }> {
   if (target.x !== undefined) return { point: await pointFromPicture(page, target as Point) };
   const element = await resolveTarget(page, target);
-  return { element, point: (await aimAt(element)).point };
+  return { element, point: (await aimAt(element, { purpose: "hover" })).point };
 }

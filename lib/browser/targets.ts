@@ -1,6 +1,6 @@
 // From what the model named to an element, and from an element to a point on the screen.
 import { ToolError } from "../core/errors.ts";
-import type { Aimed } from "../page/acting/pointer.ts";
+import type { Aimed, Purpose } from "../page/acting/pointer.ts";
 import { LOOSE_RANK, type Point } from "../page/protocol.ts";
 import type { Locator } from "../page/reading/locate.ts";
 import type { ElementRef, PageDocument } from "./document.ts";
@@ -98,11 +98,11 @@ export async function acrossFrames<T extends { frames: number[] }>(
 /** A point of the tab's viewport where input reaches the element, through every frame around it. */
 export async function aimAt(
   { document, handle }: ElementRef,
-  { isClick = false, words }: { isClick?: boolean; words?: string } = {},
+  { purpose, words }: { purpose?: Purpose; words?: string } = {},
 ): Promise<Aimed> {
   // Scrolling one level can move another, so aiming is repeated until nothing has to.
   for (let attempt = 1;; attempt++) {
-    let { point, scrolled, leavesField } = await document.ask("aimAt", handle, isClick, words);
+    let { point, scrolled, leavesField } = await document.ask("aimAt", handle, purpose, words);
     for (const owner of document.owners) {
       const outer = await owner.document.ask("aimThroughFrame", owner.handle, point);
       point = outer.point;

@@ -5,6 +5,15 @@ const BOX = `<div id="editor" style="height:300px;width:700px"></div>`;
 const OLD = JSON.stringify("if (old) {\n  go();\n}");
 const FEE = "<p>The fee is <strong>130 euro</strong> a day.</p>";
 
+/** Its old side is a few pixels wide. */
+export const INLINE_DIFF = `${BOX}${script("monaco-editor/min/vs/loader.js")}<script>
+  require.config({ paths: { vs: "/npm/monaco-editor/min/vs" } });
+  var start = () => new Promise((resolve) => require(["vs/editor/editor.main"], () => {
+    const diff = monaco.editor.createDiffEditor(editor, { renderSideBySide: false, glyphMargin: false, lineNumbersMinChars: 1, modifiedAriaLabel: "New" });
+    diff.onDidUpdateDiff(() => requestAnimationFrame(() => resolve()));
+    diff.setModel({ original: monaco.editor.createModel("old\\nkeep"), modified: monaco.editor.createModel("new\\nkeep") });
+  }))</script>`;
+
 const monaco = (options) => ({
   html: `${BOX}${script("monaco-editor/min/vs/loader.js")}<script>
     require.config({ paths: { vs: "/npm/monaco-editor/min/vs" } });

@@ -94,6 +94,14 @@ browserSuite("choices and sliders", {
     (await noracu.ok("browser_fill", { fields })).has(/^delivered_verified/);
   },
 
+  async "a drawn select in a line of text, whose caption is a text box, is set"({ noracu, open }) {
+    await open(
+      `<span id="box" role="combobox" aria-controls="menu" aria-expanded="false" onclick="menu.hidden = false"><span role="textbox">Ash</span></span>
+      <div id="menu" role="listbox" hidden onclick="box.firstChild.textContent = 'Elm'; hidden = true"><p role="option">Elm</div>`,
+    );
+    (await noracu.ok("browser_fill", { selector: "#box", value: "Elm" })).has(/^delivered_verified/);
+  },
+
   async "a choice that is set stays set"({ noracu, site, open }) {
     await open(PICKER);
     for (const value of ["alice", "bob", "bob"]) {

@@ -208,6 +208,19 @@ browserSuite("editors and masks", {
     assert.deepEqual(await site.run("[...doc.children].map((line) => line.textContent)"), ["One", "", "two"]);
   },
 
+  async "a phrase may be copied from a view, with the backslash before its brackets"({ noracu, site, open }) {
+    (await open(`<textarea id="doc">xs[1] = 2</textarea>`)).has("xs\\[1]");
+    await noracu.ok("browser_edit", { find: "xs\\[1]", replace: "y" });
+    assert.equal(await site.run("doc.value"), "y = 2");
+  },
+
+  async "typing says when an editor indents"({ noracu, open }) {
+    await open(`<div contenteditable style="white-space:pre;height:90px"
+      onkeydown="if (event.key === 'Enter') return document.execCommand('insertLineBreak'), document.execCommand('insertText', false, '  '), false"></div>`);
+    await noracu.ok("browser_click", { selector: "div" });
+    (await noracu.ok("browser_type", { text: "if a:\nb" })).has(/^delivered_unverified/, "by indenting");
+  },
+
   async "text outside any field can be selected, but not replaced"({ noracu, site, open }) {
     await open(`<p>Quote <i>these</i> words.</p>`);
     await noracu.fails("not_actionable", "browser_edit", { find: "these", replace: "x" });

@@ -98,7 +98,7 @@ browserSuite("PDFs and saved files", {
     await open(
       `<meta charset="utf-8"><h2 style="position:relative">Rates</h2><a href="/fork" style="display:flex"><div>Fork</div></a>
       <p>10<sup>3</sup> &lt;b&gt; *x* [a](b) snake_case <code>*p</code></p><p># 1</p><pre>a\n\n*b</pre><ol><li>One<ol><li>Two</ol></ol>
-      <table><tr><th>Area<th colspan="2">Year<tr><td>North<p style="position:relative;left:-9999em">Edit</p>
+      <table><tr><th>Area<th colspan="2">Year<tr><td style="opacity:.6">North<p style="position:relative;left:-9999em">Edit</p>
       <td style="white-space:pre">a  b<td><s>9</s> 7</table><p style="text-shadow:0 1px #ccc">Total 12</p>`,
     );
     assert.deepEqual((await savedText(noracu, { format: "markdown" })).split("\n\n"), [
@@ -117,13 +117,19 @@ browserSuite("PDFs and saved files", {
       "North,a  b,~~9~~ 7",
     ]);
     const download = basename(savedPath(await noracu.ok("browser_save", { format: "pdf" })));
-    (await noracu.ok("browser_read", { download })).has("Rates\nFork\n10^3", /\nTotal 12\n/);
+    (await noracu.ok("browser_read", { download })).has(
+      "Rates\nFork\n10^3",
+      /Year\nNorth\s+a/,
+      /\nTotal 12\n/,
+    );
 
     await open(`<input type="password" value="_q*8Zr\`<w3~~Lm"><p>Yours is _q*8Zr\`&lt;w3~~Lm</p>`);
     assert.match(await savedText(noracu, { format: "markdown" }), /Yours is \[redacted\]\n/);
 
-    await open(`<p>Get https://a.test/v?_sid=cUykT8C8UBkkpdhi now</p><a href="/post"><h3>Post</h3><p>More</p></a>
-      <ol><li>Run<pre><code style="display:grid"><span>if a:</span>\n<span>  b</span></code></pre></ol>`);
+    await open(
+      `<p>Get https://a.test/v?_sid=cUykT8C8UBkkpdhi now</p><a href="/post"><h3>Post</h3><p>More</p></a>
+      <ol><li>Run<pre><code style="display:grid"><span>if a:</span>\n<span>  b</span></code></pre></ol>`,
+    );
     assert.deepEqual((await savedText(noracu, { format: "markdown" })).split("\n\n"), [
       "Get https://a.test/v?_sid=[redacted] now",
       `### [Post](${site.url("/post")})`,
@@ -131,6 +137,13 @@ browserSuite("PDFs and saved files", {
       "1. Run",
       "```\nif a:\n  b\n```\n",
     ]);
+
+    await open(`<pre>\`\`\`\nx</pre><ul><li><input type="checkbox" checked disabled> Done</ul><hr>
+      <p>m<sup>2</sup> <math><mfrac><mi>a</mi><mi>b</mi></mfrac></math></p>`);
+    assert.equal(
+      await savedText(noracu, { format: "markdown" }),
+      "````\n```\nx\n````\n\n- [x] Done\n\n***\n\nm^2 a/ b\n",
+    );
 
     await open(`<textarea>a\n\n\tb</textarea>`);
     assert.equal(await savedText(noracu, { format: "text", selector: "textarea" }), "a\n\n\tb");

@@ -109,6 +109,14 @@ browserSuite("targets by words", {
     (await noracu.ok("browser_click", { text: "Publish" })).has("Done");
   },
 
+  async "a menu is hovered over through the box that lies on it"({ noracu, open }) {
+    await open(
+      `<style>nav:not(:hover) a { display: none }</style><nav style="position:relative;width:80px">More
+      <input type="checkbox" style="position:absolute;inset:0;width:100%;height:100%;margin:0;opacity:0"><a href="#">Move</a></nav>`,
+    );
+    (await noracu.ok("browser_hover", { selector: "nav" })).has('link "Move"');
+  },
+
   async "a label's first sentence names its field"({ noracu, open }) {
     await open(`<label>Return address. Give one on each line. <textarea></textarea></label>`);
     await noracu.ok("browser_fill", { label: "Return address", value: "Here" });
@@ -132,11 +140,11 @@ browserSuite("targets by words", {
 
   async "a page that builds itself in idle callbacks is viewed once it has"({ open }) {
     (await open(`<p>${"Static text. ".repeat(9)}</p><script>onload = () => {
-      const step = (left) => requestIdleCallback(() => {
+      const step = (left) => (left === 1 ? requestIdleCallback : setTimeout)(() => {
         document.body.append(left ? "." : "Built");
         if (left) step(left - 1);
       });
-      step(1);
+      step(5);
     }</script>`)).has("Built");
   },
 

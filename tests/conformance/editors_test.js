@@ -1,7 +1,7 @@
 // Text through real editors, masks and a terminal. Each result is checked against the library's own model.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { CODE_EDITORS, MASKS, RICH_EDITORS, terminal, VIM_EDITORS } from "../apps/editors.js";
+import { CODE_EDITORS, INLINE_DIFF, MASKS, RICH_EDITORS, terminal, VIM_EDITORS } from "../apps/editors.js";
 import { serveApps } from "../apps/pages.js";
 import { browserSuite, exactValue } from "../support/browser.js";
 
@@ -160,6 +160,11 @@ browserSuite("editors from npm", {
       (await noracu.ok("browser_read", { selector, format: "text" })).has("as it is drawn", "line ");
     },
   ),
+
+  "Monaco: an inline diff is read by its new side": job(INLINE_DIFF, async ({ view, noracu }) => {
+    const element_index = Number([...view.body.matchAll(/\[(\d+)\] textbox/g)].at(-1)[1]);
+    assert.equal(await exactValue(noracu, { element_index }), "new\nkeep");
+  }),
 
   "AutoNumeric and Inputmask keep what was filled": job(MASKS, async ({ noracu, site, act }) => {
     await act("fill", { label: "Amount", value: "45.50" });

@@ -13,13 +13,16 @@ interface Tag {
 interface Run extends TextItem {
   /** Its place in the order of drawing. */
   position: number;
-  /** Its place in the reading order. Untagged text stays after what was drawn before it. */
-  rank: number;
+  /** Its place in the reading order, if the tags give it one. */
+  rank?: number;
 }
+
+/** Makes any text in the same line nearer than text in the line above. */
+const LINE_WEIGHT = 10_000;
 
 export function joinRuns(items: Item[], tree: Tag | null): string {
   const runs = runsOf(items, new Map(idsIn(tree ?? {}).map((id, rank) => [id, rank])));
-  return withoutShadows(runs).sort((a, b) => a.rank - b.rank)
+  return inReadingOrder(withoutShadows(runs))
     .map((run, at, all) => (at ? gapBetween(all[at - 1]!, run) : "") + run.str).join("");
 }
 
@@ -34,12 +37,38 @@ function idsIn({ id, children = [] }: Tag): string[] {
 }
 
 function runsOf(items: Item[], ranks: Map<string, number>): Run[] {
-  let rank = -1;
+  // An embedded drawing numbers its own text from 0 again, and PDF.js gives that the page's ids.
+  for (const [id, uses] of Map.groupBy(items, (item) => "id" in item ? item.id : "")) {
+    if (uses.length > 1) ranks.delete(id);
+  }
+  const open: (number | undefined)[] = [];
   return items.flatMap((item) => {
-    if ("str" in item) return { ...item, rank, position: 0 };
-    rank = ranks.get(item.id) ?? rank;
+    if ("str" in item) return { ...item, rank: open.at(-1), position: 0 };
+    if (item.type === "endMarkedContent") open.pop();
+    else open.push(ranks.get(item.id) ?? open.at(-1));
     return [];
   });
+}
+
+/** Untagged text, as Chromium makes of what is half transparent, follows the tagged text to its left or above it. */
+function inReadingOrder(runs: Run[]): Run[] {
+  const tagged = runs.filter((run) => run.rank !== undefined && run.str.trim());
+  const rankOf = (run: Run) => {
+    const distance = (other: Run) => {
+      const [above, left] = [yOf(other) - yOf(run), xOf(run) - xOf(other)];
+      if (Math.abs(above) < sizeOf(run) / 2) return left >= 0 ? left : Infinity;
+      return above > 0 ? LINE_WEIGHT * above - xOf(other) : Infinity;
+    };
+    const nearest = tagged.reduce(
+      (a: Run | undefined, b) => distance(b) < (a ? distance(a) : Infinity) ? b : a,
+      undefined,
+    );
+    return (nearest?.rank ?? -1) + 0.5;
+  };
+  let last = -1;
+  // A space has no place of its own.
+  const ranks = new Map(runs.map((run) => [run, last = run.rank ?? (run.str.trim() ? rankOf(run) : last)]));
+  return runs.sort((a, b) => ranks.get(a)! - ranks.get(b)!);
 }
 
 /** A shadow or a false bold is the same text drawn again at almost the same place. */

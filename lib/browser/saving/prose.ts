@@ -46,13 +46,13 @@ export function markdownLines(lines: Line[], secrets: Secrets): string[] {
 function withEmptyLines(lines: string[]): string[] {
   const kindOf = (line: string) =>
     /^\s*\|/.test(line) ? "row" : /^\s*(-|\d+\.) /.test(line) ? "item" : undefined;
-  let isInCode = false;
+  let fence: string | undefined;
   return lines.flatMap((line, at) => {
-    if (!line && !isInCode) return [];
+    if (!line && !fence) return [];
     const isHead = /^\|---/.test(lines[at + 1] ?? "");
-    const goesOn = isInCode || at === 0 ||
+    const goesOn = fence || at === 0 ||
       (!isHead && kindOf(line) && kindOf(line) === kindOf(lines[at - 1]!));
-    if (line === "```") isInCode = !isInCode;
+    fence = fence ? (line === fence ? undefined : fence) : /^`{3,}$/.exec(line)?.[0];
     return goesOn ? [line] : ["", line];
   });
 }

@@ -44,7 +44,7 @@ export function linesFor(element: Element): PageLine[] {
 }
 
 /** Scrolls the element into the clear if need be. Its identity is checked again after every wait. */
-export async function aim(handle: number): Promise<Aim> {
+export async function aim(handle: number, isHover = false): Promise<Aim> {
   await untilStill(elementOf(handle));
   const placements: ScrollLogicalPosition[] = ["center", "end", "start"];
   const giveUpAt = performance.now() + COVER_WAIT_MS;
@@ -59,7 +59,9 @@ export async function aim(handle: number): Promise<Aim> {
       );
     }
     const points = surfaces.flatMap((surface) => pointsOn(surface, element));
-    const isHit = (point: Point) => reaches(point, element);
+    // The pointer over any part of an element is over that element too.
+    const isHit = (point: Point) =>
+      reaches(point, element) || (isHover && contains(element, elementAt(point) ?? document));
     // An element that is partly under a sticky bar is first scrolled clear of it.
     const isOdd = !placements.length || element instanceof SVGElement;
     const onShape = () => pointsOfShape(surfaces[0]!);
@@ -170,7 +172,12 @@ export function reaches(point: Point, element: Element): boolean {
   ) {
     return true;
   }
-  if (receiver && contains(element, receiver)) return isOnlyControlOf(element, receiver);
+  if (receiver && contains(element, receiver)) {
+    // A drawn select may call the text of its choice a text box.
+    const isCaption = roleOf(element) === "combobox" && roleOf(receiver) === "textbox" &&
+      !takesText(receiver);
+    return isCaption || isOnlyControlOf(element, receiver);
+  }
   if (getComputedStyle(element).pointerEvents === "none" && !isControl(element)) {
     return contains(hit, element);
   }

@@ -134,7 +134,7 @@ export function shownValues(field: Element): string[] {
   const box = boxOf(field);
   const lists = listsOf(field);
   const parts = [box, ...box.querySelectorAll("*")].slice(0, 300).filter((part) =>
-    getComputedStyle(part).display !== "inline" && !part.closest("legend") &&
+    (part === field || getComputedStyle(part).display !== "inline") && !part.closest("legend") &&
     !(part instanceof HTMLLabelElement) &&
     !lists.some((list) => contains(list, part) || contains(part, list)) && isShown(part)
   );

@@ -42,12 +42,11 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   const offers = isDate ? [] : newLines().filter((line) => isOffer(line, field));
   const stays = isPassing || offers.length > 0 || (!isDate && matches(field, SUGGESTS));
   if (stays && willSubmit) return undefined;
-  const staying = {
-    isOffering: offers.some((line) => controlsOf([line]).length && floatAround(line, field)) ||
-      (isExpanded(field) && listsOf(field).length > 0 && !offersNothing(field)),
-  };
+  const hasDropDown = offers.some((line) => isInDropDown(line, field));
+  const hasList = isExpanded(field) && listsOf(field).length > 0 && !offersNothing(field);
+  const staying = { isOffering: field instanceof HTMLInputElement && (hasDropDown || hasList) };
   // A page may also close its suggestions on `change`, which comes anyway when one is picked.
-  if (offers.some((line) => isInDropDown(line, field))) return staying;
+  if (hasDropDown) return staying;
   const textNow = () => shownText(field).text;
   const [entered, { selectionStart, selectionEnd }] = [textNow(), field];
   signal(SIGNALS.input);

@@ -18,9 +18,11 @@ export interface Aimed {
   leavesField: boolean;
 }
 
-export async function aimAt(handle: number, isClick: boolean, words?: string): Promise<Aimed> {
-  if (isClick) requireClickable(elementOf(handle));
-  const whole = await aim(handle);
+export type Purpose = "click" | "hover";
+
+export async function aimAt(handle: number, purpose?: Purpose, words?: string): Promise<Aimed> {
+  if (purpose === "click") requireClickable(elementOf(handle));
+  const whole = await aim(handle, purpose === "hover");
   const { element, point, scrolled } = words === undefined ? whole : await aimAtWords(whole, words);
   const focused = focusedElement();
   const isField = focused !== undefined && (isNativeField(focused) || takesText(focused));
@@ -80,7 +82,7 @@ export function beginPointer(gesture: Gesture, role: PointerRole): void {
 
 /** `aimAt` and `beginPointer` in one request, which takes a while through the extension. */
 export async function beginClick(handle: number, isHeld: boolean, words?: string): Promise<Aimed> {
-  const aimed = await aimAt(handle, true, words);
+  const aimed = await aimAt(handle, "click", words);
   beginPointer("pointer", { target: handle, isHeld });
   return aimed;
 }

@@ -53,7 +53,9 @@ export async function findPhrase(root: number | undefined, edit: Edit): Promise<
       !mayBeCodeEditor(holder) && new FlatText(holder);
     const isInScope = ({ start, end }: Span) =>
       !flat || contains(scope, flat.rangeOf(start, end)?.startContainer ?? holder);
-    return spansOf(edit.find, text).filter(isInScope).map((span) => ({ ...span, holder, isField, text }));
+    // A view puts a backslash before what looks like an index.
+    const find = text.includes(edit.find) ? edit.find : edit.find.replace(/\\(?=\[\d+\])/g, "");
+    return spansOf(find, text).filter(isInScope).map((span) => ({ ...span, holder, isField, text }));
   });
   const [match] = matches;
   if (!match) {

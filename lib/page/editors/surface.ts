@@ -25,6 +25,13 @@ export function surfaceOf(input: Element): Element | undefined {
     return width >= SMALLEST_SURFACE.width && height >= SMALLEST_SURFACE.height;
   });
   if (!surface || matches(surface, "html,body,form,main")) return undefined;
+  // An editor that is squeezed to nothing, as the old side of an inline diff is, must not take its neighbour's text.
+  const isSqueezed = input.parentElement !== surface &&
+    candidates().some((other) =>
+      other !== input && surface.contains(other) && !input.parentElement!.contains(other) &&
+      isHiddenInput(other)
+    );
+  if (isSqueezed) return undefined;
   // The input follows the caret, so the surface is what it is placed in. A trap for bots has neither sign.
   const { position, fontFamily } = getComputedStyle(surface);
   const isEditor = matches(input, DECLARES_EDITOR) || /mono|courier|menlo|consolas/i.test(fontFamily);

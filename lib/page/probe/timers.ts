@@ -39,7 +39,7 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
     const [callback, delay] = args;
     if (typeof callback !== "function") return proceed();
     const waitMs = kind === "timer" ? Number(delay) || 0 : 0;
-    let cause: Cause = repeats && isLoading() ? AMBIENT : inherit(waitMs > 50 ? 5 : 3);
+    let cause: Cause = repeats && isLoading() ? AMBIENT : inherit(depthOf(kind, waitMs));
     const key = waitMs > FRAME_INTERVAL_MS ? [callback, waitMs] : undefined;
     const idleRuns = () => idleRunsAfter(cause.task, key);
     let [runs, isPolling] = [0, false];
@@ -66,7 +66,8 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
     if (waitMs <= LONG_TIMER_MS && (kind !== "idle" || isAwaitedIdle)) {
       started(kind + id, cause, {
         isLong: waitMs > SHORT_TIMER_MS,
-        isLoop: () => isPolling || idleRuns() >= MOST_IDLE_RUNS,
+        // A load's changes are not watched, so only their depth ends such steps.
+        isLoop: () => isPolling || (idleRuns() >= MOST_IDLE_RUNS && !isLoaderStep(waitMs)),
       });
     }
     return id;
@@ -76,6 +77,17 @@ function traceCallbacks(start: string, cancel: string, kind: string): void {
     finished(kind + id);
     return proceed();
   });
+}
+
+/** A module loader takes many steps that each only yield. */
+function isLoaderStep(waitMs: number): boolean {
+  return isLoading() && !waitMs;
+}
+
+/** How much a step adds to its chain's depth. */
+function depthOf(kind: string, waitMs: number): number {
+  if (isLoaderStep(waitMs)) return kind === "frame" ? 1.5 : kind === "idle" ? 0.5 : 0.2;
+  return waitMs > 50 ? 5 : 3;
 }
 
 /** A slow timer that sets itself again, unchanged, is a poll at once. A debounce sets itself for the time that is left. */

@@ -1,5 +1,5 @@
 import { describe, textOfField } from "../dom/describe.ts";
-import { isNativeField } from "../dom/roles.ts";
+import { isEditingHost, isNativeField } from "../dom/roles.ts";
 import { cutShown, isSecretField } from "../dom/secrets.ts";
 import { isSeen, type Look } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
@@ -15,6 +15,9 @@ const EMPHASIS: Record<string, string> = {
   del: "~~",
   s: "~~",
 };
+
+/** What stands between the parts of a formula that are drawn above one another. */
+const JOINTS: Record<string, string> = { msup: "^", msub: "_", mfrac: "/" };
 
 /** A picture that is no larger is an icon, in pixels. */
 const LARGEST_ICON = 32;
@@ -72,14 +75,19 @@ export class ProseWriter extends BlockWriter {
     const { element } = look;
     const input = !look.isInline && inputOf(element);
     if (input) {
-      if (!isSecretField(input)) this.out.writeLines(drawnLines(element));
-      return false;
+      if (isSecretField(input)) return false;
+      const lines = drawnLines(element);
+      if (this.markdown && this.isBetweenLines) this.#writeFence(scope, lines.join());
+      return this.out.writeLines(lines), false;
     }
     if (role === "iframe" || isNativeField(element)) {
       if (!isSeen(look)) return false;
       const control = describe(element, role);
       const isLong = element.localName === "textarea" && !isSecretField(element);
-      if (isLong) this.text(textOfField(element), look);
+      const isTask = this.markdown && role === "checkbox" && !control.name && this.out.lead &&
+        !this.out.lastCharacter;
+      if (isTask) this.out.append(control.states?.includes("checked") ? "[x] " : "[ ] ");
+      else if (isLong) this.text(textOfField(element), look);
       else {
         const [name, value, hint] = [control.name, control.value, control.hint].map((text) =>
           text && this.#inCell(text)
@@ -97,13 +105,16 @@ export class ProseWriter extends BlockWriter {
     const { out } = this;
     const { element } = look;
     const tag = element.localName;
-    if (tag === "pre" && this.isBetweenLines) {
-      out.rule("```");
-      [out.indent, out.lead] = ["", undefined];
-      this.#inCode++;
-      scope.onClose = () => (this.#inCode--, out.rule("```"));
-    } else if (this.#inCode) return;
-    else if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|file):/.test(element.href)) {
+    if (this.#inCode) return;
+    const isCode = tag === "pre" || (isEditingHost(element) && /mono/.test(look.style.fontFamily));
+    if (isCode && this.isBetweenLines) this.#writeFence(scope, element.textContent);
+    else if (tag === "hr" && this.escapes && this.isBetweenLines) out.rule("***");
+    else if (tag === "math") scope.joins = true;
+    else if (element instanceof MathMLElement && element.previousElementSibling) {
+      out.enclose(JOINTS[element.parentElement!.localName] ?? "");
+    } else if (tag === "sup" && /\p{L}/u.test(out.lastCharacter) && /^\d/.test(element.textContent)) {
+      out.append("^");
+    } else if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|file):/.test(element.href)) {
       if (!this.#isRepeatedAction(element)) this.#writeLink(element, scope);
     } else if (element instanceof HTMLImageElement && element.alt.trim() && isSeen(look)) {
       const alt = cutShown(element.alt.trim(), 160);
@@ -132,6 +143,18 @@ export class ProseWriter extends BlockWriter {
         if (isHead) out.rule(`|${"---|".repeat(width)}`);
       };
     }
+  }
+
+  /** The fence is longer than any in the code, which stands at the margin so that it gains no indentation. */
+  #writeFence(scope: Scope, code: string): void {
+    const { out } = this;
+    const fence = "`".repeat(
+      (code.match(/`{3,}/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), 3),
+    );
+    out.rule(fence);
+    [out.indent, out.lead] = ["", undefined];
+    this.#inCode++;
+    scope.onClose = () => (this.#inCode--, out.rule(fence));
   }
 
   /** A link must stand on one line. Of a card, whose blocks are kept, only the first text becomes the link. */
