@@ -1,6 +1,7 @@
 // Finds secrets that no label names outright, by their shape, how the page sets them out, and the words around them.
 import { hasHint, saysShownOnce } from "./hint-words.ts";
-import { isRandom, LABEL_REACH, NO_SECRET, UUID } from "./printed.ts";
+import { LABEL_REACH, NO_SECRET } from "./printed.ts";
+import { isRandom, UUID } from "./random.ts";
 import type { Span } from "./redaction.ts";
 import { type Mention, mentionsIn } from "./secret-words.ts";
 

@@ -1,4 +1,5 @@
 // Finds secrets in text by what stands before them. The vaguer the label, the more a value must look like a secret.
+import { isRandom, UUID } from "./random.ts";
 import type { Span } from "./redaction.ts";
 import { mayMentionSecret, type Mention, mentionsIn, type SecretKind } from "./secret-words.ts";
 
@@ -31,7 +32,6 @@ const PHRASE =
 /** Many languages put the adjective last: "Contraseña temporal:". English puts a noun there: "Password hashing:". */
 const ADJECTIVE = /^ \p{L}{3,15}(?= ?[:：])/u;
 const POSSESSIVE = /^\s*(?:your|ihre?|deine?|votre|su|tu|seu|sua|il tuo|uw|je|twój|ваш)\s/i;
-export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Addresses, dates, versions, code, and what stands in for a secret in instructions. */
 export const NO_SECRET =
   /:\/\/|^0x[\da-f]{40}$|^[~$[{%]|^\/(?:[a-z]{2,12}\/|(?![a-z\d+/]{23,}=*$))|@[\w-]+\.[a-z]{2,}$|^\d{1,4}[./-]\d\d?[./-]\d|x{4}|[*•●…]{3}|your|example|^[\w.]+[([]|^[a-z_]{2,}\.[a-z_]{2,}\.[\w.]+$|^[a-z_]\w*(?:\.[a-z_]{2,}\d?)+$/i;
@@ -183,26 +183,4 @@ function listedCodes(text: string, { end }: Mention): Span[] {
   return values.length > 1 && values.some((code) => /\d|^[A-Z-]+$/.test(code) || values.length > 4)
     ? codes
     : [];
-}
-
-/** Whether it reads as generated: digits, capitals and small letters alternate as in no name or word. */
-export function isRandom(value: string): boolean {
-  if (UUID.test(value)) return true;
-  if (value.includes(" ")) {
-    const groups = value.split(" ");
-    return groups.filter((group) => /\d\D|\D\d|[a-z][A-Z]/.test(group)).length > 0 && /[a-z]/i.test(value);
-  }
-  const isGrouped = /^[a-z\d]{4,6}(?:-[a-z\d]{4,6}){2,}$/i.test(value) &&
-    new Set(value.split("-").map((group) => group.length)).size === 1;
-  return (isGrouped ? [value.replaceAll("-", "")] : value.split(/[_.:|-]/)).some((chunk) => {
-    if (chunk.length < 8) return false;
-    if (/^(?:[\da-f]{16,}|[A-Z2-7]{16,}=*)$/.test(chunk) && /\d/.test(chunk) && /\D/.test(chunk)) return true;
-    const words = chunk.match(/[A-Z]?[a-z]{3,}/g)?.filter((word) =>
-      /[aeiouy]/i.test(word) && !/[^aeiouy]{4}/i.test(word)
-    );
-    const changes = chunk.match(/\d(?=[a-zA-Z])|[a-zA-Z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
-    const inWords = (words?.join("").length ?? 0) / chunk.length;
-    // Names change sort once a word, and end in their number.
-    return changes >= 2 && (inWords < 0.65 || (changes >= 6 && /\d[a-zA-Z].*\d[a-zA-Z]/.test(chunk)));
-  });
 }

@@ -1,4 +1,4 @@
-import { isRandom } from "./printed.ts";
+import { isRandom } from "./random.ts";
 
 export const REDACTED = "[redacted]";
 

@@ -1,5 +1,5 @@
 // Notes what the page puts on the clipboard. The clipboard itself is never read.
-import { isRandom } from "../../policy/printed.ts";
+import { isRandom } from "../../policy/random.ts";
 import { on, SIGNALS } from "../probe/signals.ts";
 import type { Copied } from "../protocol.ts";
 import { followsMention, plainText } from "./printed.ts";
