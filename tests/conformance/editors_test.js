@@ -154,6 +154,7 @@ browserSuite("editors from npm", {
       ];
       await act("fill", { selector, value });
       (await noracu.ok("browser_read", { selector })).has("the exact value", value);
+      (await noracu.ok("browser_read")).has("as far as it is drawn");
       await site.run(
         `addEventListener("keydown", (event) => (event.preventDefault(), event.stopPropagation()), true)`,
       );

@@ -53,6 +53,6 @@ function withEmptyLines(lines: string[]): string[] {
     const goesOn = fence || at === 0 ||
       (!isHead && kindOf(line) && kindOf(line) === kindOf(lines[at - 1]!));
     fence = fence ? (line === fence ? undefined : fence) : /^`{3,}$/.exec(line)?.[0];
-    return goesOn ? [line] : ["", line];
+    return goesOn ? [line] : [line[0] === ">" && lines[at - 1]![0] === ">" ? ">" : "", line];
   });
 }

@@ -21,6 +21,7 @@ const JOINTS: Record<string, string> = { msup: "^", msub: "_", mfrac: "/" };
 
 /** A picture that is no larger is an icon, in pixels. */
 const LARGEST_ICON = 32;
+const DRAWN_PART = "(an editor, as far as it is drawn: read it by itself for all its text)";
 const CARD_PARTS = "h1,h2,h3,h4,h5,h6,p,ul,ol,pre,table";
 /** An underscore inside a word is no markup, nor are brackets that nothing follows. */
 const MARKUP =
@@ -77,9 +78,11 @@ export class ProseWriter extends BlockWriter {
     if (input) {
       if (isSecretField(input)) return false;
       const lines = drawnLines(element);
+      if (this.isBetweenLines) this.out.rule(DRAWN_PART);
       if (this.markdown && this.isBetweenLines) this.#writeFence(scope, lines.join());
       return this.out.writeLines(lines), false;
     }
+    if (this.isBetweenLines && isEditingHost(element) && hasUndrawnLines(element)) this.out.rule(DRAWN_PART);
     if (role === "iframe" || isNativeField(element)) {
       if (!isSeen(look)) return false;
       const control = describe(element, role);
@@ -197,6 +200,13 @@ function escaped(text: string, before: string): string {
   const inner = text.replace(MARKUP, "\\$&");
   if (before === "]" && text[0] === "(") return `\\${inner}`;
   return inner.replace(BLOCK_START, (lead) => !before || lead.includes("\n") ? `${lead}\\` : lead);
+}
+
+/** An empty block stands in for the lines that are out of sight. */
+function hasUndrawnLines(editor: Element): boolean {
+  return [...editor.children].some((block) =>
+    !block.hasChildNodes() && block.localName === "div" && block.clientHeight > innerHeight / 4
+  );
 }
 
 /** The most columns in a table's first rows. */
