@@ -38,8 +38,8 @@ const PUBLIC_FORMAT = /^(?:sha\d|0x|pk_|AAAA|MI[GI])|\.[a-z]{2,4}$/;
 /** A segment of a path or a parameter's value, and the word before it. */
 const LINK_PART = /(?<=([\w.-]*)[/=#?]{1,2})[\w.~+%-]{6,}(?:=+(?![\w%]))?(?![\w.~+%=-])/g;
 const PURPOSE_IN_LINK = /(?:^|[._-])(?:(?:web)?hooks?|invit[a-z]*|join|reset|secret)(?:$|[._-])|token$/i;
-/** Only an invitation has a code as short as a name. */
-const INVITATION = /invit|join/i;
+/** Programs have hooks too, with names that are cased like a short code. */
+const HOOKS = /hooks?$/i;
 /** Too short to read as random, but cased as no word or name is. */
 const SHORT_CODE = /^(?=.*[a-z])(?=.*(?:[a-z\d][A-Z]{2}|[a-zA-Z]\d+[a-zA-Z]))[A-Za-z\d]{6,12}$/;
 const CODE_LIST = new RegExp(String.raw`(?<=\n)(?:[A-Za-z\d-]{8,24}(?:\n|$)){${FEWEST_CODES},}`, "g");
@@ -110,8 +110,7 @@ function linkSecrets(text: string, [start, end]: Span, layout: Layout): Span[] {
     if (path < 0 || index < path || NO_SECRET.test(part)) return false;
     const isLabelledId = link[index - 1] === "/" && hasHint(lead!, "identifier");
     const isGenerated = PURPOSE_IN_LINK.test(lead!)
-      ? (isRandom(part) && part.length >= SHORTEST_HINTED) ||
-        (INVITATION.test(lead!) && (isRandom(part) || SHORT_CODE.test(part)))
+      ? (isRandom(part) || SHORT_CODE.test(part)) && (part.length >= SHORTEST_HINTED || !HOOKS.test(lead!))
       : part.length >= SHORTEST_HINTED && !isLabelledId && isRandom(part);
     return isGenerated && !layout.settingOf(part).isAddress;
   });

@@ -26,11 +26,15 @@ const PRIVATE_KEY =
 const AUTHORIZATION = /\b(?:Bearer|Basic|[Aa]uthorization: token) ([\w+/=.~-]{16,})/g;
 const JSON_WEB_TOKEN = /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g;
 
-/** On one line, or as a list whose words may be numbered. */
-const PHRASE =
-  /(?<=^|\n)(?:(?:(?:\d\d?\.? ?)?[a-z]{3,8} ){11,23}|(?:(?:\d\d?\.?\s?)?[a-z]{3,8}\n){11,23})(?:\d\d?\.?\s?)?[a-z]{3,8}(?=\n|$)/;
-/** Many languages put the adjective last: "Contraseña temporal:". English puts a noun there: "Password hashing:". */
+const PHRASE_WORD = String.raw`(?:\d\d?\.?\s?)?[a-z]{3,8}`;
+/** On one line, or else in rows. Its words may be numbered. */
+const PHRASE = new RegExp(
+  String.raw`(?<=^|\n)(?:(?:${PHRASE_WORD} ){11,23}|(?:${PHRASE_WORD}\s){11,23})${PHRASE_WORD}(?=\n|$)`,
+);
+/** Many languages put the adjective last: "Contraseña temporal:". */
 const ADJECTIVE = /^ \p{L}{3,15}(?= ?[:：])/u;
+/** What follows these is a method or a product, whose name may look like a password. */
+const METHOD = /^ (?:hash|algorithm|enc(?:od|rypt)|polic|manager|scheme|stor(?:e|age))/i;
 const POSSESSIVE = /^\s*(?:your|ihre?|deine?|votre|su|tu|seu|sua|il tuo|uw|je|twój|ваш)\s/i;
 /** Addresses, dates, versions, code, and what stands in for a secret in instructions. */
 export const NO_SECRET =
@@ -48,11 +52,8 @@ export function printedSpans(text: string): Span[] {
   const spans: Span[] = [];
   for (const mention of mentionsIn(text)) {
     const listed = mention.kind === "recovery" ? listedCodes(text, mention) : [];
-    const labelled = listed.length ? undefined : labelledValue(text, mention);
-    if (labelled || listed.length) spans.push(...labelled ? [labelled] : listed);
-    else {spans.push(...[phraseAfter(text, mention), announcedValue(text, mention)].filter((span) =>
-        span !== undefined
-      ));}
+    const one = listed.length ? undefined : labelledValue(text, mention) ?? announcedValue(text, mention);
+    spans.push(...listed, ...[one, phraseAfter(text, mention)].filter((span) => span !== undefined));
   }
   if (!/Bearer |Basic |: token |eyJ|-----BEGIN/.test(text)) return spans;
   for (const { 0: whole, 1: value, index } of text.matchAll(AUTHORIZATION)) {
@@ -72,8 +73,7 @@ export function mayPrintSecret(joined: string): boolean {
 /** The value right after its label: `API key: …`, `PASSWORD=…`, or a heading and the line under it. */
 function labelledValue(text: string, { kind, start, end }: Mention): Span | undefined {
   const after = text.slice(end, end + 80);
-  const mayFollow = kind === "password" && JOINT.exec(after)![0] === " " &&
-    !/^pass(?:word|code|phrase)$/i.test(text.slice(start, end));
+  const mayFollow = kind === "password" && JOINT.exec(after)![0] === " " && !METHOD.test(after);
   const word = mayFollow ? ADJECTIVE.exec(after)?.[0] ?? "" : "";
   const adjective = IDENTIFIER.test(word) ? "" : word;
   const joint = JOINT.exec(after.slice(adjective.length))![0];
@@ -148,7 +148,7 @@ function announcedValue(text: string, { kind, start, end }: Mention): Span | und
     const between = after.slice(0, index);
     if (index > LABEL_REACH || between.split("\n").length > MOST_LINES_BETWEEN + 1) break;
     // A password is shorter, so the sentence must lead straight to it.
-    const isStated = kind === "password" && /\p{L} $/u.test(text.slice(Math.max(0, start - 2), start)) &&
+    const isStated = kind === "password" && !METHOD.test(between) &&
       /^[^\n.]{0,40}[:：]\s*$/.test(between) &&
       /[a-z]/.test(value) && /[A-Z]/.test(value);
     if (value.length < (isStated ? 8 : 16) || !isRandom(value) || UUID.test(value) || NO_SECRET.test(value)) {

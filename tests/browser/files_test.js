@@ -139,10 +139,10 @@ browserSuite("PDFs and saved files", {
     ]);
 
     await open(`<pre>\`\`\`\nx</pre><ul><li><input type="checkbox" checked disabled> Done</ul><hr>
-      <p>m<sup>2</sup> <math><mfrac><mi>a</mi><mi>b</mi></mfrac></math></p>`);
+      <p>m<sup>2</sup> <math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mi>b</mi></mfrac></math></p>`);
     assert.equal(
       await savedText(noracu, { format: "markdown" }),
-      "````\n```\nx\n````\n\n- [x] Done\n\n***\n\nm^2 a/ b\n",
+      "````\n```\nx\n````\n\n- [x] Done\n\n***\n\nm^2 (a + 1)/ b\n",
     );
 
     await open(`<textarea>a\n\n\tb</textarea>`);

@@ -7,6 +7,7 @@ type TextItem = Extract<Item, { str: string }>;
 /** A tagged PDF states its reading order in such a tree. */
 interface Tag {
   id?: string;
+  role?: string;
   children?: Tag[];
 }
 
@@ -21,8 +22,9 @@ interface Run extends TextItem {
 const LINE_WEIGHT = 10_000;
 
 export function joinRuns(items: Item[], tree: Tag | null): string {
-  const runs = runsOf(items, new Map(idsIn(tree ?? {}).map((id, rank) => [id, rank])));
-  return inReadingOrder(withoutShadows(runs))
+  const places = placesIn(tree ?? {});
+  const runs = runsOf(items, new Map(places.map(({ id }, rank) => [id, rank])));
+  return inReadingOrder(withoutShadows(runs), ({ rank }) => places[rank!]!.isInTable)
     .map((run, at, all) => (at ? gapBetween(all[at - 1]!, run) : "") + run.str).join("");
 }
 
@@ -32,8 +34,10 @@ function gapBetween(before: Run, run: Run): string {
   return isExponent(before, run) ? "^" : /\s$/.test(before.str) || /^\s/.test(run.str) ? "" : " ";
 }
 
-function idsIn({ id, children = [] }: Tag): string[] {
-  return id ? [id] : children.flatMap(idsIn);
+function placesIn({ id, role, children = [] }: Tag, isInTable = false): { id: string; isInTable: boolean }[] {
+  return id
+    ? [{ id, isInTable }]
+    : children.flatMap((child) => placesIn(child, isInTable || role === "Table"));
 }
 
 function runsOf(items: Item[], ranks: Map<string, number>): Run[] {
@@ -51,13 +55,17 @@ function runsOf(items: Item[], ranks: Map<string, number>): Run[] {
 }
 
 /** Untagged text, as Chromium makes of what is half transparent, follows the tagged text to its left or above it. */
-function inReadingOrder(runs: Run[]): Run[] {
+function inReadingOrder(runs: Run[], isInTable: (run: Run) => boolean): Run[] {
   const tagged = runs.filter((run) => run.rank !== undefined && run.str.trim());
   const rankOf = (run: Run) => {
     const distance = (other: Run) => {
       const [above, left] = [yOf(other) - yOf(run), xOf(run) - xOf(other)];
-      if (Math.abs(above) < sizeOf(run) / 2) return left >= 0 ? left : Infinity;
-      return above > 0 ? LINE_WEIGHT * above - xOf(other) : Infinity;
+      // Outside a table, text further off may be in another column, so the line right above counts for more.
+      const isBeside = isInTable(other) || left - other.width < 2 * sizeOf(run);
+      const penalty = isBeside ? 0 : LINE_WEIGHT * 2.5 * sizeOf(run);
+      if (Math.abs(above) < sizeOf(run) / 2) return left >= 0 ? left + penalty : Infinity;
+      const isOver = isInTable(other) || (left < other.width && -left < run.width);
+      return above > 0 && isOver ? LINE_WEIGHT * above - xOf(other) : Infinity;
     };
     const nearest = tagged.reduce(
       (a: Run | undefined, b) => distance(b) < (a ? distance(a) : Infinity) ? b : a,

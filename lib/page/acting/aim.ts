@@ -59,9 +59,7 @@ export async function aim(handle: number, isHover = false): Promise<Aim> {
       );
     }
     const points = surfaces.flatMap((surface) => pointsOn(surface, element));
-    // The pointer over any part of an element is over that element too.
-    const isHit = (point: Point) =>
-      reaches(point, element) || (isHover && contains(element, elementAt(point) ?? document));
+    const isHit = (point: Point) => reaches(point, element);
     // An element that is partly under a sticky bar is first scrolled clear of it.
     const isOdd = !placements.length || element instanceof SVGElement;
     const onShape = () => pointsOfShape(surfaces[0]!);
@@ -70,7 +68,9 @@ export async function aim(handle: number, isHover = false): Promise<Aim> {
       AROUND.every(([across, down]) => isHit({ x: x + across, y: y + down }));
     const point = (element instanceof SVGElement ? onShape().find(isWellIn) : undefined) ??
       points.find(isHit) ??
-      (isOdd ? onShape().find(isHit) : undefined);
+      (isOdd ? onShape().find(isHit) : undefined) ??
+      // The pointer over a control that fills an element is over that element too.
+      (isHover ? points.find((point) => contains(element, elementAt(point) ?? document)) : undefined);
     if (point) return { element, point, scrolled };
 
     const block = placements.shift();

@@ -109,13 +109,16 @@ export class ProseWriter extends BlockWriter {
     const { element } = look;
     const tag = element.localName;
     if (this.#inCode) return;
-    const isCode = tag === "pre" || (isEditingHost(element) && /mono/.test(look.style.fontFamily));
+    const isCode = tag === "pre" ||
+      (isEditingHost(element) && /mono/.test(look.style.fontFamily) &&
+        !element.querySelector(":scope > :not(div)"));
     if (isCode && this.isBetweenLines) this.#writeFence(scope, element.textContent);
     else if (tag === "hr" && this.escapes && this.isBetweenLines) out.rule("***");
-    else if (tag === "math") scope.joins = true;
-    else if (element instanceof MathMLElement && element.previousElementSibling) {
-      out.enclose(JOINTS[element.parentElement!.localName] ?? "");
-    } else if (tag === "sup" && /\p{L}/u.test(out.lastCharacter) && /^\d/.test(element.textContent)) {
+    else if (element instanceof MathMLElement) this.#writeMath(element, scope);
+    else if (
+      !element.querySelector("a") && tag === "sup" && /\p{L}/u.test(out.lastCharacter) &&
+      /^\d/.test(element.textContent)
+    ) {
       out.append("^");
     } else if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|file):/.test(element.href)) {
       if (!this.#isRepeatedAction(element)) this.#writeLink(element, scope);
@@ -148,12 +151,22 @@ export class ProseWriter extends BlockWriter {
     }
   }
 
+  /** A formula goes on one line, with brackets where its layout grouped it. */
+  #writeMath(part: Element, scope: Scope): void {
+    scope.joins = true;
+    const joint = JOINTS[part.parentElement!.localName];
+    if (joint && part.previousElementSibling) this.out.enclose(joint);
+    const isRoot = part.localName === "msqrt";
+    if (isRoot || (joint && part.childElementCount > 1)) this.#surround(scope, isRoot ? "√(" : "(", ")");
+  }
+
   /** The fence is longer than any in the code, which stands at the margin so that it gains no indentation. */
   #writeFence(scope: Scope, code: string): void {
     const { out } = this;
     const fence = "`".repeat(
       (code.match(/`{3,}/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), 3),
     );
+    if (out.lead?.trim()) out.rule(out.lead.trimEnd());
     out.rule(fence);
     [out.indent, out.lead] = ["", undefined];
     this.#inCode++;
@@ -168,7 +181,12 @@ export class ProseWriter extends BlockWriter {
     );
     if (this.isBetweenLines && link.querySelector(CARD_PARTS)) {
       this.#cardLink = `](${address})`;
-      return void (scope.onClose = () => this.#cardLink = undefined);
+      return void (scope.onClose = () => {
+        if (this.#cardLink && this.#inCode === 0 && /\S/.test(link.textContent)) {
+          this.out.append(`[link${this.#cardLink}`);
+        }
+        this.#cardLink = undefined;
+      });
     }
     scope.joins ||= link.childElementCount > 0 && /\S/.test(link.textContent);
     this.#surround(scope, "[", `](${address})`);

@@ -16,6 +16,7 @@ const MOST_CANDIDATES = 20;
 const SIZING_ROWS = 5;
 /** In pixels. */
 const SCROLL_BAR = 20;
+const LARGEST_GAP = 20;
 /** HTML's own limit on `colspan`, and a spreadsheet's on columns. */
 const WIDEST = { span: 1_000, table: 16_384 };
 
@@ -88,7 +89,9 @@ function neighbourOf(table: Element, side: "above" | "below"): Element | undefin
     (sum, { scrollTop }) => sum + scrollTop,
     0,
   );
-  return isAligned && Math.abs(lower.top + scrolled - upper.bottom) < 4 && !hasOwnHead ? other : undefined;
+  const isSticky = lineage(head).take(3).some((block) => getComputedStyle(block).position === "sticky");
+  const isAdjacent = isSticky || Math.abs(lower.top + scrolled - upper.bottom) <= LARGEST_GAP;
+  return isAligned && isAdjacent && !hasOwnHead ? other : undefined;
 }
 
 function isAllHead({ rows, tHead }: HTMLTableElement): boolean {
