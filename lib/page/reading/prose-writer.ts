@@ -5,6 +5,7 @@ import { isSeen, type Look } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
 import { inputOf } from "../editors/surface.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
+import { escaped } from "./markdown-escapes.ts";
 
 const EMPHASIS: Record<string, string> = {
   strong: "**",
@@ -23,10 +24,6 @@ const JOINTS: Record<string, string> = { msup: "^", msub: "_", mfrac: "/" };
 const LARGEST_ICON = 32;
 const DRAWN_PART = "(an editor, as far as it is drawn: read it by itself for all its text)";
 const CARD_PARTS = "h1,h2,h3,h4,h5,h6,p,ul,ol,pre,table";
-/** An underscore inside a word is no markup, nor are brackets that nothing follows. */
-const MARKUP =
-  /[*`]|\](?=[([:])|\\(?=[^\p{L}\d\s])|<(?=[a-z/!?])|&(?=#?\w+;)|~(?=~)|(?<![\p{L}\d])_|_(?![\p{L}\d])/giu;
-const BLOCK_START = /(?:^|\n) *(?:\d+(?=[.)]\s)|(?=[#>]|[=+-]+(?:\s|$)))/g;
 
 /** Writes a page for reading: Markdown, or the same without markup. */
 export class ProseWriter extends BlockWriter {
@@ -116,8 +113,8 @@ export class ProseWriter extends BlockWriter {
     else if (tag === "hr" && this.escapes && this.isBetweenLines) out.rule("***");
     else if (element instanceof MathMLElement) this.#writeMath(element, scope);
     else if (
-      !element.querySelector("a") && tag === "sup" && /\p{L}/u.test(out.lastCharacter) &&
-      /^\d/.test(element.textContent)
+      tag === "sup" && /\p{L}/u.test(out.lastCharacter) && /^\d/.test(element.textContent) &&
+      !element.querySelector("a")
     ) {
       out.append("^");
     } else if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|file):/.test(element.href)) {
@@ -211,13 +208,6 @@ export class ProseWriter extends BlockWriter {
       else this.out.enclose(after);
     };
   }
-}
-
-/** `before` is what precedes the text in its line. */
-function escaped(text: string, before: string): string {
-  const inner = text.replace(MARKUP, "\\$&");
-  if (before === "]" && text[0] === "(") return `\\${inner}`;
-  return inner.replace(BLOCK_START, (lead) => !before || lead.includes("\n") ? `${lead}\\` : lead);
 }
 
 /** An empty block stands in for the lines that are out of sight. */
