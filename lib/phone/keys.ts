@@ -4,6 +4,7 @@ import type { Call, Result } from "../core/tool.ts";
 import { Keyboard, strokeSteps } from "../desktop/keyboard.ts";
 import { spell } from "../desktop/shortcuts.ts";
 import type { InputStep } from "../desktop/native/helper-protocol.ts";
+import { PASTE_REFUSAL } from "./paste-button.ts";
 import type { Phone } from "./phone.ts";
 
 /** Mirroring loses or reorders a modifier that changes faster. */
@@ -54,7 +55,7 @@ function requireForPhone(chord: Chord): void {
   throw new ToolError(
     "policy_denied",
     chord.key === "v" && chord.modifiers.includes("Meta")
-      ? "that would paste the person's clipboard into the phone. Use phone_type."
+      ? PASTE_REFUSAL
       : "the Mac would act on that chord, not the phone. Editing and navigation keys pass.",
   );
 }

@@ -6,6 +6,8 @@ import { skeleton } from "../desktop/likeness.ts";
 import type { Spot } from "./area.ts";
 import type { PhoneLabel } from "./labels.ts";
 
+export const PASTE_REFUSAL = "that would paste the person's clipboard into the phone. Use phone_type.";
+
 const NAMES = new Set(
   "Paste Einsetzen Coller Pegar Incolla Colar Plak Wklej Yapıştır Вставить ペースト 粘贴 貼上 붙여넣기".split(
     " ",
@@ -25,6 +27,6 @@ export async function refusePasteButton(
   if (!types.length || types.includes(REMOTE)) return;
   throw new ToolError(
     "policy_denied",
-    "that would paste the person's clipboard into the phone. Use phone_type.",
+    PASTE_REFUSAL,
   );
 }

@@ -4,7 +4,7 @@ import type { Shown } from "../../page/synthetic/picture.ts";
 import { api } from "../api.ts";
 import type { ArgumentsOf } from "../protocol.ts";
 import { Failure } from "./failure.ts";
-import { call, closedFramesOf, reachAfresh } from "./frames.ts";
+import { call, childFramesOf, closedFramesOf, reachAfresh } from "./frames.ts";
 import { progressOf } from "./progress.ts";
 import { BROWSER } from "./tokens.ts";
 
@@ -86,10 +86,7 @@ async function picture(window: number, options: ArgumentsOf<"capture">): Promise
 
 /** A browser that opens no closed shadow roots may show a frame that the page agent cannot find, and so cannot mask. */
 async function requireMaskable(tab: number): Promise<void> {
-  const countIn = async (parent: number) =>
-    (await api.webNavigation.getAllFrames({ tabId: tab }) ?? []).filter((frame) =>
-      frame.parentFrameId === parent
-    ).length;
+  const countIn = async (parent: number) => (await childFramesOf(tab, parent)).length;
   for (const parent of new Set((await closedFramesOf(tab)).map((frame) => frame.parentFrameId))) {
     // A parent that does not answer is masked whole. Counting twice allows for a frame that comes or goes.
     const before = await countIn(parent);

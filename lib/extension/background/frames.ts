@@ -61,6 +61,14 @@ export async function closedFramesOf(tab: number): Promise<chrome.webNavigation.
   );
 }
 
+export async function childFramesOf(
+  tab: number,
+  parent: number,
+): Promise<chrome.webNavigation.GetAllFrameResultDetails[]> {
+  const frames = await api.webNavigation.getAllFrames({ tabId: tab }) ?? [];
+  return frames.filter((frame) => frame.parentFrameId === parent);
+}
+
 /** The tab's own document, as the browser has it at this moment. */
 export function reachAfresh(tab: number): Promise<Reached> {
   progressOf(tab).frames.delete(0);
@@ -205,8 +213,7 @@ export async function childOf(
   address: string,
 ): Promise<number | null> {
   await reach(tab, parent);
-  const children = (await api.webNavigation.getAllFrames({ tabId: tab }) ?? [])
-    .filter((frame) => frame.parentFrameId === parent);
+  const children = await childFramesOf(tab, parent);
   const named = children.filter(({ url }) => url === address);
   const fit = async ({ frameId, url }: { frameId: number; url: string }) => {
     const isIt = position === EMBEDDED

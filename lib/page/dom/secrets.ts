@@ -251,8 +251,9 @@ function remember(field: TextField): void {
 
 /** A page that makes up a password puts it into an empty field, and shows it in plain text. */
 function isGenerated(field: TextField): boolean {
+  if (!isUntouched.get(field)) return false;
   const holders = allFields().filter(({ value }) => value === field.value);
-  return isUntouched.get(field) === true && holders.some(({ type }) => type === "text") &&
+  return holders.some(({ type }) => type === "text") &&
     holders.every((holder) =>
       isPagesOwn(holder) && !holder.matches(":autofill,[autocomplete~=current-password]")
     );

@@ -121,6 +121,14 @@ export function isTransparent(look: Look): boolean {
   return look.opacity < FAINTEST;
 }
 
+export function isPreformatted({ whiteSpace }: CSSStyleDeclaration): boolean {
+  return /^(pre|break-spaces)/.test(whiteSpace);
+}
+
+export function isStruck({ style }: Look): boolean {
+  return style.textDecorationLine.includes("line-through");
+}
+
 /** Whether the element takes up room where a person could look. It may still be transparent. */
 export function isInReach(look: Look): boolean {
   if (look.style.visibility !== "visible") return false;

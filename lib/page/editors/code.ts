@@ -2,6 +2,7 @@
 import { isEditingHost } from "../dom/roles.ts";
 import { nextTask } from "../dom/timing.ts";
 import { focusedElement } from "../dom/tree.ts";
+import { isPreformatted } from "../dom/visibility.ts";
 import {
   announceSelection,
   copiedText,
@@ -28,7 +29,7 @@ const graphemes = new Intl.Segmenter();
 /** Whether it is worth giving the element the focus to ask `isCodeEditor`. */
 export function mayBeCodeEditor(field: Element): boolean {
   if (surfaceOf(field)) return !isTerminal(field);
-  return isEditingHost(field) && /^(pre|break-spaces)/.test(getComputedStyle(field).whiteSpace) &&
+  return isEditingHost(field) && isPreformatted(getComputedStyle(field)) &&
     field.childElementCount > 0 && !field.querySelector(":scope > :not(div)");
 }
 

@@ -61,10 +61,11 @@ export function shownText(field: Element): FieldText {
 
 export async function wholeText(field: Element): Promise<FieldText> {
   const text = await readCode(field);
+  if (text) return { text };
+  const shown = shownText(field);
+  if (text === undefined) return shown;
   // An editor that is kept from hearing keys copies nothing, as an empty one does.
-  const isUnheard = text === "" && isEditingHost(field) && shownText(field).text.trim() !== "";
-  if (isUnheard) return { ...shownText(field), isDrawn: true };
-  return text === undefined ? shownText(field) : { text };
+  return isEditingHost(field) && shown.text.trim() ? { ...shown, isDrawn: true } : { text };
 }
 
 /** Undefined if the element is no field, or one whose value may not be shown. `mustBeCode` takes only a code editor. */

@@ -1,6 +1,6 @@
 import { sizeOf } from "../../view/render.ts";
 import type { Control, DomLine } from "../dom/describe.ts";
-import type { Look } from "../dom/visibility.ts";
+import { isPreformatted, type Look } from "../dom/visibility.ts";
 
 /** An endless run of inline content is still cut into lines, so that a walk can stop at its budget. */
 const LONGEST_LINE = 3_000;
@@ -54,7 +54,7 @@ export class LineBuffer {
   write(text: string, look: Look, keepLines: boolean): void {
     const isPlain = !/[\t\n\r\f\u00a0]| {2}/.test(text);
     const mayIndent = text[0] === " " && (this.#last === "" || this.#last === " ");
-    if ((!isPlain || mayIndent) && /^(pre|break-spaces)/.test(look.style.whiteSpace)) {
+    if ((!isPlain || mayIndent) && isPreformatted(look.style)) {
       // White space between the items of a grid is not drawn.
       if (/flex|grid/.test(look.display) && !text.trim()) return;
       for (const [position, line] of text.split(/\r?\n/).entries()) {

@@ -18,7 +18,7 @@ import {
 import { isSecretField } from "../dom/secrets.ts";
 import { isChecked, isTickCell } from "../dom/ticks.ts";
 import { childrenOf, isListenedTo, isText } from "../dom/tree.ts";
-import { boxOf, isBlank, isSeen, type Look } from "../dom/visibility.ts";
+import { boxOf, isBlank, isSeen, isStruck, type Look } from "../dom/visibility.ts";
 import { drawnLines } from "../editors/flat-text.ts";
 import { inputOf, isGutter, isPainted } from "../editors/surface.ts";
 import { BlockWriter, type Scope } from "./block-writer.ts";
@@ -277,10 +277,6 @@ function isSiteBar(element: Element, role: string): boolean {
 function isSpokenBy(name: string, holder: Element): boolean {
   const text = childrenOf(holder).filter(isText).map(({ data }) => data).join(" ");
   return comparable(name).includes(comparable(text));
-}
-
-function isStruck({ style }: Look): boolean {
-  return style.textDecorationLine.includes("line-through");
 }
 
 /** A toolbar, a slider's track or a button's padding shows nothing of its own, and would only hide what is in it. */

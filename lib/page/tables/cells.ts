@@ -6,7 +6,16 @@ import { contentWithoutEchoes, withoutEcho } from "../dom/echoes.ts";
 import { hasPseudoText, pseudoText } from "../dom/pseudo-text.ts";
 import { CHECKABLE_ROLES, isEditingHost, isNativeField, roleOf } from "../dom/roles.ts";
 import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
-import { isSeen, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
+import {
+  isPreformatted,
+  isSeen,
+  isStruck,
+  isTransparent,
+  type Look,
+  lookAt,
+  lookOf,
+  visibilityOfText,
+} from "../dom/visibility.ts";
 
 const FAR = 1e9;
 /** In pixels. Text that lies further from its cell has been put out of sight. */
@@ -16,7 +25,6 @@ const ANYWHERE: Box = { left: -FAR, top: -FAR, right: FAR, bottom: FAR };
 const PLACEMENT = /(?:transform: translate|\btop:)[^;]*/g;
 /** Stands for a space that the page's style keeps, while the others are collapsed. It is no character of any text. */
 const KEPT_SPACE = "\ufdd0";
-const PREFORMATTED = /^(pre|break-spaces)/;
 const UNDRAWN = new Set("iframe canvas video audio object noscript title desc".split(" "));
 
 /**
@@ -44,7 +52,7 @@ export class CellReader {
     const pictures: string[] = [];
     const text = tidy(textIn(look, pictures)).replaceAll(KEPT_SPACE, " ").trim() || pictures.join(" ");
     if (isPlain === undefined && text) {
-      const isAlike = text === tidy(spaced(cell.textContent!)) && !keepsLines(look) &&
+      const isAlike = text === tidy(spaced(cell.textContent!)) && !isPreformatted(look.style) &&
         !cell.querySelector("input,textarea,select,[contenteditable],[aria-checked],pre") &&
         !hasKeptSpaces(cell);
       this.#isPlain.set(kind, isAlike);
@@ -94,11 +102,13 @@ function textIn(look: Look, pictures: string[]): string {
       const gap = inner.isInline ? "" : /flex|grid|table-row$/.test(look.display) ? " " : "\n";
       text += gap + textIn(inner, pictures) + gap;
     } else if (isText(child) && (!child.data.trim() || visibilityOfText(child, look) === "seen")) {
-      text += keepsLines(look) ? withKeptSpaces(withoutEcho(child), look) : spaced(withoutEcho(child));
+      text += isPreformatted(look.style)
+        ? withKeptSpaces(withoutEcho(child), look)
+        : spaced(withoutEcho(child));
     }
   }
   if (element.localName === "sup" && /^\d/.test(text)) text = `^${text}`;
-  if (look.isInline && /\S/.test(text) && look.style.textDecorationLine.includes("line-through")) {
+  if (look.isInline && /\S/.test(text) && isStruck(look)) {
     text = `~~${text}~~`;
   }
   if (!hasPseudoText(element) || isTransparent(look)) return text;
@@ -110,14 +120,8 @@ function isValue({ element, style }: Look): boolean {
   return style.visibility === "visible" && !element.closest("thead,[role=columnheader]");
 }
 
-function keepsLines(look: Look): boolean {
-  return PREFORMATTED.test(look.style.whiteSpace);
-}
-
 function hasKeptSpaces(cell: Element): boolean {
-  return cell.querySelectorAll("*").values().some((part) =>
-    PREFORMATTED.test(getComputedStyle(part).whiteSpace)
-  );
+  return cell.querySelectorAll("*").values().some((part) => isPreformatted(getComputedStyle(part)));
 }
 
 function withKeptSpaces(text: string, { style }: Look): string {
