@@ -3,12 +3,13 @@ import type { Point, Press } from "../page/protocol.ts";
 import { Action, HeldBack } from "./action.ts";
 import type { ElementRef } from "./document.ts";
 import { HUNG_AFTER_MS, type Page } from "./page.ts";
-import { aimAt, pointFromPicture, resolveTarget, type Target, wasReplaced } from "./targets.ts";
+import { aimAt, NeedsHover, pointFromPicture, resolveTarget, type Target, wasReplaced } from "./targets.ts";
 
 /** A target, or a point read off the latest screenshot. */
 export type PointerTarget = Target & Partial<Point>;
 
 const MOST_ATTEMPTS = 3;
+const FADE_IN_MS = 1_000;
 const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
 
 /** A page that changes between aiming and pressing gets no press. If the target still holds, it is aimed at again. */
@@ -26,7 +27,7 @@ export async function click(page: Page, call: Call, target: PointerTarget, press
 function clickOnce(page: Page, call: Call, target: PointerTarget, press: Press): Promise<Result> {
   return Action.on(page, call, async (action) => {
     if (target.x === undefined) {
-      const element = await resolveTarget(page, target);
+      const element = await bringOut(page, call, target);
       await clickOn(page, action, element, press, target.text);
     } else {
       const point = await pointFromPicture(page, target as Point);
@@ -35,6 +36,27 @@ function clickOnce(page: Page, call: Call, target: PointerTarget, press: Press):
     }
     return action.finish();
   });
+}
+
+/** Finds the target, after moving the pointer over its row if only that shows it. */
+async function bringOut(page: Page, call: Call, target: Target): Promise<ElementRef> {
+  let giveUpAt: number | undefined;
+  while (true) {
+    try {
+      return await resolveTarget(page, target);
+    } catch (error) {
+      if (!(error instanceof NeedsHover) || performance.now() > (giveUpAt ?? Infinity)) throw error;
+      const { document } = error.holder;
+      if (giveUpAt === undefined) {
+        const { point } = await aimAt(error.holder, { purpose: "hover" });
+        call.delivery.check();
+        page.tab.input.aim?.(document.frame);
+        await page.watch(page.tab.input.move(point));
+        giveUpAt = performance.now() + FADE_IN_MS;
+      }
+      await document.ask("nextFrame");
+    }
+  }
 }
 
 export async function clickOn(

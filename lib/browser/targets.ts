@@ -1,4 +1,5 @@
 // From what the model named to an element, and from an element to a point on the screen.
+import type { Line } from "../core/content.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Aimed, Purpose } from "../page/acting/pointer.ts";
 import { LOOSE_RANK, type Point } from "../page/protocol.ts";
@@ -16,6 +17,13 @@ const HIDDEN = {
   hovered: "that control appears only on hover. First browser_hover the one of these that you mean.",
   opened: "that control is hidden inside these. Open or hover over the one that you mean first.",
 };
+
+/** The one control that fits shows only while the pointer is over `holder`. */
+export class NeedsHover extends ToolError {
+  constructor(readonly holder: ElementRef, details: Line[]) {
+    super("element_not_found", HIDDEN.hovered, { details });
+  }
+}
 
 export async function resolveTarget(page: Page, target: Target, isForDrag = false): Promise<ElementRef> {
   const find = () => findTarget(page, target, isForDrag);
@@ -52,7 +60,11 @@ async function findTarget(
   };
   if (!count) {
     const details = await linesOf("elsewhere");
-    const { hiddenUntil } = all.find(({ result }) => result.hiddenUntil)?.result ?? {};
+    const [hiding, second] = all.filter(({ result }) => result.hiddenUntil);
+    const { hiddenUntil, elsewhere, isSole } = hiding?.result ?? {};
+    if (hiddenUntil === "hovered" && isSole && !second) {
+      throw new NeedsHover({ document: hiding!.document, handle: elsewhere![0]! }, details);
+    }
     const message = hiddenUntil
       ? HIDDEN[hiddenUntil]
       : details.length

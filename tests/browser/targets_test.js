@@ -108,15 +108,40 @@ browserSuite("targets by words", {
     (await noracu.ok("browser_click", { text: "Discard" })).has('"hit one"');
   },
 
-  async "a control that shows on hover is said to"({ noracu, open }) {
+  async "a control that shows on hover is brought out, if only one fits"({ noracu, open }) {
     await open(`<style>.actions { visibility: hidden } tr:hover .actions { visibility: visible }</style>
-      <div style="height:400px"></div><table>${
+      <div style="height:900px"></div><table>${
       NAMES.map((name) => `<tr><td>${name}<div class="actions">${remove(name)}</div>`).join("")
     }</table>${LOG}`);
-    const target = { text: "Delete", near: "Invoice 7" };
-    const refusal = (await noracu.fails("element_not_found", "browser_click", target)).has("only on hover");
-    await noracu.ok("browser_hover", { element_index: refusal.index("text", "Invoice 7") });
-    (await noracu.ok("browser_click", target)).has('"hit Invoice 7"');
+    (await noracu.fails("element_not_found", "browser_click", { text: "Delete" })).has("only on hover");
+    await noracu.fails("element_not_found", "browser_click", { text: "Delete", near: "Invoice 7" });
+    // The last one finds the pointer on a row that has its words too.
+    for (const near of ["Invoice 70", "Invoice 7 copy", "Invoice 7"]) {
+      (await noracu.ok("browser_click", { text: "Delete", near })).has(`"hit ${near}"`);
+    }
+  },
+
+  async "what the pointer brings out does not verify a dead control"({ noracu, open }) {
+    await open(`<style>button { visibility: hidden } li:hover button { visibility: visible }</style>
+      <ul style="margin-top:90px"><li>Ash <button>Drop</button><li>Elm <button>Drop</button></ul>`);
+    (await noracu.ok("browser_click", { text: "Drop", near: "Elm" })).has(/^delivered_unverified/);
+  },
+
+  async "capitals pick among equals, and lower case does not"({ noracu, open }) {
+    await open(
+      `<button data-is="page">Edit</button><h2>Soil <button data-is="part">edit</button></h2>${LOG}`,
+    );
+    await noracu.fails("ambiguous_target", "browser_click", { text: "edit" });
+    (await noracu.ok("browser_click", { text: "Edit" })).has('"hit page"');
+  },
+
+  async "a label that offers alternatives answers to each"({ noracu, site, open }) {
+    await open(
+      `<label>Login or Email Address <input id="who"></label><label>Manager's phone or fax <input></label>`,
+    );
+    await noracu.ok("browser_fill", { label: "Login", value: "ann" });
+    assert.equal(await site.run("who.value"), "ann");
+    await noracu.fails("element_not_found", "browser_fill", { label: "Fax", value: "1" });
   },
 
   async "equals are one target only if they do the same, or one lies over the other"({ noracu, site, open }) {
@@ -209,7 +234,7 @@ browserSuite("targets by words", {
   async "a word in a sentence does not stand in for a control that shows on hover"({ noracu, site, open }) {
     const answer = `<div class="more"><button>Answer</button></div>`;
     await open(
-      `<style>.more { visibility: hidden } tr:hover .more { visibility: visible }</style><table onclick="clicks.push(1)">
+      `<style>.more { visibility: hidden } tr:hover .more { visibility: visible }</style><table onclick="clicks.push(event.target.localName)">
       <tr><td>Ann<td>An answer to <a href="#bo">Bo</a>${answer}<tr><td>Bo<td>Hello${answer}</table>`,
     );
     (await noracu.fails("element_not_found", "browser_click", { text: "Answer", near: "Bo" })).has("hover");

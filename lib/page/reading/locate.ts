@@ -15,11 +15,11 @@ import { closest, contains, elementAt, hasPressListener, isText, lineage, queryA
 import type { Look } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
 import { handleByName, handleOf } from "../identity/handles.ts";
-import { rowPositionOf, targetOf } from "../identity/rows.ts";
+import { ancestorAt, rowPositionOf, targetOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
-import { hidersOf } from "./hidden.ts";
+import { hidersOf, type Hiding } from "./hidden.ts";
 import { openModal } from "./screen.ts";
 import { readableText, select, shownFitter } from "./search.ts";
 import { isShown } from "./targets.ts";
@@ -40,6 +40,8 @@ export interface Located {
   /** When nothing fits: what fits but for `near`, or what holds a hidden control that fits. */
   elsewhere: number[];
   hiddenUntil?: "hovered" | "opened";
+  /** Only the hidden control in `elsewhere` can be meant. */
+  isSole?: boolean;
   frames: number[];
 }
 
@@ -49,6 +51,7 @@ const MOST_SHOWN = 8;
 const MOST_CANDIDATES = 10_000;
 /** A control ranks one above plain text that fits as well. */
 export const RANKS = { words: 2, caption: 4, shown: 4.5, title: 5.5, whole: 6 };
+const EITHER = /^(.+?)(?: (?:or|oder|ou|o|или|\/) |または|或)(\S+(?: \S+)?)$/iu;
 const NO_VALUE = /^(link|option|tab|treeitem|menuitem)$/;
 
 /** The elements that fit a target best. More than one is an ambiguity, which is the server's to report. */
@@ -67,24 +70,38 @@ export function locate({ text, label, selector, near }: Locator, isForDrag = fal
 
   const handles = (elements: Element[]) => elements.slice(0, MOST_SHOWN).map((element) => handleOf(element));
   const frames = visibleFrames();
-  const hidden = () => text === undefined ? { hiders: [], isByHover: false } : hidersOf(text, near);
+  const hidden = (): Hiding => text === undefined ? { hiders: [], isByHover: false } : hidersOf(text, near);
   for (const [rank, group] of groups) {
     // Where other rows have the control, a row that only mentions its name has none.
     if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
     const nearby = nearest(near, withoutWrappers(group), surroundingsOf);
-    const best = text === undefined ? nearby : withoutCovered(withoutRepeats(nearby));
+    const best = text === undefined ? nearby : withoutCovered(withoutRepeats(byCase(nearby, text)));
     // Nor does a word in a sentence stand in for a control of that name that the pointer would bring out.
     if (rank < RANKS.caption && best.length && hidden().isByHover) break;
+    const rivals = best.length === 1 && text && near ? hoverRivals(best[0]!, text, near) : [];
+    if (rivals.includes(best[0]!)) best.splice(0, 1, ...rivals);
+    else if (rivals.length) break;
     if (best.length === 1 && text !== undefined && near === undefined) {
       return { rank, handles: [handleByName(best[0]!)], count: 1, elsewhere: [], frames };
     }
     if (best.length) return { rank, handles: handles(best), count: best.length, elsewhere: [], frames };
   }
   const none = { rank: 0, handles: [], count: 0, frames };
-  const { hiders, isByHover } = hidden();
+  const { hiders, isByHover, isSole } = hidden();
   return hiders.length
-    ? { ...none, elsewhere: handles(hiders), hiddenUntil: isByHover ? "hovered" : "opened" }
+    ? { ...none, elsewhere: handles(hiders), hiddenUntil: isByHover ? "hovered" : "opened", isSole }
     : { ...none, elsewhere: handles(groups[0]?.[1] ?? []) };
+}
+
+/** The row under the pointer shows its controls only by chance, so rows that hide theirs compete with it. */
+function hoverRivals(shown: Element, text: string, near: string): Element[] {
+  const row = ancestorAt(shown, rowPositionOf(shown).row);
+  if (!row?.parentElement) return [];
+  const { hiders, isByHover } = hidersOf(text, near);
+  const others = hiders.filter((one) =>
+    isByHover && contains(row.parentElement!, one) && !contains(row, one)
+  );
+  return others.length ? nearest(near, [shown, ...others], surroundingsOf) : [];
 }
 
 /** Those that fit the text best, at a rank of `least` or more. */
@@ -184,7 +201,14 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (entry && fit(identify(entry).name) >= Fit.Caption) return RANKS.caption;
   const chosen = !name && field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : undefined;
   if (chosen && fit(chosen) >= Fit.Whole) return RANKS.words;
+  if (alternativesIn(name).some((one) => fit(one) >= Fit.Caption)) return RANKS.words;
   return named === Fit.Words ? LOOSE_RANK : 0;
+}
+
+/** "Phone or email" takes either. In "Manager's phone or email" the first word goes for both. */
+function alternativesIn(name: string): string[] {
+  const [, first, second] = EITHER.exec(name) ?? [];
+  return !first ? [] : first.includes(" ") ? [first] : [first, second!];
 }
 
 /** An editor stands right after the text area that it has hidden, which keeps the label. */
@@ -242,6 +266,14 @@ function isInSentence(element: Element): boolean {
     [element.previousSibling, element.nextSibling].some((node) =>
       node instanceof Text && hasLetters(node.data)
     );
+}
+
+/** Capitals are copied from a view, so they tell "Edit" from "edit". Lower case may be only how it was typed. */
+function byCase(elements: Element[], text: string): Element[] {
+  if (elements.length < 2 || text === text.toLowerCase()) return elements;
+  const fit = shownFitter(text);
+  const exact = elements.filter((element) => labelsFor(element).some((label) => fit(label) === Fit.Exact));
+  return exact.length ? exact : elements;
 }
 
 /** A page may repeat a link, as in a toolbar above and below its content. In a row, a script could tell them apart. */
