@@ -9,6 +9,7 @@ import {
   identifiersIn,
   isRecount,
   isStep,
+  nameBeforeCount,
   wordsOf,
 } from "./words.ts";
 
@@ -23,6 +24,8 @@ export interface Context {
   record: Text[];
   /** The record is a dialog's, so all that it says is part of the question. */
   isAsked?: boolean;
+  /** For a tab, the names of all the tabs in its strip. */
+  tabs?: string[];
 }
 
 export interface Row {
@@ -55,6 +58,8 @@ export interface Layout {
   /** Whether the text is in the smallest block that holds both the element and some text. */
   isBesideElement(text: Text): boolean;
   authorOf(text: Text): Author | undefined;
+  /** The action in answer to which the surface set this value. */
+  prompterOf?(text: Text): Author | undefined;
 }
 
 /** What is known of an index. */
@@ -98,7 +103,21 @@ export class Comparison {
     if (this.seen.context.role !== this.now.role || !this.seen.context.row !== !this.now.row) {
       return "changed";
     }
-    return worstOf([this.#name(), this.#row(), this.#scope(), this.#record()]);
+    const isRecounted = this.#isRecountedTab();
+    const isOwnRow = this.now.row?.place === this.now.name.place;
+    return worstOf([
+      isRecounted ? "same" : this.#name(),
+      isRecounted && isOwnRow ? "same" : this.#row(),
+      this.#scope(),
+      this.#record(),
+    ]);
+  }
+
+  /** "Inbox" and "Inbox (3)" are one tab, unless the strip has had a second one that starts so. */
+  #isRecountedTab(): boolean {
+    const both = [this.seen.context, this.now];
+    const stem = this.now.tabs && !this.isRebuilt && nameBeforeCount(both[0]!.name.text, this.now.name.text);
+    return !!stem && both.every(({ tabs }) => tabs?.filter((name) => name.startsWith(stem)).length === 1);
   }
 
   #name(): Match {
@@ -274,10 +293,16 @@ export class Comparison {
   }
 
   #authorOf({ now }: Replacement): Author | undefined {
-    const authors = now.map((text) => this.layout.authorOf(text));
+    const authors = now.map((text) => this.layout.authorOf(text) ?? this.#otherPrompterOf(text));
     return authors.every(Boolean)
       ? authors.find((one) => one!.targets.has(this.seen)) ?? authors[0]
       : undefined;
+  }
+
+  /** A value that follows from the element's own action may be the next record's. */
+  #otherPrompterOf(text: Text): Author | undefined {
+    const author = this.layout.prompterOf?.(text);
+    return author?.targets.has(this.seen) ? undefined : author;
   }
 }
 

@@ -75,6 +75,15 @@ export function isStep(before: string, after: string): boolean {
     );
 }
 
+/** The name that stays when a count after it comes, goes or changes. In "Invoice 7" the number is part of the name. */
+export function nameBeforeCount(before: string, after: string): string | undefined {
+  const isCount = (rest: string) => /^[^\p{L}\p{N}].*\p{N}/u.test(rest);
+  if (before && after.startsWith(before) && isCount(after.slice(before.length))) return before;
+  const rest = before.slice(after.length);
+  if (after && before.startsWith(after) && isCount(rest.trimStart()) && !/^ ?[#№]/.test(rest)) return after;
+  return isRecount(before, after) ? /^.*?(?=[^\p{L}\p{N}]*\p{N})/u.exec(after)?.[0] : undefined;
+}
+
 function isInflected(a: string, b: string): boolean {
   const stem = Math.max(3, Math.max(a.length, b.length) - 2);
   return a === b || a.slice(0, stem) === b.slice(0, stem);

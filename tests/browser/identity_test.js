@@ -403,6 +403,55 @@ browserSuite("an index names what the model saw", {
     assert.doesNotMatch((await refusal(nameless)).body ?? "", /\] button/);
   },
 
+  async "a tab keeps its index as a count comes and goes, unless another tab could be meant"(
+    { noracu, site, open },
+  ) {
+    for (
+      const [before, after, isKept] of [
+        [["Inbox", "Sent"], ["Inbox (3)", "Sent"], true],
+        [["Inbox - 2 unread", "Sent"], ["Inbox", "Sent"], true],
+        [["Draft", "Draft 2"], ["Draft 2", "Sent"], false],
+        [["Order 7", "Sent"], ["Order", "Sent"], false],
+      ]
+    ) {
+      const view = await open(
+        `<div id="strip" role="tablist">${before.map((name) => `<p role="tab">${name}</p>`).join("")}</div>`,
+      );
+      await site.run(`${JSON.stringify(after)}.forEach((name, at) => strip.children[at].textContent = name)`);
+      const reply = await noracu.call("browser_hover", { element_index: view.index("tab") });
+      reply.has(isKept ? /^delivered/ : /^element_no_longer_valid/);
+    }
+  },
+
+  async "an app's bars keep their indexes while its work area changes"({ noracu, site, open }) {
+    const view = await open(
+      `<div class="part"><nav><ul role="menubar"><li role="menuitem" aria-haspopup="true">File</ul></nav></div>
+      <div class="part"><main><button>Run</button><select id="kind" aria-label="Kind"><option>Code<option>Text</select>
+        <p id="cell">First cell</p><button onclick="cell.textContent = 'Second cell'; kind.value = 'Text'">Next</button></main></div>
+      <div class="part"><button>Help</button><p>Tips</p></div>`,
+    );
+    await noracu.ok("browser_click", { text: "Next" });
+    await noracu.ok("browser_hover", { element_index: view.index('button "Run"') });
+    await site.run(`cell.textContent = "Another's cell"`);
+    await noracu.ok("browser_hover", { element_index: view.index('menuitem "File"') });
+    await noracu.fails("element_no_longer_valid", "browser_hover", {
+      element_index: view.index('button "Run"'),
+    });
+  },
+
+  async "a block keeps its index when its edit removes a button after the last block"({ noracu, open }) {
+    const view = await open(
+      `<div oninput="more.remove()">${
+        ["Ash", "Elm"].map((text) => `<p class="block" contenteditable aria-label="Block">${text}</p>`).join(
+          "",
+        )
+      }<button id="more">Add</button></div>`,
+    );
+    const element_index = view.index("textbox");
+    await noracu.ok("browser_edit", { element_index, find: "Ash", replace: "Oak" });
+    await noracu.ok("browser_edit", { element_index, find: "Oak", replace: "Yew" });
+  },
+
   async "an index dies with its page, and is never given out again"({ noracu, open }) {
     const old = (await open("<button>Go</button>")).index('button "Go"');
     assert((await open("<button>Go</button>")).index('button "Go"') > old);

@@ -25,13 +25,24 @@ export class Action {
   readonly fields = new Set<Element>();
   /** No frame sees what another was doing when it posted a message, so the server puts these two together. */
   readonly frames = { hasReached: false, hasTakenMessage: false };
+  #choices = new Map<HTMLSelectElement, string>();
 
   constructor(readonly gesture: Gesture, readonly author: Author, reading: Baseline) {
     this.restart(reading);
   }
 
+  /** The selects that the page set in answer to the input, as a toolbar follows the selection. */
+  selectsThatFollowed(): HTMLSelectElement[] {
+    return [...this.#choices].flatMap(([select, value]) =>
+      select.value !== value && this.attribution.originOfSubject(select) === "input" ? [select] : []
+    );
+  }
+
   /** Nothing that happened before now is an effect. */
   restart(reading: Baseline): void {
+    const selects = controlsOf(reading.lines).map(({ element }) => element)
+      .filter((one) => one instanceof HTMLSelectElement);
+    this.#choices = new Map(selects.map((select) => [select, select.value]));
     this.start = { reading, url: urlNow(), focus: focusedElement(), selection: selectionNow() };
     this.attribution = new Attribution(signal(SIGNALS.isLate), () => stateOf(reading));
     this.appearance = new Appearance();

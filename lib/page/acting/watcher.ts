@@ -120,6 +120,7 @@ class Watcher {
       for (const field of action.fields) {
         authors.noteValue(field, action.author, (field as HTMLInputElement).value);
       }
+      for (const select of action.selectsThatFollowed()) authors.noteAnswer(select, action.author);
       if (action.attribution.originOfSubject("url") === "input") authors.noteAddress(action.author);
       this.followIndexes();
     }

@@ -2,7 +2,7 @@
 import type { Author } from "../../loop/identity.ts";
 import type { Tickers } from "../../loop/tickers.ts";
 import { untilMutation } from "../dom/mutations.ts";
-import { isNativeField } from "../dom/roles.ts";
+import { isNativeField, type NativeField } from "../dom/roles.ts";
 import { isElement, isText, lineage } from "../dom/tree.ts";
 import { handOver, lastRead, nodeAt, type PlacedText, runAround, textAt } from "./texts.ts";
 
@@ -20,6 +20,7 @@ export class Authors {
   #layout = new WeakMap<Node, Authorship>();
   /** Values and the address change without a mutation, so each counts only while it is as the action left it. */
   #values = new WeakMap<Element, { author: Author; value?: string }>();
+  #answers = new WeakMap<Node, { author: Author; value: string }>();
   #address?: { author: Author; href: string };
   #feeds = new WeakMap<Node, { turns: number }>();
   #order = 0;
@@ -41,6 +42,17 @@ export class Authors {
   noteValue(field: Element, author?: Author, value?: string): void {
     if (author) this.#values.set(field, { author, value });
     else this.#values.delete(field);
+  }
+
+  /** For a value that the page set in answer to the action. */
+  noteAnswer(field: NativeField, author: Author): void {
+    this.#answers.set(field, { author, value: field.value });
+  }
+
+  prompterOf({ place, text }: PlacedText): Author | undefined {
+    const node = nodeAt(place);
+    const answer = node && this.#answers.get(node);
+    return answer?.value === text ? answer.author : undefined;
   }
 
   noteAddress(author: Author): void {

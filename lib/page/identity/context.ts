@@ -80,6 +80,7 @@ export class PageSurface implements Surface<Element, Anchor> {
       scope: pane ? (isInBar ? addressTexts() : []) : scopeOf(element, anchor, role),
       record: pane ? recordOf(element, pane, !isInBar) : [],
       isAsked: pane && DIALOG_ROLES.has(roleOf(pane)),
+      tabs: role === "tab" ? tabsIn(closest(element, (one) => roleOf(one) === "tablist")) : undefined,
     };
   }
 
@@ -102,6 +103,7 @@ export class PageSurface implements Surface<Element, Anchor> {
       ),
       isBesideElement: isAt((node) => contains(blockWithTextAround(element), node)),
       authorOf: (text) => this.authors.authorOf(text, anchor.since),
+      prompterOf: (text) => this.authors.prompterOf(text),
     };
   }
 
@@ -117,6 +119,10 @@ export class PageSurface implements Surface<Element, Anchor> {
   }
 }
 
+const tabsIn = untilMutation((list: Element | undefined) =>
+  list && Array.from(list.querySelectorAll("[role=tab]"), (tab) => identify(tab).name)
+);
+
 function paneAround(element: Element, { pane, panePlace }: Anchor): Element | undefined {
   const [above, known] = [ancestorAt(element, pane), panePlace && nodeAt(panePlace) as Element];
   return known && known !== above && contains(known, element) ? known : above;
@@ -125,6 +131,8 @@ function paneAround(element: Element, { pane, panePlace }: Anchor): Element | un
 function actsOnRecord(element: Element): boolean {
   const { role, name } = identify(element);
   if (SELF_CONTAINED.test(role) || isScroller(element)) return false;
+  // The entries of the menu that it opens have indexes of their own.
+  if (role === "menuitem" && matches(element, "[aria-haspopup]") && isInSiteBar(element)) return false;
   if (targetOf(element)) return hasPressListener(element) && !isInSiteBar(element);
   return isControl(element) || name !== "" || element.childElementCount < 3;
 }
@@ -144,13 +152,16 @@ const rows = forNow((row: Element): Row => {
   return {
     place: placeOf(row),
     texts: rowTextsOf(row),
-    listSize: sizeOfList(row.parentNode),
+    listSize: sizeOfList(row.parentNode)(row.localName),
     twins,
     tiebreak,
   };
 });
 
-const sizeOfList = untilMutation((list: ParentNode | null) => list?.childElementCount ?? 0);
+/** What follows the last row, such as a button that adds one, comes and goes without shifting any. */
+const sizeOfList = untilMutation((list: ParentNode | null) =>
+  untilMutation((tag: string) => [...list?.children ?? []].findLastIndex((one) => one.localName === tag) + 1)
+);
 
 function scopeOf(element: Element, { row: steps, outer, flat }: Anchor, role: string): PlacedText[] {
   const row = ancestorAt(element, steps);

@@ -23,7 +23,10 @@ const namesakesIn = untilMutation((root: Node) =>
 
 function captionOf(element: Element): string {
   const value = isNativeField(element) ? element.getAttribute("type") : element.textContent!.slice(0, 60);
-  return `${value}\n${element.getAttribute("aria-label")}\n${element.getAttribute("title")}`;
+  const labelled = value || element.hasAttribute("aria-label")
+    ? element
+    : element.querySelector("[aria-label]");
+  return `${value}\n${labelled?.getAttribute("aria-label") ?? null}\n${element.getAttribute("title")}`;
 }
 
 export function namesakesOf(element: Element): Element[] {

@@ -13,7 +13,7 @@ import {
   isNativeField,
   roleOf,
 } from "../dom/roles.ts";
-import { lineage, parentOf } from "../dom/tree.ts";
+import { contains, lineage, parentOf, standingQuery } from "../dom/tree.ts";
 import { type FlatRow, flatRowOf } from "./flat-rows.ts";
 import { fixedTextsOf, MOST_ROW_TEXTS, stringsOf } from "./texts.ts";
 
@@ -32,7 +32,8 @@ export interface RowPosition {
 }
 
 const ROW_ROLES = new Set(["row", "listitem", "article", "option", "treeitem"]);
-const PAGE_PARTS = new Set(["html", "body", "main", "form", "nav", "header", "footer", "aside"]);
+const PAGE_PARTS = new Set(["html", "body", "main", "nav", "header", "footer", "aside"]);
+const PART_ROLES = /^(navigation|banner|contentinfo|complementary)$/;
 /** In elements. */
 const SMALLEST_PANEL = 100;
 const MOST_STEPS = 14;
@@ -44,7 +45,10 @@ export function rowPositionOf(element: Element): RowPosition {
   // Any row around a scrolling box holds its text, which scrolling is meant to change.
   if (isScroller(element)) return {};
   const chain = lineage(element).take(MOST_STEPS).toArray();
-  const end = chain.findIndex((link) => link === document.body || DIALOG_ROLES.has(roleOf(link)));
+  const main = onlyMain();
+  const end = chain.findIndex((link) =>
+    link === document.body || DIALOG_ROLES.has(roleOf(link)) || (main && contains(link, main))
+  );
   if (end >= 0) chain.length = end;
   const isRowItself = element.localName !== "a" && element.localName !== "button";
   const rows = chain.flatMap((link, step) =>
@@ -63,6 +67,12 @@ export function rowPositionOf(element: Element): RowPosition {
   if (isTitled && isRepeatedIn(row, element)) return { ...position, isInList: true };
   return isTitled && isDeclared ? position : withoutRow(element);
 }
+
+/** The blocks around a page's main part are its frame, however alike a toolkit makes them. */
+const onlyMain = untilMutation<void, Element | undefined>(() =>
+  mains().length === 1 ? mains()[0] : undefined
+);
+const mains = standingQuery("main,[role=main]");
 
 /** Whether the next row has a control that reads the same. */
 function isRepeatedIn(row: Element, element: Element): boolean {
@@ -103,7 +113,7 @@ function isRowFor(block: Element, element: Element): boolean {
   const kind = kindOf(block);
   if (!kind) return false;
   const neighbour = likeNeighbour(block);
-  const counterpart = block === element ? neighbour : neighbour?.querySelector(CSS.escape(element.localName));
+  const counterpart = block === element ? neighbour : counterpartIn(neighbour, element);
   if (
     kind === "repeated" && !counterpart && !neighbour?.shadowRoot &&
     element.getRootNode() === block.getRootNode()
@@ -111,6 +121,11 @@ function isRowFor(block: Element, element: Element): boolean {
     return false;
   }
   return !(counterpart && isNativeField(element) && isNamedApart(element, counterpart));
+}
+
+function counterpartIn(neighbour: Element | undefined, element: Element): Element | null | undefined {
+  if (roleOf(element) !== "tab") return neighbour?.querySelector(CSS.escape(element.localName));
+  return neighbour?.querySelector("[role=tab]");
 }
 
 /** Fields of a form stand in like blocks too, but their labels are all the identity that they need. */
@@ -122,11 +137,15 @@ function isNamedApart(field: Element, other: Element): boolean {
 const kindOf = untilMutation((block: Element): "row" | "repeated" | undefined => {
   const role = roleOf(block);
   if (ROW_ROLES.has(role)) return "row";
-  return !CELL_ROLES.has(role) && (block.localName === "form" || !PAGE_PARTS.has(block.localName)) &&
-      likeNeighbour(block)
-    ? "repeated"
-    : undefined;
+  return !CELL_ROLES.has(role) && !isPagePart(block) && likeNeighbour(block) ? "repeated" : undefined;
 });
+
+/** A layout may give each part a wrapper of the same class. */
+function isPagePart(block: Element): boolean {
+  const { firstChild, lastChild, firstElementChild: inner } = block;
+  return PAGE_PARTS.has(block.localName) || PART_ROLES.test(block.getAttribute("role") ?? "") ||
+    (firstChild === lastChild && inner?.localName === "footer");
+}
 
 const likeNeighbour = untilMutation((block: Element): Element | undefined => {
   const { nextElementSibling: next, previousElementSibling: previous } = block;

@@ -135,10 +135,10 @@ function isHeardByItsList({ element, parent, style }: Look): boolean {
       (element.localName === "tr" || style.userSelect === "none"));
 }
 
-/** A rule, a sash, or the drawing that stands in for the field beside it. */
+/** A rule, a sash, a bar itself, or the drawing that stands in for the field beside it. */
 function isDecoration(look: Look): boolean {
   const { element } = look;
-  if (element.getAttribute("role") === "separator") return true;
+  if (/^(separator|toolbar)$/.test(element.getAttribute("role") ?? "")) return true;
   if (/\S/.test(element.textContent) || element.hasAttribute("aria-label") || element.hasAttribute("title")) {
     return false;
   }
