@@ -5,13 +5,17 @@ import { linkSecrets, type LinkUse } from "./links.ts";
 import { hasPlainForm } from "./plain-forms.ts";
 import { LABEL_REACH } from "./printed.ts";
 import type { Span } from "./redaction.ts";
-import { mentionsIn } from "./secret-words.ts";
-import { type Shape, shapeOf, SHORTEST_LONG } from "./shapes.ts";
+import { mentionsIn, namesSecret } from "./secret-words.ts";
+import { isGenerated, type Shape, shapeOf, SHORTEST_LONG } from "./shapes.ts";
 
 /** What the text alone does not tell. */
 export interface Layout {
   isHeading(line: string): boolean;
   settingOf(value: string): Setting;
+  /** It has an element to itself. */
+  isAlone(value: string): boolean;
+  /** How strongly its markup, or the press that brought it up, says that it is a secret: 0, 1 or 2. */
+  signsOf(value: string): number;
 }
 
 export interface Setting {
@@ -21,6 +25,10 @@ export interface Setting {
   isLink: boolean;
   /** It fills a field or a code box, or stands beside a copy control. */
   isOffered: boolean;
+  /** It has a copy control, or a click selects all of it. */
+  isCopied: boolean;
+  /** A control that makes or uncovers secrets stands beside it. */
+  isIssued: boolean;
   isListed: boolean;
   /** The names of that field and that control. */
   names: string;
@@ -43,12 +51,16 @@ const WEIGHTS: Record<Shape | Place | Exclude<Caption, "open">, number> = {
   either: 1,
   id: 0,
   short: 0,
+  faint: -1,
   handedOut: 2,
   apart: 1,
   running: -1,
+  labelled: 2,
+  coded: 2,
   named: 2,
   near: 1,
   none: 0,
+  likelyOpen: 0,
 };
 const ENOUGH = 3;
 /** More values of one length, with no word of secrets, are a column of ids. */
@@ -61,6 +73,7 @@ const CANDIDATE = new RegExp(
     String.raw`(?<![\w+/=.~-])(?:\w{1,40}=)?[a-z]{2,10}:\/\/[^\s"'<>]*[\w/=-]`,
     // A password has punctuation, so only a line of its own shows where it ends.
     String.raw`(?<=\n)(?=[^\s:=]{0,31}[!#$%&*?@^])[^\s:=]{8,32}(?=\n|$)`,
+    String.raw`(?<=\n)[a-z]{3,9}(?:-[a-z]{3,9}){2,}(?=\s|$)`,
     String.raw`(?<![\w+/.~-])(?:(?:[A-Za-z\d]{4} ){3,}[A-Za-z\d]{4}(?![\w-])` +
     String.raw`|(?=[\w+/.~-]{0,24}?(?:\d|[a-zA-Z][A-Z]))[\w+/~-][\w+/.~-]{4,}[\w+/~-](?:==?(?![\w"']))?)`,
   ].join("|"),
@@ -80,6 +93,11 @@ export function hintedSpans(text: string, labelled: Span[], layout: Layout, usag
   const uncaptioned: Span[] = [];
   const labelledEnds = new Set(labelled.map(([, end]) => end));
   const hasWordsNear = wordFinder(text);
+  // Pages are full of short values, and none is hidden in running text or without words.
+  const mayBeCode = (span: Span, value: string) =>
+    layout.isAlone(value)
+      ? hasWordsNear(span[0]) || layout.signsOf(value) > 0
+      : standsApart(text, span, false) && hasWordsNear(span[0]);
   let last: Span | undefined;
   for (const { 0: value, index } of text.matchAll(CANDIDATE)) {
     const span: Span = [index, index + value.length];
@@ -96,15 +114,16 @@ export function hintedSpans(text: string, labelled: Span[], layout: Layout, usag
       if (last?.[1] === index - 1) spans.push(last = span);
     } else {
       const isNearLast = last !== undefined && index - last[1] <= LABEL_REACH;
-      // Pages are full of short codes, and none is hidden without words.
-      if (value.length < SHORTEST_LONG && !isNearLast && !hasWordsNear(index)) continue;
+      if (value.length < SHORTEST_LONG && !isNearLast && !mayBeCode(span, value)) continue;
       const shape = shapeOf(value);
       if (!shape || hasPlainForm(text, index)) continue;
-      const caption = isSeed(text, span) || (isNearLast && follows(text, last!, span, layout))
-        ? "named"
-        : captionIfSecret(text, span, shape, layout, usage);
-      if (caption === "none") uncaptioned.push(span);
-      else if (caption) {
+      const caption =
+        shape !== "faint" && (isSeed(text, span) || (isNearLast && follows(text, last!, span, layout)))
+          ? "named"
+          : captionIfSecret(text, span, shape, layout, usage);
+      if (caption === "none" && layout.signsOf(value) < WEIGHTS.named) {
+        uncaptioned.push(span);
+      } else if (caption) {
         for (const line of linesAlike(text, span)) spans.push(last = line);
       }
     }
@@ -126,28 +145,38 @@ function captionIfSecret(
 ): Caption | undefined {
   const value = text.slice(span[0], span[1]);
   const setting = layout.settingOf(value);
-  const { isAddress, isOffered, names } = setting;
-  const place = isHandedOut(value, names, usage)
+  const { isAddress, isOffered } = setting;
+  const isAlone = layout.isAlone(value);
+  // Forms lock many a field that holds a word.
+  const place = setting.isCopied || (usage.isReadOnly(value) && shape !== "faint")
     ? "handedOut"
     : standsApart(text, span, isOffered)
     ? "apart"
     : "running";
+  const marked = Math.max(layout.signsOf(value), setting.isIssued ? 1 : 0);
   // Many keys have the form of a record's id, so in a box any word of secrets decides. Commits and UUIDs need more.
   const mayBeKey = shape === "id" && isOffered && !/[\da-f-]{36}/i.test(value);
   const isEnough = (place: Place, caption: Caption) =>
     caption !== "open" &&
-    WEIGHTS[mayBeKey && caption === "near" ? "either" : shape] + WEIGHTS[place] + WEIGHTS[caption] >= ENOUGH;
-  if (isAddress || !isEnough(place, "named")) return undefined;
-  const caption = captionOf(text, span, setting, (line) => layout.isHeading(line));
-  if (!isEnough(place, caption)) return undefined;
-  if (caption !== "named" && usage.isLinked(value)) return undefined;
+    WEIGHTS[mayBeKey && caption === "near" ? "either" : shape] + WEIGHTS[place] + WEIGHTS[caption] + marked >=
+      ENOUGH;
+  if (isAddress || !isEnough(isAlone && place === "running" ? "apart" : place, "named")) return undefined;
+  const caption = captionOf(
+    text,
+    span,
+    setting,
+    value.length < SHORTEST_LONG && standsInRun(text, span),
+    (line) => layout.isHeading(line),
+  );
+  if (caption === "likelyOpen" && marked < WEIGHTS.named) return undefined;
+  const isLabelled = caption === "labelled" || caption === "coded";
+  if (shape === "faint" && (!isLabelled || hasHint(value, "copy") || namesSecret(value))) return undefined;
+  if (!isEnough(isLabelled && isAlone && place === "running" ? "apart" : place, caption)) return undefined;
+  const isNamed = caption === "labelled" || caption === "named";
+  if (!isNamed && usage.isLinked(value)) return undefined;
   // A page may set a lone secret in an editor's font, or in a text area.
-  if (caption === "named" && text[span[0] - 1] === "\n" && place !== "running") return caption;
+  if ((isNamed || isLabelled) && text[span[0] - 1] === "\n" && place !== "running") return caption;
   return !usage.isInSource(value) || isEnough("running", caption) ? caption : undefined;
-}
-
-function isHandedOut(value: string, names: string, usage: Usage): boolean {
-  return hasHint(names, "copy") || usage.isReadOnly(value);
 }
 
 /** The value and the lines around it that are just as long, since a code in a list may read as a word by chance. */
@@ -162,7 +191,14 @@ function linesAlike(text: string, span: Span): Span[] {
   const lines: Span[] = [];
   for (; isCode(start); start += length + 1) lines.push([start, start + length]);
   // A label may be as long as its value.
-  return lines.filter(([from, to]) => shapeOf(text.slice(from, to))).length > 1 ? lines : [span];
+  return lines.filter(([from, to]) => isGenerated(text.slice(from, to))).length > 1 ? lines : [span];
+}
+
+/** One of at least three lines that are made alike. */
+function standsInRun(text: string, [start, end]: Span): boolean {
+  const reach = 2 * (end - start) + 3;
+  const from = Math.max(0, start - reach);
+  return linesAlike(text.slice(from, end + reach), [start - from, end - from]).length > 2;
 }
 
 /** Base64 is wrapped at 64 or 76 characters. */
@@ -200,7 +236,7 @@ function follows(text: string, [lastStart, lastEnd]: Span, [start, end]: Span, l
 /** In running text, words that merely stand near a link do not count. */
 function useOfLink(text: string, [start, end]: Span, layout: Layout, usage: Usage): LinkUse {
   const link = text.slice(start, end);
-  const { isOffered, names } = layout.settingOf(link);
+  const { isCopied, isOffered, names } = layout.settingOf(link);
   const before = linesBefore(text, start).slice(0, isOffered ? 4 : 2);
   if (!isOffered) {
     const isInLine = text[start - 1] !== "\n";
@@ -213,5 +249,5 @@ function useOfLink(text: string, [start, end]: Span, layout: Layout, usage: Usag
     hasHint([names, ...caption].join("\n"), "purpose", "invitation") ||
     mentionsIn([...before, ...linesAfter(text, end)].join("\n")).some(({ kind }) => /token|key/.test(kind))
   ) return "secret";
-  return isHandedOut(link, names, usage) && !hasHint(before[0] ?? "", "public") ? "offered" : "plain";
+  return (isCopied || usage.isReadOnly(link)) && !hasHint(before[0] ?? "", "public") ? "offered" : "plain";
 }

@@ -1,5 +1,5 @@
 // What secrets are called in English, Spanish, German, Japanese, French, Portuguese, Russian, Italian, Dutch,
-// Polish, Turkish and Chinese.
+// Polish, Turkish and Chinese. The commonest terms are also in Arabic, Indonesian, Korean, Persian and Vietnamese.
 
 /**
  * - `password`, and `key` for keys, seeds and secrets whose name leaves no doubt.
@@ -33,7 +33,7 @@ const TERMS = {
     |c[óo]digo de segur(?:idad|ança)|code (?:de sécurité|confidentiel)|cryptogramme|codice di sicurezza|beveiligings code
     |kod (?:bezpieczeństwa|zabezpieczający)|код безопасности|güvenlik kodu|セキュリティー?コード|暗証番号|安全[码碼]`,
   access:
-    `<(?:access|invite|invitation|join|door|unlock) code>|(?:zugangs|zugriffs|einladungs|toegangs|uitnodigings) code>
+    `<(?:access|invite|invitation|join|share|door|unlock) code>|(?:zugangs|zugriffs|einladungs|toegangs|uitnodigings) code>
     |c[óo]digo de (?:acceso|acesso|invitación|convite)|code d.(?:accès|invitation)|codice (?:di |d.)?(?:accesso|invito)
     |kod (?:dostępu|zaproszenia)|код (?:доступа|приглашения)|(?:erişim|davet) kodu|(?:アクセス|招待)コード|(?:访问|邀请)码`,
   card:
@@ -42,7 +42,8 @@ const TERMS = {
     |kart numarası|カード番号|卡[号號]`,
   password:
     `pass (?:word|code|phrase)>|<(?:passwd|pwd)>|passwort|kennwort|contraseña|<clave de acceso>|mot de passe|phrase secrète
-    |<senha>|palavra passe|wachtwoord|<has(?:ło|ła|łem)>|<парол[ьяе]м?>|<(?:şifre|parola)(?:n[iı]z[iı]?|s[iı]|y[iı])?>|パスワード|パスフレーズ|パスコード|密[码碼]|口令`,
+    |<senha>|palavra passe|wachtwoord|<has(?:ło|ła|łem)>|<парол[ьяе]м?>|<(?:şifre|parola)(?:n[iı]z[iı]?|s[iı]|y[iı])?>|パスワード|パスフレーズ|パスコード|密[码碼]|口令
+    |كلمة (?:ال)?(?:مرور|سر)|kata sandi|비밀 번호|رمز عبور|گذرواژه|mật khẩu`,
   key:
     `<(?:api|access|secret|private|auth|signing|encryption|master|setup|stream|plain text|t?otp|2fa|two factor) key>|<(?:client|app|api|consumer|webhook|shared|signing|t?otp|2fa|mfa|two factor|authenticator) (?:secret|seed)>
     |<(?:api|access|auth|bearer|refresh|session|bot) token>|(?:api|zugriffs|zugangs|geheimer|privater) (?:schlüssel|token)
@@ -54,7 +55,7 @@ const TERMS = {
     |<(?:licen[cs]e|activation) key>|<activation code>|lizenz schlüssel|licentie sleutel|<(?:clave|chave|clé|chiave) d[ei] licen\\p{L}+
     |klucz licencyjny|лицензионный ключ|lisans anahtar\\p{L}*|ライセンスキー`,
   token:
-    `token>|<(?:secret|secreto|segredo|segreto|sekret|geheimnis|geheim|jeton|токен|секрет)>|belirte[çc]\\p{L}*|<(?:this|your|following) key>|トークン|シークレット|令牌`,
+    `token>|<(?:secret|secreto|segredo|segreto|sekret|geheimnis|geheim|jeton|токен|секрет)>|belirte[çc]\\p{L}*|<(?:this|your|following) key>|トークン|シークレット|令牌|토큰|시크릿|توکن`,
   setting: `(?<!public|publishable|site|pub|idempotency)(?:_|--)(?:key|salt)>`,
 };
 const KINDS = Object.keys(TERMS) as SecretKind[];
@@ -70,7 +71,7 @@ const ANY_TERM = new RegExp(pattern(Object.values(TERMS).join("|").replace(/[<>]
 
 /** Every term holds one of these. Most text holds none, and this takes a fifth of the time to find that out. */
 const STEM =
-  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|salt|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|belirt|[ł\u0400-\u9fff]/i;
+  /pass|pwd|wort|woord|tok|jeton|se[cgk]r|geheim|key|c[oó]d|kod|otp|[2m]fa|cv[cv]|csc|seed|salt|phrase|cc.?n|pin|car[dt]|kaa?rt|tarj|cl[aeé]|chia?v|sleu|klucz|senha|contras|crypt|ssel|prüf|ifre|parol|anaht|belirt|sandi|[ł\u0400-\u1fff\u3040-\ud7af]/i;
 
 /** Words for something about a secret, which is not the secret: its name, its hint, its expiry. */
 const ABOUT =

@@ -139,7 +139,7 @@ browserSuite("secrets that no label names outright", {
     "a postcode and a product's code stay in fields near a password": (_, shown) =>
       `<p>Change your password below<p>Postcode${field(shown(7))}<p>Product code${field(shown(10))}`,
     "a key stays under a heading for public ones, and an issue's key is no secret": (_, shown) =>
-      `<p>Key: ${shown(10)}<h2>GPG keys</h2><table><tr><th>Key<th>State<tr><td>${
+      `<p>Key: ${shown(10, BASE32)}<h2>GPG keys</h2><table><tr><th>Key<th>State<tr><td>${
         shown(40, HEX)
       }<td>Valid</table>`,
     "a licence key is known by its groups": (hidden) =>
@@ -198,6 +198,66 @@ browserSuite("secrets that no label names outright", {
     "a boxed value in the form of a record's id is hidden near a word for a secret": (hidden) =>
       `<p>Use this key to sign your calls</p><code>key_${hidden()}</code>
       <h2>Token created</h2><p>Keep it safe</p><code>${hidden(24, BASE32)}</code>`,
+    "a code or key of an unknown kind is hidden, in any of the languages": (hidden) =>
+      [
+        "Locker code",
+        "Tresorcode",
+        "Código de sala",
+        "Code du vestiaire",
+        "Ключ шлюза",
+        "参加コード",
+        "房间码",
+      ]
+        .map((label) => `<p>${label}<p>${hidden(3, BASE32)}7${hidden(4, BASE32)}`).join("") +
+      `<p>Your album code is <b>${uuid(hidden)}</b> for now`,
+    "a record's code, a promotion's and a one-time code stay, even with a copy control": (_, shown) =>
+      [
+        "Booking code",
+        "Aktionscode",
+        "Código de rastreio",
+        "Код товара",
+        "注文コード",
+        "优惠码",
+        "Verification code",
+      ]
+        .map((label) => `<p>${label}<p><b>${shown(8, BASE32)}</b> <button>Copy</button>`).join(""),
+    "the bare word for code needs mixed case or a copy control": (hidden, shown) =>
+      `<p>Code: ${shown(8, BASE32)}<p>Clave: k${hidden(8)}Q<h2>Code</h2><p><b>${
+        hidden(8, BASE32)
+      }</b> <button>Copy</button>`,
+    "codes of an unknown kind are hidden in a list": (hidden, shown) =>
+      `<h2>Locker codes</h2>${times(5, () => `<p>${hidden(9)}`)}<h2>Product codes</h2>${
+        times(5, () => `<p>${shown(8)}`)
+      }`,
+    "markup names a secret on a page in any language": (hidden, shown) =>
+      `<p>Uusi<div class="temp-password-box">${hidden(9)}</div>
+      <p>Vara${times(5, () => `<p class="recoveryCode">${hidden(10)}`)}
+      <p>Nimi<div id="token-name">${shown(11)}</div>`,
+    "an icon that copies, or a click that selects all, hands a value out": (hidden, shown) =>
+      `<p>Avain<p><span>${hidden(32, HEX)}</span><button><i class="icon-copy">⧉</i></button></p>
+      <p>Toinen<p style="user-select:all">${hidden(20)}</p>
+      <p>Tilaus<p><span>${shown(24, HEX)}</span><button><i class="icon-copy">⧉</i></button></p>`,
+    "a value that can be generated anew is no id": (hidden, shown) =>
+      `<p>Tunnus<p><span>${hidden(32, HEX)}</span> <button>Regenerate</button></p>
+      <p>Lasku<div><p><span>${shown(22)}</span> <button>Generate invoice</button></p><p>${
+        "Pay soon. ".repeat(30)
+      }</div>`,
+    "hex of a length that no digest has is hidden without a word": (hidden, shown) =>
+      `<p>Avain<p>${hidden(48, HEX)}<p>Tiiviste<p>${shown(64, HEX)}`,
+    "a licence key may have a product's name in front, or only the word for licence": (hidden) =>
+      `<p>Lisenssi<p>FERNWOOD-PRO${times(4, () => `-${hidden(4, BASE32)}`)}<p>Lizenz<p>${hidden(32, HEX)}`,
+    "a word for an id in a sentence, or in front of the word for key, opens nothing": (hidden) =>
+      `<h2>New password</h2><p>It must be changed at the first login.<p>${hidden(10)}
+      <p>Account key<p>${hidden(32, HEX)}`,
+    "a password or a key is known in five more languages": (hidden) =>
+      ["비밀번호", "كلمة المرور", "Kata sandi", "رمز عبور", "Mật khẩu"].map((label) =>
+        `<p>${label}: ${hidden(10)}`
+      )
+        .join("") + `<p>API 키<p>${uuid(hidden)}`,
+    "a lone short value, or a commit, stays under a heading about tokens": (_, shown) =>
+      `<h2>API tokens</h2><p>${shown(7, BASE32)}<h2>Expire old tokens</h2><p>Ash committed today<p>${
+        shown(40, HEX)
+      }`,
     "hashes and ids stay near words for secrets": (_, shown) => {
       const linked = shown();
       return `<p>Drop the password prompt<p><code>${shown(40, HEX)}</code>
@@ -225,6 +285,26 @@ browserSuite("secrets that no label names outright", {
       record,
     )
       .lacks(invite, feed, shared, key, late);
+  },
+
+  async "a code that reads as words is hidden under its label if it is there to be copied"({ open }) {
+    const offered = (label, value) => `<h2>${label}</h2><p><b>${value}</b> <button>Copy</button></p>`;
+    (await open(
+      offered("Access code", "walnut-harbor-violin") + offered("Locker code", "MALORI") +
+        offered("Branch", "fix-slow-start") + "<h2>Access code</h2><p>EXPIRED",
+    )).has("fix-slow-start", "EXPIRED").lacks("walnut", "MALORI");
+  },
+
+  async "a value is hidden if a press that generates brought it up"({ noracu, open }) {
+    const [secret, id] = ["made", "loaded"].map((seed) => madeUp(seed, HEX, 32));
+    await open(
+      `<button onclick="one.textContent = '${secret}'">Generate</button>
+      <button onclick="other.textContent = '${id}'">Load</button><p>${
+        "Nothing yet. ".repeat(20)
+      }<p id="one"><p id="other">`,
+    );
+    (await noracu.ok("browser_click", { text: "Generate" })).has("[redacted secret-").lacks(secret);
+    (await noracu.ok("browser_click", { text: "Load" })).has(id);
   },
 
   async "names with a generated part stay, even where they are handed out"({ open }) {

@@ -5,6 +5,7 @@ import type { Copied } from "../protocol.ts";
 import { followsMention, plainText } from "./printed.ts";
 import { isSecretField, markFor, rememberPrinted, takeInSecrets } from "./secrets.ts";
 import { focusedElement } from "./tree.ts";
+import { notePress } from "./value-layout.ts";
 
 const LONGEST = 100_000;
 let copied: Copied | undefined;
@@ -19,7 +20,9 @@ export function takeCopied(): Copied | undefined {
 
 export function listenForCopying(): void {
   on(globalThis, "click", (event) => {
-    if (event.isTrusted) pressed = event.composedPath().find((node) => node instanceof Element);
+    if (!event.isTrusted) return;
+    pressed = event.composedPath().find((node) => node instanceof Element);
+    notePress(pressed);
   });
   on<CustomEvent>(globalThis, SIGNALS.copied, ({ detail }) => note(String(detail), false));
   for (const name of ["copy", "cut"]) {

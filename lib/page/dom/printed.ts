@@ -5,7 +5,7 @@ import { linkSecrets, mayTellPurpose } from "../../policy/links.ts";
 import { LABEL_REACH, mayPrintSecret, printedSpans } from "../../policy/printed.ts";
 import { mentionsIn } from "../../policy/secret-words.ts";
 import { onMutations, untilMutation } from "./mutations.ts";
-import { allRoots, childrenOf, isElement, isText, parentOf, queryAll } from "./tree.ts";
+import { allRoots, childrenOf, isElement, isText, parentOf, queryAll, shadowOf } from "./tree.ts";
 import { ValueLayout } from "./value-layout.ts";
 import { ValueUsage } from "./value-usage.ts";
 
@@ -21,6 +21,7 @@ const TABLE = "table,[role=grid],[role=table],[role=treegrid]";
 /** Past this many changes, reading all that holds them is quicker than reading around each. */
 const MOST_CHANGES = 40;
 const MOST_NEIGHBOURS = 300;
+const MOST_ELEMENTS_OF_SMALL = 1_000;
 
 const searched = new WeakSet<Node>();
 let changed = new Set<Node>();
@@ -57,8 +58,10 @@ export function newlyPrinted(valueOf: (field: HTMLInputElement) => string): stri
   return areas.flatMap((area) => {
     const isWhole = area === document.documentElement;
     const targets = (isWhole ? queryAll(LINK) : linksIn(area)).flatMap(secretsInTarget);
-    if (isWhole && !hasLongValue && !allRoots().some(mayShowSecret)) return targets;
-    const [layout, usage] = [new ValueLayout(), new ValueUsage()];
+    // Markup alone may give a secret away, and a small page is quickly read.
+    const isSmall = isWhole && document.getElementsByTagName("*").length < MOST_ELEMENTS_OF_SMALL;
+    if (isWhole && !hasLongValue && !isSmall && !allRoots().some(mayShowSecret)) return targets;
+    const [layout, usage] = [new ValueLayout(isWhole ? undefined : area), new ValueUsage()];
     const reader = new PlainReader(valueOf, layout, usage);
     const pieces = [
       ...reader.beside(area, true).reverse(),
@@ -167,20 +170,22 @@ class PlainReader {
     }
     if (!isElement(node)) return;
     const tag = node.localName;
-    if (
-      SILENT.has(tag) || ((tag === "tr" || node.role === "row") && headerRowOf(node.closest(TABLE)) === node)
-    ) return;
-    this.#pieces.push(edgeOf(node, !this.#isBackwards));
-    this.layout?.noteElement(node);
+    const part = partOf(node, tag);
+    if (SILENT.has(tag) || (part === "row" && headerRowOf(node.closest(TABLE)) === node)) return;
+    this.#pieces.push(edgeOf(node, !this.#isBackwards, part));
+    this.layout?.noteElement(node, tag);
     if (tag === "input" || tag === "textarea") this.#take(this.valueOf(node as HTMLInputElement), node);
-    else {
+    else if (!this.#isBackwards && tag !== "slot") {
+      let child = (shadowOf(node) ?? node).firstChild;
+      for (; child && this.#hasRoom; child = child.nextSibling) this.#visit(child);
+    } else {
       const children = childrenOf(node);
       for (const child of this.#isBackwards ? children.reverse() : children) {
         if (!this.#hasRoom) break;
         this.#visit(child);
       }
     }
-    this.#pieces.push(edgeOf(node, this.#isBackwards));
+    this.#pieces.push(edgeOf(node, this.#isBackwards, part));
   }
 
   #take(text: string, holder: Element | null): void {
@@ -196,16 +201,22 @@ function keepsLines(text: Text): boolean {
   return text.parentElement?.closest("pre,code,[style*=pre]") != null;
 }
 
+function partOf(element: Element, tag = element.localName): "row" | "cell" | "inline" | "block" {
+  const { role } = element;
+  if (tag === "tr" || role === "row") return "row";
+  if (tag === "td" || role === "gridcell" || role === "cell") return "cell";
+  return STYLING.has(tag) || tag === "a" || tag === "label" || tag === "slot" ? "inline" : "block";
+}
+
 /** A cell is labelled by its column's heading. */
-function edgeOf(element: Element, isStart: boolean): Piece {
-  const tag = element.localName;
-  if (isStart && (tag === "td" || element.role === "gridcell" || element.role === "cell")) {
+function edgeOf(element: Element, isStart: boolean, part = partOf(element)): Piece {
+  if (isStart && part === "cell") {
     const column = (element as HTMLTableCellElement).cellIndex ??
       [...element.parentNode!.children].indexOf(element);
     const heading = headingsOf(element.closest(TABLE))[column];
     return heading ? `\n${heading} | ` : "\n";
   }
-  return STYLING.has(tag) || tag === "a" || tag === "label" || tag === "slot" ? element : "\n";
+  return part === "inline" ? element : "\n";
 }
 
 const headerRowOf = untilMutation((table: Element | null) => {

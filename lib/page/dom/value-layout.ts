@@ -1,4 +1,5 @@
 // How a page sets its values out, which tells one that is to be taken away from one that only identifies.
+import { issuesSecret, weightOfName } from "../../policy/captions.ts";
 import { hasHint } from "../../policy/hint-words.ts";
 import { type Layout, type Setting, SHORTEST_HINTED } from "../../policy/hinted.ts";
 import { untilMutation } from "./mutations.ts";
@@ -7,10 +8,24 @@ import { isElement, parentOf } from "./tree.ts";
 const HEADINGS = new Set("h1 h2 h3 h4 h5 h6 label legend dt th summary".split(" "));
 const ONE_VALUE = /^(?:\S+|(?:\w{4} )+\w{4})$/;
 const BOX = "code,pre,samp,kbd,tt";
-const CONTROL = "button,[role=button],a";
+const CONTROL = "button,[role=button],a,[onclick],i,svg";
 /** How many wrappers may part a value from its copy control, and how much each may hold. */
 const MOST_WRAPPERS = 3;
-const MOST_CHILDREN = 3;
+const MOST_CHILDREN = 4;
+/** How much other text may stand beside a value in a wrapper that is named for it, and in one with its controls. */
+const LONGEST_NAME = 12;
+const LONGEST_REMARK = 200;
+
+const IN_RUNNING_TEXT = {
+  isLink: false,
+  isOffered: false,
+  isCopied: false,
+  isIssued: false,
+  isListed: false,
+  names: "",
+};
+
+let wasIssuerPressed = false;
 
 /** It is told of elements as the text is read, and looks at one only when a value needs it. */
 export class ValueLayout implements Layout {
@@ -18,8 +33,11 @@ export class ValueLayout implements Layout {
   #headings: Element[] = [];
   #headingTexts?: Set<string>;
 
-  noteElement(element: Element): void {
-    if (HEADINGS.has(element.localName)) this.#headings.push(element);
+  /** `changed` is what is new since the page was last read. */
+  constructor(private readonly changed?: Node) {}
+
+  noteElement(element: Element, tag: string): void {
+    if (HEADINGS.has(tag)) this.#headings.push(element);
   }
 
   noteText(text: string, holder: Element | null): void {
@@ -36,30 +54,86 @@ export class ValueLayout implements Layout {
   settingOf(value: string): Setting {
     const isAddress = location.pathname.includes(value);
     const holder = this.#holders.get(value);
-    if (!holder) return { isAddress, isLink: false, isOffered: false, isListed: false, names: "" };
-    const control = copyControlOf(holder);
+    if (!holder) return { ...IN_RUNNING_TEXT, isAddress };
+    const controls = controlsBeside(holder, value);
+    const copier = controls.find(isCopyControl);
     return {
       isAddress,
       isLink: (holder.closest("a")?.getAttribute("href") ?? "").includes(value),
-      isOffered: control !== undefined || holder.matches("input,textarea") ||
+      isOffered: copier !== undefined || holder.matches("input,textarea") ||
         textOfBox(holder.closest(BOX)) === value,
+      isCopied: copier !== undefined || getComputedStyle(holder).userSelect === "all",
+      isIssued: controls.map(nameOf).some((name) => hasHint(name, "issue") && issuesSecret(name)),
       isListed: holder.closest("li,[role=listitem],details") !== null,
-      names: [holder.getAttribute("aria-label"), control && nameOf(control)].join(" ").trim(),
+      names: [holder.getAttribute("aria-label"), copier && nameOf(copier)].join(" ").trim(),
     };
   }
+
+  isAlone(value: string): boolean {
+    return this.#holders.has(value);
+  }
+
+  signsOf(value: string): number {
+    const holder = this.#holders.get(value);
+    if (!holder) return 0;
+    const isNew = wasIssuerPressed && this.changed !== undefined &&
+      (this.changed.parentNode === holder || Node.prototype.contains.call(this.changed, holder));
+    return Math.max(weightOfMarkup(holder, value), isNew ? 1 : 0);
+  }
+}
+
+function weightOfMarkup(holder: Element, value: string): number {
+  const own = `${holder.getAttribute("name")} ${holder.getAttribute("data-testid")}`;
+  let element: Element | null = holder;
+  for (let depth = 0; element && depth < MOST_WRAPPERS; depth++, element = element.parentElement) {
+    const weight = weightOfNames(`${element.className} ${element.id} ${depth ? "" : own}`);
+    // Highlighters call each word a token.
+    if (weight && holder.localName === "span" && holder.closest("code,pre")) return 0;
+    if (weight) return isTight(element, value, LONGEST_NAME) ? weight : 0;
+  }
+  return 0;
+}
+
+function weightOfNames(names: string): number {
+  return /key|code|tok|pass|pwd|secret|seed/i.test(names)
+    ? Math.max(...names.split(/\s+/).map(weightOfName))
+    : 0;
 }
 
 /** Remembered, since a listing is asked once for each value in it. */
 export const textOfBox = untilMutation((box: Element | null) => box?.textContent?.trim());
 
-function copyControlOf(holder: Element): Element | undefined {
+const lengthOf = untilMutation((group: Element) => group.textContent!.replace(/\s+/g, "").length);
+
+/** Whether it holds no more than that many characters beside the value. */
+function isTight(group: Element, value: string, most: number): boolean {
+  return group.childElementCount <= MOST_CHILDREN && lengthOf(group) <= value.length + most;
+}
+
+/** Nearest first. */
+function controlsBeside(holder: Element, value: string): Element[] {
+  const controls = new Set(holder.matches(CONTROL) ? [holder] : []);
   let group: Node | undefined = holder;
   for (let depth = 0; depth <= MOST_WRAPPERS && group; depth++, group = parentOf(group)) {
     if (!isElement(group)) continue;
-    if (group.childElementCount > MOST_CHILDREN) return undefined;
-    const control = [...group.querySelectorAll(CONTROL)].find((one) => hasHint(nameOf(one), "copy"));
-    if (control) return control;
+    if (!isTight(group, value, LONGEST_REMARK)) break;
+    for (const control of Element.prototype.querySelectorAll.call(group, CONTROL)) controls.add(control);
   }
+  return [...controls];
+}
+
+/** An icon has no name, but its markup says what it is. */
+function isCopyControl(control: Element): boolean {
+  return hasHint(nameOf(control), "copy") || /copy(?!right)|clipboard/i.test(control.outerHTML);
+}
+
+/** The name is taken now, since a button often changes it once pressed. */
+export function notePress(target: Element | undefined): void {
+  const control = target?.closest(
+    "button,[role=button],[role=menuitem],a,input[type=submit],input[type=button]",
+  );
+  wasIssuerPressed = control != null &&
+    issuesSecret(nameOf(control) || (control.getAttribute("value") ?? ""));
 }
 
 function nameOf(control: Element): string {

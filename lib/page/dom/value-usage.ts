@@ -1,6 +1,6 @@
 // What a page does with its values: gives them out, shows them as part of a file, or knows its records by them.
 import type { Usage } from "../../policy/hinted.ts";
-import { shapeOf } from "../../policy/shapes.ts";
+import { isGenerated } from "../../policy/shapes.ts";
 import { untilMutation } from "./mutations.ts";
 import { queryAll } from "./tree.ts";
 import { textOfBox } from "./value-layout.ts";
@@ -66,7 +66,7 @@ function isLineOfFile(listing: Element): boolean {
   const row = cell?.parentElement;
   return [row?.previousElementSibling, row?.nextElementSibling].some((other) => {
     const line = other?.children[cell!.cellIndex]?.querySelector(LISTING)?.textContent;
-    return line !== undefined && !shapeOf(line.trim());
+    return line !== undefined && !isGenerated(line.trim());
   });
 }
 
