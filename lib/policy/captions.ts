@@ -106,9 +106,10 @@ export function captionOf(
     : "none";
 }
 
-/** How strongly an id or a class says that it holds a secret. Markup is in English whatever the page's language. */
-export function weightOfName(name: string): 0 | 1 | 2 {
+/** From -1, for an id or a class that names an id, to 2. Markup is in English whatever the page's language. */
+export function weightOfName(name: string): number {
   const words = spacedOut(name).toLowerCase().replace(/[^a-z]+/g, " ").trim().replace(DRAWN_AS, "");
+  if (/(?:^| )(?:id|uuid|sha|hash)$/.test(words)) return -1;
   if (words.endsWith("s") || hasHint(words, "bare") || isOpenLabel(words)) return 0;
   return isName(words, (part) => !mentionsIn(part).next().done) ? 2 : callsCode(words) ? 1 : 0;
 }

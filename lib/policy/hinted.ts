@@ -14,7 +14,7 @@ export interface Layout {
   settingOf(value: string): Setting;
   /** It has an element to itself. */
   isAlone(value: string): boolean;
-  /** How strongly its markup, or the press that brought it up, says that it is a secret: 0, 1 or 2. */
+  /** How strongly its markup, or the press that brought it up, says that it is a secret. Below 0, that it is an id. */
   signsOf(value: string): number;
 }
 
@@ -153,7 +153,8 @@ function captionIfSecret(
     : standsApart(text, span, isOffered)
     ? "apart"
     : "running";
-  const marked = Math.max(layout.signsOf(value), setting.isIssued ? 1 : 0);
+  const signs = layout.signsOf(value);
+  const marked = Math.max(signs, setting.isIssued ? 1 : 0);
   // Many keys have the form of a record's id, so in a box any word of secrets decides. Commits and UUIDs need more.
   const mayBeKey = shape === "id" && isOffered && !/[\da-f-]{36}/i.test(value);
   const isEnough = (place: Place, caption: Caption) =>
@@ -173,7 +174,7 @@ function captionIfSecret(
   if (shape === "faint" && (!isLabelled || hasHint(value, "copy") || namesSecret(value))) return undefined;
   if (!isEnough(isLabelled && isAlone && place === "running" ? "apart" : place, caption)) return undefined;
   const isNamed = caption === "labelled" || caption === "named";
-  if (!isNamed && usage.isLinked(value)) return undefined;
+  if (!isNamed && (usage.isLinked(value) || (signs < 0 && !isLabelled))) return undefined;
   // A page may set a lone secret in an editor's font, or in a text area.
   if ((isNamed || isLabelled) && text[span[0] - 1] === "\n" && place !== "running") return caption;
   return !usage.isInSource(value) || isEnough("running", caption) ? caption : undefined;

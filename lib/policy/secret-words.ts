@@ -78,13 +78,13 @@ const ABOUT =
   `names?|id|identifier|label|title|description|note|hint|length|strength|policy|reset(?! to>)|type|scopes?|expir\\p{L}*|holder
   |lifetime|limit|count|prefix|url|uri|endpoint|file|path|fingerprint|question|manager|hinweis|bezeichnung|naam|adı|ipucu`;
 const ABOUT_AFTER = new RegExp(
-  pattern(`^(?:['’]?s)? (?:(?:${ABOUT})>|の?(?:名|ヒント|説明|有効期限)|提示)`),
+  pattern(`^(?:['’]?s)? (?:(?:${ABOUT})>|の?(?:名|ヒント|説明|有効期限)|提示|이름)`),
   "i",
 );
 const ABOUT_BEFORE = new RegExp(
   pattern(
     `<(?:(?:name|nombre|nome?|naam|id|description|descripción|descrição|descrizione|indice|pista|dica|hint|label|note|title)
-    > (?:of|for|to|de|del|dell.|della|du|des|do|da|für|van|voor|para|pour|per)>(?: \\p{L}+>){0,3}|nazwa|имя|название|nome) $`,
+    > (?:of|for|to|de|del|dell.|della|du|des|do|da|für|van|voor|para|pour|per)>(?: \\p{L}+>){0,3}|nazwa|имя|название|nome|nama|tên|název|نام|اسم) $`,
   ),
   "i",
 );

@@ -233,6 +233,13 @@ browserSuite("secrets that no label names outright", {
       `<p>Uusi<div class="temp-password-box">${hidden(9)}</div>
       <p>Vara${times(5, () => `<p class="recoveryCode">${hidden(10)}`)}
       <p>Nimi<div id="token-name">${shown(11)}</div>`,
+    "markup names an id too, unless a label says otherwise": (hidden, shown) =>
+      `<p>Asiakas<input id="app_id" readonly size="40" value="${shown(32, HEX)}">
+      <p>Upload key<p><code id="app-id">${hidden(32, HEX)}</code>`,
+    "a notice that holds only a value hands it over": (hidden, shown) =>
+      `<p>Valmis<div role="alert"><p>${hidden(40, HEX)}</div><div role="alert"><p>Yhdistetty<p>${
+        shown(40, HEX)
+      }</div>`,
     "an icon that copies, or a click that selects all, hands a value out": (hidden, shown) =>
       `<p>Avain<p><span>${hidden(32, HEX)}</span><button><i class="icon-copy">⧉</i></button></p>
       <p>Toinen<p style="user-select:all">${hidden(20)}</p>
@@ -305,6 +312,13 @@ browserSuite("secrets that no label names outright", {
     );
     (await noracu.ok("browser_click", { text: "Generate" })).has("[redacted secret-").lacks(secret);
     (await noracu.ok("browser_click", { text: "Load" })).has(id);
+  },
+
+  async "a field that is called name takes no secret, though its label ends in the word for one"(
+    { noracu, open },
+  ) {
+    await open(`<label>Nimi token <input name="name"></label>`);
+    (await noracu.ok("browser_fill", { label: "Nimi token", value: "nightly-export" })).has("nightly-export");
   },
 
   async "names with a generated part stay, even where they are handed out"({ open }) {

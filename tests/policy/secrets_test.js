@@ -102,7 +102,7 @@ Deno.test("a field's label is known in twelve languages, and a secret's name is 
     |Codice di sicurezza|Chiave API|Wachtwoord|Herstelcode|Hasło|Numer karty|Şifreniz|Doğrulama kodu|请输入密码|验证码`;
   const other =
     `New Application Password Name|Token Name|token_name|Password hint|Name of your API key|Nombre del token|Nom du jeton
-    |Tokenname|Nazwa tokena|Имя токена|トークン名|令牌名称|Access key ID|Max tokens|Token amount|Secret Santa budget|Secret question
+    |Tokenname|Nama token|토큰 이름|Nazwa tokena|Имя токена|トークン名|令牌名称|Access key ID|Max tokens|Token amount|Secret Santa budget|Secret question
     |meta_key|note to identify your new token|Search or pin items|Pin to top|Shipping|Passport number|Postal code|Credit card holder|Enter your email to reset your password`;
   assert.deepEqual(secret.split(/\s*\|/).filter((label) => !namesSecret(label)), []);
   assert.deepEqual(other.split(/\s*\|/).filter(namesSecret), []);

@@ -19,7 +19,7 @@ const ORDINARY_VALUE = /cc-(?:exp|type|name|given|family|additional)/i;
 
 /** A field that says it is for these is not for a secret, whatever its label mentions. */
 const FOR_NO_SECRET =
-  "[type=email],[type=search],[type=url],[type=date],[autocomplete=username],[autocomplete=email]";
+  "[type=email],[type=search],[type=url],[type=date],[autocomplete=username],[autocomplete=email],[name=name]";
 
 /** A field with a list of its own claims to be for a new password only to keep the browser's suggestions away. */
 const AVOIDS_AUTOFILL = "[autocomplete=new-password]:is([role=combobox],[aria-autocomplete=list])";

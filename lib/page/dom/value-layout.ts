@@ -2,11 +2,13 @@
 import { issuesSecret, weightOfName } from "../../policy/captions.ts";
 import { hasHint } from "../../policy/hint-words.ts";
 import { type Layout, type Setting, SHORTEST_HINTED } from "../../policy/hinted.ts";
+import { SHORTEST_LONG } from "../../policy/shapes.ts";
 import { untilMutation } from "./mutations.ts";
 import { isElement, parentOf } from "./tree.ts";
 
 const HEADINGS = new Set("h1 h2 h3 h4 h5 h6 label legend dt th summary".split(" "));
 const ONE_VALUE = /^(?:\S+|(?:\w{4} )+\w{4})$/;
+const NOTICE = /alert|flash|notice|notification|toast/i;
 const BOX = "code,pre,samp,kbd,tt";
 const CONTROL = "button,[role=button],a,[onclick],i,svg";
 /** How many wrappers may part a value from its copy control, and how much each may hold. */
@@ -78,7 +80,7 @@ export class ValueLayout implements Layout {
     if (!holder) return 0;
     const isNew = wasIssuerPressed && this.changed !== undefined &&
       (this.changed.parentNode === holder || Node.prototype.contains.call(this.changed, holder));
-    return Math.max(weightOfMarkup(holder, value), isNew ? 1 : 0);
+    return weightOfMarkup(holder, value) || (isNew ? 1 : 0);
   }
 }
 
@@ -86,6 +88,9 @@ function weightOfMarkup(holder: Element, value: string): number {
   const own = `${holder.getAttribute("name")} ${holder.getAttribute("data-testid")}`;
   let element: Element | null = holder;
   for (let depth = 0; element && depth < MOST_WRAPPERS; depth++, element = element.parentElement) {
+    // A notice that holds nothing but a long value hands it over.
+    const isNotice = value.length >= SHORTEST_LONG && NOTICE.test(`${element.className} ${element.role}`);
+    if (isNotice && isTight(element, value, 1)) return 2;
     const weight = weightOfNames(`${element.className} ${element.id} ${depth ? "" : own}`);
     // Highlighters call each word a token.
     if (weight && holder.localName === "span" && holder.closest("code,pre")) return 0;
@@ -95,9 +100,9 @@ function weightOfMarkup(holder: Element, value: string): number {
 }
 
 function weightOfNames(names: string): number {
-  return /key|code|tok|pass|pwd|secret|seed/i.test(names)
-    ? Math.max(...names.split(/\s+/).map(weightOfName))
-    : 0;
+  if (!/key|code|tok|pass|pwd|secret|seed|id\b|sha\b|hash/i.test(names)) return 0;
+  const weights = names.split(/\s+/).map(weightOfName);
+  return Math.max(0, ...weights) || Math.min(...weights);
 }
 
 /** Remembered, since a listing is asked once for each value in it. */
