@@ -62,6 +62,18 @@ browserSuite("choices and sliders", {
     (await fill()).has(/^delivered_unverified/);
   },
 
+  async "a field that opened for one edit is not left to see whether it keeps its text"(
+    { noracu, site, open },
+  ) {
+    await open(`<button onclick="pop.hidden = false; url.focus()">Link</button><div id="pop" hidden>
+      <input id="url" aria-label="Address" role="combobox" aria-controls="list" onblur="pop.hidden = true"
+        oninput="list.innerHTML = '<p role=option>' + value; ariaExpanded = true"
+        onkeydown="event.key === 'Enter' && clicks.push(value)"><div id="list" role="listbox"></div></div>`);
+    await noracu.ok("browser_click", { text: "Link" });
+    await noracu.ok("browser_fill", { label: "Address", value: "pears.test", submit: true });
+    assert.deepEqual(await site.run("clicks"), ["pears.test"]);
+  },
+
   async "commas separate several choices, unless they belong to one"({ noracu, site, open }) {
     await open(TAGS);
     await noracu.fails("element_not_found", "browser_fill", { label: "Trees", value: "Elm, Yew" });

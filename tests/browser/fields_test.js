@@ -14,6 +14,13 @@ const FORM = `<form id="form" onsubmit="event.preventDefault(); out.textContent 
   <div contenteditable aria-label="Story" id="story"><p>old</p><p>text</p></div><button>Send</button></form><p id="out"></p>`;
 
 browserSuite("filling and typing", {
+  async "a blank editor is filled from inside its block, where it watches for text"({ noracu, site, open }) {
+    await open(`<div contenteditable aria-label="Note"
+      onbeforeinput="clicks.push(getSelection().anchorNode.localName)"><p><span><img alt=""></span></p></div>`);
+    await noracu.ok("browser_fill", { label: "Note", value: "Book" });
+    assert.deepEqual(await site.run("clicks"), ["p"]);
+  },
+
   async "every kind of control is filled and read back in one call"({ noracu, site, open }) {
     const view = await open(FORM);
     const values = {

@@ -295,6 +295,8 @@ export const CHOICE_METHODS = {
     if (!isEmptyList && !new Choice(field, value).isOffered()) {
       return !willSubmit && await dropsUnoffered(field) ? "dropped" : "none";
     }
+    // One that opened for a single edit would go.
+    if (openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)))) return "none";
     await leave(field);
     if (comparable(field.value) !== comparable(value)) return "dropped";
     focusText(field, true);

@@ -1,7 +1,7 @@
 // Where keys go.
 import { isControl, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
-import { closest, contains, focusedElement } from "../dom/tree.ts";
+import { closest, contains, focusedElement, matches } from "../dom/tree.ts";
 import { isPainted, surfaceOf } from "../editors/surface.ts";
 import { elementOf, handleOf, lastHandleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
@@ -47,13 +47,21 @@ export function focusText(field: HTMLElement, selectAll: boolean): Typing {
   const hadFocus = field === focusedElement();
   takeFocus(field);
   if (field.isContentEditable) {
-    if (selectAll || !hadFocus) getSelection()?.selectAllChildren(field);
+    if (selectAll || !hadFocus) getSelection()?.selectAllChildren(blankBlockOf(field) ?? field);
     if (!selectAll && !hadFocus) getSelection()?.collapseToEnd();
   } else if (isNativeField(field) && !surfaceOf(field) && (selectAll || !hadFocus)) {
     (field as HTMLInputElement).select();
     if (!selectAll) getSelection()?.modify("move", "forward", "documentboundary");
   }
   return action.typing = new Typing(action.guard, field, selectAll);
+}
+
+/** An editor may watch only the block that holds the caret, and miss text that goes in from around it. */
+function blankBlockOf(editor: HTMLElement): Element | undefined {
+  const block = editor.childElementCount === 1 && !editor.textContent ? editor.firstElementChild : undefined;
+  return block instanceof HTMLElement && block.isContentEditable && matches(block, "p,div")
+    ? block
+    : undefined;
 }
 
 export function focusField(handle: number): void {
