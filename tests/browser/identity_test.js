@@ -452,6 +452,23 @@ browserSuite("an index names what the model saw", {
     await noracu.ok("browser_edit", { element_index, find: "Oak", replace: "Yew" });
   },
 
+  async "an icon that only the active row has does not move on to the next row"({ noracu, site, open }) {
+    const view = await open(`<ul><li><a>Changes</a></li><li><a id="file">shop.js</a>
+      <button aria-label="Discard" onclick="clicks.push(file.text)" style="height:20px"></button>
+      <button aria-label="Stage" onclick="file.text = 'notes.md'" style="height:20px"></button></li></ul>`);
+    await noracu.ok("browser_click", { element_index: view.index('button "Stage"') });
+    await noracu.fails("element_no_longer_valid", "browser_click", {
+      element_index: view.index('button "Discard"'),
+    });
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
+  async "a button that moves on as it is pressed is verified"({ noracu, open }) {
+    const view = await open(`<h1 id="step">Soil</h1>
+      <button onmousedown="event.preventDefault(); step.textContent = 'Water'">Run</button>`);
+    (await noracu.ok("browser_click", { element_index: view.index("button") })).has(/^delivered_verified/);
+  },
+
   async "an index dies with its page, and is never given out again"({ noracu, open }) {
     const old = (await open("<button>Go</button>")).index('button "Go"');
     assert((await open("<button>Go</button>")).index('button "Go"') > old);

@@ -92,6 +92,12 @@ function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
   let element = elementOf(handle);
   let presses = 0;
   let tabName: string | undefined;
+  let mouseDown: Event | undefined;
+  // A page cancels the press to act on it at once. If that moved on to another record, the release adds nothing.
+  const hasActedOnPress = () => {
+    const { hasEnded, context } = registry.entry(handle)!;
+    return hasEnded === true && !context.row && mouseDown?.defaultPrevented === true;
+  };
   const isStillIt = () => {
     const found = registry.resolve(surface, registry.entry(handle)!);
     element = found.element ?? element;
@@ -105,6 +111,7 @@ function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
       if (roleOf(element) === "tab") tabName = element.textContent;
       guard.press = { element, point: { x, y }, corner: element.getBoundingClientRect() };
     }
+    if (type === "mousedown") mouseDown = event;
     if (type === "pointerup" && !isLong && element.isConnected) {
       const boxes = [element, ...labelsOf(element)].map((surface) => surface.getBoundingClientRect());
       guard.slipped ||= boxes[0]!.height > 0 && !boxes.some((box) => covers(box, { x, y })) &&
@@ -112,7 +119,7 @@ function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
     }
     // The press itself may have handed the node to another row. A tab is meant to change all that is around it.
     return type !== "pointerup" || isLong || !element.isConnected || element.textContent === tabName ||
-      isStillIt();
+      isStillIt() || hasActedOnPress();
   });
 }
 

@@ -63,7 +63,8 @@ export function rowPositionOf(element: Element): RowPosition {
   const isDeclared = kindOf(row) === "row";
   if (!holdsOnlyActions(row)) return { ...position, isInList: isDeclared || isRepeatedIn(row, element) };
   // Of several controls in a row, the first may be its title. A toolbar's controls say nothing of each other.
-  const isTitled = fixedTextsOf(row).length > 1 && !twinsOf(row);
+  const ownTexts = isDeclared && !element.textContent.trim() ? 0 : 1;
+  const isTitled = fixedTextsOf(row).length > ownTexts && !twinsOf(row);
   if (isTitled && isRepeatedIn(row, element)) return { ...position, isInList: true };
   return isTitled && isDeclared ? position : withoutRow(element);
 }
