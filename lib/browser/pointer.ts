@@ -48,7 +48,7 @@ async function bringOut(page: Page, call: Call, target: Target): Promise<Element
       if (!(error instanceof NeedsHover) || performance.now() > (giveUpAt ?? Infinity)) throw error;
       const { document } = error.holder;
       if (giveUpAt === undefined) {
-        const { point } = await aimAt(error.holder, { purpose: "hover" });
+        const { point } = await aimAt(error.holder, { purpose: "hover" }).catch(() => Promise.reject(error));
         call.delivery.check();
         page.tab.input.aim?.(document.frame);
         await page.watch(page.tab.input.move(point));

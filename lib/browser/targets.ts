@@ -18,10 +18,10 @@ const HIDDEN = {
   opened: "that control is hidden inside these. Open or hover over the one that you mean first.",
 };
 
-/** The one control that fits shows only while the pointer is over `holder`. */
+/** The one control that fits is hidden in `holder`. A style or a script may show it when the pointer is there. */
 export class NeedsHover extends ToolError {
-  constructor(readonly holder: ElementRef, details: Line[]) {
-    super("element_not_found", HIDDEN.hovered, { details });
+  constructor(readonly holder: ElementRef, message: string, details: Line[]) {
+    super("element_not_found", message, { details });
   }
 }
 
@@ -62,8 +62,12 @@ async function findTarget(
     const details = await linesOf("elsewhere");
     const [hiding, second] = all.filter(({ result }) => result.hiddenUntil);
     const { hiddenUntil, elsewhere, isSole } = hiding?.result ?? {};
-    if (hiddenUntil === "hovered" && isSole && !second) {
-      throw new NeedsHover({ document: hiding!.document, handle: elsewhere![0]! }, details);
+    if (hiddenUntil && isSole && !second) {
+      throw new NeedsHover(
+        { document: hiding!.document, handle: elsewhere![0]! },
+        HIDDEN[hiddenUntil],
+        details,
+      );
     }
     const message = hiddenUntil
       ? HIDDEN[hiddenUntil]

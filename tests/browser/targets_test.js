@@ -90,7 +90,7 @@ browserSuite("targets by words", {
     const head = `<tr><th>Who<th>${link}`;
     for (
       const html of [
-        `<p>${link}</p><h2>Task</h2><div>${link}</div>`,
+        `<p>${link}</p><h2>Task</h2><div>${link.replace("/time", "time")}</div>`,
         `<table><thead>${head}</thead><tr><td>Ash<td>2<tfoot>${head}</table>`,
       ]
     ) {
@@ -125,6 +125,32 @@ browserSuite("targets by words", {
     await open(`<style>button { visibility: hidden } li:hover button { visibility: visible }</style>
       <ul style="margin-top:90px"><li>Ash <button>Drop</button><li>Elm <button>Drop</button></ul>`);
     (await noracu.ok("browser_click", { text: "Drop", near: "Elm" })).has(/^delivered_unverified/);
+  },
+
+  async "a click opens the one menu that a script shows on hover"({ noracu, open }) {
+    await open(`<p style="height:60px"></p><div onmouseenter="sub.hidden = false">Posts
+      <div id="sub" hidden><button data-is="tags">Tags</button></div></div>${LOG}`);
+    (await noracu.ok("browser_click", { text: "Tags" })).has('"hit tags"');
+  },
+
+  async "near does not lend a heading's control to the heading before it"({ noracu, open }) {
+    const section = (title, button) => `<h3><span>${title}</span> ${button}</h3><div>None yet</div>`;
+    await open(section("Drafts", "") + section("Orders", remove("orders")) + LOG);
+    await noracu.fails("element_not_found", "browser_click", { text: "Delete", near: "Drafts" });
+    (await noracu.ok("browser_click", { text: "Delete", near: "Orders" })).has('"hit orders"');
+  },
+
+  async "a box answers to the start of its sentence, and a tab to its name before a count"(
+    { noracu, site, open },
+  ) {
+    await open(`<label><input type="checkbox" id="mail"> Send me a reminder before each visit.</label>
+      <label><input type="checkbox" id="drop"> Drop copy "spring-2"</label>
+      <div role="tab" aria-label="Inbox - 2 unread letters" data-is="inbox">✉</div>${LOG}`);
+    await noracu.fails("element_not_found", "browser_fill", { label: "Send me", value: "true" });
+    const fields = ["Send me a reminder", "Drop copy"].map((label) => ({ label, value: "true" }));
+    await noracu.ok("browser_fill", { fields });
+    assert(await site.run("mail.checked && drop.checked"));
+    (await noracu.ok("browser_click", { text: "Inbox" })).has('"hit inbox"');
   },
 
   async "capitals pick among equals, and lower case does not"({ noracu, open }) {

@@ -9,7 +9,14 @@ import { segmentsOf } from "../dom/date-segments.ts";
 import { identify } from "../dom/describe.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { accessibleName } from "../dom/names.ts";
-import { CONTROL_SELECTOR, isControl, isEditingHost, roleOf, takesText } from "../dom/roles.ts";
+import {
+  CHECKABLE_ROLES,
+  CONTROL_SELECTOR,
+  isControl,
+  isEditingHost,
+  roleOf,
+  takesText,
+} from "../dom/roles.ts";
 import { isSecretField } from "../dom/secrets.ts";
 import { closest, contains, elementAt, hasPressListener, isText, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
@@ -51,6 +58,9 @@ const MOST_SHOWN = 8;
 const MOST_CANDIDATES = 10_000;
 /** A control ranks one above plain text that fits as well. */
 export const RANKS = { words: 2, caption: 4, shown: 4.5, title: 5.5, whole: 6 };
+/** In words. */
+const SHORTEST_OPENING = 4;
+const LONGEST_OPENING = 20;
 const EITHER = /^(.+?)(?: (?:or|oder|ou|o|или|\/) |または|或)(\S+(?: \S+)?)$/iu;
 const NO_VALUE = /^(link|option|tab|treeitem|menuitem)$/;
 
@@ -201,8 +211,18 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (entry && fit(identify(entry).name) >= Fit.Caption) return RANKS.caption;
   const chosen = !name && field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : undefined;
   if (chosen && fit(chosen) >= Fit.Whole) return RANKS.words;
-  if (alternativesIn(name).some((one) => fit(one) >= Fit.Caption)) return RANKS.words;
+  const short = [...alternativesIn(name), ...CHECKABLE_ROLES.has(roleOf(field)) ? openingsOf(name) : []];
+  if (short.some((one) => fit(one) >= Fit.Caption)) return RANKS.words;
   return named === Fit.Words ? LOOSE_RANK : 0;
+}
+
+/** A box's label is often a sentence. Its first words name it, as do those before a quoted name. */
+function openingsOf(name: string): string[] {
+  const words = name.split(" ").slice(0, LONGEST_OPENING);
+  return [
+    name.replace(/ ["“„«][^"“”„«»]+["“”»]$/, ""),
+    ...words.map((_, last) => words.slice(0, last + 1).join(" ")).slice(SHORTEST_OPENING - 1),
+  ];
 }
 
 /** "Phone or email" takes either. In "Manager's phone or email" the first word goes for both. */
@@ -236,6 +256,8 @@ function rankByText(element: Element, fit: Fitter): number {
       element.localName === "button" ? readableText(element) : "",
     ]
     : labelsFor(element);
+  // A tab may say in words what its count is of.
+  if (roleOf(element) === "tab") labels.push(labels[0]!.replace(/ [-–—] (\d{1,3} \D+)$/, " ($1)"));
   const best = Math.max(...labels.map(fit));
   if (best < Fit.Words) {
     const isOwnWord = (node: Node) => isText(node) && fit(node.data) >= Fit.Words;
@@ -293,7 +315,9 @@ function meaningOf(link: Element): string {
   );
   return JSON.stringify([
     readableText(link, 500),
-    attributes.map(({ name, value }) => `${name}=${value}`).sort(),
+    attributes.map(({ name, value }) =>
+      `${name}=${name === "href" ? (link as HTMLAnchorElement).href ?? value : value}`
+    ).sort(),
   ]);
 }
 

@@ -136,15 +136,21 @@ function cardTexts(element: Element): string[][] {
 
 const headingText = forNow((heading: Element) => readableText(heading, 300));
 
+const levelOf = (heading: Element) =>
+  Number(heading.ariaLevel ?? /^h(\d)$/.exec(heading.localName)?.[1] ?? 2);
+
 /** Headings and the names of groups, the nearest first. */
 function titlesAbove(element: Element): string[][] {
   const titles: string[][] = [];
-  let section = sectionOf(element);
+  const own = closest(element, (one) => one !== element && matches(one, HEADINGS));
+  let section = sectionOf(own ?? element);
   for (const block of lineage(element).drop(1)) {
     const here = matches(block, "[aria-label],[aria-labelledby]") ? [accessibleName(block, false)] : [];
+    if (block === own) here.push(headingText(own));
     if (block === section?.owner) {
       const heading = section.heading ?? block.querySelector(HEADINGS);
-      if (heading) here.push(headingText(heading));
+      // A control in a heading begins a section, so the heading before it is another section's.
+      if (heading && !(own && levelOf(heading) >= levelOf(own))) here.push(headingText(heading));
       section = section.isDialog ? undefined : sectionOf(block);
     }
     if (here.length) titles.push(here);
