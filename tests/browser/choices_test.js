@@ -66,9 +66,9 @@ browserSuite("choices and sliders", {
     { noracu, site, open },
   ) {
     await open(`<button onclick="pop.hidden = false; url.focus()">Link</button><div id="pop" hidden>
-      <input id="url" aria-label="Address" role="combobox" aria-controls="list" onblur="pop.hidden = true"
-        oninput="list.innerHTML = '<p role=option>' + value; ariaExpanded = true"
-        onkeydown="event.key === 'Enter' && clicks.push(value)"><div id="list" role="listbox"></div></div>`);
+      <input id="url" aria-label="Address" role="combobox" aria-controls="offers" onblur="pop.hidden = true"
+        oninput="offers.innerHTML = '<p role=option>' + value; ariaExpanded = true"
+        onkeydown="event.key === 'Enter' && clicks.push(value)"><div id="offers" role="listbox"></div></div>`);
     await noracu.ok("browser_click", { text: "Link" });
     await noracu.ok("browser_fill", { label: "Address", value: "pears.test", submit: true });
     assert.deepEqual(await site.run("clicks"), ["pears.test"]);
