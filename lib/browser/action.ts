@@ -124,9 +124,9 @@ export class Action {
   }
 
   /** Sends input, unless the call was cancelled or the person said stop. */
-  async send(input: () => Promise<void>, limitMs?: number): Promise<void> {
+  async send<T>(input: () => Promise<T>, limitMs?: number): Promise<T | undefined> {
     try {
-      await this.call.delivery.send(() => this.page.watch(input(), true, limitMs));
+      return await this.call.delivery.send(() => this.page.watch(input(), true, limitMs));
     } catch (error) {
       // The input itself may have closed the tab.
       if (this.page.state.ending !== "closed" || !this.call.delivery.hasBegun) throw error;

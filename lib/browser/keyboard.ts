@@ -168,6 +168,11 @@ export async function enterText(
 ): Promise<void> {
   const { input } = document.page.tab;
   if (route === "paste") return action.send(() => document.ask("pasteValue", handle), EDITOR_MS);
+  while (route === "steps") {
+    const keys = await action.send(() => document.ask("nextKeys", handle), EDITOR_MS);
+    if (keys === undefined) return;
+    await typeOver(action, input, keys);
+  }
   if (route === "boxes") return void await sendKeys(action, document, [...text]);
   if (route === "probe") {
     await action.send(() => input.type(text[0]!));

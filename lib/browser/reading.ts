@@ -49,13 +49,13 @@ export function readPage(
 function exactText(page: Page, { text, isDrawn, hasObjects }: FieldText): Result & { content: Passage } {
   // A secret may span lines, which a reply redacts one at a time.
   const shown = page.services.secrets.redact(text);
-  const omitted = [
-    shown !== text || withoutTags(text) !== text ? "secrets or hidden characters" : [],
-    hasObjects ? "pictures or marks" : [],
-  ].flat();
+  const isCensored = shown !== text || withoutTags(text) !== text;
   const notes = [
     isDrawn ? "the text as it is drawn, which may not be all" : "the exact value",
-    ...omitted.map((what) => `${what} are left out: change it with browser_edit, and do not fill it back`),
+    ...isCensored
+      ? ["secrets or hidden characters are left out: change it with browser_edit, and do not fill it back"]
+      : [],
+    ...hasObjects ? ["pictures or marks are left out; a revision that is filled back keeps them"] : [],
   ];
   return { notes, content: { lines: shown.split("\n").map((line) => ({ isExact: true, parts: [line] })) } };
 }

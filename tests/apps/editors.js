@@ -67,12 +67,22 @@ export const VIM_EDITORS = {
   },
 };
 
+const PROSEMIRROR = {
+  model: `view.state.doc.children.map((block) => block.textContent).join("\\n")`,
+  bold:
+    `view.state.doc.firstChild.children.filter((text) => text.marks.length).map(({ text }) => text).join("")`,
+};
+
 export const RICH_EDITORS = {
   "ProseMirror": {
     html: `${style("prosemirror-view/style/prosemirror.css")}${BOX}<script src="/prosemirror.js"></script>`,
-    model: `view.state.doc.children.map((block) => block.textContent).join("\\n")`,
-    bold:
-      `view.state.doc.firstChild.children.filter((text) => text.marks.length).map(({ text }) => text).join("")`,
+    ...PROSEMIRROR,
+  },
+  "TipTap": { html: `${BOX}<script src="/tiptap.js"></script>`, ...PROSEMIRROR },
+  "Slate": {
+    html: `${BOX}<script src="/slate.js"></script>`,
+    model: `slate.children.map(({ children }) => children.map(({ text }) => text).join("")).join("\\n")`,
+    bold: `slate.children[0].children.filter(({ bold }) => bold).map(({ text }) => text).join("")`,
   },
   "Quill": {
     html: `${style("quill/dist/quill.snow.css")}<div id="editor">${FEE}</div>${script("quill/dist/quill.js")}
@@ -88,7 +98,8 @@ export const RICH_EDITORS = {
   "TinyMCE": {
     html: `<textarea id="editor">${FEE}</textarea>${script("tinymce/tinymce.min.js")}
       <script>var start = () => tinymce.init({ selector: "#editor", license_key: "gpl", promotion: false }).then(() => {})</script>`,
-    model: `tinymce.activeEditor.getContent().replace(/<\\/p>\\n|<br>/g, "\\n").replace(/<[^>]*>/g, "")
+    model: `tinymce.activeEditor.getContent().replaceAll("<br></p>", "</p>")
+      .replace(/<\\/p>\\n|<br>/g, "\\n").replace(/<[^>]*>/g, "")
       .replace(/^&nbsp;$/gm, "").replaceAll("&nbsp;", " ")`,
     bold: `/<strong>(.*)<\\/strong>/.exec(tinymce.activeEditor.getContent())[1].replaceAll("&nbsp;", " ")`,
   },

@@ -1,9 +1,11 @@
-import { registerRichText } from "@lexical/rich-text";
+import { HEADING, registerMarkdownShortcuts, TEXT_FORMAT_TRANSFORMERS } from "@lexical/markdown";
+import { HeadingNode, registerRichText } from "@lexical/rich-text";
 import { $createParagraphNode, $createTextNode, $getRoot, createEditor } from "lexical";
 
-const editor = createEditor({ namespace: "test", onError: reportError });
+const editor = createEditor({ namespace: "test", nodes: [HeadingNode], onError: reportError });
 editor.setRootElement(document.getElementById("editor"));
 registerRichText(editor);
+registerMarkdownShortcuts(editor, [HEADING, ...TEXT_FORMAT_TRANSFORMERS]);
 editor.update(() => {
   const words = ["The fee is ", "130 euro", " a day."].map($createTextNode);
   words[1].setFormat("bold");

@@ -97,7 +97,7 @@ export function serveApps(site) {
   site.folder("/npm/", `${ROOT}tests/apps/node_modules/`);
   site.route("/openapi.json", () => Response.json(API));
   site.route("/api/trees/42", () => Response.json({ species: "Sorbus aucuparia" }));
-  for (const name of ["codemirror.js", "prosemirror.js", "lexical.js", "react.js"]) {
+  for (const name of ["codemirror.js", "prosemirror.js", "tiptap.js", "lexical.js", "slate.js", "react.js"]) {
     site.route(`/${name}`, async () => {
       if (!bundles.has(name)) bundles.set(name, bundleOf(name));
       return new Response(await bundles.get(name), { headers: { "content-type": "text/javascript" } });

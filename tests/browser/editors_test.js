@@ -355,9 +355,9 @@ browserSuite("editors and masks", {
     );
     const value = "One *two*\nThree  four";
     (await noracu.fails("not_actionable", "browser_fill", { label: "Title", value })).has("holds one line");
-    await noracu.ok("browser_fill", { label: "Title", value: "A *b*\n" });
+    (await noracu.ok("browser_fill", { label: "Title", value: "A *b*\n" })).has(/^delivered_verified/);
     assert.equal(await site.run("document.querySelector('h1').textContent"), "A *b*");
-    await noracu.ok("browser_fill", { label: "Block", value });
+    (await noracu.ok("browser_fill", { label: "Block", value })).has(/^delivered_verified/);
     const lines = await site.run("[...doc.children].map((line) => line.textContent)");
     assert.equal(lines.join("\n").replaceAll("\u00a0", " "), value);
   },
@@ -429,7 +429,7 @@ browserSuite("editors and masks", {
     );
   },
 
-  async "an editor that turns marks into formatting keeps its blank lines"({ noracu, site, open }) {
+  async "an editor that makes formatting of pasted marks gets them typed"({ noracu, site, open }) {
     await open(
       `<div id="doc" contenteditable aria-label="Note"></div><script>doc.onpaste = ({ clipboardData: data }) => {
       const html = data.getData("text/html") || data.getData("text/plain").split(/\\n+/).map((line) => "<p>" + line).join("");
@@ -437,8 +437,64 @@ browserSuite("editors and masks", {
       return false;
     }</script>`,
     );
-    (await noracu.ok("browser_fill", { label: "Note", value: "One\n\n*two*" })).has(/^delivered_unverified/);
-    assert.deepEqual(await site.run("[...doc.children].map((line) => line.textContent)"), ["One", "", "two"]);
+    (await noracu.ok("browser_fill", { label: "Note", value: "One\n\n*two*" })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("[...doc.children].map((line) => line.textContent)"), [
+      "One",
+      "",
+      "*two*",
+    ]);
+  },
+
+  async "signs that an editor would replace as they are typed stay as they are"({ noracu, site, open }) {
+    await open(`<div id="doc" contenteditable aria-label="Note">Go on</div><script>doc.oninput = () => {
+      const { anchorNode, anchorOffset } = getSelection();
+      if (anchorNode.data?.slice(0, anchorOffset).endsWith("->")) anchorNode.replaceData(anchorOffset - 2, 2, "→");
+    }</script>`);
+    (await noracu.ok("browser_edit", { find: "Go", replace: "Left->" })).has(/^delivered_verified/);
+    await noracu.ok("browser_type", { text: "up" });
+    assert.equal(await site.run("doc.textContent"), "Left->up on");
+  },
+
+  async "rich text that is read, revised and filled back keeps all that has no letters"(
+    { noracu, site, open },
+  ) {
+    const html = (fee, more = "") =>
+      `<h2>Rules</h2><p>It is <b>${fee} euro</b><svg width="20" height="20"></svg>, see <a href="/a">this</a>.</p>${more}` +
+      "<ul><li>Tidy up</li></ul>";
+    await open(`<div id="doc" contenteditable aria-label="Note">${html(130)}</div>`);
+    const old = await exactValue(noracu, { label: "Note" });
+    const fill = (value) => noracu.call("browser_fill", { label: "Note", value });
+    (await fill(old.replace("130", "145").replace(".", ".\nPay first"))).has(/^delivered_verified/);
+    const revised = html(145, "<div>Pay first</div>");
+    assert.equal(await site.run("doc.innerHTML"), revised);
+
+    const now = await exactValue(noracu, { label: "Note" });
+    (await fill(now.replace("euro, see", "or"))).has(/^not_actionable/, "would be lost", 'with "" first');
+    (await fill(now.replace("Rules\n", ""))).has(/^not_actionable/, "take the style");
+    assert.equal(await site.run("doc.innerHTML"), revised);
+    (await fill("Nothing of that")).has(/^delivered_verified/);
+    assert.equal(await site.run("doc.querySelector('h2,b,a,svg,li')?.localName"), undefined);
+  },
+
+  async "a deleted line leaves the next one its style"({ noracu, site, open }) {
+    await open(`<div id="doc" contenteditable><p>One</p><p>Two</p><h2>Three</h2></div>`);
+    (await noracu.ok("browser_edit", { find: "Two\n", replace: "" })).has(/^delivered_verified/);
+    assert.equal(await site.run("doc.innerHTML"), "<p>One</p><h2>Three</h2>");
+  },
+
+  async "many marked lines are refused by a block, but not by a field with room"({ noracu, open }) {
+    await open(`<p contenteditable aria-label="Block">Old</p>
+      <div contenteditable aria-label="Mail" style="min-height:200px"></div>`);
+    const value = times(120, (n) => `- ${n}\n`).trim();
+    (await noracu.fails("not_actionable", "browser_fill", { label: "Block", value })).has("too many lines");
+    (await noracu.ok("browser_fill", { label: "Mail", value })).has(/^delivered_verified/);
+  },
+
+  async "an empty line counts, whatever holds it open"({ noracu, open }) {
+    await open(
+      `<div contenteditable aria-label="Note" style="white-space:pre-wrap"><p>a</p><p><img width="0"></p><p>&#xfeff;</p><p>b</p></div>`,
+    );
+    assert.equal(await exactValue(noracu, { label: "Note" }), "a\n\n\nb");
   },
 
   async "a phrase may be copied from a view, with the backslash before its brackets"({ noracu, site, open }) {

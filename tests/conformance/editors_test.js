@@ -33,6 +33,34 @@ const AWKWARD = await fc.sample(
   ),
   { seed: 20270102, numRuns: 8 },
 );
+const MARKS = [
+  "\n",
+  "\n",
+  "\n\n",
+  " ",
+  "  ",
+  "word",
+  "**b**",
+  "_i_",
+  "`c`",
+  "# ",
+  "- ",
+  "1. ",
+  "---",
+  "(c)",
+  "...",
+  '"q"',
+  "https://example.org/p",
+  "<b>",
+  "😀",
+  "שלום",
+];
+const MARKED = await fc.sample(
+  fc.array(fc.constantFrom(...MARKS), { minLength: 1, maxLength: 12, size: "max" }).map((all) =>
+    `A ${all.join("")}`
+  ),
+  { seed: 20270105, numRuns: 4 },
+);
 const LONG = Array.from({ length: 7_000 }, (_, at) => `${"  ".repeat(at % 4)}call(${at}, "x");`).join("\n");
 
 const job = (html, run) => async ({ noracu, site, open }) => {
@@ -125,6 +153,27 @@ const richCase = ([name, { html, model, bold }]) => ({
       }
     },
   ),
+
+  [`${name}: a revision keeps the formatting, and marks stay signs`]: job(
+    html,
+    async ({ view, site, act }) => {
+      const element_index = view.index("textbox");
+      await act("fill", { element_index, value: "Our fee is 145 euro a *night*" });
+      await act("edit", { element_index, find: "Our", caret: "before" });
+      await act("type", { text: "So: " });
+      assert.deepEqual([await site.run(model), await site.run(bold)], [
+        "So: Our fee is 145 euro a *night*",
+        "145 euro",
+      ]);
+      for (const value of ["Use **this**", "# ", "Wait...", "One **b**\n\n# two\nthree `c`", ...MARKED]) {
+        await act("fill", { element_index, value });
+        assert.equal(await site.run(model), value);
+      }
+      await act("fill", { element_index, value: "Say (c)" });
+      await act("type", { text: "d" });
+      assert.equal(await site.run(model), "Say (c)d");
+    },
+  ),
 });
 
 const terminalCase = (usesWebGl) =>
@@ -170,6 +219,20 @@ browserSuite("editors from npm", {
     ...Object.entries(VIM_EDITORS).map(vimCase),
     ...Object.entries(RICH_EDITORS).map(richCase),
   ),
+
+  "Quill and TipTap: new text does not take the style of an old heading": async (given) => {
+    const setters = { Quill: "quill.clipboard.dangerouslyPasteHTML", TipTap: "tiptap.commands.setContent" };
+    for (const [name, setter] of Object.entries(setters)) {
+      await job(RICH_EDITORS[name].html, async ({ site, act }) => {
+        await site.run(`void ${setter}("<h2>Rules</h2><p>None</p>")`);
+        await act("fill", { selector: "#editor [contenteditable=true]", value: "Dear Ash" });
+        assert.equal(
+          await site.run(`editor.querySelector("[contenteditable]").innerHTML.replace("&nbsp;", " ")`),
+          "<p>Dear Ash</p>",
+        );
+      })(given);
+    }
+  },
 
   "CodeMirror 6: a long text is read whole in any format, and never passes for empty": job(
     CODE_EDITORS["CodeMirror 6"].html,

@@ -167,6 +167,10 @@ export async function pasteValue(handle: number): Promise<void> {
   await entries.get(handle)!.paste();
 }
 
+export function nextKeys(handle: number): Promise<string | undefined> {
+  return entries.get(handle)!.nextKeys();
+}
+
 export function selectValue(handle: number): void {
   const field = filled.get(handle) as HTMLInputElement;
   if (field === focusedElement()) field.select();

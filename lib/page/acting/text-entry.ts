@@ -1,11 +1,12 @@
 // Puts a value into a text field or an editor, leaves it as a person would, and sees what the page kept.
 import { withLineFeeds } from "../../core/text.ts";
-import { isNativeField } from "../dom/roles.ts";
-import { focusedElement, matches } from "../dom/tree.ts";
+import { isEditingHost, isNativeField } from "../dom/roles.ts";
+import { matches } from "../dom/tree.ts";
 import { collapse, isCodeEditor, selectedWhole } from "../editors/code.ts";
-import { announceSelection, selectAll, selectAllCode } from "../editors/commands.ts";
+import { selectAllCode } from "../editors/commands.ts";
+import { isSameText, type Keys, RichFill } from "../editors/rich-fill.ts";
 import { isTerminal } from "../editors/surface.ts";
-import { type FieldText, isOneBlock, needsPaste, PASTE_FORMS, putText, shownText } from "../editors/text.ts";
+import { type FieldText, needsPaste, putText, shownText } from "../editors/text.ts";
 import { Refusal } from "../protocol.ts";
 import { capacityOf, hasNextBox } from "./boxes.ts";
 import { focusText } from "./focus.ts";
@@ -16,9 +17,10 @@ import type { Typing } from "./typing.ts";
 
 /**
  * - `insert`: at once, from the driver. `paste`: at once, in the page. `boxes`: key by key, from box to box.
+ * - `steps`: as rich text asks for it.
  * - `probe`: the first character as a key, which shows whether a mask wants the others that way too.
  */
-export type Route = "insert" | "paste" | "probe" | "boxes";
+export type Route = "insert" | "paste" | "probe" | "boxes" | "steps";
 
 /**
  * - `reformatted`: as after a phone number's mask. `respaced`: a rich text editor changed the white space.
@@ -37,6 +39,8 @@ export class TextEntry {
   readonly text: string;
   readonly #isCode: boolean;
   readonly #typing: Typing;
+  readonly #rich?: RichFill;
+  #keys?: Keys;
   /** What the field held while it was left, or what a code editor gave. */
   #kept?: FieldText;
   #isTaken = false;
@@ -53,7 +57,10 @@ export class TextEntry {
     const mayBeMasked = field instanceof HTMLInputElement && /^(text|tel)$/.test(field.type) &&
       value.length <= LONGEST_MASKED && /^[ -~]*\d[ -~]*$/.test(value) && !WORD.test(value) &&
       !matches(field, SUGGESTS);
-    this.route = this.#isCode || needsPaste(field, text)
+    if (!this.#isCode && isEditingHost(field)) this.#rich = new RichFill(field, withLineFeeds(text));
+    this.route = this.#rich
+      ? "steps"
+      : this.#isCode || needsPaste(field, text)
       ? "paste"
       : hasNextBox(field) && value.length > capacityOf(field)!
       ? "boxes"
@@ -63,38 +70,21 @@ export class TextEntry {
     this.text = this.route === "boxes" ? withoutSeparators(value) : text;
   }
 
-  /** An editor has a selection of its own, which the browser's may not cover. */
+  /** A code editor has a selection of its own, which the browser's does not cover. */
   async select(): Promise<void> {
-    const { field } = this;
-    if (this.#isCode) {
-      if (await selectAllCode(field)) return;
-      throw new Refusal("not_actionable", "the editor takes keys as Vim's commands. Press i, then fill it.");
-    }
-    if (isNativeField(field)) return;
-    // Where all of a block is selected already, the shortcut goes on to select the blocks around it.
-    if (field.textContent.replaceAll("\ufeff", "").trim()) {
-      getSelection()!.collapse(field);
-      announceSelection();
-      await selectAll(field);
-    } else announceSelection();
-    await untilQuiet();
+    if (!this.#isCode || await selectAllCode(this.field)) return;
+    throw new Refusal("not_actionable", "the editor takes keys as Vim's commands. Press i, then fill it.");
+  }
+
+  /** What the driver is to type next into rich text. Undefined once the value is in. */
+  async nextKeys(): Promise<string | undefined> {
+    return (await (this.#keys ??= this.#rich!.keys()).next()).value ?? undefined;
   }
 
   async paste(): Promise<void> {
-    const { field, value } = this;
-    const text = withLineFeeds(value);
-    const isRich = !this.#isCode && !isNativeField(field);
-    // A block gives way to those that the paste makes, so it gets one try, in the form that is least often altered.
-    const forms = isRich && isOneBlock(field) ? PASTE_FORMS.slice(-1) : PASTE_FORMS;
-    for (const form of forms) {
-      if (form !== forms[0]) await this.select();
-      putText(field, text, form);
-      await untilQuiet();
-      if (!isRich || field !== focusedElement()) break;
-      // An editor that turns marks into formatting never reads back equal, but its blank lines can still be kept.
-      const lacksLines = shownText(field).text.split("\n").length < text.trim().split("\n").length;
-      if (!lacksLines && this.check(field, value) !== "respaced") break;
-    }
+    const { field } = this;
+    putText(field, withLineFeeds(this.value));
+    await untilQuiet();
     if (!this.#isCode) return;
     const whole = await selectedWhole(field);
     collapse(field);
@@ -116,10 +106,13 @@ export class TextEntry {
       const joined = this.#typing.fields.map((box) => shownText(box).text).join("");
       return joined === withoutSeparators(value) ? "equal" : "different";
     }
-    const texts = this.#isCode
+    const spread = this.#rich?.spread;
+    const texts = spread !== undefined
+      ? [{ text: spread }]
+      : this.#isCode
       ? [this.#kept ?? shownText(field)]
       : [this.#kept ?? [], shownText(field)].flat();
-    const checks = texts.map((kept) => compare(field, value, kept, this.#isCode));
+    const checks = texts.map((kept) => compare(field, this.text, kept, this.#isCode));
     if (checks.includes("different")) return "different";
     return this.#isOffering && checks[0] === "equal" ? "offering" : checks[0]!;
   }
@@ -142,8 +135,7 @@ function compare(field: Element, value: string, { text, isDrawn }: FieldText, is
   if (isCode) return "different";
   if (field instanceof HTMLInputElement) return isReformatted(given, text) ? "reformatted" : "different";
   if (isNativeField(field)) return text === given.trim() ? "respaced" : "different";
-  const spaced = (text: string) => text.replaceAll("\u00a0", " ");
-  if (spaced(text) === spaced(given)) return "equal";
+  if (isSameText(text, given)) return "equal";
   const words = (text: string) => text.trim().replace(/\s+/g, " ");
   return words(text) === words(given) ? "respaced" : "different";
 }

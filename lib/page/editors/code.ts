@@ -25,6 +25,7 @@ const FAR_LINES = 60;
 const TRIAL_PAGES = 3;
 const KEYS_IN_TASK = 50;
 const graphemes = new Intl.Segmenter();
+const answers = new WeakMap<Element, boolean>();
 
 /** Whether it is worth giving the element the focus to ask `isCodeEditor`. */
 export function mayBeCodeEditor(field: Element): boolean {
@@ -38,7 +39,14 @@ export function isCodeEditor(field: Element): boolean {
   if (!mayBeCodeEditor(field)) return false;
   if (!isEditingHost(field)) return true;
   announceSelection();
-  return copyFrom(field).types.join() === "text/plain";
+  const isCode = copyFrom(field).types.join() === "text/plain";
+  answers.set(field, isCode);
+  return isCode;
+}
+
+/** One that is built like a code editor counts only once `isCodeEditor` has said that it is none. */
+export function isRichText(field: Element): boolean {
+  return isEditingHost(field) && (!mayBeCodeEditor(field) || answers.get(field) === false);
 }
 
 /** Leaves all of it selected. Undefined if the editor copies nothing. */

@@ -90,5 +90,11 @@ export function pasteInto(input: Element, text: string, html?: string): boolean 
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   if (html) clipboardData.setData("text/html", html);
-  return send(input, new ClipboardEvent("paste", { ...BUBBLING, clipboardData }));
+  if (send(input, new ClipboardEvent("paste", { ...BUBBLING, clipboardData }))) return true;
+  // Some editors have the browser paste into a hidden part of theirs.
+  if (!(input as HTMLElement).isContentEditable || input !== focusedElement()) return false;
+  // Others wait for the event that the browser sends next, and keep plain text best.
+  clipboardData.clearData("text/html");
+  const init = { ...BUBBLING, inputType: "insertFromPaste", dataTransfer: clipboardData };
+  return send(input, new InputEvent("beforeinput", init));
 }

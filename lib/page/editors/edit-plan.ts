@@ -1,29 +1,54 @@
 // Splits an edit into steps that keep the formatting, links and pictures of rich text.
 import { withoutScripts } from "../../view/raised.ts";
-import { isEditingHost, roleOf } from "../dom/roles.ts";
-import { closest, contains, lineage } from "../dom/tree.ts";
+import { roleOf } from "../dom/roles.ts";
+import { closest, contains, lineage, matches } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
-import { mayBeCodeEditor, type Span } from "./code.ts";
+import { isOneBlock, STYLED_BLOCKS } from "./blocks.ts";
+import { isRichText, type Span } from "./code.ts";
 import { FlatText } from "./flat-text.ts";
 import { isWordless, OBJECTS, takesRoom } from "./objects.ts";
-import { fromInside, joined, type Rewrite, rewritesOf, withInnerBreaks } from "./rewrites.ts";
-import { isOneBlock } from "./text.ts";
+import { fromInside, joined, type Rewrite, rewritesOf } from "./rewrites.ts";
+import { unaltered } from "./stand-ins.ts";
+import { isInCode } from "./text.ts";
 
 /** On a page that is never quiet, more steps would outlast the call and leave half an edit. */
-const MOST_STEPS = 100;
+export const MOST_STEPS = 100;
 
 /** The steps, last first, that replace a span of the holder's text. Plain text takes one. */
 export function planEdit(holder: Element, text: string, { start, end }: Span, replace: string): Rewrite[] {
   const rewrites = rewritesOf(text.slice(start, end), replace, start) ?? [{ start, end, text: replace }];
-  if (!isEditingHost(holder) || mayBeCodeEditor(holder)) return joined(rewrites, text, () => true);
+  if (!isRichText(holder)) return joined(rewrites, text, () => true);
   const flat = new FlatText(holder);
   const rangeOf = (first: Span, last = first) => flat.rangeOf(first.start, last.end);
   // A stretch that begins or ends in an empty line can be selected only together with its neighbour.
   const mayJoin = (a: Span, b: Span) =>
     !rangeOf(a) || !rangeOf(b) || rangeOf(a, b)?.commonAncestorContainer instanceof Text;
-  const steps = joined(rewrites, text, mayJoin).flatMap((rewrite) => stepsOf(rewrite, flat, holder));
-  if (steps.length <= MOST_STEPS) return steps;
-  throw new Refusal("not_actionable", "too many places would change at once. Make the edit in parts.");
+  const steps = joined(rewrites, text, mayJoin).map((one) => fromLineEnd(one, flat, holder)).flatMap(
+    (one) => {
+      const parts = stepsOf(one, flat, holder);
+      // No rules act on what goes into a code block.
+      return isInCode(rangeOf(one)!.startContainer) ? parts : parts.flatMap(unaltered);
+    },
+  );
+  if (steps.length > MOST_STEPS) throw tooManyPlaces();
+  return steps;
+}
+
+export function tooManyPlaces(): Refusal {
+  return new Refusal("not_actionable", "too many places would change at once. Make the edit in parts.");
+}
+
+/** Whole lines come and go at the end of the line before them, so that the one after keeps its style. */
+function fromLineEnd({ start, end, text }: Rewrite, flat: FlatText, holder: Element): Rewrite {
+  while (start < end && flat.text[end - 1] === "\n" && text.endsWith("\n")) {
+    [end, text] = [end - 1, text.slice(0, -1)];
+  }
+  const lines = start === end ? text : text ? "" : flat.text.slice(start, end);
+  const range = lines.endsWith("\n") && flat.text[start - 1] === "\n" && flat.rangeOf(start - 1, end - 1);
+  const fits = range && (text ? takesBreak(range, holder) : !losesObject(range));
+  return fits
+    ? { start: start - 1, end: end - 1, text: text && `\n${text.slice(0, -1)}` }
+    : { start, end, text };
 }
 
 function stepsOf(rewrite: Rewrite, flat: FlatText, holder: Element): Rewrite[] {
@@ -34,9 +59,17 @@ function stepsOf(rewrite: Rewrite, flat: FlatText, holder: Element): Rewrite[] {
   requireOnlyText(range);
   if (rewrite.text.includes("\n")) {
     requireParagraph(range, holder);
-    return withInnerBreaks(rewrite, flat.text, (span) => isUnformatted(span, flat));
+    return [rewrite];
   }
   const { start, end, text } = rewrite;
+  if (!text && (flat.text[start - 1] ?? "\n") === "\n" && flat.text[end - 1] === "\n") {
+    requireSameStyle(range);
+  }
+  // An editor may miss typing that joins blocks, so those are joined by Backspace first.
+  const lineEnd = flat.text.indexOf("\n", start);
+  if (text && lineEnd >= 0 && lineEnd < end && flat.rangeOf(lineEnd, end)) {
+    return [...stepsOf({ start, end: lineEnd, text }, flat, holder), { start: lineEnd, end, text: "" }];
+  }
   const followsRaised = start > 0 && isRaised(start - 1, start, flat);
   // Where markup raises signs, they are typed as plain ones.
   if (start < end ? isRaised(start, end, flat) : followsRaised && withoutScripts(text) !== text) {
@@ -44,11 +77,6 @@ function stepsOf(rewrite: Rewrite, flat: FlatText, holder: Element): Rewrite[] {
   }
   if (followsRaised && text) return afterRaised(rewrite, flat.text);
   return isAtEdgeOfLink(range) || isAllBeforeObject(range) ? fromInside(rewrite, flat.text) : [rewrite];
-}
-
-function isUnformatted({ start, end }: Span, flat: FlatText): boolean {
-  const around = flat.rangeOf(start, end)?.commonAncestorContainer.parentElement;
-  return Boolean(around?.isContentEditable) && !getComputedStyle(around!).display.startsWith("inline");
 }
 
 /** Whether markup raises or lowers all of that text. */
@@ -86,29 +114,50 @@ function isAllBeforeObject({ commonAncestorContainer: run, startOffset, endOffse
 }
 
 /** Elsewhere editors differ in what a pasted break does. Enter is not pressed unasked, since it may send a message. */
-function requireParagraph({ startContainer }: Range, holder: Element): void {
+function takesBreak({ startContainer }: Range, holder: Element): boolean {
   const block = closest(startContainer, (one) => /^(heading|listitem)$/.test(roleOf(one)));
-  if (!(block && contains(holder, block)) && !isOneBlock(holder)) return;
+  return !(block && contains(holder, block)) && !isOneBlock(holder);
+}
+
+function requireParagraph(range: Range, holder: Element): void {
+  if (takesBreak(range, holder)) return;
   throw new Refusal(
     "not_actionable",
     "a line cannot be added within a heading, a list or a single block. Put the caret there, and browser_type the break and the words.",
   );
 }
 
+/** Many editors give the style of a deleted line to the one after it. */
+function requireSameStyle({ startContainer, endContainer }: Range): void {
+  const [first, next] = [startContainer, endContainer].map((node) =>
+    closest(node, (one) => matches(one, STYLED_BLOCKS))?.localName
+  );
+  if (first === next) return;
+  throw new Refusal(
+    "not_actionable",
+    "the next line would take the style of the deleted one. Delete its words, and then press Delete.",
+  );
+}
+
 function requireOnlyText(range: Range): void {
-  const around = lineage(range.commonAncestorContainer).next().value as HTMLElement;
   // Rich text can hold cells, cards and mentions that are edited only once opened, or not at all.
-  if (around.isContentEditable === false) {
+  if (elementAround(range).isContentEditable === false) {
     throw new Refusal(
       "not_actionable",
       "that text is in a part that takes no typing. A double click on it may open it.",
     );
   }
-  const isLost = (part: Element) =>
-    range.intersectsNode(part) && (part instanceof HTMLTableCellElement ? takesRoom(part) : isWordless(part));
-  if (!around.querySelectorAll(`${OBJECTS},td,th`).values().some(isLost)) return;
+  if (!losesObject(range)) return;
   throw new Refusal(
     "not_actionable",
     "a picture, a mark or a cell's edge stands among the words that change, and would be lost. Edit each side by itself.",
   );
 }
+
+function losesObject(range: Range): boolean {
+  const isLost = (part: Element) =>
+    range.intersectsNode(part) && (part instanceof HTMLTableCellElement ? takesRoom(part) : isWordless(part));
+  return elementAround(range).querySelectorAll(`${OBJECTS},td,th`).values().some(isLost);
+}
+
+const elementAround = (range: Range) => lineage(range.commonAncestorContainer).next().value as HTMLElement;

@@ -60,6 +60,7 @@ export class FlatText {
       if (this.text.length > (this.options.most ?? Infinity)) return;
       if (isText(child)) this.#readText(child, look, block);
       if (!isElement(child) || NO_TEXT.has(child.localName) || this.options.omits?.(child)) continue;
+      if (holdsCaret(child)) this.#isInLine = true;
       const inner = !matches(child, PLACEHOLDER) && lookAt(child, look);
       if (!inner) continue;
       if (child.localName === "br") this.#endLine(true);
@@ -100,6 +101,7 @@ export class FlatText {
         this.#add(isExact ? piece : piece.replaceAll("\u00a0", " "), { node, offset }, block);
       }
     }
+    if (keepsBreaks && node.data.endsWith("\ufeff")) this.#isInLine = true;
   }
 
   /** A part of a line that a code editor has scrolled out sideways, which the line would be misread without. */
@@ -123,6 +125,12 @@ export class FlatText {
     if (this.#isInLine || evenIfEmpty) this.#breaks++;
     [this.#isInLine, this.#space] = [false, undefined];
   }
+}
+
+/** An editor may keep an empty line open with a picture that has no width. */
+function holdsCaret(element: Element): boolean {
+  return element instanceof HTMLImageElement && !element.width && element.isContentEditable &&
+    element.checkVisibility();
 }
 
 /** The lines that an editor draws, from the top down. It reuses their elements in any order. */

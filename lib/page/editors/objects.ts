@@ -8,3 +8,5 @@ const NARROWEST_OBJECT = 4;
 export const takesRoom = (part: Element) => part.getBoundingClientRect().width > NARROWEST_OBJECT;
 
 export const isWordless = (part: Element) => takesRoom(part) && !new FlatText(part).text.trim();
+
+export const hasObjects = (host: Element) => host.querySelectorAll(OBJECTS).values().some(isWordless);

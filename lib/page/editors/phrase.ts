@@ -9,16 +9,16 @@ import { untilQuiet } from "../acting/settle.ts";
 import { isReadOnly } from "../dom/describe.ts";
 import { isEditingHost, isNativeField } from "../dom/roles.ts";
 import { secretSpans } from "../dom/secrets.ts";
-import { closest, contains, lineage, queryAll } from "../dom/tree.ts";
+import { closest, contains, focusedElement, lineage, queryAll } from "../dom/tree.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 import { isShown } from "../reading/targets.ts";
-import { isCodeEditor, mayBeCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
-import { announceSelection } from "./commands.ts";
+import { isCodeEditor, isRichText, mayBeCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
 import { planEdit } from "./edit-plan.ts";
 import { FlatText } from "./flat-text.ts";
-import { type Rewrite, withSpacingOf } from "./rewrites.ts";
-import { keepSpaces } from "./spaces.ts";
+import { applied, type Rewrite, withSpacingOf } from "./rewrites.ts";
+import { SELECTION_THROTTLE_MS, selectRange } from "./selection.ts";
+import { keepSpaces, withLastingSpaces } from "./spaces.ts";
 import { inputOf, isTerminal } from "./surface.ts";
 import { holdsSecret, needsPaste, putText, shownText, textFieldOf, wholeText } from "./text.ts";
 
@@ -48,12 +48,11 @@ const MOST_LISTED = 6;
 /** Reading a code editor whole takes the focus and some time, and a notebook has one for each cell. */
 const MOST_READ_WHOLE = 3;
 const CONTEXT_CHARS = 40;
-/** An editor may take the selection in only this often, and pastes at the one that it last knew. */
-const SELECTION_THROTTLE_MS = 150;
 
 /** The edit under way. `rewrites` are still to be made, from the last, and `now` is the text after the others. */
 let current: Match & {
   rewrites: Rewrite[];
+  steps: number;
   now: string;
   entry: string;
   isCode: boolean;
@@ -105,7 +104,15 @@ export async function findPhrase(root: number | undefined, given: Edit, isNamed:
   }
   const replace = edit.replace === undefined ? undefined : replacementFor(match, edit.replace);
   const rewrites = replace === undefined ? [] : planEdit(match.holder, match.text, match, replace);
-  current = { ...match, edit: { ...edit, replace }, rewrites, now: match.text, entry: "", isCode: false };
+  current = {
+    ...match,
+    edit: { ...edit, replace },
+    rewrites,
+    steps: rewrites.length,
+    now: match.text,
+    entry: "",
+    isCode: false,
+  };
   if (replace !== undefined) current.restoreSpaces = keepSpaces(match.holder, match.text, match, replace);
   return handleOf(match.holder);
 }
@@ -113,8 +120,7 @@ export async function findPhrase(root: number | undefined, given: Edit, isNamed:
 async function matchesIn(scope: Element, given: Edit): Promise<Match[]> {
   return (await textsIn(scope, given.find)).flatMap(([holder, isField, text]): Match[] => {
     // A block of a document narrows the search to itself.
-    const flat = holder !== scope && isEditingHost(holder) && contains(holder, scope) &&
-      !mayBeCodeEditor(holder) && new FlatText(holder);
+    const flat = holder !== scope && isRichText(holder) && contains(holder, scope) && new FlatText(holder);
     const isInScope = ({ start, end }: Span) =>
       !flat || contains(scope, flat.rangeOf(start, end)?.startContainer ?? holder);
     const edit = text.includes(given.find) ? given : withoutEscapes(given);
@@ -231,18 +237,18 @@ export async function selectPhrase(handle: number): Promise<Selected> {
   const isSelected = await select(rewrite ?? span);
   if (!isSelected || !rewrite) return { isSelected };
   const text = current.entry = rewrite.text;
-  current.now = current.now.slice(0, rewrite.start) + text + current.now.slice(rewrite.end);
+  current.now = applied(current.now, rewrite);
   return {
     isSelected,
-    entry: { text, isPasted: current.isCode || needsPaste(holder, text) },
+    entry: {
+      text: isRichText(holder) ? withLastingSpaces(text) : text,
+      isPasted: current.isCode || needsPaste(holder, text),
+    },
     hasMore: rewrites.length > 0,
   };
 }
 
 const changed = () => new Refusal("element_no_longer_valid", "the text changed meanwhile. Read it again.");
-
-/** Between steps only the editor is waited for, since each one may set off an autosave. */
-const pause = () => untilQuiet(current.now === current.text ? undefined : SELECTION_THROTTLE_MS);
 
 async function select(span: Span): Promise<boolean> {
   const { holder, isField, isCode, text } = current;
@@ -253,28 +259,22 @@ async function select(span: Span): Promise<boolean> {
     (holder as HTMLInputElement).setSelectionRange(span.start, span.end);
     return true;
   }
+  // Between steps only the editor is waited for, since each one may set off an autosave.
+  const limitMs = current.now === text ? undefined : SELECTION_THROTTLE_MS;
   // An editor that has just been given the focus may first put its own last selection back.
-  await pause();
+  await untilQuiet(limitMs);
   const flat = isField ? new FlatText(holder) : proseOf(holder);
   if (withoutScripts(flat.text.slice(0, span.end)) !== withoutScripts(current.now.slice(0, span.end))) {
     throw changed();
   }
   const range = flat.rangeOf(span.start, span.end);
-  if (!range) return false;
-  const { startContainer, startOffset, endContainer, endOffset } = range;
-  lineage(startContainer).next().value!.scrollIntoView({ block: "nearest", behavior: "instant" });
-  const selection = getSelection()!;
-  selection.setBaseAndExtent(startContainer, startOffset, endContainer, endOffset);
-  announceSelection();
-  const selected = String(selection);
-  await pause();
-  return String(selection) === selected && selection.isCollapsed === (span.start === span.end);
+  return range !== undefined && await selectRange(range, limitMs);
 }
 
 export async function pasteEdit(): Promise<void> {
   const { holder, entry, isCode } = current;
   if (!isCode && !isNativeField(holder)) await sleep(SELECTION_THROTTLE_MS);
-  putText(holder, entry);
+  putText(holder, entry, isCode ? "text" : "html");
   await untilQuiet();
   if (isCode) current.kept = await readInPlace(holder);
 }
@@ -282,7 +282,11 @@ export async function pasteEdit(): Promise<void> {
 export async function leaveEdited(): Promise<void> {
   if (current.isCode) return;
   current.restoreSpaces?.();
-  await leave(current.holder);
+  const { holder, start, edit: { replace = "" }, steps } = current;
+  // What is typed next goes on from the new words, wherever the last step was.
+  const end = steps > 1 && new FlatText(holder).rangeOf(start + replace.length, start + replace.length);
+  if (end && holder === focusedElement()) await selectRange(end, SELECTION_THROTTLE_MS);
+  await leave(holder);
 }
 
 /** Whether the whole text is now as the edit meant it, and the line that shows the place. */
@@ -296,7 +300,7 @@ export function checkEdit(): { isAsMeant: boolean; line: PageLine } {
     return { isAsMeant: true, line };
   }
   const now = isCode ? kept ?? text : shownText(holder).text;
-  const meant = text.slice(0, start) + replace + text.slice(end);
+  const meant = applied(text, { start, end, text: replace });
   const plain = (one: string) => isCode || isNativeField(holder) ? one : one.replaceAll("\u00a0", " ");
   const span = { start: Math.min(start, now.length), end: Math.min(start + replace.length, now.length) };
   return { isAsMeant: plain(now) === plain(meant), line: contextOf("now: ", now, span) };

@@ -9,12 +9,24 @@ export interface Rewrite extends Span {
 
 /** In words. The time of a diff grows with the square of this. */
 const MOST_DIFFERENCES = 1_000;
-const STAND_IN = "x";
 const WORDS = new RegExp(
   String
     .raw`[${SCRIPT_SIGNS}]+|(?:(?![${SCRIPT_SIGNS}])[\p{L}\p{M}\p{Nd}])+|\s|[^\p{L}\p{M}\p{N}\s${SCRIPT_SIGNS}]+|[^]`,
   "gu",
 );
+
+export function applied(whole: string, { start, end, text }: Rewrite): string {
+  return whole.slice(0, start) + text + whole.slice(end);
+}
+
+/** Whether a quarter of the old text's pairs of words are still there. Unrelated texts share words, but few pairs. */
+export function isRevision(old: string, now: string): boolean {
+  const [before, after] = [old, now].map((text) => {
+    const words = text.match(WORDS)?.filter((word) => /[\p{L}\p{N}]/u.test(word)) ?? [];
+    return new Set(words.length ? [...words, ""].map((word, at) => `${words[at - 1]} ${word}`) : []);
+  }) as [Set<string>, Set<string>];
+  return before.size > 0 && before.intersection(after).size >= before.size / 4;
+}
 
 /** The stretches of `held`, which begins at `offset`, whose words differ from `wanted`. Undefined if too many do. */
 export function rewritesOf(held: string, wanted: string, offset: number): Rewrite[] | undefined {
@@ -92,37 +104,6 @@ export function fromInside(rewrite: Rewrite, whole: string): Rewrite[] {
     { start: inner + text.length, end: inner + text.length + last, text: "" },
     { start: inner, end: end - last, text },
   ];
-}
-
-/**
- * Editors drop a line break at either end of a paste. So the paste takes in the letter beside it if `mayRetype`, and
- * else a stand-in that is deleted afterwards. The steps are given last first.
- */
-export function withInnerBreaks(
-  rewrite: Rewrite,
-  whole: string,
-  mayRetype: (span: Span) => boolean,
-): Rewrite[] {
-  let { start, end, text } = rewrite;
-  const letters = new Intl.Segmenter().segment(whole);
-  const letterAt = (offset: number) => {
-    const { segment = "", index = 0 } = letters.containing(offset) ?? {};
-    const fits = index === end || index + segment.length === start;
-    return fits && /\S/.test(segment) && mayRetype({ start: index, end: index + segment.length })
-      ? segment
-      : "";
-  };
-  const [before, after] = [letterAt(start - 1), letterAt(end)];
-  const deletions: Rewrite[] = [];
-  if (/^ *\n/.test(text)) {
-    [start, text] = [start - before.length, (before || STAND_IN) + text];
-    if (!before) deletions.push({ start, end: start + 1, text: "" });
-  }
-  if (/\n *$/.test(text)) {
-    if (!after) deletions.push({ start: start + text.length, end: start + text.length + 1, text: "" });
-    [end, text] = [end + after.length, text + (after || STAND_IN)];
-  }
-  return [...deletions, { start, end, text }];
 }
 
 /**

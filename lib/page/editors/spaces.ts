@@ -1,19 +1,17 @@
 // Where spaces collapse, the browser swaps plain and no-break spaces beside what is typed or deleted. This undoes that.
-import { isEditingHost } from "../dom/roles.ts";
-import { mayBeCodeEditor, type Span } from "./code.ts";
+import { closest } from "../dom/tree.ts";
+import { isPreformatted } from "../dom/visibility.ts";
+import { isRichText, type Span } from "./code.ts";
 import { FlatText } from "./flat-text.ts";
-import { rewritesOf } from "./rewrites.ts";
+import { applied, rewritesOf } from "./rewrites.ts";
 
 const exactText = (holder: Element) => new FlatText(holder, { keepsNoBreakSpaces: true });
 
 /** Call it before the edit, and what it returns afterwards. */
 export function keepSpaces(holder: Element, text: string, { start, end }: Span, replace: string): () => void {
-  if (!isEditingHost(holder) || mayBeCodeEditor(holder)) return () => {};
+  if (!isRichText(holder)) return () => {};
   const meant = (rewritesOf(text.slice(start, end), replace, start) ?? [{ start, end, text: replace }])
-    .reduceRight(
-      (all, one) => all.slice(0, one.start) + one.text + all.slice(one.end),
-      exactText(holder).text,
-    );
+    .reduceRight(applied, exactText(holder).text);
   return () => {
     const flat = exactText(holder);
     if (flat.text === meant || flat.text.replaceAll("\u00a0", " ") !== meant.replaceAll("\u00a0", " ")) {
@@ -28,4 +26,10 @@ export function keepSpaces(holder: Element, text: string, { start, end }: Span, 
     }
     if (swapped.length) holder.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
   };
+}
+
+/** The text to type over the selection. Where spaces collapse, not every editor keeps a run of plain ones. */
+export function withLastingSpaces(text: string): string {
+  const around = closest(getSelection()?.anchorNode ?? document, () => true);
+  return !around || isPreformatted(getComputedStyle(around)) ? text : text.replace(/ (?= )/g, "\u00a0");
 }

@@ -2,7 +2,7 @@
 import { isControl, isEditingHost, isNativeField, takesText } from "../dom/roles.ts";
 import { isSecretField, markIfSecret } from "../dom/secrets.ts";
 import { accessibleName } from "../dom/names.ts";
-import { closest, queryAll, shadowOf } from "../dom/tree.ts";
+import { closest, shadowOf } from "../dom/tree.ts";
 import { elementOf } from "../identity/handles.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 import { readableText } from "../reading/search.ts";
@@ -10,7 +10,7 @@ import { isShown } from "../reading/targets.ts";
 import { readCode } from "./code.ts";
 import { pasteInto, pressIn } from "./commands.ts";
 import { drawnLines, FlatText } from "./flat-text.ts";
-import { isWordless, OBJECTS } from "./objects.ts";
+import { hasObjects } from "./objects.ts";
 import { inputOf, surfaceOf } from "./surface.ts";
 
 export interface FieldText {
@@ -22,8 +22,7 @@ export interface FieldText {
 }
 
 /** Rich text editors differ in the form whose white space they keep. */
-export const PASTE_FORMS = ["text", "html", "no-break spaces"] as const;
-type PasteForm = typeof PASTE_FORMS[number];
+export type PasteForm = "text" | "html";
 
 /** The browser lays a field out again for each line that is typed into it. */
 const MOST_TYPED_LINES = 50;
@@ -67,10 +66,7 @@ export async function wholeText(field: Element): Promise<FieldText> {
   if (text) return { text };
   const shown = shownText(field);
   if (text === undefined) {
-    return {
-      ...shown,
-      hasObjects: isEditingHost(field) && field.querySelectorAll(OBJECTS).values().some(isWordless),
-    };
+    return { ...shown, hasObjects: isEditingHost(field) && hasObjects(field) };
   }
   // An editor that is kept from hearing keys copies nothing, as an empty one does.
   return isEditingHost(field) && shown.text.trim() ? { ...shown, isDrawn: true } : { text };
@@ -85,14 +81,6 @@ export async function readField(handle: number, mustBeCode = false): Promise<Fie
   return text ? { text } : undefined;
 }
 
-/** Where each block of a document is an editor, a pasted break makes new blocks, and parts the words around it. */
-export function isOneBlock(holder: Element): boolean {
-  if (holder.closest("pre") || holder.querySelector("p,div,li")) return false;
-  return queryAll("[contenteditable]").some((other) =>
-    other !== holder && isEditingHost(other) && isShown(other)
-  );
-}
-
 /** Whether `putText` is needed, because input from the driver would be slow or be taken for typing. */
 export function needsPaste(field: Element, text: string): boolean {
   if (field instanceof HTMLInputElement) return false;
@@ -103,16 +91,19 @@ export function needsPaste(field: Element, text: string): boolean {
 export function putText(field: Element, text: string, form: PasteForm = "text"): void {
   if (!text) return void (pressIn(field, "Backspace") || document.execCommand("delete"));
   if (field instanceof HTMLTextAreaElement && !surfaceOf(field)) return putInTextArea(field, text);
-  if (
-    pasteInto(
-      field,
-      text,
-      form === "text" ? undefined : htmlOf(form === "no-break spaces" ? unbreakable(text) : text, "p"),
-    )
-  ) return;
+  const isPlain = form === "text" || isInCode(getSelection()?.anchorNode ?? field);
+  if (pasteInto(field, text, isPlain ? undefined : htmlOf(text, "p"))) return;
   if (!closest(field, isEditingHost)) return putInTextArea(field, text);
-  document.execCommand("insertHTML", false, htmlOf(text, "div"));
+  // The browser would put blocks inside a heading.
+  const isInHeading = closest(
+    getSelection()?.anchorNode ?? field,
+    (one) => one instanceof HTMLHeadingElement,
+  );
+  if (isInHeading) document.execCommand("insertText", false, text);
+  else document.execCommand("insertHTML", false, htmlOf(text, "div"));
 }
+
+export const isInCode = (node: Node) => closest(node, (one) => one.localName === "pre") !== undefined;
 
 function putInTextArea(field: Element, whole: string): void {
   if (!(field instanceof HTMLTextAreaElement)) return;
@@ -126,8 +117,6 @@ function putInTextArea(field: Element, whole: string): void {
   field.dispatchEvent(new InputEvent("input", init));
   field.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true, key: "Unidentified" }));
 }
-
-const unbreakable = (text: string) => text.replace(/^ | $| (?= )/gm, "\u00a0");
 
 function htmlOf(text: string, tag: string): string {
   return text.split("\n").map((line) => {

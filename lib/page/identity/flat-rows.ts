@@ -40,7 +40,8 @@ export function flatRowOf(element: Element): FlatRow | undefined {
   let list = element.parentElement;
   for (let steps = 1; list && steps <= 4; steps++, list = list.parentElement) {
     const members = membersOf(list)(all);
-    if (members.length < 2) continue;
+    // An element's wrappers and parts say the same as it does.
+    if (members.every((one) => contains(one, element) || contains(element, one))) continue;
     const isTextLast = textBeside(members.at(-1)!, list, "nextNode").length > 0;
     const isTextFirst = textBeside(members[0]!, list, "previousNode").length > 0;
     return { steps, side: !isTextLast ? "before" : !isTextFirst ? "after" : "both" };

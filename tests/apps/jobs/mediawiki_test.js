@@ -85,4 +85,22 @@ appSuite("MediaWiki", startMediaWiki, {
       page("Revenue rose in June.", "Costs fell.\n\nRooms", 14),
     );
   },
+
+  async "fill a page back in the visual editor, and then replace it"({ browser, open, shows, sql }) {
+    const selector = ".ve-ce-documentNode";
+    const saved = async (...changes) => {
+      await open("/index.php?title=Sales&veaction=edit");
+      await shows("Save changes");
+      for (const change of changes) {
+        const value = change((await browser.read({ selector, format: "text" })).body);
+        (await browser.fill({ selector, value })).has(/^delivered_verified/);
+      }
+      await browser.click({ text: "Save changes…" });
+      await browser.click({ text: "Save changes" });
+      return await sql("select old_text from text order by old_id desc limit 1");
+    };
+    assert.match(await saved((text) => text.replace("June", "July")), /July\.<ref>Ledger<\/ref>.*\|Oak/);
+    assert.equal(await saved(() => "", () => "Closed"), "Closed");
+    assert.match(await saved(() => "Moved\n\n== To {{Elm}}"), /^Moved(\\n)+== To <nowiki>\{\{Elm/);
+  },
 });

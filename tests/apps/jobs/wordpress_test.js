@@ -47,4 +47,17 @@ appSuite("WordPress", startWordPress, {
       where post_title = 'Planting day' and post_status = 'publish' and name = 'spring'`;
     await assertBecomes(() => sql(query), "1|spring");
   },
+
+  async "fill a block with lines that a paste would alter"({ browser, open, shows, sql }) {
+    await open("/wp-admin/post-new.php");
+    await browser.fill({ label: "Add title", value: "Links" });
+    await browser.click({ text: "Add default block" });
+    const lines = ["Grüße", "https://example.org/film", "", "[gallery]", "a  **b**"];
+    const filled = await browser.fill({ selector: "p[contenteditable]", value: lines.join("\n") });
+    filled.has(/^delivered_verified/);
+    await browser.click({ text: "Save draft" });
+    await shows("Saved");
+    const content = await sql("select post_content from wp_posts where post_title = 'Links' limit 1");
+    assert.deepEqual(content.match(/(?<=<p>).*?(?=<\/p>)/g), lines);
+  },
 });

@@ -4,7 +4,12 @@ import { freePort, PASSWORD, USER } from "./host.js";
 /** Returns the port, and a way to query the database `app`. */
 async function startDatabase(host) {
   const port = freePort();
-  const own = ["--no-defaults", `--datadir=${host.path("db")}`, ...Deno.uid() === 0 ? ["--user=root"] : []];
+  const own = [
+    "--no-defaults",
+    `--datadir=${host.path("db")}`,
+    `--tmpdir=${host.folder}`,
+    ...Deno.uid() === 0 ? ["--user=root"] : [],
+  ];
   const socket = `--socket=${host.path("db.sock")}`;
   await host.run(["mariadb-install-db", ...own, "--skip-test-db"]);
   await host.serve(port, [
@@ -15,7 +20,15 @@ async function startDatabase(host) {
     "--bind-address=127.0.0.1",
   ]);
   const ask = async (...args) =>
-    await host.run(["mariadb", "--no-defaults", socket, "--batch", "-N", ...args]);
+    await host.run([
+      "mariadb",
+      "--no-defaults",
+      socket,
+      "--default-character-set=utf8mb4",
+      "--batch",
+      "-N",
+      ...args,
+    ]);
   await ask(
     "-e",
     `create database app character set utf8mb4; grant all on app.* to ${USER}@localhost identified by '${PASSWORD}'`,
@@ -45,6 +58,7 @@ export async function startWordPress(host) {
   const constants = {
     DB_HOST: `127.0.0.1:${database.port}`,
     DB_NAME: "app",
+    DB_CHARSET: "utf8mb4",
     DB_USER: USER,
     DB_PASSWORD: PASSWORD,
     WP_HOME: `http://127.0.0.1:${port}`,

@@ -1,0 +1,40 @@
+// Rich text editors make formatting, embeds or other signs of what is pasted or typed. A stand-in letter prevents that.
+import type { Rewrite } from "./rewrites.ts";
+
+export const STAND_IN = "x";
+/** Lines that a paste may alter: by their white space, their marks, their first sign, or as a lone address. */
+const RISKY_LINE = /^(?!\p{L})|\s\s|\s$|[\t\u00a0*_~`[<|\\]|^\S+:\/\/\S+$/u;
+/** Rules for typing look at the signs before the caret, and none is set off by a plain word. */
+const PLAIN_END = /(?:^|\s)(?:[\p{L}\p{M}]+|\d+(?![.]\s))[.,:;!?]? ?$/u;
+/** In signs. */
+const LONGEST_PATTERN = 5;
+
+/** The steps, last first, that put the text in as it is. Risky lines are pasted as stand-ins, and then typed. */
+export function unaltered(rewrite: Rewrite): Rewrite[] {
+  const lines = rewrite.text.split("\n");
+  if (lines.length === 1) return shielded(rewrite);
+  const pasted = lines.map((line) => RISKY_LINE.test(line) ? STAND_IN : line);
+  let next = rewrite.start;
+  const typed = lines.flatMap((text, at) => {
+    const start = next;
+    next += pasted[at]!.length + 1;
+    return text === pasted[at] ? [] : shielded({ start, end: start + STAND_IN.length, text });
+  });
+  return [...typed, { ...rewrite, text: pasted.join("\n") }];
+}
+
+/** Types the last signs from the right, each after a stand-in, and then the words. So the caret follows no pattern. */
+function shielded(rewrite: Rewrite): Rewrite[] {
+  const { start, text } = rewrite;
+  const words = /^[^]*\p{L}\p{M}*/u.exec(text)?.[0] ?? "";
+  if (words === text || PLAIN_END.test(text.slice(-100))) return [rewrite];
+  const parts = text.slice(words.length).split(/(?=[!-/:-@[-`{-~])/);
+  const signs = parts.length > LONGEST_PATTERN ? [parts.join("")] : parts;
+  const [last, inner] = [signs.pop()!, start + STAND_IN.length];
+  return [
+    { start, end: inner, text: words },
+    ...signs.map((text) => ({ start: inner, end: inner, text })),
+    { start: inner + last.length, end: inner + last.length + STAND_IN.length, text: "" },
+    { ...rewrite, text: STAND_IN + last + STAND_IN },
+  ];
+}
