@@ -490,6 +490,13 @@ browserSuite("editors and masks", {
     (await noracu.ok("browser_fill", { label: "Mail", value })).has(/^delivered_verified/);
   },
 
+  async "an empty block gets no Backspace, which would delete it"({ noracu, site, open }) {
+    await open(`<style>span::after { content: "Write here" }</style><p contenteditable>Other</p>
+      <p contenteditable aria-label="Block" onkeydown="clicks.push(event.key)"><span contenteditable="false" style="pointer-events:none"></span></p>`);
+    for (const value of ["", "One"]) await noracu.ok("browser_fill", { label: "Block", value });
+    assert.deepEqual(await site.run("clicks"), []);
+  },
+
   async "an empty line counts, whatever holds it open"({ noracu, open }) {
     await open(
       `<div contenteditable aria-label="Note" style="white-space:pre-wrap"><p>a</p><p><img width="0"></p><p>&#xfeff;</p><p>b</p></div>`,

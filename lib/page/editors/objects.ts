@@ -7,6 +7,11 @@ const NARROWEST_OBJECT = 4;
 
 export const takesRoom = (part: Element) => part.getBoundingClientRect().width > NARROWEST_OBJECT;
 
-export const isWordless = (part: Element) => takesRoom(part) && !new FlatText(part).text.trim();
+/** A style sheet draws the prompt of an empty block in such a part. */
+const isPlaceholder = (part: Element) =>
+  part.localName === "span" && !part.hasChildNodes() && getComputedStyle(part).pointerEvents === "none";
+
+export const isWordless = (part: Element) =>
+  takesRoom(part) && !isPlaceholder(part) && !new FlatText(part).text.trim();
 
 export const hasObjects = (host: Element) => host.querySelectorAll(OBJECTS).values().some(isWordless);

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { PASSWORD, USER } from "../servers/host.js";
 import { startWordPress } from "../servers/php.js";
 import { appSuite, assertBecomes, fields } from "./suite.js";
