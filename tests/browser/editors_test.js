@@ -497,6 +497,16 @@ browserSuite("editors and masks", {
     assert.deepEqual(await site.run("clicks"), []);
   },
 
+  async "an editor with no name keeps its index when its first line goes"({ noracu, open }) {
+    const lines = ["Rules", "The fee is <b>130 euro</b> a day", "Bye now"].map((line) =>
+      `<div>${line}</div>`
+    );
+    const view = await open(`<div><div contenteditable role="textbox">${lines.join("")}</div></div>`);
+    const element_index = view.index("textbox");
+    await noracu.ok("browser_edit", { element_index, find: "Rules\n", replace: "" });
+    assert.equal(await exactValue(noracu, { element_index }), "The fee is 130 euro a day\nBye now");
+  },
+
   async "an empty line counts, whatever holds it open"({ noracu, open }) {
     await open(
       `<div contenteditable aria-label="Note" style="white-space:pre-wrap"><p>a</p><p><img width="0"></p><p>&#xfeff;</p><p>b</p></div>`,

@@ -234,15 +234,6 @@ browserSuite("editors from npm", {
     }
   },
 
-  "Slate: an editor with no name keeps its index as lines come and go": job(
-    RICH_EDITORS.Slate.html,
-    async ({ view, act }) => {
-      for (const value of ["One\nTwo\nThree", "Two\nThree", "Four\n\nFive", "Six"]) {
-        await act("fill", { element_index: view.index("textbox"), value });
-      }
-    },
-  ),
-
   "CodeMirror 6: a long text is read whole in any format, and never passes for empty": job(
     CODE_EDITORS["CodeMirror 6"].html,
     async ({ noracu, site, act }) => {

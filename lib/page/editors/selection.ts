@@ -50,11 +50,7 @@ export async function selectAllRich(host: Element): Promise<void> {
     selection.collapse(host);
     announceSelection();
     await selectAll(host);
-  } else {
-    // An editor notices typing only at a caret within a block, which the browser finds by moving it.
-    selection.modify("move", "backward", "documentboundary");
-    announceSelection();
-  }
+  } else announceSelection();
   await untilQuiet();
   // Some editors first select only the caret's block.
   if (letters(String(selection)) >= letters(flat.text)) return;
