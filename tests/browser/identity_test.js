@@ -469,6 +469,14 @@ browserSuite("an index names what the model saw", {
     (await noracu.ok("browser_click", { element_index: view.index("button") })).has(/^delivered_verified/);
   },
 
+  async "tabs with only icons keep their indexes when one gains a badge"({ noracu, site, open }) {
+    const tab = (name) =>
+      `<li role="tab" aria-label=""><a aria-label="${name}" style="padding:9px"></a><b></b>`;
+    const view = await open(`<ul role="tablist">${["Files", "Search", "Sync"].map(tab).join("")}</ul>`);
+    await site.run(`document.querySelector("b").textContent = 1`);
+    await noracu.ok("browser_hover", { element_index: view.index('tab "Search"') });
+  },
+
   async "an index dies with its page, and is never given out again"({ noracu, open }) {
     const old = (await open("<button>Go</button>")).index('button "Go"');
     assert((await open("<button>Go</button>")).index('button "Go"') > old);

@@ -23,7 +23,7 @@ const namesakesIn = untilMutation((root: Node) =>
 
 function captionOf(element: Element): string {
   const value = isNativeField(element) ? element.getAttribute("type") : element.textContent!.slice(0, 60);
-  const labelled = value || element.hasAttribute("aria-label")
+  const labelled = value || element.getAttribute("aria-label")
     ? element
     : element.querySelector("[aria-label]");
   return `${value}\n${labelled?.getAttribute("aria-label") ?? null}\n${element.getAttribute("title")}`;
