@@ -83,6 +83,21 @@ browserSuite("targets by words", {
     }
   },
 
+  async "near does not lend a form's title to the button of the form before it"({ noracu, open }) {
+    const form = (title, tag) =>
+      `<${tag} onsubmit="return false"><input type="hidden"><div>${title}</div>${
+        times(7, (n) => `<p>Option ${n}</p>`)
+      }
+      <input type="submit" value="Go" data-is="${title}"></${tag}>`;
+    const page = (...tags) =>
+      `<div>${["Move", "Rename", "Copy"].map((title, at) => form(title, tags[at])).join("")}Help</div>${LOG}`;
+    const target = { text: "Go", near: "Copy" };
+    await open(page("form", "form", "form"));
+    (await noracu.ok("browser_click", target)).has('"hit Copy"');
+    await open(page("section", "form", "div"));
+    assert.doesNotMatch((await noracu.call("browser_click", target)).text, /hit Rename/);
+  },
+
   async "a repeated link is one target, unless it stands in rows"({ noracu, open }) {
     const link = `<a href="/time">Log time</a>`;
     await open(`<ul><li>Ash ${link}<li>Elm ${link}</ul>`);

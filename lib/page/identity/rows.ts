@@ -13,7 +13,7 @@ import {
   isNativeField,
   roleOf,
 } from "../dom/roles.ts";
-import { contains, lineage, parentOf, standingQuery } from "../dom/tree.ts";
+import { contains, lineage, matches, parentOf, standingQuery } from "../dom/tree.ts";
 import { type FlatRow, flatRowOf } from "./flat-rows.ts";
 import { fixedTextsOf, MOST_ROW_TEXTS, stringsOf } from "./texts.ts";
 
@@ -34,6 +34,7 @@ export interface RowPosition {
 const ROW_ROLES = new Set(["row", "listitem", "article", "option", "treeitem"]);
 const PAGE_PARTS = new Set(["html", "body", "main", "nav", "header", "footer", "aside"]);
 const PART_ROLES = /^(navigation|banner|contentinfo|complementary)$/;
+const SUBMIT = "input[type=submit]";
 /** In elements. */
 const SMALLEST_PANEL = 100;
 const MOST_STEPS = 14;
@@ -125,8 +126,10 @@ function isRowFor(block: Element, element: Element): boolean {
 }
 
 function counterpartIn(neighbour: Element | undefined, element: Element): Element | null | undefined {
-  if (roleOf(element) !== "tab") return neighbour?.querySelector(CSS.escape(element.localName));
-  return neighbour?.querySelector("[role=tab]");
+  if (roleOf(element) === "tab") return neighbour?.querySelector("[role=tab]");
+  // A form's first input is seldom its button.
+  const button = matches(element, SUBMIT) ? neighbour?.querySelector(SUBMIT) : undefined;
+  return button ?? neighbour?.querySelector(CSS.escape(element.localName));
 }
 
 /** Fields of a form stand in like blocks too, but their labels are all the identity that they need. */

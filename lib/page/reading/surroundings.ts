@@ -5,8 +5,8 @@ import { forNow } from "../dom/mutations.ts";
 import { accessibleName } from "../dom/names.ts";
 import { CONTROL_SELECTOR, DIALOG_ROLES, isControl, roleOf } from "../dom/roles.ts";
 import { asShown } from "../dom/secrets.ts";
-import { closest, lineage, matches, parentOf } from "../dom/tree.ts";
-import { flatRowNodes } from "../identity/flat-rows.ts";
+import { closest, contains, lineage, matches, parentOf } from "../dom/tree.ts";
+import { flatRowNodes, namesakesOf } from "../identity/flat-rows.ts";
 import { ancestorAt, isAlike, rowPositionOf } from "../identity/rows.ts";
 import { sectionOf } from "../identity/sections.ts";
 import { fixedTextsOf } from "../identity/texts.ts";
@@ -32,7 +32,10 @@ export function surroundingsOf(element: Element): string[][] {
   const own = row
     ? withLabels(textsIn(row, new Set(nestedRows(row, element)), element), row)
     : flat
-    ? flatRowNodes(element, flat).filter((node) => isShown(node.parentElement!)).map(({ data }) => data)
+    ? flatRowNodes(element, flat).filter((node) =>
+      isShown(node.parentElement!) && !isNamesakes(node, element)
+    )
+      .map(({ data }) => data)
     : [];
   const card = row || flat ? [] : cardTexts(element);
   const [title = [], ...further] = titlesAbove(element);
@@ -41,6 +44,12 @@ export function surroundingsOf(element: Element): string[][] {
     [...title, ...card.slice(1).flat(), ...outer ? textsIn(outer).slice(0, 1) : []],
     [...further.flat(), ...row ? captionsInBar(row, element) : []],
   ].map((texts) => texts.map(asShown)).concat(ownerOfMenu(element));
+}
+
+/** Whether the text shares a block with a like control, and not with this one. */
+function isNamesakes(text: Text, element: Element): boolean {
+  const block = lineage(text.parentElement!).toArray().findLast((one) => !contains(one, element));
+  return block !== undefined && namesakesOf(element).some((other) => contains(block, other));
 }
 
 /** The row that an open menu belongs to, as a level of its own. */
