@@ -143,8 +143,10 @@ browserSuite("targets by words", {
   },
 
   async "a click opens the one menu that a script shows on hover"({ noracu, open }) {
-    await open(`<p style="height:60px"></p><div onmouseenter="sub.hidden = false">Posts
-      <div id="sub" hidden><button data-is="tags">Tags</button></div></div>${LOG}`);
+    await open(
+      `<p style="height:60px">Sort by tags or by date.</p><div onmouseenter="sub.hidden = false">Posts
+      <div id="sub" hidden><button data-is="tags">Tags</button></div></div>${LOG}`,
+    );
     (await noracu.ok("browser_click", { text: "Tags" })).has('"hit tags"');
   },
 

@@ -86,8 +86,7 @@ export function locate({ text, label, selector, near }: Locator, isForDrag = fal
     if (rank < RANKS.caption && groups[0]![0] >= RANKS.caption) break;
     const nearby = nearest(near, withoutWrappers(group), surroundingsOf);
     const best = text === undefined ? nearby : withoutCovered(withoutRepeats(byCase(nearby, text)));
-    // Nor does a word in a sentence stand in for a control of that name that the pointer would bring out.
-    if (rank < RANKS.caption && best.length && hidden().isByHover) break;
+    if (rank < RANKS.caption && best.length && text && outranksMentions(hidden(), best, text)) break;
     const rivals = best.length === 1 && text && near ? hoverRivals(best[0]!, text, near) : [];
     if (rivals.includes(best[0]!)) best.splice(0, 1, ...rivals);
     else if (rivals.length) break;
@@ -101,6 +100,13 @@ export function locate({ text, label, selector, near }: Locator, isForDrag = fal
   return hiders.length
     ? { ...none, elsewhere: handles(hiders), hiddenUntil: isByHover ? "hovered" : "opened", isSole }
     : { ...none, elsewhere: handles(groups[0]?.[1] ?? []) };
+}
+
+/** A word in a sentence stands in for no control that the pointer would bring out, or that alone has its capitals. */
+function outranksMentions({ hiders, isByHover }: Hiding, mentions: Element[], text: string): boolean {
+  const lacksCapitals = text !== text.toLowerCase() &&
+    !mentions.some((one) => readableText(one).includes(text));
+  return isByHover || (hiders.length > 0 && lacksCapitals);
 }
 
 /** The row under the pointer shows its controls only by chance, so rows that hide theirs compete with it. */
