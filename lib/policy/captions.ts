@@ -24,6 +24,10 @@ const LONGEST_LABEL = 40;
 const CLAUSE_END = /[,;·•](?=.*\p{L})|[.!?] (?=.*\p{L})/u;
 /** A cell after its column's heading. */
 const CELL = / \| \S/;
+/** A record's number, with its type in front. */
+const NUMBERED = /^[A-Z]{2,4}-[A-Z\d]{4,10}$/;
+/** What follows these says whose a thing is, or what it is for. */
+const NOUN_END = / (?:for|of|de|für|voor|para|pour|per|dla|для) |[(（]/;
 const SENTENCE = /(?:\S+ ){4}\S|[\u3040-\u9fff]{9}/;
 /** These end a name in markup and say only how its value is drawn. */
 const DRAWN_AS = /(?: (?:value|val|text|box|display|field|input|output|result|container|wrap(?:per)?|row))+$/;
@@ -89,14 +93,14 @@ export function captionOf(
   const telling = before.find((line) => speaks(line) || (line === heading && isOpenLabel(line)));
   // A sentence announces the value if it ends in a colon, or if the value is a password on the next line.
   const isAnnounced = telling !== undefined && telling === lines[0] &&
-    (/(?:\S+ \S+ \S+ ?:|：)$/.test(telling.trim().slice(-LONGEST_LABEL)) ||
+    (/(?:\S+ \S+ \S+ ?:|：)[ [("“«「]*$/.test(telling.trim().slice(-LONGEST_LABEL)) ||
       (isShort && !isCommit && !isInLine && SENTENCE.test(telling)));
   if (isAnnounced && !isOpenLabel(telling)) return "named";
   const labels = isCommit ? [] : [names, ...hasOwnLabel ? [label] : before.slice(0, 2)];
   const code = labels.find((line) => line.length <= LONGEST_LABEL && callsCode(line));
   // Tables and forms call any record's number its code, but do not write it in mixed case.
   const isPlain = (line: string) => hasHint(line, "bare") || line.endsWith(" | ");
-  if (code && (!isPlain(code) || /^(?=.*[a-z]).*[A-Z]/.test(value))) return "coded";
+  if (code && !NUMBERED.test(value) && (!isPlain(code) || /^(?=.*[a-z]).*[A-Z]/.test(value))) return "coded";
   if (telling !== undefined) return isOpenLabel(telling) ? "none" : "near";
   const remarks = hasOwnLabel || isCommit
     ? []
@@ -151,7 +155,8 @@ export function isOpenLabel(line: string): boolean {
 
 /** Codes that let someone in have endless names, so it is the other ones that are listed. */
 function callsCode(label: string): boolean {
-  return hasHint(label, "codeLabel") && !CELL.test(label) && !isOpenLabel(label) && !isOpenCode(label);
+  return [label, label.split(NOUN_END, 1)[0]!].some((words) => hasHint(words, "codeLabel")) &&
+    !CELL.test(label) && !isOpenLabel(label) && !isOpenCode(label);
 }
 
 /** A record's code, or a one-time code, which is sent to be read. */
@@ -183,13 +188,16 @@ function isName(line: string, speaks: (words: string) => boolean): boolean {
   if (!speaks(line) || /\.\s*$/.test(line)) return false;
   const [first] = mentionsIn(line);
   const rest = line.slice(first?.end);
-  if (first && (!/\p{L}/u.test(rest) || (first.start === 0 && first.kind === "key"))) return true;
+  if (
+    first &&
+    (/^\P{L}*(?:(?:is|ist|es|est|é|è|は|是)\P{L}*)?$/u.test(rest) ||
+      (first.start === 0 && first.kind === "key"))
+  ) return true;
   // Many languages put the adjective last.
   if (first?.start === 0 && first.kind === "password" && /^ \p{L}+[\s|]*$/u.test(rest)) {
     return !hasHint(rest, "identifier");
   }
-  const words =
-    line.split(/ (?:for|of|de|für|voor|para|pour|per|dla|для) |[(（]/, 1)[0]!.match(/[\p{L}_-]+/gu) ?? [];
+  const words = line.split(NOUN_END, 1)[0]!.match(/[\p{L}_-]+/gu) ?? [];
   if (words.length > 1 && hasHint(words.at(-1)!, "vague") && !speaks(words.at(-1)!)) words.pop();
   return speaks(words.at(-1) ?? "") || (speaks(words.slice(-2).join(" ")) && !speaks(words.at(-2) ?? ""));
 }

@@ -6,15 +6,15 @@ const OWNED = `(?:your|this|the|copy|ihr|dein|[st]u|este|seu|votre|ce|il tuo|uw|
 const HINTS = {
   /** Plurals, and other words that head a page of secrets. */
   credential:
-    `tokens>|<(?:secrets|jetons|токены)>|credential|credencia|credenzial|zugangsdaten|anmeldedaten|inloggegevens|уч[её]тные данные|認証情報|凭[据证]`,
+    `tokens>|<(?:secrets|jetons|токены)>|credential|credencia|credenzial|zugangsdaten|anmeldedaten|inloggegevens|уч[её]тные данные|認証情報|凭[据证]|^api[\\s:：|]*$`,
   plural: `<(?:tokens|jetons|токены|keys|c[óo]digos|codici|kody|коды|kodları)>|codes>`,
   key:
     `<(?:keys?|claves?|chaves?|clés?|chiav[ei]|klucze?|ключи?|kunci|khóa)>|schlüssel|sleutel|anahtar|キー(?![ボワ])|키(?![가-힣])|مفتاح|کلید`,
   licence: `<li[cz]en(?:[cs]es?|z|zen|za|[cs]ia|ça|tie|cja)>|<lisans>|лицензия|ライセンス|许可证`,
-  code: `code>|<(?:c[óo]digo|codice|kod[uy]?|код)>|コード|[码碼]|코드|卡密`,
+  code: `[ck]ode>|<(?:c[óo]digo|codice|kod[uy]?|код)>|コード|[码碼]|코드|卡密`,
   /** A label whose noun is "code" or "key". It comes last in some languages and first in others. */
   codeLabel:
-    `(?:code|<(?:key|kodu?|код|ключ|anahtarı)|schlüssel|sleutel|コード|キー|[码碼]|코드|卡密)(?: (?:is|ist|lautet)| ?[はを为是])?[\\s:：|*]*$
+    `(?:[ck]ode|<(?:key|kodu?|код|ключ|anahtarı)|schlüssel|sleutel|コード|キー|[码碼]|코드|卡密)(?: (?:is|ist|lautet)| ?[はを为是])?[\\s:：|*]*$
     |^\\s*(?:${OWNED} )?(?:c[óo]digo|codice|code d[eu]?|kode?|код|clave|chave|clé|chiave|klucz|ключ)>`,
   /** What a code is for, if it only identifies something or is meant to be passed round. */
   record:
@@ -27,7 +27,7 @@ const HINTS = {
     |fehler|quell|エラー|ソース|[号號编編代条條维維源页尺误誤][码碼]`,
   /** A control that makes a secret or uncovers one. Ids are never made anew. */
   issue:
-    `<(?:re ?)?(?:g[eé]n[eé]r(?:at|ar?>|er>|ier|er[e]|uj)|gerar>)|<(?:reve[a]?l|révél|rotate>|rigenera|wygeneruj)|генерир|生成|再発行|생성`,
+    `<(?:r[eéi]|wy)?g[eé]n[eé]r(?:ate|ar?|er|ieren|eren|uj)>|<(?:gerar|reveal|revelar|révéler|rotate)>|генерир|生成|再発行|생성`,
   shown:
     `<(?:show|see>|view|display|visible|appear|retriev|mostr|exib|affich|visuali|getoond|weergegev|wyświetl|показ|göster)|gezeigt|sichtbar|表示|显示`,
   once:

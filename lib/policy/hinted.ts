@@ -210,8 +210,8 @@ function continuesLine(text: string, [start, end]: Span): boolean {
 
 /** It follows nothing or a label, and ends its line. In a box, it needs only one of these, or none if it is long. */
 function standsApart(text: string, [start, end]: Span, isBoxed: boolean): boolean {
-  const begins = /(?:^|\n|[:：|=]) ?$/.test(text.slice(Math.max(0, start - 3), start));
-  const ends = /^ ?(?:\n|$)/.test(text.slice(end, end + 3));
+  const begins = /(?:^|\n|[|=]) ?$|[:：] ?[[("“«「]?$/.test(text.slice(Math.max(0, start - 3), start));
+  const ends = /^[\])"”»」]?[.。]? ?(?:\n|$)/.test(text.slice(end, end + 5));
   return isBoxed ? begins || ends || end - start >= SHORTEST_LONG : begins && ends;
 }
 

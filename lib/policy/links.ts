@@ -16,10 +16,11 @@ export type LinkUse = "secret" | "offered" | "plain" | "target";
 const ORIGIN = /^[^/]*\/\/[^/?#]*/;
 /** A segment of a path, or a parameter's name or value. */
 const PART = /(?<![\w.~+%-])[\w.~+%-]+(?:=+(?![\w%]))?/g;
-const PURPOSES = "(?:web)?hooks?|invit[a-z]*|join|reset|secret|activat[a-z]*|magic|unsubscribe|(?:api)?key";
+const PURPOSES =
+  "(?:web)?hooks?|invit[a-z]*|join|shared?|reset|secret|activat[a-z]*|magic|unsubscribe|(?:api)?key";
 const PURPOSE = new RegExp(`(?:^|[._-])(?:${PURPOSES})(?:$|[._-])|token$`, "i");
 /** Programs have hooks and keys too, with names that are cased like a short code. */
-const NEEDS_LONG = /(?:hooks?|key)$/i;
+const NEEDS_LONG = /(?:hooks?|key|shared?)$/i;
 /** A reader cannot sign in, so a private feed has its secret in its address. */
 const FEED = /[/.](?:ics|ical|rss|atom)(?:$|[/?])|^webcal:/i;
 

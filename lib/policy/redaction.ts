@@ -124,7 +124,10 @@ function parameterSpans(run: string, depth = 0): Span[] {
     if (index < (spans.at(-1)?.[1] ?? 0)) continue;
     const plain = plainName(name!);
     const start = index + whole.length - value!.length;
-    if (CREDENTIAL_NAMES.has(plain) || (plain === "code" && hasState)) {
+    if (
+      CREDENTIAL_NAMES.has(plain) ||
+      (plain === "code" && (hasState || (value!.length >= 16 && isRandom(value!))))
+    ) {
       // A credential may itself hold `;` or `?`. Closing punctuation belongs to the text around the URL.
       const secret = /^[^&#]*/.exec(run.slice(start))![0].replace(/[)',.]{1,3}$/, "");
       if (secret) spans.push([start, start + secret.length]);

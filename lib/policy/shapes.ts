@@ -57,10 +57,10 @@ export function hasCommitForm(value: string): boolean {
 
 function generatedShape(value: string): Shape | undefined {
   if (value.length < SHORTEST_LONG) {
-    const isCode = isShortCode(value) || (/^(?:[A-Z]{5,}|[a-z]{5,})\d*$/.test(value) && UNSPOKEN.test(value));
-    return isCode && !/^[a-z]{2,}_/.test(value) ? "short" : undefined;
+    return (isShortCode(value) || isUnspoken(value)) && !/^[a-z]{2,}_/.test(value) ? "short" : undefined;
   }
-  if (!isRandom(value) || PUBLIC_FORMAT.test(value)) return undefined;
+  if (PUBLIC_FORMAT.test(value)) return undefined;
+  if (!isRandom(value)) return /^[A-Z\d-]+$/.test(value) && isUnspoken(value) ? "short" : undefined;
   if (/[!#$%&*?@^]/.test(value)) return "short";
   if (HOLDS_UUID.test(value)) return "id";
   if (/^sk[_-]\w{20}/.test(value)) return "token";
@@ -98,4 +98,12 @@ function readsAsWords(value: string): boolean {
   const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)?.length ?? 0;
   return (words?.join("").length ?? 0) >= length / 2 && changes <= Math.max(2, length / 6) &&
     pieces <= Math.max(4, length / 3);
+}
+
+/** Without digits between its letters, a code still has runs that no word has, or changes case as no name does. */
+function isUnspoken(value: string): boolean {
+  const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  return /^[A-Za-z]+\d*$|^[A-Z\d-]+$/.test(value) &&
+    (pieces.some((piece) => piece.length > 4 && UNSPOKEN.test(piece)) ||
+      (/[a-z]/.test(value) && pieces.filter((piece) => piece.length < 3).length > 2));
 }

@@ -221,6 +221,14 @@ browserSuite("secrets that no label names outright", {
         "Verification code",
       ]
         .map((label) => `<p>${label}<p><b>${shown(8, BASE32)}</b> <button>Copy</button>`).join(""),
+    "a record's number with its type in front stays under a code of an unknown kind": (_, shown) =>
+      `<p>Delivery code: DLV-7${shown(6, BASE32)}`,
+    "a code's label may go on to say what it is for": (hidden) =>
+      `<p>Locker code for guests<p>7${hidden(6, BASE32)}<p>API: ${hidden(32, HEX)}`,
+    "a password may stand in brackets, or under a label that ends in a verb": (hidden) =>
+      `<p>We gave you a new password today: [${hidden(9)}].<p>Ihr Kennwort ist<p>${hidden(9, "bcdfghjk")}Q`,
+    "a shared link's long part is hidden": (hidden, shown) =>
+      `<p>https://a.test/shared/${hidden(32, HEX)}<p>https://a.test/share/${shown(8)}`,
     "the bare word for code needs mixed case or a copy control": (hidden, shown) =>
       `<p>Code: ${shown(8, BASE32)}<p>Clave: k${hidden(8)}Q<h2>Code</h2><p><b>${
         hidden(8, BASE32)
@@ -319,6 +327,24 @@ browserSuite("secrets that no label names outright", {
   ) {
     await open(`<label>Nimi token <input name="name"></label>`);
     (await noracu.ok("browser_fill", { label: "Nimi token", value: "nightly-export" })).has("nightly-export");
+  },
+
+  async "a password of letters alone is hidden under its label"({ open }) {
+    (await open("<p>Password: QAmTBorn<p>Password: kvtImwqd<p>Password: NotSet")).has("NotSet").lacks(
+      "QAmTBorn",
+      "kvtImwqd",
+    );
+  },
+
+  async "what is copied from behind dots is hidden in any language, and a shortened commit is not"(
+    { noracu, open },
+  ) {
+    const [key, commit] = ["dotted", "cut"].map((seed) => madeUp(seed, HEX, 40));
+    const copier = (name, value) =>
+      `<button onclick="navigator.clipboard.writeText('${value}')">${name}</button>`;
+    await open(`<p>${commit.slice(0, 7)} ${copier("Ota", commit)}<p>Avain •••••••• ${copier("Vie", key)}`);
+    (await noracu.ok("browser_click", { text: "Ota" })).has(commit);
+    (await noracu.ok("browser_click", { text: "Vie" })).has("[redacted secret-").lacks(key);
   },
 
   async "names with a generated part stay, even where they are handed out"({ open }) {

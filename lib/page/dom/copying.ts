@@ -1,8 +1,9 @@
 // Notes what the page puts on the clipboard. The clipboard itself is never read.
 import { isRandom } from "../../policy/random.ts";
+import { shapeOf } from "../../policy/shapes.ts";
 import { on, SIGNALS } from "../probe/signals.ts";
 import type { Copied } from "../protocol.ts";
-import { followsMention, plainText } from "./printed.ts";
+import { followsSecret, plainText } from "./printed.ts";
 import { isSecretField, markFor, rememberPrinted, takeInSecrets } from "./secrets.ts";
 import { focusedElement } from "./tree.ts";
 import { notePress } from "./value-layout.ts";
@@ -49,11 +50,12 @@ function noteSelection(): void {
   else note(text);
 }
 
-/** A page may show dots and copy the key itself. Then only the text before the button says what it is. */
+/** A page may show dots and copy the key itself. Then only its shape or what stands before the button tells. */
 function note(text: string, isSeen = true): void {
   copied = { text: text.slice(0, LONGEST), isSeen };
   const value = text.trim();
   if (!/^[\w+/=.~:|-]{12,4000}$/.test(value) || value.includes("://") || !isRandom(value)) return;
   takeInSecrets();
-  if (pressed && followsMention(pressed) && !plainText().includes(value)) rememberPrinted(value);
+  const isSecret = shapeOf(value) === "token" || (pressed && followsSecret(pressed));
+  if (isSecret && !plainText().includes(value)) rememberPrinted(value);
 }

@@ -101,16 +101,19 @@ export function plainText(): string {
   return joined(new PlainReader((field) => field.value).read(document.documentElement));
 }
 
-/** Whether the element's label, or the last lines up to its end, speak of a secret. */
-export function followsMention(element: Element): boolean {
-  const reader = new PlainReader(() => "");
+/** Whether the element's label, or the last lines up to its end, speak of a secret or show dots for one. */
+export function followsSecret(element: Element): boolean {
+  const reader = new PlainReader((field) =>
+    field.type === "password" ? "••••" : /[•●*]+/.exec(field.value)?.[0] ?? ""
+  );
   const lines = joined([...reader.beside(element, true).reverse(), ...reader.read(element)]).trim().split(
     "\n",
   );
   const label = element.closest("[aria-label],[title]");
-  return !mentionsIn(
-    [...lines.slice(-4), label?.getAttribute("aria-label"), label?.getAttribute("title")].join("\n"),
-  ).next().done;
+  const near = [...lines.slice(-4), label?.getAttribute("aria-label"), label?.getAttribute("title")].join(
+    "\n",
+  );
+  return /[•●*]{4}/.test(near) || !mentionsIn(near).next().done;
 }
 
 function commonAncestor(one: Node, other: Node): Node {
