@@ -1,5 +1,6 @@
 // What the words around a value say about whether it is a secret.
 import { hasHint, isPublicKey, mayHint, saysShownOnce } from "./hint-words.ts";
+import type { Setting } from "./hinted.ts";
 import { LABEL_REACH } from "./printed.ts";
 import { isRandom } from "./random.ts";
 import type { Span } from "./redaction.ts";
@@ -45,11 +46,11 @@ export function wordFinder(text: string): (position: number) => boolean {
   };
 }
 
-/** `names` are those of the value's field and its copy control. A run is of lines that are made alike. */
+/** A run is of lines that are made alike. */
 export function captionOf(
   text: string,
   [start, end]: Span,
-  { names, isOffered, isLink }: { names: string; isOffered: boolean; isLink: boolean },
+  { names, isOffered, isCopied, isLink }: Setting,
   isInRun: boolean,
   isHeading: (line: string) => boolean,
 ): Caption {
@@ -59,7 +60,9 @@ export function captionOf(
   const speaks = (line: string) =>
     isShort
       ? speaksOfCode(line) ||
-        (hasHint(line, "plural") ? isInRun && !hasHint(line, "record") : !isCommit && speaksOfToken(line))
+        (hasHint(line, "plural")
+          ? (isInRun || isCopied) && !hasHint(line, "record")
+          : !isCommit && speaksOfToken(line))
       : speaksOfSecret(line);
   const lines = linesBefore(text, start);
   const after = linesAfter(text, end);
@@ -82,9 +85,10 @@ export function captionOf(
   if (isLink) return isLabelled && !hasHint(label, "credential") ? "labelled" : "open";
   if (isLabelled) return "labelled";
   // A commit's message may be about anything.
-  if (isCommit && [...lines, ...after].some((line) => hasHint(line, "commit"))) return "none";
+  const isOfCommit = isCommit && [...lines, ...after].some((line) => hasHint(line, "commit"));
+  const isHeaded = !isOfCommit && isName(heading, speaks);
   const asksToCopy = (line = "") => /[.!。]\s*$/.test(line) && hasHint(line, "copy") && speaks(line);
-  if (!hasOwnLabel && (isName(heading, speaks) || before.some(announces) || asksToCopy(before[0]))) {
+  if (!hasOwnLabel && (isHeaded || before.some(announces) || asksToCopy(before[0]))) {
     return "named";
   }
   // A new secret is often labelled with the name that it was given.
@@ -96,6 +100,7 @@ export function captionOf(
     (/(?:\S+ \S+ \S+ ?:|：)[ [("“«「]*$/.test(telling.trim().slice(-LONGEST_LABEL)) ||
       (isShort && !isCommit && !isInLine && SENTENCE.test(telling)));
   if (isAnnounced && !isOpenLabel(telling)) return "named";
+  if (isOfCommit) return "none";
   const labels = isCommit ? [] : [names, ...hasOwnLabel ? [label] : before.slice(0, 2)];
   const code = labels.find((line) => line.length <= LONGEST_LABEL && callsCode(line));
   // Tables and forms call any record's number its code, but do not write it in mixed case.

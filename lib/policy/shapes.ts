@@ -103,7 +103,7 @@ function readsAsWords(value: string): boolean {
 /** Without digits between its letters, a code still has runs that no word has, or changes case as no name does. */
 function isUnspoken(value: string): boolean {
   const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
-  return /^[A-Za-z]+\d*$|^[A-Z\d-]+$/.test(value) &&
+  return /^[A-Za-z]+\d*$|^[A-Z\d][A-Z\d-]+$/.test(value) &&
     (pieces.some((piece) => piece.length > 4 && UNSPOKEN.test(piece)) ||
       (/[a-z]/.test(value) && pieces.filter((piece) => piece.length < 3).length > 2));
 }

@@ -273,6 +273,10 @@ browserSuite("secrets that no label names outright", {
       `<h2>API tokens</h2><p>${shown(7, BASE32)}<h2>Expire old tokens</h2><p>Ash committed today<p>${
         shown(40, HEX)
       }`,
+    "a token that is shown once may stand near a word about commits": (hidden) =>
+      `<p>We show it only once.<p>${hidden(40, HEX)}<p>May sign commits`,
+    "a lone short value under a heading about tokens is hidden if it has a copy control": (hidden) =>
+      `<h2>API tokens</h2><p><b>${hidden(10)}</b> <button>Copy</button>`,
     "hashes and ids stay near words for secrets": (_, shown) => {
       const linked = shown();
       return `<p>Drop the password prompt<p><code>${shown(40, HEX)}</code>

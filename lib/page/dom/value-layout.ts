@@ -10,7 +10,7 @@ const HEADINGS = new Set("h1 h2 h3 h4 h5 h6 label legend dt th summary".split(" 
 const ONE_VALUE = /^(?:\S+|(?:\w{4} )+\w{4})$/;
 const NOTICE = /alert|flash|notice|notification|toast/i;
 const BOX = "code,pre,samp,kbd,tt";
-const CONTROL = "button,[role=button],a,[onclick],i,svg";
+const CONTROL = "button,[role=button],a,[onclick]:not(form),i,svg";
 /** How many wrappers may part a value from its copy control, and how much each may hold. */
 const MOST_WRAPPERS = 3;
 const MOST_CHILDREN = 4;
@@ -108,7 +108,8 @@ function weightOfNames(names: string): number {
 /** Remembered, since a listing is asked once for each value in it. */
 export const textOfBox = untilMutation((box: Element | null) => box?.textContent?.trim());
 
-const lengthOf = untilMutation((group: Element) => group.textContent!.replace(/\s+/g, "").length);
+/** A form's field may shadow the property. */
+const lengthOf = untilMutation((group: Element) => String(group.textContent).replace(/\s+/g, "").length);
 
 /** Whether it holds no more than that many characters beside the value. */
 function isTight(group: Element, value: string, most: number): boolean {
