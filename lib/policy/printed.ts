@@ -108,8 +108,8 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
   const isLabel = isStated || !/\p{L}/u.test(lead) || POSSESSIVE.test(lead);
   const span: Span = [from, from + Math.max(value.length, quoted?.length ?? 0)];
   if (adjective) return couldBe(kind, value, false, false) && !hasPlainForm(text, from) ? span : undefined;
-  // A label may have a word in front, as "Guest password" has, if a code then ends its line.
-  const isSetOut = /^\S* ?$/.test(lead) && /^ ?(?:\n|$)/.test(rest.slice(value.length));
+  // A label may have a word or two in front, as "Guest password" has, if a code then ends its line.
+  const isSetOut = /^(?:\S+ )?\S* ?$/.test(lead) && /^ ?(?:\n|$)/.test(rest.slice(value.length));
   if ((isStated || isSetOut) && isTypedCode(kind, value, isStated)) return span;
   if (kind === "access") return undefined;
   if (!isLabel && kind === "token" && /[\n|]/.test(joint)) return undefined;

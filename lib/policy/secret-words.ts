@@ -35,7 +35,8 @@ const TERMS = {
   access:
     `<(?:access|invite|invitation|join|share|door|unlock) code>|(?:zugangs|zugriffs|einladungs|toegangs|uitnodigings) code>
     |c[óo]digo de (?:acceso|acesso|invitación|convite)|code d.(?:accès|invitation)|codice (?:di |d.)?(?:accesso|invito)
-    |kod (?:dostępu|zaproszenia)|код (?:доступа|приглашения)|(?:erişim|davet) kodu|(?:アクセス|招待)コード|(?:访问|邀请)码`,
+    |kod (?:dostępu|zaproszenia)|код (?:доступа|приглашения)|(?:erişim|davet) kodu|(?:アクセス|招待)コード|(?:访问|邀请)码
+    |(?:كود|رمز) الدخول|kode akses|초대 코드|mã truy cập`,
   card:
     `(?:credit|debit|payment) card(?: number)?>|<(?:card|cc) (?:number|no|num)>|<card #|karten nummer|kaart nummer|creditcard nummer
     |n[úu]mero d[eo] (?:la )?(?:tarjeta|cartão)|numéro de (?:la )?carte|numero (?:della |di )?carta|numer karty|номер карты

@@ -142,6 +142,8 @@ Deno.test("a printed secret is known by its label or its format", () => {
       ["The invite code is ", "AIDKXIYQ", "."],
       ["Your password: ", "23144452"],
       ["Guest password\n", "490428", "\nHelp"],
+      ["Your portal password\n", "730154", "\nHelp"],
+      ["Mã truy cập: ", "K7Q2ZD"],
       ["Password: ", "MSVKDHHJ"],
       ["Password: ", "AB1234!tail"],
       ["Password: ", "12March1990"],
