@@ -112,7 +112,8 @@ export class TextEntry {
       : this.#isCode
       ? [this.#kept ?? shownText(field)]
       : [this.#kept ?? [], shownText(field)].flat();
-    const checks = texts.map((kept) => compare(field, this.text, kept, this.#isCode));
+    const given = field instanceof HTMLHeadingElement ? onlyLine(value) : value;
+    const checks = texts.map((kept) => compare(field, given, kept, this.#isCode));
     if (checks.includes("different")) return "different";
     return this.#isOffering && checks[0] === "equal" ? "offering" : checks[0]!;
   }
