@@ -187,7 +187,7 @@ browserSuite("editors and masks", {
     (await read()).lacks("left out");
   },
 
-  async "what an edit adds after a raised sign stands on the line, or is not verified"(
+  async "what an edit adds after a raised sign stands on the line, or is refused"(
     { noracu, site, open },
   ) {
     await open(`<div contenteditable id="doc">H<sub>2</sub>O 10<sup>3</sup>, 2<sup>n</sup></div>`);
@@ -199,7 +199,9 @@ browserSuite("editors and masks", {
       "H<sub>2</sub>S 10<sup>3</sup> + 25, 2<sup>m</sup>",
     );
     (await noracu.fails("not_actionable", "browser_edit", { find: "2ᵐ", replace: "2ᵐ + 1" })).has("raised");
-    (await noracu.ok("browser_edit", { find: "10³", replace: "10₃" })).has(/^delivered_unverified/);
+    for (const replace of ["10₃", "10 cubed"]) {
+      (await noracu.fails("not_actionable", "browser_edit", { find: "10³", replace })).has("raised");
+    }
   },
 
   async "an edit leaves each space beside it plain or no-break, as it was"({ noracu, site, open }) {

@@ -1,5 +1,5 @@
 // Splits an edit into steps that keep the formatting, links and pictures of rich text.
-import { withoutScripts } from "../../view/raised.ts";
+import { inScript, withoutScripts } from "../../view/raised.ts";
 import { roleOf } from "../dom/roles.ts";
 import { closest, contains, lineage, matches } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
@@ -73,6 +73,7 @@ function stepsOf(rewrite: Rewrite, flat: FlatText, holder: Element): Rewrite[] {
   const followsRaised = start > 0 && isRaised(start - 1, start, flat);
   // Where markup raises signs, they are typed as plain ones.
   if (start < end ? isRaised(start, end, flat) : followsRaised && withoutScripts(text) !== text) {
+    requireSameLevel(flat.text.slice(start < end ? start : start - 1, end), text);
     return [{ start, end, text: withoutScripts(text) }];
   }
   if (followsRaised && text) return afterRaised(rewrite, flat.text);
@@ -86,15 +87,23 @@ function isRaised(start: number, end: number, flat: FlatText): boolean {
     withoutScripts(read) === String(range);
 }
 
+/** What is typed at a raised sign is raised too, and at a lowered one lowered. */
+function requireSameLevel(held: string, text: string): void {
+  const script = inScript(withoutScripts(held), "super") === held ? "super" : "sub";
+  if (inScript(withoutScripts(text), script) !== text) throw wouldBeRaised();
+}
+
+function wouldBeRaised(): Refusal {
+  return new Refusal(
+    "not_actionable",
+    "words typed there would be raised or lowered too. Put the caret there, and switch that style off first.",
+  );
+}
+
 /** What is typed right after a raised sign is raised too. So it goes after the next sign, which is then deleted. */
 function afterRaised({ start, end, text }: Rewrite, whole: string): Rewrite[] {
   const [next = "\n"] = whole.slice(start, start + 2);
-  if (next === "\n" || withoutScripts(next) !== next) {
-    throw new Refusal(
-      "not_actionable",
-      "words typed there would be raised or lowered too. Put the caret there, and switch that style off first.",
-    );
-  }
+  if (next === "\n" || withoutScripts(next) !== next) throw wouldBeRaised();
   const inner = start + next.length;
   return [
     { start, end: inner, text: "" },

@@ -72,14 +72,14 @@ export class RichFill {
     // A block gives way to those that a paste makes, so it gets one try.
     if (isOneLine || this.#others) return void (yield* this.#enter());
 
-    // Plain text is the likelier to be taken for markup, so it is tried only where typing would take long.
-    const forms: PasteForm[] = this.#isLong() ? ["html", "text"] : ["html"];
+    // Plain text goes in faster, but is the likelier to be taken for markup.
+    const forms: PasteForm[] = this.#isLong() ? ["text", "html"] : ["html"];
     for (const form of forms) {
       await this.#paste(value, form);
       const text = this.#text();
       if (isSameText(text, value) || !field.isConnected || (focusedElement() ?? field) !== field) return;
       // A page that cuts text off, or takes it as an attachment, would do so again.
-      if (form === "html" && isCutOff(text, value)) return;
+      if (form === forms[0] && isCutOff(text, value)) return;
       focusText(field, false);
       yield* this.#clear();
     }

@@ -7,7 +7,7 @@ const RISKY_LINE = /^(?!\p{L})|\s\s|\s$|[\t\u00a0*_~`[<|\\]|^\S+:\/\/\S+$/u;
 /** Rules for typing look at the signs before the caret, and none is set off by a plain word. */
 const PLAIN_END = /(?:^|\s)(?:[\p{L}\p{M}]+|\d+(?![.]\s))[.,:;!?]? ?$/u;
 /** In signs. */
-const LONGEST_PATTERN = 5;
+const LONGEST_PATTERN = 12;
 
 /** The steps, last first, that put the text in as it is. Risky lines are pasted as stand-ins, and then typed. */
 export function unaltered(rewrite: Rewrite): Rewrite[] {

@@ -3,6 +3,7 @@ import { isControl, isEditingHost, isNativeField, takesText } from "../dom/roles
 import { isSecretField, markIfSecret } from "../dom/secrets.ts";
 import { accessibleName } from "../dom/names.ts";
 import { closest, shadowOf } from "../dom/tree.ts";
+import { isPreformatted } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
 import { readableText } from "../reading/search.ts";
@@ -92,7 +93,7 @@ export function putText(field: Element, text: string, form: PasteForm = "text"):
   if (!text) return void (pressIn(field, "Backspace") || document.execCommand("delete"));
   if (field instanceof HTMLTextAreaElement && !surfaceOf(field)) return putInTextArea(field, text);
   const isPlain = form === "text" || isInCode(getSelection()?.anchorNode ?? field);
-  if (pasteInto(field, text, isPlain ? undefined : htmlOf(text, "p"))) return;
+  if (pasteInto(field, text, isPlain ? undefined : pastedHtml(field, text))) return;
   if (!closest(field, isEditingHost)) return putInTextArea(field, text);
   // The browser would put blocks inside a heading.
   const isInHeading = closest(
@@ -116,6 +117,13 @@ function putInTextArea(field: Element, whole: string): void {
   field.setRangeText(data, selectionStart, selectionEnd, "end");
   field.dispatchEvent(new InputEvent("input", init));
   field.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true, key: "Unidentified" }));
+}
+
+function pastedHtml(field: Element, text: string): string {
+  const lasting = isPreformatted(getComputedStyle(field)) ? text : text.replace(/^ | $| (?= )/gm, "\u00a0");
+  const html = htmlOf(lasting, "p");
+  // An editor may take paragraphs with no attribute for plain text. That joins old text well, but loses empty lines.
+  return field.textContent.trim() ? html : html.replaceAll("<p>", '<p style="">');
 }
 
 function htmlOf(text: string, tag: string): string {
