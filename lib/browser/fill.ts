@@ -24,6 +24,7 @@ export interface Field extends Target {
 interface Filled extends ElementRef {
   value: string;
   method: FillPlan["method"];
+  isPasted?: boolean;
 }
 
 /** `left`: the page had moved on. */
@@ -45,6 +46,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   const entered = await Action.on(page, call, async (action) => {
     for (const field of fields) {
       try {
+        await readPasted(filled.at(-1));
         if (waitedMs < MOST_WAIT_BETWEEN_MS) waitedMs += await untilAnswered(filled.at(-1));
         filled.push(await enter(page, action, field, submit, filled.at(-1)));
         if (call.delivery.hasBegun) call.delivery.confirm();
@@ -61,6 +63,8 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     return action.finish(false);
   });
 
+  // Only now, since the keys that read an editor start timers that need not be waited for.
+  await readPasted(filled.at(-1));
   const readings = await readBack(filled);
   const isEqual = isReady && readings.every((reading) => KEPT.includes(reading));
   // An editor that kept its old text would get the new one twice.
@@ -159,7 +163,7 @@ async function enter(
   if (suggests && await chooseTyped(page, action, element, value, willSubmit)) {
     return { ...element, value, method: "choice" };
   }
-  return { ...element, value: plan.value ?? value, method };
+  return { ...element, value: plan.value ?? value, method, isPasted: entry?.route === "paste" };
 }
 
 /** A choice may load the next field's options, or be saved by a timer that the next one would take over. Returns the time that it took. */
@@ -169,6 +173,10 @@ async function untilAnswered(field?: Filled): Promise<number> {
     await field.document.ask("untilQuiet").catch(ignoreIfGone);
   }
   return performance.now() - start;
+}
+
+async function readPasted(field?: Filled): Promise<void> {
+  if (field?.isPasted) await field.document.ask("readPasted", field.handle).catch(ignoreIfGone);
 }
 
 function isTyped({ method }: Filled): boolean {

@@ -32,7 +32,15 @@ const SEEK_EVERY_MS = 150;
 const SCRIPT_WAIT_MS = 3_000;
 /** A code editor is driven key by key, which takes a while in a long file. */
 export const EDITOR_MS = 25_000;
-const EDITOR_METHODS = ["readField", "findPhrase", "selectPhrase", "pasteEdit", "pasteValue", "nextKeys"];
+const EDITOR_METHODS = [
+  "readField",
+  "findPhrase",
+  "selectPhrase",
+  "pasteEdit",
+  "pasteValue",
+  "readPasted",
+  "nextKeys",
+];
 const PING_MS = 300;
 export const NAVIGATION_TIMEOUT_MS = 25_000;
 const MOST_DOCUMENTS = 500;

@@ -163,8 +163,12 @@ export function setDirectly(handle: number, value: string): void {
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-export async function pasteValue(handle: number): Promise<void> {
-  await entries.get(handle)!.paste();
+export function pasteValue(handle: number): void {
+  entries.get(handle)!.paste();
+}
+
+export async function readPasted(handle: number): Promise<void> {
+  await entries.get(handle)!.readPasted();
 }
 
 export function nextKeys(handle: number): Promise<string | undefined> {

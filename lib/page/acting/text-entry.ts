@@ -1,7 +1,7 @@
 // Puts a value into a text field or an editor, leaves it as a person would, and sees what the page kept.
 import { withLineFeeds } from "../../core/text.ts";
 import { isEditingHost, isNativeField } from "../dom/roles.ts";
-import { matches } from "../dom/tree.ts";
+import { focusedElement, matches } from "../dom/tree.ts";
 import { collapse, isCodeEditor, selectedWhole } from "../editors/code.ts";
 import { selectAllCode } from "../editors/commands.ts";
 import { isSameText, type Keys, RichFill } from "../editors/rich-fill.ts";
@@ -81,11 +81,15 @@ export class TextEntry {
     return (await (this.#keys ??= this.#rich!.keys()).next()).value ?? undefined;
   }
 
-  async paste(): Promise<void> {
+  paste(): void {
+    putText(this.field, withLineFeeds(this.value));
+  }
+
+  /** Reads a code editor whole, once it is quiet and while it still has the focus. */
+  async readPasted(): Promise<void> {
     const { field } = this;
-    putText(field, withLineFeeds(this.value));
     await untilQuiet();
-    if (!this.#isCode) return;
+    if (!this.#isCode || field !== focusedElement()) return;
     const whole = await selectedWhole(field);
     collapse(field);
     this.#kept = whole === undefined ? undefined : { text: whole };
