@@ -185,7 +185,7 @@ export async function leaveField(handle: number, value: string, willSubmit: bool
 }
 
 export function focusToSubmit(handle: number): void {
-  const known = filled.get(handle);
+  const known = entries.get(handle)?.lastBlock ?? filled.get(handle);
   const whole = known?.isConnected ? known : elementOf(handle);
   const field = (segmentsOf(whole).at(-1) ?? whole) as HTMLElement;
   takeFocus(field);

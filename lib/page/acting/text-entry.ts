@@ -81,6 +81,11 @@ export class TextEntry {
     return (await (this.#keys ??= this.#rich!.keys()).next()).value ?? undefined;
   }
 
+  /** The block that holds the end of the value, where a block editor made several. */
+  get lastBlock(): Element | undefined {
+    return this.#rich?.lastBlock;
+  }
+
   paste(): void {
     putText(this.field, withLineFeeds(this.value));
   }

@@ -6,7 +6,7 @@ import { signal, SIGNALS } from "../probe/signals.ts";
 import { Refusal } from "../protocol.ts";
 
 const KEY_CODES = {
-  ...{ a: 65, c: 67, Backspace: 8, PageUp: 33, PageDown: 34, End: 35, Home: 36 },
+  ...{ a: 65, c: 67, z: 90, Backspace: 8, PageUp: 33, PageDown: 34, End: 35, Home: 36 },
   ...{ ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 },
 };
 export type Key = keyof typeof KEY_CODES;

@@ -150,7 +150,8 @@ function requireSameStyle({ startContainer, endContainer }: Range): void {
 
 function requireOnlyText(range: Range): void {
   // Rich text can hold cells, cards and mentions that are edited only once opened, or not at all.
-  if (elementAround(range).isContentEditable === false) {
+  const edges = [range.startContainer, range.endContainer].map(elementAround);
+  if (edges.some((edge) => edge.isContentEditable === false)) {
     throw new Refusal(
       "not_actionable",
       "that text is in a part that takes no typing. A double click on it may open it.",
@@ -166,7 +167,9 @@ function requireOnlyText(range: Range): void {
 function losesObject(range: Range): boolean {
   const isLost = (part: Element) =>
     range.intersectsNode(part) && (part instanceof HTMLTableCellElement ? takesRoom(part) : isWordless(part));
-  return elementAround(range).querySelectorAll(`${OBJECTS},td,th`).values().some(isLost);
+  return elementAround(range.commonAncestorContainer).querySelectorAll(`${OBJECTS},td,th`).values().some(
+    isLost,
+  );
 }
 
-const elementAround = (range: Range) => lineage(range.commonAncestorContainer).next().value as HTMLElement;
+const elementAround = (node: Node) => lineage(node).next().value as HTMLElement;

@@ -2,14 +2,14 @@
 import { parseColour } from "../dom/colours.ts";
 import { withScripts } from "../dom/raised-text.ts";
 import { isControl } from "../dom/roles.ts";
-import { childrenOf, isElement, isText, matches } from "../dom/tree.ts";
+import { childrenOf, closest, isElement, isText, matches } from "../dom/tree.ts";
 import { boxOf, isTransparent, type Look, lookAt, lookOf, visibilityOfText } from "../dom/visibility.ts";
 
-/** A run of the string that stands letter for letter in a text node, from `offset` on. */
+/** A run of the string that stands letter for letter in a text node, from `offset` on, or an empty line's place. */
 interface Run {
   start: number;
   end: number;
-  node: Text;
+  node: Node;
   offset: number;
 }
 
@@ -45,14 +45,14 @@ export class FlatText {
   rangeOf(start: number, end: number): Range | undefined {
     // A caret belongs to the text before it, whose formatting typing would continue.
     const last = this.#runs.find((run) => run.start < end && end <= run.end) ??
-      this.#runs.find((run) => run.start === end);
+      this.#runs.findLast((run) => run.start === end);
     const first = start === end ? last : this.#runs.find((run) => run.start <= start && start < run.end) ??
       this.#runs.find((run) => run.end === start);
     if (!first || !last) return undefined;
     const range = document.createRange();
     range.setStart(first.node, first.offset + start - first.start);
     range.setEnd(last.node, last.offset + end - last.start);
-    return range;
+    return aroundAtoms(range);
   }
 
   #visit(look: Look, block: Look): void {
@@ -60,10 +60,10 @@ export class FlatText {
       if (this.text.length > (this.options.most ?? Infinity)) return;
       if (isText(child)) this.#readText(child, look, block);
       if (!isElement(child) || NO_TEXT.has(child.localName) || this.options.omits?.(child)) continue;
-      if (holdsCaret(child)) this.#isInLine = true;
+      if (holdsCaret(child)) this.#openLine(child);
       const inner = !matches(child, PLACEHOLDER) && lookAt(child, look);
       if (!inner) continue;
-      if (child.localName === "br") this.#endLine(true);
+      if (child.localName === "br") this.#openLine(child), this.#endLine();
       else if (inner.isInline) this.#visit(inner, block);
       else this.#visitBlock(inner);
     }
@@ -91,7 +91,7 @@ export class FlatText {
     // Editors keep a caret's place with a byte order mark.
     const pieces = keepsSpaces ? /\n|[^\n\ufeff]+/g : /[ \t\r\n]|[^ \t\r\n\ufeff]+(?: [^ \t\r\n\ufeff]+)*/g;
     for (const { 0: piece, index: offset } of withScripts(node.data, look).matchAll(pieces)) {
-      if (piece === "\n" && keepsBreaks) this.#endLine(true);
+      if (piece === "\n" && keepsBreaks) this.#openLine(node, offset), this.#endLine();
       else if (!keepsSpaces && /^[ \t\r\n]/.test(piece)) {
         if (this.#isInLine) this.#space ??= { node, offset };
       } else {
@@ -101,7 +101,7 @@ export class FlatText {
         this.#add(isExact ? piece : piece.replaceAll("\u00a0", " "), { node, offset }, block);
       }
     }
-    if (keepsBreaks && node.data.endsWith("\ufeff")) this.#isInLine = true;
+    if (keepsBreaks && node.data.endsWith("\ufeff")) this.#openLine(node, node.length);
   }
 
   /** A part of a line that a code editor has scrolled out sideways, which the line would be misread without. */
@@ -121,10 +121,42 @@ export class FlatText {
     [this.#isInLine, this.#breaks, this.#space] = [true, 0, undefined];
   }
 
-  #endLine(evenIfEmpty = false): void {
-    if (this.#isInLine || evenIfEmpty) this.#breaks++;
+  /** Makes the line count though it has no text yet. Its caret stands in that text node, or before that element. */
+  #openLine(at: ChildNode, offset?: number): void {
+    if (this.#isInLine) return;
+    offset ??= [...at.parentNode!.childNodes].indexOf(at);
+    const start = this.text.length + this.#breaks;
+    this.#runs.push({ node: isText(at) ? at : at.parentNode!, offset, start, end: start });
+    this.#isInLine = true;
+  }
+
+  #endLine(): void {
+    if (this.#isInLine) this.#breaks++;
     [this.#isInLine, this.#space] = [false, undefined];
   }
+}
+
+/** An edge at the edge of a part that takes no caret, such as a mention, goes beside it. A range within one stays. */
+function aroundAtoms(range: Range): Range {
+  const { startContainer, startOffset, endContainer, endOffset, collapsed } = range;
+  const isAtom = (one: Element) =>
+    matches(one, "[contenteditable=false]") && one.parentElement?.isContentEditable &&
+    getComputedStyle(one).display.startsWith("inline");
+  const [first, last] = [closest(startContainer, isAtom), closest(endContainer, isAtom)];
+  if (first === last && !collapsed) return range;
+  const beside = (atom: Element | undefined, node: Node, offset: number): [Node, number] => {
+    if (!atom) return [node, offset];
+    const before = document.createRange();
+    before.setStart(atom, 0);
+    before.setEnd(node, offset);
+    const side = ["", atom.textContent.trim()].indexOf(String(before).trim());
+    return side < 0
+      ? [node, offset]
+      : [atom.parentNode!, [...atom.parentNode!.childNodes].indexOf(atom) + side];
+  };
+  range.setStart(...beside(first, startContainer, startOffset));
+  range.setEnd(...beside(last, endContainer, endOffset));
+  return range;
 }
 
 /** An editor may keep an empty line open with a picture that has no width. */

@@ -22,10 +22,18 @@ export function applied(whole: string, { start, end, text }: Rewrite): string {
 /** Whether a quarter of the old text's pairs of words are still there. Unrelated texts share words, but few pairs. */
 export function isRevision(old: string, now: string): boolean {
   const [before, after] = [old, now].map((text) => {
-    const words = text.match(WORDS)?.filter((word) => /[\p{L}\p{N}]/u.test(word)) ?? [];
-    return new Set(words.length ? [...words, ""].map((word, at) => `${words[at - 1]} ${word}`) : []);
+    const words = text.match(WORDS)?.filter((word) =>
+      /[\p{L}\p{N}]/u.test(word)
+    ).map((word) => word.replace(/\d+/g, "0")) ?? [];
+    return new Set(
+      words.length
+        ? [...words, ""].map((word, at) => `${words[at - 1]} ${word}`)
+        : [],
+    );
   }) as [Set<string>, Set<string>];
-  return before.size > 0 && before.intersection(after).size >= before.size / 4;
+  const kept = before.intersection(after).size;
+  // A first or last word alone is chance, unless it is the only one.
+  return kept >= before.size / 4 && kept >= (before.size === 2 ? 1 : 2);
 }
 
 /** The stretches of `held`, which begins at `offset`, whose words differ from `wanted`. Undefined if too many do. */

@@ -3,11 +3,11 @@ import { sleep } from "../../core/deadline.ts";
 import { withoutScripts } from "../../view/raised.ts";
 import { focusText } from "../acting/focus.ts";
 import { untilQuiet } from "../acting/settle.ts";
-import { focusedElement } from "../dom/tree.ts";
+import { focusedElement, matches } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
 import { editingHosts, isOneBlock, STYLED_BLOCKS } from "./blocks.ts";
 import type { Span } from "./code.ts";
-import { announceSelection } from "./commands.ts";
+import { announceSelection, pressIn } from "./commands.ts";
 import { MOST_STEPS, planEdit, tooManyPlaces } from "./edit-plan.ts";
 import { FlatText } from "./flat-text.ts";
 import { hasObjects } from "./objects.ts";
@@ -24,12 +24,15 @@ const FORMATTING =
   `${STYLED_BLOCKS},a,b,strong,i,em,u,s,del,mark,code,sub,sup,font,span[style*=font],span[style*=color]`;
 /** Typing line by line is given up after this, so that the call can still answer. */
 const MOST_TYPING_MS = 25_000;
+const MOST_UNDOS = 8;
 
 export class RichFill {
   readonly #old: string;
   /** In a block editor, the blocks that are no part of the value. */
   readonly #others?: Set<Element>;
   readonly #revision?: Rewrite[];
+  /** The blocks that the editor made of the value. */
+  #blocks?: HTMLElement[];
   #hasMovedCaret = false;
 
   /** Changes nothing, and refuses what would lose formatting or take too long. */
@@ -39,7 +42,7 @@ export class RichFill {
     if (isFormatted && isRevision(this.#old, value)) this.#revision = this.#planRevision();
     else if (value.includes("\n") && isOneBlock(field)) {
       this.#others = new Set(editingHosts().filter((host) => host !== field));
-      if (!this.#isLong()) return;
+      if (this.#steps().length <= MOST_STEPS) return;
       throw new Refusal(
         "not_actionable",
         "too many lines are empty or hold marks for one block. Fill several.",
@@ -47,9 +50,13 @@ export class RichFill {
     }
   }
 
-  /** The text of the blocks that the value was spread over. */
+  /** The text of the blocks that the value was spread over, if it was. */
   get spread(): string | undefined {
-    return this.#others && this.#text();
+    return this.#blocks && this.#text();
+  }
+
+  get lastBlock(): HTMLElement | undefined {
+    return this.#blocks?.at(-1);
   }
 
   async *keys(): Keys {
@@ -58,34 +65,83 @@ export class RichFill {
       const restoreSpaces = keepSpaces(field, this.#old, { start: 0, end: this.#old.length }, value);
       if (yield* this.#rewrite(this.#revision, this.#old)) restoreSpaces();
     } else yield* this.#replaceAll();
-    // What is typed next goes on from the end.
-    if (this.#hasMovedCaret) await this.#select({ start: value.length, end: value.length }, value);
+    if (this.#revision || this.#hasMovedCaret) await this.#goToEnd();
   }
 
   async *#replaceAll(): Keys {
     const { field, value } = this;
-    const isOneLine = !value.includes("\n");
-    // A line that replaces a line keeps its style, as a title would.
-    if (value && isOneLine && !this.#old.includes("\n") && !hasObjects(field)) await selectAllRich(field);
-    else yield* this.#clear();
-    if (!value) return;
-    // A block gives way to those that a paste makes, so it gets one try.
-    if (isOneLine || this.#others) return void (yield* this.#enter());
-
-    // Plain text goes in faster, but is the likelier to be taken for markup.
-    const forms: PasteForm[] = this.#isLong() ? ["text", "html"] : ["html"];
-    for (const form of forms) {
-      await this.#paste(value, form);
-      const text = this.#text();
-      if (isSameText(text, value) || !field.isConnected || (focusedElement() ?? field) !== field) return;
-      // A page that cuts text off, or takes it as an attachment, would do so again.
-      if (form === forms[0] && isCutOff(text, value)) return;
-      focusText(field, false);
-      yield* this.#clear();
+    if (!value) return yield* this.#clear();
+    const isCleared = this.#needsClearing();
+    if (isCleared) yield* this.#clear();
+    else await selectAllRich(field);
+    // A block gives way to those that the editor makes, so it gets one try.
+    if (this.#others || (!/[\p{L}\p{N}]{2}/u.test(value) && isOneBlock(field))) {
+      return void (yield* this.#enter());
     }
+    if (yield* this.#tryWhole()) {
+      if (isCleared && !this.#text() && !hasObjects(field)) await this.#undo();
+      return;
+    }
+    yield* this.#clear();
     if (yield* this.#enter()) return;
     yield* this.#clear();
-    await this.#paste(value);
+    yield* this.#put(value);
+  }
+
+  /** New text would take the style of the first block, and an editor may miss typing that joins blocks. */
+  #needsClearing(): boolean {
+    const { field } = this;
+    if (this.#others) return true;
+    // A line that replaces a line keeps its style, as a title would, and code stays in its block.
+    const isCode = field.querySelector("pre")?.textContent === field.textContent;
+    if (!this.value.includes("\n")) return !isCode && (this.#old.includes("\n") || hasObjects(field));
+    return !isCode && this.#isStyled();
+  }
+
+  /** Enters the value at once. False if the editor altered it in a way that stand-ins may prevent. */
+  async *#tryWhole(): Keys<boolean> {
+    const { field, value } = this;
+    const { length } = this.#steps();
+    // Plain text goes in faster, but is the likelier to be taken for markup.
+    const forms: PasteForm[] = length > MOST_STEPS ? ["text", "html"] : ["html"];
+    for (const form of forms) {
+      if (form !== forms[0]) yield* this.#clear();
+      const before = this.#text();
+      yield* this.#put(value, form);
+      const text = this.#text();
+      if (isSameText(text, value) || !field.isConnected || (focusedElement() ?? field) !== field) return true;
+      // A page that refuses text, cuts it off, or takes it as an attachment, would do so again.
+      const isRefused = (text === before || isCutOff(text, value)) &&
+        /[\p{L}\p{N}]/u.test(value.slice(text.length));
+      if (length === 1 || (form === forms[0] && isRefused)) return true;
+      focusText(field, false);
+    }
+    return false;
+  }
+
+  /** Brings back the old text after the editor took none of the new one. */
+  async #undo(): Promise<void> {
+    for (
+      let left = MOST_UNDOS;
+      left && this.#text() !== this.#old && this.field === focusedElement();
+      left--
+    ) {
+      if (!pressIn(this.field, "z", { isShortcut: true })) document.execCommand("undo");
+      await untilQuiet();
+    }
+    this.#hasMovedCaret = true;
+  }
+
+  /** What is typed next goes on from there. */
+  async #goToEnd(): Promise<void> {
+    const host = this.lastBlock ?? this.field;
+    await untilQuiet(SELECTION_THROTTLE_MS);
+    if (!host.isConnected || !this.#hosts().includes(focusedElement() as HTMLElement)) return;
+    focusText(host, false);
+    const flat = new FlatText(host);
+    const end = flat.rangeOf(flat.text.length, flat.text.length);
+    if (end) await selectRange(end, SELECTION_THROTTLE_MS);
+    else getSelection()!.collapseToEnd();
   }
 
   #planRevision(): Rewrite[] {
@@ -105,35 +161,30 @@ export class RichFill {
     return unaltered({ start: 0, end: 0, text: this.value });
   }
 
-  #isLong(): boolean {
-    return this.#steps().length > MOST_STEPS;
-  }
-
   /** Enters the value over the selection. False if stand-ins may be left. */
   async *#enter(): Keys<boolean> {
     const steps = this.#steps();
     const { text } = steps.pop()!;
-    if (text.includes("\n")) await this.#paste(text);
-    else yield withLastingSpaces(text);
+    yield* this.#put(text);
+    const made = this.#others && editingHosts().filter((host) => !this.#others!.has(host));
+    if (made?.length && !this.#text().includes("\n")) this.#blocks = made;
     return yield* this.#rewrite(steps, text);
   }
 
   /** Makes the steps, from the last, while the text before each is as expected. */
   async *#rewrite(steps: Rewrite[], text: string): Keys<boolean> {
     const giveUpAt = performance.now() + MOST_TYPING_MS;
+    await untilQuiet(SELECTION_THROTTLE_MS);
     for (const step of steps.toReversed()) {
       if (performance.now() > giveUpAt || !await this.#select(step, text)) return false;
-      if (step.text.includes("\n")) {
-        await sleep(SELECTION_THROTTLE_MS);
-        await this.#paste(step.text);
-      } else yield withLastingSpaces(step.text);
+      if (step.text.includes("\n")) await sleep(SELECTION_THROTTLE_MS);
+      yield* this.#put(step.text, "html", SELECTION_THROTTLE_MS);
       [text, this.#hasMovedCaret] = [applied(text, step), true];
     }
     return true;
   }
 
   async #select({ start, end }: Span, expected: string): Promise<boolean> {
-    await untilQuiet(SELECTION_THROTTLE_MS);
     let offset = 0;
     for (const host of this.#hosts()) {
       const { text } = new FlatText(host);
@@ -155,39 +206,50 @@ export class RichFill {
     return false;
   }
 
-  /** Deletes all, and the style of the first block, which the new text would take on. */
+  /** Deletes all, and the style of the first block. An empty field gets no Backspace, which could reach beyond it. */
   async *#clear(): Keys {
     const { field } = this;
-    const isStyled = async () => (await untilQuiet(), field.querySelector(STYLED_BLOCKS) !== null);
-    // In an empty block, Backspace would go on to the one before.
-    if (!this.#text() && !hasObjects(field) && !await isStyled()) return await selectAllRich(field);
     await selectAllRich(field);
-    yield "";
-    if (await isStyled()) yield "";
-    if (await isStyled()) yield* this.#joinToPlainLine();
+    if (!this.#text() && !hasObjects(field)) return;
+    yield* this.#put("");
+    if (this.#isStyled()) yield* this.#dropStyle();
     // An editor may notice typing only at a caret that it has been told of.
     announceSelection();
   }
 
-  /** Some editors drop the style of a line only when it is joined to another. */
-  async *#joinToPlainLine(): Keys {
-    const lines = `${STAND_IN}\n${STAND_IN}`;
-    await this.#paste(lines);
-    // The first line is emptied, and then the second is drawn up into it.
-    const backspaces = [{ start: 1, end: 1, text: "" }, { start: 0, end: 1, text: "" }];
-    if (this.field.firstElementChild?.matches(STYLED_BLOCKS)) yield* this.#rewrite(backspaces, lines);
+  /** Editors drop a line's style at a Backspace before its text, or else when it is joined to another line. */
+  async *#dropStyle(): Keys {
+    const backspaceAt = (start: number, end = start) => ({ start, end, text: "" });
+    announceSelection();
+    yield* this.#put(STAND_IN);
+    yield* this.#rewrite([backspaceAt(0)], STAND_IN);
+    if (this.#isStyled()) {
+      const lines = `${STAND_IN}\n${STAND_IN}`;
+      await selectAllRich(this.field);
+      yield* this.#put(lines);
+      const isFirstStyled = this.field.firstElementChild?.matches(STYLED_BLOCKS);
+      if (isFirstStyled && this.#text().includes(lines)) {
+        yield* this.#rewrite([backspaceAt(1), backspaceAt(0, 1)], lines);
+      }
+    }
     await selectAllRich(this.field);
-    yield "";
-    await untilQuiet();
+    if (this.#text()) yield* this.#put("");
   }
 
-  async #paste(text: string, form: PasteForm = "html"): Promise<void> {
-    putText(this.field, text, form);
-    await untilQuiet();
+  #isStyled(): boolean {
+    return !matches(this.field, "ul,ol") && this.field.querySelector(STYLED_BLOCKS) !== null;
+  }
+
+  /** Replaces the selection: one line by typing, and several by a paste. */
+  async *#put(text: string, form: PasteForm = "html", limitMs?: number): Keys {
+    const isPasted = text.includes("\n");
+    if (isPasted) putText(this.field, text, form);
+    else yield withLastingSpaces(text);
+    await untilQuiet(isPasted ? undefined : limitMs);
   }
 
   #hosts(): HTMLElement[] {
-    return this.#others ? editingHosts().filter((host) => !this.#others!.has(host)) : [this.field];
+    return this.#blocks ?? [this.field];
   }
 
   #text(): string {

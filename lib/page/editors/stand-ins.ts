@@ -4,8 +4,8 @@ import type { Rewrite } from "./rewrites.ts";
 export const STAND_IN = "x";
 /** Lines that a paste may alter: by their white space, their marks, their first sign, or as a lone address. */
 const RISKY_LINE = /^(?!\p{L})|\s\s|\s$|[\t\u00a0*_~`[<|\\]|^\S+:\/\/\S+$/u;
-/** Rules for typing look at the signs before the caret, and none is set off by a plain word. */
-const PLAIN_END = /(?:^|\s)(?:[\p{L}\p{M}]+|\d+(?![.]\s))[.,:;!?]? ?$/u;
+/** What sets off a rule for typing when the caret follows it: a mark, a sign's name, a link, or a line's prefix. */
+const TRIGGER = /(?:[*_~`>"'[\]{}=+|#-]|\.\.|:\w+:|\(\w{1,2}\)|\]\(\S*\)|(?:^|\s)\d*[!-/:-@[-`]+\d* )$/;
 /** In signs. */
 const LONGEST_PATTERN = 12;
 
@@ -27,7 +27,7 @@ export function unaltered(rewrite: Rewrite): Rewrite[] {
 function shielded(rewrite: Rewrite): Rewrite[] {
   const { start, text } = rewrite;
   const words = /^[^]*\p{L}\p{M}*/u.exec(text)?.[0] ?? "";
-  if (words === text || PLAIN_END.test(text.slice(-100))) return [rewrite];
+  if (!TRIGGER.test(text.slice(-200))) return [rewrite];
   const parts = text.slice(words.length).split(/(?=[!-/:-@[-`{-~])/);
   const signs = parts.length > LONGEST_PATTERN ? [parts.join("")] : parts;
   const [last, inner] = [signs.pop()!, start + STAND_IN.length];

@@ -2,7 +2,7 @@
 import { isControl, isEditingHost, isNativeField, takesText } from "../dom/roles.ts";
 import { isSecretField, markIfSecret } from "../dom/secrets.ts";
 import { accessibleName } from "../dom/names.ts";
-import { closest, shadowOf } from "../dom/tree.ts";
+import { closest, matches, shadowOf } from "../dom/tree.ts";
 import { isPreformatted } from "../dom/visibility.ts";
 import { elementOf } from "../identity/handles.ts";
 import { signal, SIGNALS } from "../probe/signals.ts";
@@ -101,7 +101,7 @@ export function putText(field: Element, text: string, form: PasteForm = "text"):
     (one) => one instanceof HTMLHeadingElement,
   );
   if (isInHeading) document.execCommand("insertText", false, text);
-  else document.execCommand("insertHTML", false, htmlOf(text, "div"));
+  else document.execCommand("insertHTML", false, htmlOf(text, matches(field, "ul,ol") ? "li" : "div"));
 }
 
 export const isInCode = (node: Node) => closest(node, (one) => one.localName === "pre") !== undefined;
@@ -122,6 +122,10 @@ function putInTextArea(field: Element, whole: string): void {
 function pastedHtml(field: Element, text: string): string {
   const lasting = isPreformatted(getComputedStyle(field)) ? text : text.replace(/^ | $| (?= )/gm, "\u00a0");
   const html = htmlOf(lasting, "p");
+  // Lines that are added to those of one paragraph, as in an address, stay in it.
+  const paragraph = closest(getSelection()?.anchorNode ?? field, (one) => one.localName === "p");
+  const hasLines = paragraph && getSelection()!.isCollapsed && new FlatText(paragraph).text.includes("\n");
+  if (hasLines) return html.replace(/<\/p><p[^>]*>/g, "<br>");
   // An editor may take paragraphs with no attribute for plain text. That joins old text well, but loses empty lines.
   return field.textContent.trim() ? html : html.replaceAll("<p>", '<p style="">');
 }
