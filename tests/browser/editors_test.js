@@ -509,6 +509,71 @@ browserSuite("editors and masks", {
     assert.equal(await exactValue(noracu, { element_index }), "The fee is 130 euro a day\nBye now");
   },
 
+  async "after a revision, even one that changes nothing, typing goes on from the end"({ noracu, open }) {
+    for (const value of ["Hello Ann and Bo\n", "Hi Ann and Bo\n", "Hello Ann and Bo"]) {
+      await open(`<div contenteditable aria-label="Note"><p>Hello <b>Ann</b> and Bo</p><p><br></p></div>`);
+      (await noracu.ok("browser_fill", { label: "Note", value })).has(/^delivered_verified/);
+      await noracu.ok("browser_type", { text: "!" });
+      assert.equal(await exactValue(noracu, { label: "Note" }), `${value}!`);
+    }
+  },
+
+  async "an old list's style goes with no Backspace in the empty field, which would drop an attachment"(
+    { noracu, site, open },
+  ) {
+    await open(
+      `<div contenteditable id="doc" aria-label="Chat" onkeydown="event.key == 'Backspace' && !textContent && clicks.push(1)"><ul><li>one</li><li>two</li></ul></div>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Chat", value: "New message" })).has(/^delivered_verified/);
+    assert.deepEqual(await site.run("[clicks, doc.querySelector('li') === null]"), [[], true]);
+  },
+
+  async "a field with a limit takes what fits, and keeps its text if nothing does"({ noracu, site, open }) {
+    await open(`<div contenteditable id="doc" aria-label="Day" onpaste="return false"
+      onbeforeinput="return (event.data ?? '').length <= 10"><h2>Old</h2><p>day</p></div>`);
+    for (const value of ["Far too long (really)", "Two\n- lines"]) {
+      (await noracu.ok("browser_fill", { label: "Day", value })).has(/^delivered_unverified/);
+      assert.equal(await site.run("doc.innerHTML"), "<h2>Old</h2><p>day</p>");
+    }
+    (await noracu.ok("browser_fill", { label: "Day", value: "2027-01-05" })).has(/^delivered_verified/);
+  },
+
+  async "no link leads on to its old address under new words"({ noracu, site, open }) {
+    await open(
+      `<div contenteditable id="doc" aria-label="Note">Join at <a href="https://a.test/old">a.test/old</a></div>`,
+    );
+    (await noracu.fails("not_actionable", "browser_edit", { find: "old", replace: "new" })).has("link tool");
+    await open(`<div contenteditable id="doc" aria-label="Note"><a href="/old">See report</a></div>`);
+    (await noracu.ok("browser_fill", { label: "Note", value: "See you tomorrow" })).has(
+      /^delivered_verified/,
+    );
+    assert.equal(await site.run("doc.querySelector('a') === null"), true);
+  },
+
+  async "an edit reaches an empty line, and either side of a mention"({ noracu, site, open }) {
+    await open(
+      `<div contenteditable id="doc" aria-label="Note"><p><br></p><p>Ask <b contenteditable="false">@Ann</b></p><p>Tell <b contenteditable="false">@Bo</b> all of it</p></div>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Note", value: "Hi\nAsk @Ann first\nTell all of it" })).has(
+      /^delivered_verified/,
+    );
+    assert.deepEqual(await site.run("[...doc.querySelectorAll('b')].map((one) => one.textContent)"), [
+      "@Ann",
+    ]);
+  },
+
+  async "an editable cell and a document in design mode are text boxes"({ noracu, open }) {
+    for (
+      const html of [
+        `<table><tr><td>Tea<td contenteditable>3</table>`,
+        `<p>3</p><script>document.designMode = "on"</script>`,
+      ]
+    ) {
+      const element_index = (await open(html)).index("textbox");
+      (await noracu.ok("browser_fill", { element_index, value: "4.50" })).has(/^delivered_verified/);
+    }
+  },
+
   async "an empty line counts, whatever holds it open"({ noracu, open }) {
     await open(
       `<div contenteditable aria-label="Note" style="white-space:pre-wrap"><p>a</p><p><img width="0"></p><p>&#xfeff;</p><p>b</p></div>`,

@@ -83,7 +83,7 @@ function nativeRole(element: Element): string {
   if (tag === "select") return (element as HTMLSelectElement).multiple ? "listbox" : "combobox";
   if (tag === "embed" || tag === "object") return showsDocument(element) ? "iframe" : "";
   const role = TAG_ROLES.get(tag) ?? "";
-  return (!role || role === "heading") && isEditingHost(element) ? "textbox" : role;
+  return /^(|heading|cell|listitem)$/.test(role) && isEditingHost(element) ? "textbox" : role;
 }
 
 /** Whether the browser shows it in a frame. A PDF's own document may consist of such an element. */
@@ -103,6 +103,7 @@ export function isControl(element: Element, role = roleOf(element)): boolean {
 }
 
 export function isEditingHost(element: Element): boolean {
+  if (element === document.body && document.designMode === "on") return true;
   return element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable &&
     !element.parentElement?.isContentEditable;
 }

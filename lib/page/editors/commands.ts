@@ -98,3 +98,9 @@ export function pasteInto(input: Element, text: string, html?: string): boolean 
   const init = { ...BUBBLING, inputType: "insertFromPaste", dataTransfer: clipboardData };
   return send(input, new InputEvent("beforeinput", init));
 }
+
+/** What Backspace does, without the key, which a page may take for a command of its own. */
+export function deleteBackward(input: Element): void {
+  const event = new InputEvent("beforeinput", { ...BUBBLING, inputType: "deleteContentBackward" });
+  if (!send(input, event)) document.execCommand("delete");
+}

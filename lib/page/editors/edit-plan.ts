@@ -57,6 +57,7 @@ function stepsOf(rewrite: Rewrite, flat: FlatText, holder: Element): Rewrite[] {
     throw new Refusal("not_actionable", "an empty line cannot be selected without the words around it.");
   }
   requireOnlyText(range);
+  requireNoAddress(range, rewrite.text);
   if (rewrite.text.includes("\n")) {
     requireParagraph(range, holder);
     return [rewrite];
@@ -145,6 +146,19 @@ function requireSameStyle({ startContainer, endContainer }: Range): void {
   throw new Refusal(
     "not_actionable",
     "the next line would take the style of the deleted one. Delete its words, and then press Delete.",
+  );
+}
+
+/** A link that shows its address would show one and lead to another. */
+function requireNoAddress(range: Range, text: string): void {
+  const link = closest(range.commonAncestorContainer, (one) => one.localName === "a");
+  const shown = link?.textContent.trim() ?? "";
+  const isAddress = /^\w+:\/\/\S+$/.test(shown) ||
+    (shown.includes(".") && link!.getAttribute("href")?.includes(shown));
+  if (!isAddress || range.collapsed || (!text && String(range).trim() === shown)) return;
+  throw new Refusal(
+    "not_actionable",
+    "the link would show a new address and lead to the old one. Select it, and use the editor's own link tool.",
   );
 }
 

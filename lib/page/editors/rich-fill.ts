@@ -7,7 +7,7 @@ import { focusedElement, matches } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
 import { editingHosts, isOneBlock, STYLED_BLOCKS } from "./blocks.ts";
 import type { Span } from "./code.ts";
-import { announceSelection, pressIn } from "./commands.ts";
+import { announceSelection, deleteBackward, pressIn } from "./commands.ts";
 import { MOST_STEPS, planEdit, tooManyPlaces } from "./edit-plan.ts";
 import { FlatText } from "./flat-text.ts";
 import { hasObjects } from "./objects.ts";
@@ -94,8 +94,11 @@ export class RichFill {
     if (this.#others) return true;
     // A line that replaces a line keeps its style, as a title would, and code stays in its block.
     const isCode = field.querySelector("pre")?.textContent === field.textContent;
-    if (!this.value.includes("\n")) return !isCode && (this.#old.includes("\n") || hasObjects(field));
-    return !isCode && this.#isStyled();
+    if (isCode) return false;
+    if (this.value.includes("\n")) return this.#isStyled();
+    const isPartial = (part: Element) => part.localName === "a" || part.textContent !== field.textContent;
+    return this.#old.includes("\n") || hasObjects(field) ||
+      field.querySelectorAll(FORMATTING).values().some(isPartial);
   }
 
   /** Enters the value at once. False if the editor altered it in a way that stand-ins may prevent. */
@@ -234,6 +237,8 @@ export class RichFill {
     }
     await selectAllRich(this.field);
     if (this.#text()) yield* this.#put("");
+    // The browser itself drops it only in an empty field.
+    if (this.#isStyled() && this.field === focusedElement()) deleteBackward(this.field);
   }
 
   #isStyled(): boolean {
