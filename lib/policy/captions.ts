@@ -82,7 +82,10 @@ export function captionOf(
   const isLabelled = speaks(names) ||
     (!CELL.test(label) && (announces(label) || (label.length <= LONGEST_LABEL && isName(label, speaks))));
   // A link's text is its record's id, unless its own label says otherwise. A plural heads a list of records.
-  if (isLink) return isLabelled && !hasHint(label, "credential") ? "labelled" : "open";
+  if (isLink) {
+    const isMeant = !isShort || /[:：|]\s*$/.test(label);
+    return isLabelled && isMeant && !hasHint(label, "credential") ? "labelled" : "open";
+  }
   if (isLabelled) return "labelled";
   // A commit's message may be about anything.
   const isOfCommit = isCommit && [...lines, ...after].some((line) => hasHint(line, "commit"));

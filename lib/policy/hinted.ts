@@ -66,6 +66,9 @@ const ENOUGH = 3;
 /** More values of one length, with no word of secrets, are a column of ids. */
 const MOST_UNCAPTIONED = 4;
 
+/** A column with so many short values in a row that are no secrets holds none. */
+const MOST_JUDGED = 50;
+
 export const SHORTEST_HINTED = 6;
 
 const CANDIDATE = new RegExp(
@@ -98,6 +101,7 @@ export function hintedSpans(text: string, labelled: Span[], layout: Layout, usag
     layout.isAlone(value)
       ? hasWordsNear(span[0]) || layout.signsOf(value) > 0
       : standsApart(text, span, false) && hasWordsNear(span[0]);
+  const judgedByColumn = new Map<string | undefined, number>();
   let last: Span | undefined;
   for (const { 0: value, index } of text.matchAll(CANDIDATE)) {
     const span: Span = [index, index + value.length];
@@ -114,7 +118,12 @@ export function hintedSpans(text: string, labelled: Span[], layout: Layout, usag
       if (last?.[1] === index - 1) spans.push(last = span);
     } else {
       const isNearLast = last !== undefined && index - last[1] <= LABEL_REACH;
-      if (value.length < SHORTEST_LONG && !isNearLast && !mayBeCode(span, value)) continue;
+      if (value.length < SHORTEST_LONG && !isNearLast) {
+        const column = columnAt(text, index);
+        const judged = judgedByColumn.get(column) ?? 0;
+        if (column) judgedByColumn.set(column, judged + 1);
+        if (judged > MOST_JUDGED || !mayBeCode(span, value)) continue;
+      }
       const shape = shapeOf(value);
       if (!shape || hasPlainForm(text, index)) continue;
       const caption =
@@ -124,6 +133,7 @@ export function hintedSpans(text: string, labelled: Span[], layout: Layout, usag
       if (caption === "none" && layout.signsOf(value) < WEIGHTS.named) {
         uncaptioned.push(span);
       } else if (caption) {
+        judgedByColumn.delete(columnAt(text, index));
         for (const line of linesAlike(text, span)) spans.push(last = line);
       }
     }
@@ -172,7 +182,9 @@ function captionIfSecret(
   if (caption === "likelyOpen" && marked < WEIGHTS.named) return undefined;
   const isLabelled = caption === "labelled" || caption === "coded";
   if (shape === "faint" && (!isLabelled || hasHint(value, "copy") || namesSecret(value))) return undefined;
-  if (!isEnough(isLabelled && isAlone && place === "running" ? "apart" : place, caption)) return undefined;
+  // An element of its own sets a value apart under its label, unless the page knows a record by it.
+  const isSetOff = place === "running" && isLabelled && isAlone && !usage.isLinked(value);
+  if (!isEnough(isSetOff ? "apart" : place, caption)) return undefined;
   const isNamed = caption === "labelled" || caption === "named";
   if (!isNamed && (usage.isLinked(value) || (signs < 0 && !isLabelled))) return undefined;
   // A page may set a lone secret in an editor's font, or in a text area.
@@ -222,12 +234,19 @@ function isSeed(text: string, [start, end]: Span): boolean {
     hasHint(text.slice(Math.max(0, start - LABEL_REACH), end + LABEL_REACH), "authentication");
 }
 
+/** The heading that stands before a cell's value. */
+function columnAt(text: string, start: number): string | undefined {
+  return text.endsWith(" | ", start)
+    ? /\n.+$/.exec(text.slice(Math.max(0, start - 70), start))?.[0]
+    : undefined;
+}
+
 /** The next entry in a list of secrets, which is too far from the heading. */
 function follows(text: string, [lastStart, lastEnd]: Span, [start, end]: Span, layout: Layout): boolean {
   const [last, value] = [text.slice(lastStart, lastEnd), text.slice(start, end)];
 
   if (value.length !== last.length || isOpenLabel(linesBefore(text, start)[0] ?? "")) return false;
-  const column = /\n.+ \| $/.exec(text.slice(Math.max(0, start - 70), start))?.[0];
+  const column = columnAt(text, start);
   if (column) return text.endsWith(column, lastStart);
   const [one, other] = [layout.settingOf(last), layout.settingOf(value)];
   return (one.isListed && other.isListed) ||

@@ -113,6 +113,10 @@ function labelledValue(text: string, { kind, start, end }: Mention): Span | unde
   if ((isStated || isSetOut) && isTypedCode(kind, value, isStated)) return span;
   if (kind === "access") return undefined;
   if (!isLabel && kind === "token" && /[\n|]/.test(joint)) return undefined;
+  // The line under a commit's message may begin with its author, whose name is shorter than a key.
+  const mayBeName = value.length < 16 &&
+    (kind === "key" || /^(?: \p{L}+){2}/u.test(rest.slice(value.length)));
+  if (!isLabel && joint.includes("\n") && mayBeName) return undefined;
   return isRandom(value) || (!value.includes(" ") && couldBe(kind, value, isLabel, isStated))
     ? span
     : undefined;

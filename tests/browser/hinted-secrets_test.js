@@ -277,6 +277,10 @@ browserSuite("secrets that no label names outright", {
       `<p>We show it only once.<p>${hidden(40, HEX)}<p>May sign commits`,
     "a lone short value under a heading about tokens is hidden if it has a copy control": (hidden) =>
       `<h2>API tokens</h2><p><b>${hidden(10)}</b> <button>Copy</button>`,
+    "a linked name that begins a sentence stays under a line about a password": (_, shown) => {
+      const name = shown(10);
+      return `<p>Reset password<p><a href="/${name}">${name}</a> pushed to main<h2>People</h2><b>${name}</b>`;
+    },
     "hashes and ids stay near words for secrets": (_, shown) => {
       const linked = shown();
       return `<p>Drop the password prompt<p><code>${shown(40, HEX)}</code>

@@ -196,6 +196,7 @@ Deno.test("hashes, order numbers, UUIDs and a token's name stay readable", () =>
       `Refresh the access token. Commit:\n${HEX}`,
       "Access tokens\nci-deploy-2024\nGitHubActionsDeployKey2024",
       "Reset password\nash1984 pushed\nAdd API key\nrelease-branch-2024",
+      "Reset password\nkx7b2q9m pushed to main\nAdd API key\nkx7b2q9m\nyesterday",
       "Token: k8s-prod-eu1-v2",
       "Token name: q8Zr2LmW9xTb4VnK",
       "Your password was changed. Reference 3f2504e0-4f89-41d3-9a0c-0305e82c3301",
