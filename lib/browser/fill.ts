@@ -4,6 +4,7 @@ import type { Call, Result } from "../core/tool.ts";
 import { isVerified, judge } from "../loop/evidence.ts";
 import { mergeChanges } from "../loop/merge.ts";
 import type { FillPlan, ReadBack } from "../page/acting/fields.ts";
+import { REDACTED } from "../policy/redaction.ts";
 import { Action } from "./action.ts";
 import { choose, chooseTyped, slide } from "./choice.ts";
 import type { ElementRef } from "./document.ts";
@@ -35,6 +36,7 @@ const MOST_WAIT_BETWEEN_MS = 1_500;
 const ONLY_LINE_BREAK = "Enter only added a line break. Click the button that sends the form";
 
 export async function fill(page: Page, call: Call, fields: Field[], submit: boolean): Promise<Result> {
+  for (const { value = "" } of fields) requireNoMark(page, value);
   // A stale index should stop the whole call, not leave a form half filled.
   await checkIndexes(page, fields);
 
@@ -96,6 +98,15 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
     view: submitted.view ?? entered.view,
     changes: submitted.view ? undefined : mergeChanges(entered.changes ?? [], submitted.changes ?? []),
   };
+}
+
+/** A value that was read and is filled back would put the mark in the secret's place. */
+function requireNoMark(page: Page, value: string): void {
+  if (!/\[redacted secret-\d+\]/.test(value) && !(page.hasRedactedValue && value.includes(REDACTED))) return;
+  throw new ToolError(
+    "invalid_arguments",
+    "value holds the mark of a secret, which would be lost. Change the text with browser_edit, or pass its name as secret.",
+  );
 }
 
 async function checkIndexes(page: Page, fields: Field[]): Promise<void> {

@@ -53,6 +53,8 @@ export class Page {
   /** The call that a dialog interrupted. It goes on when the dialog is answered. */
   suspended?: Promise<Result>;
   isHung = false;
+  /** Whether a field's value was read with a secret left out. */
+  hasRedactedValue = false;
   readonly repeats = new Repeats();
   /** The other tabs of its browser. */
   neighbours = (): Promise<Page[]> => Promise.resolve([]);

@@ -49,6 +49,7 @@ export function readPage(
 function exactText(page: Page, { text, isDrawn, hasObjects }: FieldText): Result & { content: Passage } {
   // A secret may span lines, which a reply redacts one at a time.
   const shown = page.services.secrets.redact(text);
+  page.hasRedactedValue ||= shown !== text;
   const isCensored = shown !== text || withoutTags(text) !== text;
   const notes = [
     isDrawn ? "the text as it is drawn, which may not be all" : "the exact value",

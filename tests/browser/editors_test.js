@@ -538,6 +538,21 @@ browserSuite("editors and masks", {
     (await noracu.ok("browser_fill", { label: "Day", value: "2027-01-05" })).has(/^delivered_verified/);
   },
 
+  async "a revision that fits a limit only once words have gone goes in"({ noracu, open }) {
+    await open(
+      `<div contenteditable aria-label="Note" onbeforeinput="return !event.data || textContent.length < 15">aaa bbb <b>ccc</b> ddd</div>`,
+    );
+    (await noracu.ok("browser_fill", { label: "Note", value: "bbb ccc ddd eee" })).has(/^delivered_verified/);
+  },
+
+  async "a value that was read without its secret is not filled back"({ noracu, site, open }) {
+    const text = "port = 1\nurl = postgres://app:Zr8kq2Lw@db/app";
+    await open(`<textarea id="doc" aria-label="Settings">${text}</textarea>`);
+    const value = (await exactValue(noracu, { label: "Settings" })).replace("1", "2");
+    await noracu.fails("invalid_arguments", "browser_fill", { label: "Settings", value });
+    assert.equal(await site.run("doc.value"), text);
+  },
+
   async "no link leads on to its old address under new words"({ noracu, site, open }) {
     await open(
       `<div contenteditable id="doc" aria-label="Note">Join at <a href="https://a.test/old">a.test/old</a></div>`,

@@ -33,3 +33,8 @@ export function withLastingSpaces(text: string): string {
   const around = closest(getSelection()?.anchorNode ?? document, () => true);
   return !around || isPreformatted(getComputedStyle(around)) ? text : text.replace(/ (?= )/g, "\u00a0");
 }
+
+/** Where spaces collapse, a no-break space reads as a plain one. */
+export function isSameText(read: string, given: string): boolean {
+  return read === given.replace(/\u00a0/g, (space, at) => read[at] === " " ? " " : space);
+}

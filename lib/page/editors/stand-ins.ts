@@ -5,7 +5,8 @@ export const STAND_IN = "x";
 /** Lines that a paste may alter: by their white space, their marks, their first sign, or as a lone address. */
 const RISKY_LINE = /^(?!\p{L})|\s\s|\s$|[\t\u00a0*_~`[<|\\]|^\S+:\/\/\S+$/u;
 /** What sets off a rule for typing when the caret follows it: a mark, a sign's name, a link, or a line's prefix. */
-const TRIGGER = /(?:[*_~`>"'[\]{}=+|#-]|\.\.|:\w+:|\(\w{1,2}\)|\]\(\S*\)|(?:^|\s)\d*[!-/:-@[-`]+\d* )$/;
+const TRIGGER =
+  /(?:[*_~`>"'[\]{}=+|#-]|\.\.|\dx\d+|\^\d|:\w+:|\(\w{1,2}\)|\]\(\S*\)|(?:^|\s)\d*[!-/:-@[-`]+\d* )$/;
 /** In signs. */
 const LONGEST_PATTERN = 12;
 
