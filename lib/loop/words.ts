@@ -12,6 +12,7 @@ export interface Edit {
 
 const NUMBER = /\p{N}+(?:[.,:]\p{N}+)*/gu;
 const TOKEN = new RegExp(String.raw`${NUMBER.source}|[\p{L}\p{M}]+|\S`, "gu");
+const COUNT_AT_END = / ?\(\d{1,3}\+?\)$| [-–—] \d{1,3} [\p{L} ]+$/u;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
 let segmenter: Intl.Segmenter | undefined;
 
@@ -77,11 +78,8 @@ export function isStep(before: string, after: string): boolean {
 
 /** The name that stays when a count after it comes, goes or changes. In "Invoice 7" the number is part of the name. */
 export function nameBeforeCount(before: string, after: string): string | undefined {
-  const isCount = (rest: string) => /^[^\p{L}\p{N}].*\p{N}/u.test(rest);
-  if (before && after.startsWith(before) && isCount(after.slice(before.length))) return before;
-  const rest = before.slice(after.length);
-  if (after && before.startsWith(after) && isCount(rest.trimStart()) && !/^ ?[#№]/.test(rest)) return after;
-  return isRecount(before, after) ? /^.*?(?=[^\p{L}\p{N}]*\p{N})/u.exec(after)?.[0] : undefined;
+  const [old, now] = [before, after].map((name) => name.replace(COUNT_AT_END, ""));
+  return before !== after && old === now ? now : undefined;
 }
 
 function isInflected(a: string, b: string): boolean {

@@ -412,6 +412,8 @@ browserSuite("an index names what the model saw", {
         [["Inbox - 2 unread", "Sent"], ["Inbox", "Sent"], true],
         [["Draft", "Draft 2"], ["Draft 2", "Sent"], false],
         [["Order 7", "Sent"], ["Order", "Sent"], false],
+        [["Order", "Sent"], ["Order #7", "Sent"], false],
+        [["notes", "Sent"], ["notes-2.txt", "Sent"], false],
       ]
     ) {
       const view = await open(
