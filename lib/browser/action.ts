@@ -49,9 +49,14 @@ export class Action {
       if (call.isFollowedByInput) page.expectNextStep();
       return result;
     } catch (error) {
-      for (const document of action.#watched) document.ask("abandon").catch(() => {});
+      action.abandon();
       throw error;
     }
+  }
+
+  /** Stops watching, and lifts the guards. */
+  abandon(): void {
+    for (const document of this.#watched) document.ask("abandon").catch(() => {});
   }
 
   /** Starts watching for a press on the target, or on a bare point. */

@@ -1,3 +1,4 @@
+import { ToolError } from "../core/errors.ts";
 import type { Call, Result } from "../core/tool.ts";
 import type { Point, Press } from "../page/protocol.ts";
 import { Action, HeldBack } from "./action.ts";
@@ -10,6 +11,7 @@ export type PointerTarget = Target & Partial<Point>;
 
 const MOST_ATTEMPTS = 3;
 const FADE_IN_MS = 1_000;
+const BY_HOVER = "the pointer was moved there, which changed:";
 const PLAIN_CLICK: Press = { button: "left", count: 1, modifiers: [] };
 
 /** A page that changes between aiming and pressing gets no press. If the target still holds, it is aimed at again. */
@@ -40,21 +42,38 @@ function clickOnce(page: Page, call: Call, target: PointerTarget, press: Press):
 
 /** Finds the target, after moving the pointer over its row if only that shows it. */
 async function bringOut(page: Page, call: Call, target: Target): Promise<ElementRef> {
-  let giveUpAt: number | undefined;
+  try {
+    return await resolveTarget(page, target);
+  } catch (error) {
+    if (!(error instanceof NeedsHover)) throw error;
+    const { point } = await aimAt(error.holder, { purpose: "hover" }).catch(() => Promise.reject(error));
+    const hovering = new Action(page, call);
+    try {
+      await hovering.beginPointer("hover", error.holder);
+      call.delivery.check();
+      await page.watch(page.tab.input.move(point));
+      return await onceShown(page, target);
+    } catch (failure) {
+      // No click goes out, but the page is no longer as the model saw it.
+      if (failure instanceof ToolError && /^(element_not_found|ambiguous_target)$/.test(failure.code)) {
+        const { changes = [] } = await hovering.finish(false);
+        if (changes.length) failure.details.push({ lead: BY_HOVER, parts: [] }, ...changes);
+      }
+      throw failure;
+    } finally {
+      hovering.abandon();
+    }
+  }
+}
+
+async function onceShown(page: Page, target: Target): Promise<ElementRef> {
+  const giveUpAt = performance.now() + FADE_IN_MS;
   while (true) {
     try {
       return await resolveTarget(page, target);
     } catch (error) {
-      if (!(error instanceof NeedsHover) || performance.now() > (giveUpAt ?? Infinity)) throw error;
-      const { document } = error.holder;
-      if (giveUpAt === undefined) {
-        const { point } = await aimAt(error.holder, { purpose: "hover" }).catch(() => Promise.reject(error));
-        call.delivery.check();
-        page.tab.input.aim?.(document.frame);
-        await page.watch(page.tab.input.move(point));
-        giveUpAt = performance.now() + FADE_IN_MS;
-      }
-      await document.ask("nextFrame");
+      if (!(error instanceof NeedsHover) || performance.now() > giveUpAt) throw error;
+      await error.holder.document.ask("nextFrame");
     }
   }
 }

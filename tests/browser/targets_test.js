@@ -136,6 +136,36 @@ browserSuite("targets by words", {
     }
   },
 
+  async "a resting pointer does not choose the row, unless it was sent there"({ noracu, site, open }) {
+    const show = (display) => `this.lastChild.style.display = '${display}'`;
+    const script = `onmouseenter="${show("inline")}" onmouseleave="${show("")}"`;
+    for (const [style, handlers] of [["li:hover button { display: inline }", ""], ["", script]]) {
+      const rows = ["Ash", "Elm", "Oak"].map((name) => `<li ${handlers}><b>${name}</b> ${remove(name)}</li>`);
+      await open(`<style>li { height: 40px } button { display: none } ${style}</style>
+        <ul onclick="event.target.closest('li').remove()">${rows.join("")}</ul>${LOG}`);
+      await noracu.ok("browser_hover", { text: "Ash" });
+      (await noracu.ok("browser_click", { text: "Delete" })).has('"hit Ash"');
+      await noracu.ok("browser_wait", { selector: "li:hover button" });
+      await noracu.fails("ambiguous_target", "browser_click", { text: "Delete" });
+      assert.equal(await site.run("document.querySelectorAll('li').length"), 2);
+    }
+  },
+
+  async "a row that is one control answers to near by its cells"({ noracu, open }) {
+    await open(`<style>div { visibility: hidden } tr:hover div { visibility: visible }</style>
+      <table onclick=""><tr><td>Ann<td>A reply to <a href="#bo">Bo</a><div>${remove("Ann")}</div>
+      <tr><td>Bo<td>Hello<div>${remove("Bo")}</div></table>${LOG}`);
+    await noracu.ok("browser_hover", { text: "Ann" });
+    await noracu.fails("ambiguous_target", "browser_click", { text: "Delete", near: "Bo" });
+  },
+
+  async "a click that hovers in vain says what the hover changed"({ noracu, open }) {
+    await open(`<div style="margin-top:200px" onmouseenter="tip.hidden = false">Posts
+      <button hidden>Tags</button></div><p id="tip" hidden>Sign in first</p>`);
+    (await noracu.fails("element_not_found", "browser_click", { text: "Tags" }))
+      .has(/pointer was moved[^]*Sign in first/);
+  },
+
   async "what the pointer brings out does not verify a dead control"({ noracu, open }) {
     await open(`<style>button { visibility: hidden } li:hover button { visibility: visible }</style>
       <ul style="margin-top:90px"><li>Ash <button>Drop</button><li>Elm <button>Drop</button></ul>`);

@@ -4,7 +4,7 @@ import { labelsOf } from "../dom/labels.ts";
 import { isListBox, isNativeField, roleOf, takesText } from "../dom/roles.ts";
 import { nextFrame } from "../dom/timing.ts";
 import { elementAt, focusedElement } from "../dom/tree.ts";
-import { elementOf, registry, surface } from "../identity/handles.ts";
+import { elementOf, notePointed, registry, surface } from "../identity/handles.ts";
 import { type Point, Refusal } from "../protocol.ts";
 import { aim, linesFor, reaches, requireEnabled } from "./aim.ts";
 import { Guard, POINTER_EVENTS } from "./guard.ts";
@@ -62,6 +62,7 @@ export type PointerRole = { target: number; isHeld?: boolean } | "around" | "ope
 
 export function beginPointer(gesture: Gesture, role: PointerRole): void {
   const { guard } = watcher.begin(gesture, typeof role === "object" ? elementOf(role.target) : undefined);
+  notePointed(typeof role === "object" ? role.target : undefined);
   if (gesture === "hover") return;
   if (typeof role === "object") {
     return guardPointer(guard, role.target, gesture === "drag" || role.isHeld === true);

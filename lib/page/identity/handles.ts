@@ -29,6 +29,19 @@ export function handleByName(element: Element): number {
   return registry.byName(registry.show(surface, element)).id;
 }
 
+let pointed: number | undefined;
+
+/** Remembers what the model sent the pointer to, with its row as it reads now. */
+export function notePointed(handle: number | undefined): void {
+  pointed = handle === undefined ? undefined : handleOf(elementOf(handle));
+}
+
+/** What the model last sent the pointer to, if it still is the same thing. */
+export function lastPointed(): Element | undefined {
+  const entry = pointed === undefined ? undefined : registry.entry(pointed);
+  return entry && registry.resolve(surface, entry).element;
+}
+
 /** The handle that the element was last shown with, whether or not it still holds. */
 export function lastHandleOf(element: Element): number | undefined {
   return entryOf(element)?.id;

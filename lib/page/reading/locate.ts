@@ -21,7 +21,7 @@ import { isSecretField } from "../dom/secrets.ts";
 import { closest, contains, elementAt, hasPressListener, isText, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
-import { handleByName, handleOf } from "../identity/handles.ts";
+import { handleByName, handleOf, lastPointed } from "../identity/handles.ts";
 import { ancestorAt, rowPositionOf, targetOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK } from "../protocol.ts";
@@ -87,7 +87,7 @@ export function locate({ text, label, selector, near }: Locator, isForDrag = fal
     const nearby = nearest(near, withoutWrappers(group), surroundingsOf);
     const best = text === undefined ? nearby : withoutCovered(withoutRepeats(byCase(nearby, text)));
     if (rank < RANKS.caption && best.length && text && outranksMentions(hidden(), best, text)) break;
-    const rivals = best.length === 1 && text && near ? hoverRivals(best[0]!, text, near) : [];
+    const rivals = best.length === 1 && text ? hoverRivals(best[0]!, text, near) : [];
     if (rivals.includes(best[0]!)) best.splice(0, 1, ...rivals);
     else if (rivals.length) break;
     if (best.length === 1 && text !== undefined && near === undefined) {
@@ -109,14 +109,17 @@ function outranksMentions({ hiders, isByHover }: Hiding, mentions: Element[], te
   return isByHover || (hiders.length > 0 && lacksCapitals);
 }
 
-/** The row under the pointer shows its controls only by chance, so rows that hide theirs compete with it. */
-function hoverRivals(shown: Element, text: string, near: string): Element[] {
+/** A row may show its controls only by chance, under a resting pointer, so rows that hide theirs compete with it. */
+function hoverRivals(shown: Element, text: string, near?: string): Element[] {
   const row = ancestorAt(shown, rowPositionOf(shown).row);
   if (!row?.parentElement) return [];
+  const pointed = lastPointed();
+  const isPointedAt = pointed !== undefined && contains(row, pointed);
+  if (isPointedAt && near === undefined) return [];
   const { hiders, isByHover } = hidersOf(text, near);
-  const others = hiders.filter((one) =>
-    isByHover && contains(row.parentElement!, one) && !contains(row, one)
-  );
+  // What a script shows on hover is known only by the pointer's being there.
+  if (!isByHover && (isPointedAt || !row.matches(":hover"))) return [];
+  const others = hiders.filter((one) => contains(row.parentElement!, one) && !contains(row, one));
   return others.length ? nearest(near, [shown, ...others], surroundingsOf) : [];
 }
 

@@ -114,9 +114,22 @@ function textsIn(block: Element, omit?: Set<Element>, subject?: Element): string
     typeof part !== "string" && name && part.name === name && part.role === role &&
     part.element !== subject &&
     cellOf(part.element) === cellOf(subject);
-  return walk.take().flatMap(({ parts }) => parts).filter((part) => !isNamesake(part))
-    .flatMap((part) => typeof part === "string" ? part.split("|") : [part.name ?? "", part.value ?? ""])
-    .map((text) => text.trim()).filter(Boolean);
+  const parts = walk.take().flatMap(({ parts }) => parts).filter((part) => !isNamesake(part));
+  return [
+    ...parts.flatMap((part) =>
+      typeof part === "string" ? part.split("|") : [part.name ?? "", part.value ?? ""]
+    ),
+    ...parts.flatMap((part) => typeof part !== "string" && part.element ? cellsOf(part.element) : []),
+  ].map((text) => text.trim()).filter(Boolean);
+}
+
+/** A view runs a control's cells together as one name. Each still counts as a text, as it does in any other row. */
+function cellsOf(control: Element): string[] {
+  if (matches(control, FIELDS)) return [];
+  const cells = control.querySelectorAll("*").values().take(MOST_CARD_TEXTS).filter((one) =>
+    one.parentElement!.childNodes.length > 1 && getComputedStyle(one).display !== "inline" && isShown(one)
+  );
+  return cells.map((cell) => readableText(cell, 200)).toArray();
 }
 
 /** What each block around the element adds, as far as the page's own parts. Blocks like its own are other records. */
