@@ -198,6 +198,7 @@ export class Action {
     const { observations, passed, stopped, slipped, changes, earlier, failures } = findings;
     const { state, tab } = this.page;
     if (stopped && !passed) throw await this.#whyStopped([...earlier, ...changes]);
+    if (findings.isSpent) state.remarks.add("the page moved on at the press, so no click event followed");
     if (state.effects !== this.#before.effects) {
       observations.push({ kind: "window", origin: findings.leavesByItself ? "self" : "input" });
     }

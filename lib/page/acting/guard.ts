@@ -8,6 +8,8 @@ export interface GuardResult {
   stopped: boolean;
   /** The element moved away between press and release, so no click came of it. */
   slipped: boolean;
+  /** The press moved on to another record, which a click would then act on. */
+  isSpent: boolean;
 }
 
 export const POINTER_EVENTS = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu"
@@ -22,6 +24,7 @@ export class Guard implements GuardResult {
   passed = false;
   stopped = false;
   slipped = false;
+  isSpent = false;
   /** Where the press landed, and where its element then stood. */
   press?: { element: Element; point: Point; corner: Point };
   #events: string[] = [];
@@ -39,11 +42,11 @@ export class Guard implements GuardResult {
     this.stopped ||= !this.#allows(event);
     this.#expires = performance.now() + GUARD_MS;
     this.passed ||= !this.stopped;
-    return !this.stopped;
+    return !this.stopped && !(this.isSpent && event.type.endsWith("click"));
   }
 
   disarm(): GuardResult {
     this.#events = [];
-    return { passed: this.passed, stopped: this.stopped, slipped: this.slipped };
+    return { passed: this.passed, stopped: this.stopped, slipped: this.slipped, isSpent: this.isSpent };
   }
 }

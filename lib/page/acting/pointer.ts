@@ -94,10 +94,10 @@ function guardPointer(guard: Guard, handle: number, isLong: boolean): void {
   let presses = 0;
   let tabName: string | undefined;
   let mouseDown: Event | undefined;
-  // A page cancels the press to act on it at once. If that moved on to another record, the release adds nothing.
+  // A page cancels the press to act on it at once. If that moved on to another record, only the release may follow.
   const hasActedOnPress = () => {
     const { hasEnded, context } = registry.entry(handle)!;
-    return hasEnded === true && !context.row && mouseDown?.defaultPrevented === true;
+    return guard.isSpent = hasEnded === true && !context.row && mouseDown?.defaultPrevented === true;
   };
   const isStillIt = () => {
     const found = registry.resolve(surface, registry.entry(handle)!);
