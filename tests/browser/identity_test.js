@@ -465,10 +465,12 @@ browserSuite("an index names what the model saw", {
     assert.deepEqual(await site.run("clicks"), []);
   },
 
-  async "a button that moves on as it is pressed is verified"({ noracu, open }) {
+  async "a button that moves on as it is pressed is verified, and gets no click"({ noracu, site, open }) {
     const view = await open(`<h1 id="step">Soil</h1>
-      <button onmousedown="event.preventDefault(); step.textContent = 'Water'">Run</button>`);
-    (await noracu.ok("browser_click", { element_index: view.index("button") })).has(/^delivered_verified/);
+      <button onmousedown="event.preventDefault(); step.textContent = 'Water'" onclick="clicks.push(1)">Run</button>`);
+    (await noracu.ok("browser_click", { element_index: view.index("button") }))
+      .has(/^delivered_verified/).has("no click event");
+    assert.deepEqual(await site.run("clicks"), []);
   },
 
   async "tabs with only icons keep their indexes when one gains a badge"({ noracu, site, open }) {
@@ -477,6 +479,17 @@ browserSuite("an index names what the model saw", {
     const view = await open(`<ul role="tablist">${["Files", "Search", "Sync"].map(tab).join("")}</ul>`);
     await site.run(`document.querySelector("b").textContent = 1`);
     await noracu.ok("browser_hover", { element_index: view.index('tab "Search"') });
+  },
+
+  async "of many new indexes, a reply tells those of the form being filled"({ noracu, open }) {
+    const tools = [..."abcdefghijklmn"].map((name) => `<button>Tool ${name}</button><br>`).join("");
+    await open(`<main><h1 id="kind">Ash</h1>${tools}<form><input aria-label="Kind" oninput="redraw()">
+      <p><button>Send</button></form></main><script>function redraw() {
+        kind.textContent = "Elm";
+        for (const one of document.querySelectorAll("button")) one.replaceWith(one.cloneNode(true));
+      }</script>`);
+    const reply = await noracu.ok("browser_fill", { label: "Kind", value: "tree" });
+    reply.has("more controls have new indexes").has('button "Send"');
   },
 
   async "an index dies with its page, and is never given out again"({ noracu, open }) {

@@ -60,7 +60,7 @@ export function actionReport(
   restylings: Restyling[],
 ): Report {
   const { start } = action;
-  const changes = newsBetween(before, after, marks);
+  const changes = newsBetween(before, after, marks, action.target);
   const isShuffled = isReordered(before.lines, after.lines) &&
     !changesBetween(before.lines, after.lines).length;
   const hasLeftScreen = before.skipped.size > 0 && hasScrolled(start.reading, innerHeight / 3);
@@ -79,7 +79,7 @@ export function actionReport(
   return { changes: publishChanges([...changes, ...extras]), needsView: false };
 }
 
-function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<DomLine>[] {
+function newsBetween(before: Baseline, after: Rereading, marks: Marks, target?: Element): Change<DomLine>[] {
   const isRestless = marks.restlessAmong(placesOf(before, after));
   let changes = summingUpInert(
     changesBetween(before.lines, after.lines).filter(({ line, was }) =>
@@ -103,11 +103,18 @@ function newsBetween(before: Baseline, after: Rereading, marks: Marks): Change<D
   const offScreen = [...offScreenChanges(before, marks), ...rebuilt ?? []];
   return [
     ...changes.map((change) => withCaption(change, after.lines, changes)),
-    ...ended.slice(0, MOST_RENUMBERED),
+    ...mostUseful(ended, target?.closest("form")),
     ...more,
     ...offScreen.map((line) => ({ mark: line.mark!, line })),
     ...after.rebuilt.length && !rebuilt?.length ? [remark("(content off screen)")] : [],
   ];
+}
+
+/** Of too many new indexes, those of the form being filled are needed next, and its last most of all. */
+function mostUseful(ended: Change<DomLine>[], form?: Element | null): Change<DomLine>[] {
+  const inForm = ended.filter(({ line }) => form && contains(form, line.place));
+  const kept = new Set([...new Set([...inForm.reverse(), ...ended])].slice(0, MOST_RENUMBERED));
+  return ended.filter((change) => kept.has(change));
 }
 
 function isSweeping(changes: Change<DomLine>[], before: Baseline, after: Rereading): boolean {
