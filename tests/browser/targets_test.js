@@ -151,6 +151,21 @@ browserSuite("targets by words", {
     }
   },
 
+  async "near prefers the row of that name, wherever its control is hidden"({ noracu, open }) {
+    const row = (name) => `<ul><li>${name} <span>${remove(name)}</span></ul>`;
+    await open(`<style>li:not(:hover) span { visibility: hidden }</style>
+      <h2>Mine</h2>${row("Elm copy")}<h2>Shared</h2>${row("Elm")}${LOG}`);
+    await noracu.ok("browser_hover", { text: "Elm copy" });
+    (await noracu.ok("browser_click", { text: "Delete", near: "Elm" })).has('"hit Elm"');
+
+    await open(`<style>li:not(:hover) span { visibility: hidden }</style>
+      <h1>Elm files</h1><p>${remove("all")}</p>${row("Elm")}${LOG}`);
+    (await noracu.ok("browser_click", { text: "Delete", near: "Elm" })).has('"hit Elm"');
+
+    await open(`<ul><li>Elm copy ${remove("copy")}<li>Elm</ul>`);
+    await noracu.fails("element_not_found", "browser_click", { text: "Delete", near: "Elm" });
+  },
+
   async "a row that is one control answers to near by its cells"({ noracu, open }) {
     await open(`<style>div { visibility: hidden } tr:hover div { visibility: visible }</style>
       <table onclick=""><tr><td>Ann<td>A reply to <a href="#bo">Bo</a><div>${remove("Ann")}</div>
@@ -251,6 +266,22 @@ browserSuite("targets by words", {
     await open(`<label>Return address. Give one on each line. <textarea></textarea></label>`);
     await noracu.ok("browser_fill", { label: "Return address", value: "Here" });
     await noracu.fails("element_not_found", "browser_fill", { label: "each line", value: "Here" });
+  },
+
+  async "a row's header names its only field, unless that is a box"({ noracu, open }) {
+    await open(`<table><tr><th>Blocked words<td><label>One on each line <textarea></textarea></label>
+      <tr><th>Size<td><label>Wide <input></label><label>High <input hidden></label>
+      <tr><th>Visibility<td><label><input type="checkbox"> Hide or show</label></table>`);
+    await noracu.ok("browser_fill", { label: "Blocked words", value: "moss" });
+    for (const label of ["Size", "Visibility", "show"]) {
+      await noracu.fails("element_not_found", "browser_fill", { label, value: "true" });
+    }
+  },
+
+  async "a dialog that covers the page has the first claim to a name"({ noracu, open }) {
+    await open(`${remove("page")}<dialog open style="inset:0;width:auto;height:auto;margin:0;padding:90px">
+      ${remove("dialog")}</dialog>${LOG}`);
+    (await noracu.ok("browser_click", { text: "Delete" })).has('"hit dialog"');
   },
 
   async "a nameless box is known by its tree's item"({ noracu, site, open }) {

@@ -42,10 +42,11 @@ export function hidersOf(text: string, near?: string): Hiding {
   };
 }
 
+/** A rule may show it on hover, or hide it with `:not(:hover)`. */
 function showsOnHover(element: Element): boolean {
   const hiddenLinks = lineage(element).take(8).filter((link) => !isShown(link)).toArray();
   return hoverRules().rules.some(({ selectorText, style }) =>
     [...style].some((name) => REVEALING.test(name)) &&
-    hiddenLinks.some((link) => matches(link, `:is(${selectorText.replace(HOVER, ":is(*)")})`))
+    hiddenLinks.some((link) => matches(link, `:is(${selectorText.replace(HOVER, ":is(*)")},${selectorText})`))
   );
 }

@@ -21,16 +21,17 @@ import { isSecretField } from "../dom/secrets.ts";
 import { closest, contains, elementAt, hasPressListener, isText, lineage, queryAll } from "../dom/tree.ts";
 import type { Look } from "../dom/visibility.ts";
 import { surfaceOf } from "../editors/surface.ts";
-import { handleByName, handleOf, lastPointed } from "../identity/handles.ts";
-import { ancestorAt, rowPositionOf, targetOf } from "../identity/rows.ts";
+import { handleByName, handleOf } from "../identity/handles.ts";
+import { rowPositionOf, targetOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import { LOOSE_RANK } from "../protocol.ts";
 import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
 import { hidersOf, type Hiding } from "./hidden.ts";
+import { hiddenRivals, isOutnamed } from "./rivals.ts";
 import { openModal } from "./screen.ts";
 import { readableText, select, shownFitter } from "./search.ts";
 import { isShown } from "./targets.ts";
-import { captionsOf, surroundingsOf } from "./surroundings.ts";
+import { captionsOf, headingsOver, surroundingsOf } from "./surroundings.ts";
 
 export interface Locator extends Omit<Query, "role"> {
   /** The name of a field. */
@@ -87,9 +88,10 @@ export function locate({ text, label, selector, near }: Locator, isForDrag = fal
     const nearby = nearest(near, withoutWrappers(group), surroundingsOf);
     const best = text === undefined ? nearby : withoutCovered(withoutRepeats(byCase(nearby, text)));
     if (rank < RANKS.caption && best.length && text && outranksMentions(hidden(), best, text)) break;
-    const rivals = best.length === 1 && text ? hoverRivals(best[0]!, text, near) : [];
+    const rivals = best.length === 1 && text ? hiddenRivals(best[0]!, text, near) : [];
     if (rivals.includes(best[0]!)) best.splice(0, 1, ...rivals);
     else if (rivals.length) break;
+    if (best.length === 1 && near !== undefined && isOutnamed(best[0]!, near)) break;
     if (best.length === 1 && text !== undefined && near === undefined) {
       return { rank, handles: [handleByName(best[0]!)], count: 1, elsewhere: [], frames };
     }
@@ -107,20 +109,6 @@ function outranksMentions({ hiders, isByHover }: Hiding, mentions: Element[], te
   const lacksCapitals = text !== text.toLowerCase() &&
     !mentions.some((one) => readableText(one).includes(text));
   return isByHover || (hiders.length > 0 && lacksCapitals);
-}
-
-/** A row may show its controls only by chance, under a resting pointer, so rows that hide theirs compete with it. */
-function hoverRivals(shown: Element, text: string, near?: string): Element[] {
-  const row = ancestorAt(shown, rowPositionOf(shown).row);
-  if (!row?.parentElement) return [];
-  const pointed = lastPointed();
-  const isPointedAt = pointed !== undefined && contains(row, pointed);
-  if (isPointedAt && near === undefined) return [];
-  const { hiders, isByHover } = hidersOf(text, near);
-  // What a script shows on hover is known only by the pointer's being there.
-  if (!isByHover && (isPointedAt || !row.matches(":hover"))) return [];
-  const others = hiders.filter((one) => contains(row.parentElement!, one) && !contains(row, one));
-  return others.length ? nearest(near, [shown, ...others], surroundingsOf) : [];
 }
 
 /** Those that fit the text best, at a rank of `least` or more. */
@@ -220,7 +208,10 @@ function rankByLabel(field: Element, fit: Fitter): number {
   if (entry && fit(identify(entry).name) >= Fit.Caption) return RANKS.caption;
   const chosen = !name && field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : undefined;
   if (chosen && fit(chosen) >= Fit.Whole) return RANKS.words;
-  const short = [...alternativesIn(name), ...CHECKABLE_ROLES.has(roleOf(field)) ? openingsOf(name) : []];
+  // A box may say the opposite of its heading: "Visibility: hide this page".
+  const short = CHECKABLE_ROLES.has(roleOf(field))
+    ? openingsOf(name)
+    : [...alternativesIn(name), ...headingsOver(field)];
   if (short.some((one) => fit(one) >= Fit.Caption)) return RANKS.words;
   return named === Fit.Words ? LOOSE_RANK : 0;
 }

@@ -20,12 +20,12 @@ export function openModal(): Element | undefined {
   );
 }
 
-/** Many dialogs do not say that they are modal, but lie on a blank sheet that covers the page. */
+/** Many dialogs do not say that they are modal, but lie on a blank sheet that covers the page, or are one. */
 function hasBackdrop(dialog: Element): boolean {
   const [hit, ...others] = [[0.005, 0.005], [0.98, 0.005], [0.005, 0.98]]
     .map(([across, down]) => elementAt(pointIn(viewportBox(), across, down)));
   return hit !== undefined && others.every((other) => other === hit) &&
-    getComputedStyle(hit).position === "fixed" &&
+    (hit === dialog || getComputedStyle(hit).position === "fixed") &&
     hit.textContent.trim() === (contains(hit, dialog) ? dialog.textContent.trim() : "");
 }
 

@@ -189,6 +189,15 @@ export function captionsOf(field: Element): string[] {
   ];
 }
 
+/** The header of the row and the legend of the group in which this is the only field. */
+export function headingsOver(field: Element): string[] {
+  return [field.closest("tr"), field.closest("fieldset")].flatMap((block) => {
+    const heading = block?.querySelector(":scope > th, :scope > legend");
+    const isAlone = heading && [...block!.querySelectorAll(FIELDS)].every((one) => one === field);
+    return isAlone ? asShown(readableText(heading, 200)) : [];
+  });
+}
+
 /** The nearest text on one side, unless another field stands before it. */
 function textBeside(field: Element, side: "previousSibling" | "nextSibling"): string {
   for (const block of lineage(field).take(5)) {
