@@ -284,6 +284,11 @@ browserSuite("targets by words", {
     (await noracu.ok("browser_click", { text: "Delete" })).has('"hit dialog"');
   },
 
+  async "words that two neighbours spell by chance are no target"({ noracu, open }) {
+    await open(`<div><p><label><input type="checkbox"> Select all</label></p> <h3>Notes by date</h3></div>`);
+    await noracu.fails("element_not_found", "browser_click", { text: "All notes" });
+  },
+
   async "a nameless box is known by its tree's item"({ noracu, site, open }) {
     await open(
       `<div role="tree">${

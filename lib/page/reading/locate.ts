@@ -29,7 +29,7 @@ import { labelsFor, type Query, search, visibleFrames } from "./find.ts";
 import { hidersOf, type Hiding } from "./hidden.ts";
 import { hiddenRivals, isOutnamed } from "./rivals.ts";
 import { openModal } from "./screen.ts";
-import { readableText, select, shownFitter } from "./search.ts";
+import { readableLines, readableText, select, shownFitter } from "./search.ts";
 import { isShown } from "./targets.ts";
 import { captionsOf, headingsOver, surroundingsOf } from "./surroundings.ts";
 
@@ -272,6 +272,7 @@ function rankByText(element: Element, fit: Fitter): number {
     if (getComputedStyle(element).cursor === "pointer") return RANKS.whole + 0.75;
     return isInSentence(element) ? RANKS.caption : RANKS.whole;
   }
+  if (!isActionable && isMeetingOfLines(element, fit)) return 0;
   if (isActionable && fit(titleOf(element)) >= Fit.Caption) return RANKS.title + bonus;
   if (best === Fit.Caption) return RANKS.caption + bonus;
   // "Save" must not press "Do not save", unless it is a line of the control's own, such as a card's title.
@@ -280,6 +281,12 @@ function rankByText(element: Element, fit: Fitter): number {
   return !isOwnLine && (isActionable || closest(element, hasPressListener) === element)
     ? LOOSE_RANK
     : RANKS.words + bonus;
+}
+
+/** Among controls, the end of one line and the start of the next may spell the words by chance. */
+function isMeetingOfLines(block: Element, fit: Fitter): boolean {
+  return block.querySelector(CONTROL_SELECTOR) !== null && fit(readableText(block)) >= Fit.Words &&
+    readableLines(block).every((parts) => fit(parts.join(" ")) < Fit.Words);
 }
 
 /** Instructions stress the name of the control that they mean. */

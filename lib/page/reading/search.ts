@@ -114,10 +114,14 @@ function subjectsOf(holder: Element): Element[] {
 }
 
 /** The text that a person can read in an element, on one line. */
-export function readableText(element: Element, chars = 100_000): string {
+export function readableText(element: Element, chars?: number): string {
+  return readableLines(element, chars).flat().join(" ");
+}
+
+export function readableLines(element: Element, chars = 100_000): string[][] {
   const walk = new Walk([element], new ProseWriter());
   walk.advance(chars);
-  return walk.take().flatMap((line) => line.parts.filter((part) => typeof part === "string")).join(" ");
+  return walk.take().map((line) => line.parts.filter((part) => typeof part === "string"));
 }
 
 export function select(selector: string): Element[] {
