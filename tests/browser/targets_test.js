@@ -279,8 +279,10 @@ browserSuite("targets by words", {
   },
 
   async "a dialog that covers the page has the first claim to a name"({ noracu, open }) {
-    await open(`${remove("page")}<dialog open style="inset:0;width:auto;height:auto;margin:0;padding:90px">
-      ${remove("dialog")}</dialog>${LOG}`);
+    await open(
+      `${NAMES.map(remove).join("")}<dialog open style="inset:0;width:auto;height:auto;margin:0;padding:90px">
+      ${remove("dialog")}</dialog>${LOG}`,
+    );
     (await noracu.ok("browser_click", { text: "Delete" })).has('"hit dialog"');
   },
 
