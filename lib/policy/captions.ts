@@ -1,11 +1,27 @@
 // What the words around a value say about whether it is a secret.
 import { hasHint, isPublicKey, mayHint, saysShownOnce } from "./hint-words.ts";
-import type { Setting } from "./hinted.ts";
 import { LABEL_REACH } from "./printed.ts";
 import { isRandom } from "./random.ts";
 import type { Span } from "./redaction.ts";
 import { mayMentionSecret, mentionsIn, spacedOut } from "./secret-words.ts";
 import { hasCommitForm, SHORTEST_LONG } from "./shapes.ts";
+
+/** How a page presents a value. */
+export interface Setting {
+  /** The page itself is known by it. */
+  isAddress: boolean;
+  /** It is the text of a link, and part of that link's target. */
+  isLink: boolean;
+  /** It fills a field or a code box, or stands beside a copy control. */
+  isOffered: boolean;
+  /** It has a copy control, or a click selects all of it. */
+  isCopied: boolean;
+  /** A control that makes or uncovers secrets stands beside it. */
+  isIssued: boolean;
+  isListed: boolean;
+  /** The names of that field and that control. */
+  names: string;
+}
 
 /**
  * - `open`: its label says that it only identifies, or is public.

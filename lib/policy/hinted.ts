@@ -1,5 +1,13 @@
 // Finds secrets that no label names outright, by weighing their shape, how the page sets them out, and their caption.
-import { type Caption, captionOf, isOpenLabel, linesAfter, linesBefore, wordFinder } from "./captions.ts";
+import {
+  type Caption,
+  captionOf,
+  isOpenLabel,
+  linesAfter,
+  linesBefore,
+  type Setting,
+  wordFinder,
+} from "./captions.ts";
 import { hasHint } from "./hint-words.ts";
 import { linkSecrets, type LinkUse } from "./links.ts";
 import { hasPlainForm } from "./plain-forms.ts";
@@ -16,22 +24,6 @@ export interface Layout {
   isAlone(value: string): boolean;
   /** How strongly its markup, or the press that brought it up, says that it is a secret. Below 0, that it is an id. */
   signsOf(value: string): number;
-}
-
-export interface Setting {
-  /** The page itself is known by it. */
-  isAddress: boolean;
-  /** It is the text of a link, and part of that link's target. */
-  isLink: boolean;
-  /** It fills a field or a code box, or stands beside a copy control. */
-  isOffered: boolean;
-  /** It has a copy control, or a click selects all of it. */
-  isCopied: boolean;
-  /** A control that makes or uncovers secrets stands beside it. */
-  isIssued: boolean;
-  isListed: boolean;
-  /** The names of that field and that control. */
-  names: string;
 }
 
 /** What the page does with a value. */

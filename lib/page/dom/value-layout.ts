@@ -1,7 +1,8 @@
 // How a page sets its values out, which tells one that is to be taken away from one that only identifies.
 import { issuesSecret, weightOfName } from "../../policy/captions.ts";
 import { hasHint } from "../../policy/hint-words.ts";
-import { type Layout, type Setting, SHORTEST_HINTED } from "../../policy/hinted.ts";
+import type { Setting } from "../../policy/captions.ts";
+import { type Layout, SHORTEST_HINTED } from "../../policy/hinted.ts";
 import { SHORTEST_LONG } from "../../policy/shapes.ts";
 import { untilMutation } from "./mutations.ts";
 import { isElement, parentOf } from "./tree.ts";
