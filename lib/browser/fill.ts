@@ -87,7 +87,7 @@ export async function fill(page: Page, call: Call, fields: Field[], submit: bool
   }
 
   const submitted = await submitFrom(page, call, filled);
-  const last = filled.findLast(isTyped);
+  const last = filled.findLast(isTyped) ?? filled.findLast(({ method }) => method === "editor");
   const isLineBreak = last !== undefined &&
     await last.document.ask("hasLineBreakAfter", last.handle, last.value).catch(ignoreIfGone);
   return {

@@ -125,7 +125,7 @@ function parameterSpans(run: string, depth = 0): Span[] {
     const plain = plainName(name!);
     const start = index + whole.length - value!.length;
     if (
-      CREDENTIAL_NAMES.has(plain) ||
+      CREDENTIAL_NAMES.has(plain) || (/(?<!an)nonce$/.test(plain) && /^(?=.*\d)[\w-]{8}/.test(value!)) ||
       (plain === "code" && (hasState || (value!.length >= 16 && isRandom(value!))))
     ) {
       // A credential may itself hold `;` or `?`. Closing punctuation belongs to the text around the URL.

@@ -553,11 +553,75 @@ browserSuite("editors and masks", {
     assert.equal(await site.run("doc.value"), text);
   },
 
+  async "a revision keeps a mention, an empty cell, and each line's own link"({ noracu, site, open }) {
+    const link = (month) => `<p><a href="/${month}">Invoice ${month}</a></p>`;
+    const table = (cell) => `<table><tbody><tr><td>Tea</td><td>${cell}</td></tr></tbody></table>`;
+    const mention = `<span contenteditable="false">@Ann</span>`;
+    const revisions = [
+      [`Hi ${mention} at five`, "Hi @Ann at six", `Hi ${mention} at six`],
+      [
+        `<p>Files</p>${link("March")}${link("April")}`,
+        "Files\nInvoice April",
+        `<p>Files</p>${link("April")}`,
+      ],
+      [
+        `<p>Our list of prices</p>${table("")}`,
+        "Our list of prices\nTea\n4",
+        `<p>Our list of prices</p>${table(4)}`,
+      ],
+      [
+        "<blockquote>Come</blockquote><p>Bye</p>",
+        "Come\nYes\nBye",
+        "<blockquote>Come</blockquote><div>Yes</div><p>Bye</p>",
+      ],
+    ];
+    for (const [html, value, revised] of revisions) {
+      await open(`<div contenteditable id="doc">${html}</div>`);
+      (await noracu.ok("browser_fill", { selector: "#doc", value })).has(/^delivered_verified/);
+      assert.equal(await site.run("doc.innerHTML.replace('<br></p>', '</p>')"), revised);
+    }
+    await open(`<div contenteditable id="doc">${link("March")}${link("April")}</div>`);
+    (await noracu.fails("not_actionable", "browser_fill", {
+      selector: "#doc",
+      value: "Invoice April\nInvoice March",
+    })).has("words that move");
+  },
+
+  async "no stand-in is left in a field that cuts text off"({ noracu, site, open }) {
+    const calls = {
+      edit: { find: "Monday", replace: "the *fifth of May*" },
+      fill: { value: "Due on the *fifth of May*" },
+    };
+    for (const [tool, args] of Object.entries(calls)) {
+      await open(
+        `<div contenteditable id="doc" oninput="lastChild.deleteData(Math.min(8, lastChild.length), 99)">Due <b>on</b> Monday</div>`,
+      );
+      (await noracu.ok(`browser_${tool}`, { selector: "#doc", ...args })).has(/^delivered_unverified/);
+      assert.match(await site.run("doc.textContent"), /^Due on\sthe \*fi$/);
+    }
+  },
+
+  async "an editor that a later field resets is not verified, nor an Enter that only adds a line"(
+    { noracu, open },
+  ) {
+    await open(
+      `${DRAWN}<input aria-label="Name" oninput="isAll = true; put('template')"><div contenteditable aria-label="Note"></div>`,
+    );
+    const fields = [{ label: "Script", value: "new" }, { label: "Name", value: "z" }];
+    (await noracu.ok("browser_fill", { fields })).has(/^delivered_unverified/, "fields[0]");
+    (await noracu.ok("browser_fill", { label: "Note", value: "Hi", submit: true })).has(
+      /^delivered_unverified/,
+      "line break",
+    );
+  },
+
   async "no link leads on to its old address under new words"({ noracu, site, open }) {
     await open(
       `<div contenteditable id="doc" aria-label="Note">Join at <a href="https://a.test/old">a.test/old</a></div>`,
     );
-    (await noracu.fails("not_actionable", "browser_edit", { find: "old", replace: "new" })).has("link tool");
+    for (const replace of ["new", "old/new"]) {
+      (await noracu.fails("not_actionable", "browser_edit", { find: "old", replace })).has("link tool");
+    }
     await open(`<div contenteditable id="doc" aria-label="Note"><a href="/old">See report</a></div>`);
     (await noracu.ok("browser_fill", { label: "Note", value: "See you tomorrow" })).has(
       /^delivered_verified/,

@@ -234,6 +234,19 @@ browserSuite("editors from npm", {
     }
   },
 
+  "Quill and TipTap: a heading keeps its style as empty lines come and go": async (given) => {
+    await job(RICH_EDITORS.Quill.html, async ({ site, act }) => {
+      await site.run(`void quill.clipboard.dangerouslyPasteHTML("<h2>Plan</h2><p><br></p><p>Go</p>")`);
+      await act("edit", { find: "Plan\n\n", replace: "Plan\n" });
+      assert.equal(await site.run("quill.root.innerHTML"), "<h2>Plan</h2><p>Go</p>");
+    })(given);
+    await job(RICH_EDITORS.TipTap.html, async ({ site, act }) => {
+      await site.run(`tiptap.destroy(); openTipTap("<p>Hi</p><h2>Plan</h2>")`);
+      await act("edit", { find: "Hi", replace: "Hello" });
+      assert.equal(await site.run("tiptap.getHTML()"), "<p>Hello</p><h2>Plan</h2><p></p>");
+    })(given);
+  },
+
   "CodeMirror 6: a long text is read whole in any format, and never passes for empty": job(
     CODE_EDITORS["CodeMirror 6"].html,
     async ({ noracu, site, act }) => {

@@ -55,6 +55,7 @@ Deno.test("a credential goes from a URL as JSON spells it", () => {
 });
 
 Deno.test("code is a credential only beside state, or if it is long and random", () => {
+  assert.equal(redactUrls("/do?form_nonce=8c0d97b80c&annonce=12"), "/do?form_nonce=[redacted]&annonce=12");
   assert.equal(redactUrls("/cb?code=7f3a9c1e5b2d48a6c0e1"), "/cb?code=[redacted]");
   assert.equal(redactUrls("/cb?code=abc#state=1"), "/cb?code=[redacted]#state=1");
   for (

@@ -8,7 +8,7 @@ import { CHECKABLE_ROLES, isControl, isEditingHost, isNativeField, roleOf, takes
 import { isSecretField, isWorthHunting } from "../dom/secrets.ts";
 import { isChecked } from "../dom/ticks.ts";
 import { focusedElement, shadowOf } from "../dom/tree.ts";
-import { textFieldOf } from "../editors/text.ts";
+import { textFieldOf, wholeText } from "../editors/text.ts";
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { bestByText, RANKS } from "../reading/locate.ts";
@@ -193,9 +193,11 @@ export function focusToSubmit(handle: number): void {
   beginKeys(field);
 }
 
-export function hasLineBreakAfter(handle: number, value: string): boolean {
-  return (filled.get(handle) as HTMLTextAreaElement | undefined)?.value ===
-    `${withLineFeeds(value)}\n`;
+export async function hasLineBreakAfter(handle: number, value: string): Promise<boolean> {
+  const [field, given] = [filled.get(handle), withLineFeeds(value)];
+  if (!field?.isConnected || field instanceof HTMLInputElement) return false;
+  const { text } = await wholeText(field);
+  return text.startsWith(given) && /^\n\s*$/.test(text.slice(given.length));
 }
 
 /** A block editor may put a new block in the place of one that gets several lines, and focus it. */

@@ -2,6 +2,7 @@
 import { withLineFeeds } from "../../core/text.ts";
 import { isEditingHost, isNativeField } from "../dom/roles.ts";
 import { focusedElement, matches } from "../dom/tree.ts";
+import { withoutSpareLine } from "../editors/blocks.ts";
 import { collapse, isCodeEditor, selectedWhole } from "../editors/code.ts";
 import { selectAllCode } from "../editors/commands.ts";
 import { RichFill } from "../editors/rich-fill.ts";
@@ -45,6 +46,8 @@ export class TextEntry {
   #keys?: Keys;
   /** What the field held while it was left, or what a code editor gave. */
   #kept?: FieldText;
+  /** What a code editor drew when it was read. */
+  #drawn?: string;
   #isTaken = false;
   #isOffering = false;
 
@@ -100,6 +103,16 @@ export class TextEntry {
     const whole = await selectedWhole(field);
     collapse(field);
     this.#kept = whole === undefined ? undefined : { text: whole };
+    this.#drawn = shownText(field).text;
+  }
+
+  /** Whether a code editor has since come to draw what the value does not hold, as when a later field resets it. */
+  #isOverwritten(): boolean {
+    const { text } = shownText(this.field);
+    if (this.#drawn === undefined || text === this.#drawn || !this.field.checkVisibility()) return false;
+    const bare = (one: string) => one.replace(/\s/g, "");
+    const value = bare(this.value);
+    return !bare(text) || text.split("\n").some((line) => !value.includes(bare(line)));
   }
 
   async leave(value: string, willSubmit: boolean): Promise<void> {
@@ -113,6 +126,7 @@ export class TextEntry {
   /** `field` is the one that was filled, or what has taken its place. */
   check(field: Element, value: string): TextCheck {
     if (this.#isTaken) return "taken";
+    if (this.#isOverwritten()) return "different";
     if (this.route === "boxes") {
       const joined = this.#typing.fields.map((box) => shownText(box).text).join("");
       return joined === withoutSeparators(value) ? "equal" : "different";
@@ -147,7 +161,7 @@ function compare(field: Element, value: string, { text, isDrawn }: FieldText, is
   if (isCode) return "different";
   if (field instanceof HTMLInputElement) return isReformatted(given, text) ? "reformatted" : "different";
   if (isNativeField(field)) return text === given.trim() ? "respaced" : "different";
-  if (isSameText(text, given)) return "equal";
+  if (isSameText(withoutSpareLine(field, text, given), given)) return "equal";
   const words = (text: string) => text.trim().replace(/\s+/g, " ");
   return words(text) === words(given) ? "respaced" : "different";
 }

@@ -1,12 +1,18 @@
 // Splits an edit into steps that keep the formatting, links and pictures of rich text.
 import { inScript, withoutScripts } from "../../view/raised.ts";
-import { roleOf } from "../dom/roles.ts";
-import { closest, contains, lineage, matches } from "../dom/tree.ts";
+import { closest } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
-import { isOneBlock, STYLED_BLOCKS } from "./blocks.ts";
+import { styledBlockOf } from "./blocks.ts";
 import { isRichText, type Span } from "./code.ts";
+import {
+  losesObject,
+  requireNoAddress,
+  requireNoMove,
+  requireOnlyText,
+  requireParagraph,
+  requireSameStyle,
+} from "./edit-checks.ts";
 import { FlatText } from "./flat-text.ts";
-import { isWordless, OBJECTS, takesRoom } from "./objects.ts";
 import { fromInside, joined, type Rewrite, rewritesOf } from "./rewrites.ts";
 import { unaltered } from "./stand-ins.ts";
 import { isInCode } from "./text.ts";
@@ -23,6 +29,7 @@ export function planEdit(holder: Element, text: string, { start, end }: Span, re
   // A stretch that begins or ends in an empty line can be selected only together with its neighbour.
   const mayJoin = (a: Span, b: Span) =>
     !rangeOf(a) || !rangeOf(b) || rangeOf(a, b)?.commonAncestorContainer instanceof Text;
+  requireNoMove(rewrites, flat, holder);
   const steps = joined(rewrites, text, mayJoin).map((one) => fromLineEnd(one, flat, holder)).flatMap(
     (one) => {
       const parts = stepsOf(one, flat, holder);
@@ -45,7 +52,7 @@ function fromLineEnd({ start, end, text }: Rewrite, flat: FlatText, holder: Elem
   }
   const lines = start === end ? text : text ? "" : flat.text.slice(start, end);
   const range = lines.endsWith("\n") && flat.text[start - 1] === "\n" && flat.rangeOf(start - 1, end - 1);
-  const fits = range && (text ? takesBreak(range, holder) : !losesObject(range));
+  const fits = range && (text ? !styledBlockOf(range.startContainer, holder) : !losesObject(range));
   return fits
     ? { start: start - 1, end: end - 1, text: text && `\n${text.slice(0, -1)}` }
     : { start, end, text };
@@ -57,14 +64,14 @@ function stepsOf(rewrite: Rewrite, flat: FlatText, holder: Element): Rewrite[] {
     throw new Refusal("not_actionable", "an empty line cannot be selected without the words around it.");
   }
   requireOnlyText(range);
-  requireNoAddress(range, rewrite.text);
+  requireNoAddress(rewrite, flat);
   if (rewrite.text.includes("\n")) {
     requireParagraph(range, holder);
     return [rewrite];
   }
   const { start, end, text } = rewrite;
   if (!text && (flat.text[start - 1] ?? "\n") === "\n" && flat.text[end - 1] === "\n") {
-    requireSameStyle(range);
+    requireSameStyle(range, holder);
   }
   // An editor may miss typing that joins blocks, so those are joined by Backspace first.
   const lineEnd = flat.text.indexOf("\n", start);
@@ -122,68 +129,3 @@ function isAllBeforeObject({ commonAncestorContainer: run, startOffset, endOffse
   return run instanceof Text && !startOffset && endOffset === run.length &&
     run.nextSibling instanceof HTMLElement && !run.nextSibling.isContentEditable;
 }
-
-/** Elsewhere editors differ in what a pasted break does. Enter is not pressed unasked, since it may send a message. */
-function takesBreak({ startContainer }: Range, holder: Element): boolean {
-  const block = closest(startContainer, (one) => /^(heading|listitem)$/.test(roleOf(one)));
-  return !(block && contains(holder, block)) && !isOneBlock(holder);
-}
-
-function requireParagraph(range: Range, holder: Element): void {
-  if (takesBreak(range, holder)) return;
-  throw new Refusal(
-    "not_actionable",
-    "a line cannot be added within a heading, a list or a single block. Put the caret there, and browser_type the break and the words.",
-  );
-}
-
-/** Many editors give the style of a deleted line to the one after it. */
-function requireSameStyle({ startContainer, endContainer }: Range): void {
-  const [first, next] = [startContainer, endContainer].map((node) =>
-    closest(node, (one) => matches(one, STYLED_BLOCKS))?.localName
-  );
-  if (first === next) return;
-  throw new Refusal(
-    "not_actionable",
-    "the next line would take the style of the deleted one. Delete its words, and then press Delete.",
-  );
-}
-
-/** A link that shows its address would show one and lead to another. */
-function requireNoAddress(range: Range, text: string): void {
-  const link = closest(range.commonAncestorContainer, (one) => one.localName === "a");
-  const shown = link?.textContent.trim() ?? "";
-  const isAddress = /^\w+:\/\/\S+$/.test(shown) ||
-    (shown.includes(".") && link!.getAttribute("href")?.includes(shown));
-  if (!isAddress || range.collapsed || (!text && String(range).trim() === shown)) return;
-  throw new Refusal(
-    "not_actionable",
-    "the link would show a new address and lead to the old one. Select it, and use the editor's own link tool.",
-  );
-}
-
-function requireOnlyText(range: Range): void {
-  // Rich text can hold cells, cards and mentions that are edited only once opened, or not at all.
-  const edges = [range.startContainer, range.endContainer].map(elementAround);
-  if (edges.some((edge) => edge.isContentEditable === false)) {
-    throw new Refusal(
-      "not_actionable",
-      "that text is in a part that takes no typing. A double click on it may open it.",
-    );
-  }
-  if (!losesObject(range)) return;
-  throw new Refusal(
-    "not_actionable",
-    "a picture, a mark or a cell's edge stands among the words that change, and would be lost. Edit each side by itself.",
-  );
-}
-
-function losesObject(range: Range): boolean {
-  const isLost = (part: Element) =>
-    range.intersectsNode(part) && (part instanceof HTMLTableCellElement ? takesRoom(part) : isWordless(part));
-  return elementAround(range.commonAncestorContainer).querySelectorAll(`${OBJECTS},td,th`).values().some(
-    isLost,
-  );
-}
-
-const elementAround = (node: Node) => lineage(node).next().value as HTMLElement;

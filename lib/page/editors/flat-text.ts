@@ -74,6 +74,10 @@ export class FlatText {
     const { length } = this.text;
     this.#endLine();
     this.#visit(block, block);
+    const { element } = block;
+    const isEmptyCell = element instanceof HTMLTableCellElement && !element.firstChild &&
+      element.isContentEditable;
+    if (isEmptyCell) this.#openLine(element, 0);
     this.#endLine();
     // What is out of the flow and shows no text, such as a caption for screen readers, parts no line.
     if (this.text.length === length && /absolute|fixed/.test(block.style.position)) {
@@ -121,12 +125,12 @@ export class FlatText {
     [this.#isInLine, this.#breaks, this.#space] = [true, 0, undefined];
   }
 
-  /** Makes the line count though it has no text yet. Its caret stands in that text node, or before that element. */
+  /** Makes the line count though it has no text yet. Its caret stands at that offset, or else before the node. */
   #openLine(at: ChildNode, offset?: number): void {
     if (this.#isInLine) return;
-    offset ??= [...at.parentNode!.childNodes].indexOf(at);
+    const place = offset === undefined ? { node: at.parentNode!, offset: indexOf(at) } : { node: at, offset };
     const start = this.text.length + this.#breaks;
-    this.#runs.push({ node: isText(at) ? at : at.parentNode!, offset, start, end: start });
+    this.#runs.push({ ...place, start, end: start });
     this.#isInLine = true;
   }
 
@@ -135,6 +139,8 @@ export class FlatText {
     [this.#isInLine, this.#space] = [false, undefined];
   }
 }
+
+const indexOf = (node: ChildNode) => [...node.parentNode!.childNodes].indexOf(node);
 
 /** An edge at the edge of a part that takes no caret, such as a mention, goes beside it. A range within one stays. */
 function aroundAtoms(range: Range): Range {
@@ -150,9 +156,7 @@ function aroundAtoms(range: Range): Range {
     before.setStart(atom, 0);
     before.setEnd(node, offset);
     const side = ["", atom.textContent.trim()].indexOf(String(before).trim());
-    return side < 0
-      ? [node, offset]
-      : [atom.parentNode!, [...atom.parentNode!.childNodes].indexOf(atom) + side];
+    return side < 0 ? [node, offset] : [atom.parentNode!, indexOf(atom) + side];
   };
   range.setStart(...beside(first, startContainer, startOffset));
   range.setEnd(...beside(last, endContainer, endOffset));

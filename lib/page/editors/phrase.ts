@@ -13,12 +13,14 @@ import { closest, contains, focusedElement, lineage, queryAll } from "../dom/tre
 import { elementOf, handleOf } from "../identity/handles.ts";
 import { type PageLine, Refusal } from "../protocol.ts";
 import { isShown } from "../reading/targets.ts";
+import { withoutSpareLine } from "./blocks.ts";
 import { isCodeEditor, isRichText, mayBeCodeEditor, readInPlace, selectSpan, type Span } from "./code.ts";
 import { planEdit } from "./edit-plan.ts";
 import { FlatText } from "./flat-text.ts";
 import { applied, type Rewrite, withSpacingOf } from "./rewrites.ts";
-import { SELECTION_THROTTLE_MS, selectRange } from "./selection.ts";
+import { rangeToReplace, SELECTION_THROTTLE_MS, selectRange } from "./selection.ts";
 import { keepSpaces, withLastingSpaces } from "./spaces.ts";
+import { repairOf } from "./stand-ins.ts";
 import { inputOf, isTerminal } from "./surface.ts";
 import { holdsSecret, needsPaste, putText, shownText, textFieldOf, wholeText } from "./text.ts";
 
@@ -54,6 +56,7 @@ let current: Match & {
   rewrites: Rewrite[];
   steps: number;
   now: string;
+  last?: { step: Rewrite; before: string };
   entry: string;
   isCode: boolean;
   kept?: string;
@@ -229,6 +232,7 @@ export async function selectPhrase(handle: number): Promise<Selected> {
   const { holder, isField, start, end, rewrites, edit: { caret } } = current;
   // Once it has begun, stopping would leave half an edit, and each step checks the text before it.
   if (current.now === current.text && elementOf(handle) !== holder) throw changed();
+  await repairLastStep();
   const rewrite = rewrites.pop();
   if (isField) focusText(holder as HTMLElement, false);
   else beginKeys();
@@ -237,6 +241,7 @@ export async function selectPhrase(handle: number): Promise<Selected> {
   const isSelected = await select(rewrite ?? span);
   if (!isSelected || !rewrite) return { isSelected };
   const text = current.entry = rewrite.text;
+  current.last = { step: rewrite, before: current.now };
   current.now = applied(current.now, rewrite);
   return {
     isSelected,
@@ -246,6 +251,17 @@ export async function selectPhrase(handle: number): Promise<Selected> {
     },
     hasMore: rewrites.length > 0,
   };
+}
+
+async function repairLastStep(): Promise<void> {
+  const { holder, last, rewrites } = current;
+  if (!last?.step.meant) return;
+  await untilQuiet(SELECTION_THROTTLE_MS);
+  const now = shownText(holder).text;
+  const repair = repairOf(last.step, last.before, now);
+  if (!repair) return;
+  rewrites.splice(0, Infinity, repair);
+  current.now = now;
 }
 
 const changed = () => new Refusal("element_no_longer_valid", "the text changed meanwhile. Read it again.");
@@ -267,7 +283,7 @@ async function select(span: Span): Promise<boolean> {
   if (withoutScripts(flat.text.slice(0, span.end)) !== withoutScripts(current.now.slice(0, span.end))) {
     throw changed();
   }
-  const range = flat.rangeOf(span.start, span.end);
+  const range = rangeToReplace(flat, span);
   return range !== undefined && await selectRange(range, limitMs);
 }
 
@@ -303,5 +319,8 @@ export function checkEdit(): { isAsMeant: boolean; line: PageLine } {
   const meant = applied(text, { start, end, text: replace });
   const plain = (one: string) => isCode || isNativeField(holder) ? one : one.replaceAll("\u00a0", " ");
   const span = { start: Math.min(start, now.length), end: Math.min(start + replace.length, now.length) };
-  return { isAsMeant: plain(now) === plain(meant), line: contextOf("now: ", now, span) };
+  return {
+    isAsMeant: withoutSpareLine(holder, plain(now), plain(meant)) === plain(meant),
+    line: contextOf("now: ", now, span),
+  };
 }

@@ -5,13 +5,15 @@ import type { Span } from "./code.ts";
 
 export interface Rewrite extends Span {
   text: string;
+  /** What `text` stands for, where it holds stand-ins. */
+  meant?: string;
 }
 
 /** In words. The time of a diff grows with the square of this. */
 const MOST_DIFFERENCES = 1_000;
 const WORDS = new RegExp(
   String
-    .raw`[${SCRIPT_SIGNS}]+|(?:(?![${SCRIPT_SIGNS}])[\p{L}\p{M}\p{Nd}])+|\s|[^\p{L}\p{M}\p{N}\s${SCRIPT_SIGNS}]+|[^]`,
+    .raw`[${SCRIPT_SIGNS}]+|@?(?:(?![${SCRIPT_SIGNS}])[\p{L}\p{M}\p{Nd}])+|\s|[^\p{L}\p{M}\p{N}\s${SCRIPT_SIGNS}]+|[^]`,
   "gu",
 );
 
@@ -38,30 +40,55 @@ export function isRevision(old: string, now: string): boolean {
 
 /** The stretches of `held`, which begins at `offset`, whose words differ from `wanted`. Undefined if too many do. */
 export function rewritesOf(held: string, wanted: string, offset: number): Rewrite[] | undefined {
+  // Whole lines are paired first, or one that begins like the next would lend it its link or its tick.
+  const [old, now] = [held, wanted].map((text) =>
+    text.matchAll(/[^\n]+/g).filter(([line]) => line.trim()).toArray()
+  );
+  const gaps = gapsBetween(old!, now!, held.length, wanted.length)?.map(([before, after]) =>
+    wordRewrites(
+      held.slice(before.start, before.end),
+      wanted.slice(after.start, after.end),
+      offset + before.start,
+    )
+  );
+  return gaps?.every((gap) => gap !== undefined) ? gaps.flat() : undefined;
+}
+
+function wordRewrites(held: string, wanted: string, offset: number): Rewrite[] | undefined {
   // Any two texts share spaces, and lining those up would give the formatting to unrelated words.
   const [old, now] = [held, wanted].map((text) =>
     text.matchAll(WORDS).filter(([word]) => word !== " ").toArray()
   );
-  const parts = diffArrays(old!, now!, {
+  const rewrites = gapsBetween(old!, now!, held.length, wanted.length)?.flatMap(([before, after]) =>
+    inPairs(held.slice(before.start, before.end), wanted.slice(after.start, after.end), offset + before.start)
+  );
+  return rewrites && joined(rewrites, "", (a, b) => a.end === b.start);
+}
+
+/** What stands before, between and after the pieces that two texts share, in each of them. */
+function gapsBetween(
+  old: RegExpExecArray[],
+  now: RegExpExecArray[],
+  oldLength: number,
+  nowLength: number,
+): [Span, Span][] | undefined {
+  const parts = diffArrays(old, now, {
     comparator: (a, b) => a[0] === b[0],
     maxEditLength: MOST_DIFFERENCES,
   });
   if (!parts) return undefined;
-  const rewrites: Rewrite[] = [];
+  const gaps: [Span, Span][] = [];
   let [oldAt, nowAt, oldFrom, nowFrom] = [0, 0, 0, 0];
-  const rewriteUpTo = (oldTo: number, nowTo: number) =>
-    rewrites.push(...inPairs(held.slice(oldFrom, oldTo), wanted.slice(nowFrom, nowTo), offset + oldFrom));
   for (const { count, added, removed } of parts) {
     for (let kept = 0; !added && !removed && kept < count; kept++) {
-      const [{ 0: { length }, index: oldTo }, { index: nowTo }] = [old![oldAt + kept]!, now![nowAt + kept]!];
-      rewriteUpTo(oldTo, nowTo);
+      const [{ 0: { length }, index: oldTo }, { index: nowTo }] = [old[oldAt + kept]!, now[nowAt + kept]!];
+      gaps.push([{ start: oldFrom, end: oldTo }, { start: nowFrom, end: nowTo }]);
       [oldFrom, nowFrom] = [oldTo + length, nowTo + length];
     }
     if (!added) oldAt += count;
     if (!removed) nowAt += count;
   }
-  rewriteUpTo(held.length, wanted.length);
-  return joined(rewrites, "", (a, b) => a.end === b.start);
+  return [...gaps, [{ start: oldFrom, end: oldLength }, { start: nowFrom, end: nowLength }]];
 }
 
 /** Word for word if both have as many, and else as a whole, without the spaces that both begin or end with. */

@@ -3,7 +3,7 @@ import { attempt } from "../../core/attempt.ts";
 import { focusText } from "../acting/focus.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { Refusal } from "../protocol.ts";
-import { editingHosts, isOneBlock, STYLED_BLOCKS } from "./blocks.ts";
+import { editingHosts, FORMATTING, isOneBlock } from "./blocks.ts";
 import { MOST_STEPS, planEdit, tooManyPlaces } from "./edit-plan.ts";
 import { hasObjects, OBJECTS } from "./objects.ts";
 import { isRevision, type Rewrite, rewritesOf } from "./rewrites.ts";
@@ -12,9 +12,6 @@ import { selectAllRich } from "./selection.ts";
 import { isSameText, keepSpaces } from "./spaces.ts";
 import { unaltered } from "./stand-ins.ts";
 import type { PasteForm } from "./text.ts";
-
-const FORMATTING =
-  `${STYLED_BLOCKS},a,b,strong,i,em,u,s,del,mark,code,sub,sup,font,span[style*=font],span[style*=color]`;
 
 export class RichFill {
   readonly #old: string;

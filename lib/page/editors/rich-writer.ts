@@ -5,14 +5,13 @@ import { focusText } from "../acting/focus.ts";
 import { untilQuiet } from "../acting/settle.ts";
 import { focusedElement, matches } from "../dom/tree.ts";
 import { STYLED_BLOCKS } from "./blocks.ts";
-import type { Span } from "./code.ts";
 import { announceSelection, deleteBackward, pressIn } from "./commands.ts";
 import { FlatText } from "./flat-text.ts";
 import { hasObjects } from "./objects.ts";
 import { applied, type Rewrite } from "./rewrites.ts";
-import { selectAllRich, SELECTION_THROTTLE_MS, selectRange } from "./selection.ts";
+import { rangeToReplace, selectAllRich, SELECTION_THROTTLE_MS, selectRange } from "./selection.ts";
 import { isSameText, withLastingSpaces } from "./spaces.ts";
-import { STAND_IN } from "./stand-ins.ts";
+import { repairOf, STAND_IN } from "./stand-ins.ts";
 import { type PasteForm, putText } from "./text.ts";
 
 /** Yields what the driver is to type over the selection. For an empty text, it presses Backspace. */
@@ -21,6 +20,8 @@ export type Keys<Result = void> = AsyncGenerator<string, Result>;
 /** Steps are given up after this, so that the call can still answer. */
 const MOST_TYPING_MS = 25_000;
 const MOST_UNDOS = 8;
+/** As of a list within a quote. */
+const MOST_STYLES = 2;
 
 export class RichWriter {
   /** The blocks that a block editor has made in the field's place. */
@@ -49,7 +50,10 @@ export class RichWriter {
       if (performance.now() > giveUpAt || !await this.#select(step, text)) return;
       if (step.text.includes("\n")) await sleep(SELECTION_THROTTLE_MS);
       yield* this.put(step.text, "html", SELECTION_THROTTLE_MS);
-      [text, this.hasMovedCaret] = [applied(text, step), true];
+      this.hasMovedCaret = true;
+      const repair = repairOf(step, text, step.meant ? this.text() : text);
+      if (repair) return yield* this.rewrite([repair], this.text());
+      text = applied(text, step);
     }
   }
 
@@ -59,7 +63,7 @@ export class RichWriter {
     await selectAllRich(field);
     if (!this.text() && !hasObjects(field)) return;
     yield* this.put("");
-    if (this.isStyled()) yield* this.#dropStyle();
+    for (let left = MOST_STYLES; left && this.isStyled(); left--) yield* this.#dropStyle();
     // An editor may notice typing only at a caret that it has been told of.
     announceSelection();
   }
@@ -90,7 +94,8 @@ export class RichWriter {
     return !matches(this.field, "ul,ol") && this.field.querySelector(STYLED_BLOCKS) !== null;
   }
 
-  async #select({ start, end }: Span, expected: string): Promise<boolean> {
+  async #select(step: Rewrite, expected: string): Promise<boolean> {
+    const { start, end } = step;
     let offset = 0;
     for (const host of this.#hosts()) {
       const { text } = new FlatText(host);
@@ -104,7 +109,11 @@ export class RichWriter {
         const hadFocus = host === focusedElement();
         focusText(host, false);
         if (!hadFocus) await untilQuiet(SELECTION_THROTTLE_MS);
-        const range = new FlatText(host).rangeOf(start - offset, end - offset);
+        const range = rangeToReplace(new FlatText(host), {
+          ...step,
+          start: start - offset,
+          end: end - offset,
+        });
         return range !== undefined && await selectRange(range, SELECTION_THROTTLE_MS);
       }
       offset += text.length + 1;

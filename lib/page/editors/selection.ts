@@ -2,7 +2,9 @@
 import { sleep } from "../../core/deadline.ts";
 import { untilQuiet } from "../acting/settle.ts";
 import { isEditingHost } from "../dom/roles.ts";
-import { closest, lineage } from "../dom/tree.ts";
+import { closest, lineage, matches } from "../dom/tree.ts";
+import { STYLED_BLOCKS } from "./blocks.ts";
+import type { Span } from "./code.ts";
 import { announceSelection, selectAll } from "./commands.ts";
 import { FlatText } from "./flat-text.ts";
 
@@ -10,6 +12,19 @@ import { FlatText } from "./flat-text.ts";
 export const SELECTION_THROTTLE_MS = 150;
 /** For this long after it got the focus, an editor may take a caret at its start for the browser's, and move it. */
 const AFTER_FOCUS_MS = 300;
+
+/** What to select so as to replace the span. An empty line goes at a Backspace in it, which spares the line before. */
+export function rangeToReplace(
+  flat: FlatText,
+  { start, end, text }: Span & { text?: string },
+): Range | undefined {
+  const range = flat.rangeOf(start, end);
+  const isEmptyLine = text === "" && end === start + 1 && /^\n(\n|$)/.test(flat.text.slice(start, end + 1));
+  if (range && isEmptyLine && !closest(range.endContainer, (one) => matches(one, STYLED_BLOCKS))) {
+    range.collapse();
+  }
+  return range;
+}
 
 /** False if the editor put another selection in its place. `limitMs` bounds the wait for that. */
 export async function selectRange(range: Range, limitMs?: number): Promise<boolean> {

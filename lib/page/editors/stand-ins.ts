@@ -6,7 +6,7 @@ export const STAND_IN = "x";
 const RISKY_LINE = /^(?!\p{L})|\s\s|\s$|[\t\u00a0*_~`[<|\\]|^\S+:\/\/\S+$/u;
 /** What sets off a rule for typing when the caret follows it: a mark, a sign's name, a link, or a line's prefix. */
 const TRIGGER =
-  /(?:[*_~`>"'[\]{}=+|#-]|\.\.|\dx\d+|\^\d|:\w+:|\(\w{1,2}\)|\]\(\S*\)|(?:^|\s)\d*[!-/:-@[-`]+\d* )$/;
+  /(?:[*_~`>"'[\]{}=+|#-]|\.\.|\dx\d+|\^\d|:\w+:|\((?:c|r|tm|sm)\)|\]\(\S*\)|(?:^|\s)\d*[!-/:-@[-`]+\d* )$/i;
 /** In signs. */
 const LONGEST_PATTERN = 12;
 
@@ -21,7 +21,7 @@ export function unaltered(rewrite: Rewrite): Rewrite[] {
     next += pasted[at]!.length + 1;
     return text === pasted[at] ? [] : shielded({ start, end: start + STAND_IN.length, text });
   });
-  return [...typed, { ...rewrite, text: pasted.join("\n") }];
+  return [...typed, { ...rewrite, text: pasted.join("\n"), meant: rewrite.text }];
 }
 
 /** Types the last signs from the right, each after a stand-in, and then the words. So the caret follows no pattern. */
@@ -31,11 +31,26 @@ function shielded(rewrite: Rewrite): Rewrite[] {
   if (!TRIGGER.test(text.slice(-200))) return [rewrite];
   const parts = text.slice(words.length).split(/(?=[!-/:-@[-`{-~])/);
   const signs = parts.length > LONGEST_PATTERN ? [parts.join("")] : parts;
-  const [last, inner] = [signs.pop()!, start + STAND_IN.length];
+  const last = signs.pop()!;
+  // The stand-ins take all the room at once, so that a limit on length refuses the first step and no later one.
+  let end = start;
+  const typed = [words, ...signs].map((text) => ({ start: end, end: end += text.length || 1, text }));
   return [
-    { start, end: inner, text: words },
-    ...signs.map((text) => ({ start: inner, end: inner, text })),
-    { start: inner + last.length, end: inner + last.length + STAND_IN.length, text: "" },
-    { ...rewrite, text: STAND_IN + last + STAND_IN },
+    ...typed,
+    { start: end + last.length, end: end + last.length + 1, text: "" },
+    { ...rewrite, text: STAND_IN.repeat(end - start) + last + STAND_IN, meant: text },
   ];
+}
+
+/** If the editor cut off the stand-ins that a step put into `before`: the step that puts what was meant there. */
+export function repairOf(
+  { start, end, text, meant }: Rewrite,
+  before: string,
+  now: string,
+): Rewrite | undefined {
+  const [head, tail] = [before.slice(0, start), before.slice(end)];
+  const kept = now.slice(start, now.length - tail.length);
+  const isCut = now !== before && now === head + kept + tail && kept !== "" && kept !== text &&
+    text.startsWith(kept);
+  return meant !== undefined && isCut ? { start, end: start + kept.length, text: meant } : undefined;
 }
