@@ -619,7 +619,7 @@ browserSuite("editors and masks", {
     await open(
       `<div contenteditable id="doc" aria-label="Note">Join at <a href="https://a.test/old">a.test/old</a></div>`,
     );
-    for (const replace of ["new", "old/new"]) {
+    for (const replace of ["new", "old/new", ""]) {
       (await noracu.fails("not_actionable", "browser_edit", { find: "old", replace })).has("link tool");
     }
     await open(`<div contenteditable id="doc" aria-label="Note"><a href="/old">See report</a></div>`);
