@@ -52,8 +52,8 @@ swift-check:
 	@scripts/swift-check.sh
 
 # ONLY=tests/browser runs part of the suite.
-test: check browser jsc webkit
-	@scripts/apt-install.sh procps unzip >&2
+test: check browser jsc
+	@scripts/apt-install.sh procps unzip xvfb >&2
 	$(DENO) test --allow-all --no-check --parallel --ignore=tests/apps,tests/conformance,tests/bench,tests/packaging/artifacts $(ONLY)
 
 # Other people's apps and servers are installed only for the suites that use them.
@@ -61,7 +61,7 @@ test: check browser jsc webkit
 	@cd $* && $(abspath $(DENO)) install --quiet --frozen-lockfile >&2
 	@touch $@
 
-conformance: browser tests/apps/node_modules/.installed tests/ocr/languages/node_modules/.installed
+conformance: browser webkit tests/apps/node_modules/.installed tests/ocr/languages/node_modules/.installed
 	$(DENO) test --allow-all --no-check tests/conformance; status=$$?; \
 	  $(SCRIPT) tests/conformance/data.js; exit $$status
 

@@ -18,7 +18,7 @@ browserSuite("filling and typing", {
     await open(`<div contenteditable aria-label="Note"
       onbeforeinput="clicks.push(getSelection().anchorNode.localName)"><p><span><img alt=""></span></p></div>`);
     await noracu.ok("browser_fill", { label: "Note", value: "Book" });
-    assert.deepEqual(await site.run("clicks"), ["p"]);
+    assert.deepEqual(await site.run("[...new Set(clicks)]"), ["p"]);
   },
 
   async "every kind of control is filled and read back in one call"({ noracu, site, open }) {

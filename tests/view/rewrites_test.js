@@ -1,15 +1,27 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import {
-  fromInside,
-  joined,
-  rewritesOf,
-  withInnerBreaks,
-  withSpacingOf,
-} from "../../lib/page/editors/rewrites.ts";
+import { fromInside, joined, rewritesOf, withSpacingOf } from "../../lib/page/editors/rewrites.ts";
+import { unaltered } from "../../lib/page/editors/stand-ins.ts";
 
 const texts = fc.array(
-  fc.constantFrom("a", "word", "7", "³", "½", ", ", " ", "\n", "\t", "😀", "e\u0301", "語"),
+  fc.constantFrom(
+    "a",
+    "word",
+    "7",
+    "³",
+    "½",
+    ", ",
+    " ",
+    "\n",
+    "\t",
+    "😀",
+    "e\u0301",
+    "語",
+    "*",
+    "->",
+    "# ",
+    "@a",
+  ),
 )
   .map((pieces) => pieces.join(""));
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 500 });
@@ -24,7 +36,8 @@ Deno.test("rewrites lead to the wanted text, however they are joined or split", 
       rewrites,
       joined(rewrites, whole, () => true),
       rewrites.flatMap((one) => fromInside(one, whole)),
-      ...[true, false].map((may) => rewrites.flatMap((one) => withInnerBreaks(one, whole, () => may))),
+      rewrites.flatMap(unaltered),
+      unaltered({ start: lead.length, end: whole.length, text: wanted }),
     ];
     for (const form of forms) assert.equal(applied(whole, form), lead + wanted);
   });
