@@ -151,6 +151,18 @@ browserSuite("targets by words", {
     }
   },
 
+  async "the row whose very name the pointer was sent to has no rival"({ noracu, open }) {
+    const row = (name) =>
+      `<li><a href="#" aria-label="Open “${name}” now">${name}</a> <span>${remove(name)}</span></li>`;
+    await open(
+      `<style>li:not(:hover) span { visibility: hidden }</style><ul>${row("Oak 2")}${row("Oak")}</ul>${LOG}`,
+    );
+    await noracu.ok("browser_hover", { text: "Oak 2" });
+    await noracu.fails("ambiguous_target", "browser_click", { text: "Delete", near: "Oak" });
+    await noracu.ok("browser_hover", { text: "Oak" });
+    (await noracu.ok("browser_click", { text: "Delete", near: "Oak" })).has('"hit Oak"');
+  },
+
   async "near prefers the row of that name, wherever its control is hidden"({ noracu, open }) {
     const row = (name) => `<ul><li>${name} <span>${remove(name)}</span></ul>`;
     await open(`<style>li:not(:hover) span { visibility: hidden }</style>

@@ -4,6 +4,7 @@ import { closest, contains } from "../dom/tree.ts";
 import { lastPointed } from "../identity/handles.ts";
 import { ancestorAt, rowPositionOf } from "../identity/rows.ts";
 import { hidersOf } from "./hidden.ts";
+import { readableText } from "./search.ts";
 import { surroundingsOf } from "./surroundings.ts";
 import { isShown } from "./targets.ts";
 
@@ -18,7 +19,10 @@ const rowOf = (element: Element) => ancestorAt(element, rowPositionOf(element).r
 export function hiddenRivals(shown: Element, text: string, near?: string): Element[] {
   const row = rowOf(shown);
   const pointed = lastPointed();
-  if (near === undefined && (!row || (pointed && contains(row, pointed)))) return [];
+  const isPointed = row && pointed && contains(row, pointed);
+  if (near === undefined && (!row || isPointed)) return [];
+  // The pointer was sent to exactly that name, which the row's labels may only mention.
+  if (isPointed && comparable(readableText(pointed, 200)) === comparable(near!)) return [];
   const { hiders, isByHover } = hidersOf(text, near);
   // What a script shows on hover is known only by the pointer's being there.
   if (near === undefined && !isByHover && !row!.matches(":hover")) return [];
