@@ -27,6 +27,7 @@ import {
 } from "./choosers.ts";
 import { openedWithFocus } from "./events.ts";
 import { focusText } from "./focus.ts";
+import { isPassing } from "./leaving.ts";
 import { pause } from "./settle.ts";
 import { itemsOf } from "./values.ts";
 import { watcher } from "./watcher.ts";
@@ -295,8 +296,7 @@ export const CHOICE_METHODS = {
     if (!isEmptyList && !new Choice(field, value).isOffered()) {
       return !willSubmit && await dropsUnoffered(field) ? "dropped" : "none";
     }
-    // One that opened for a single edit would go.
-    if (openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)))) return "none";
+    if (isPassing(field)) return "none";
     await leave(field);
     if (comparable(field.value) !== comparable(value)) return "dropped";
     focusText(field, true);

@@ -33,14 +33,13 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   const field = element as HTMLInputElement;
   await untilQuiet();
   if (field !== focusedElement()) return undefined;
-  // Suggestions would close, and a field that opened for one edit would go.
-  const isPassing = openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
   // A calendar offers nothing that a typed date has not said.
   const isDate = field.ariaHasPopup === "dialog"
     ? /\d/.test(field.value)
     : DATE.test(field.value) && !matches(field, SUGGESTS);
   const offers = isDate ? [] : newLines().filter((line) => isOffer(line, field));
-  const stays = isPassing || offers.length > 0 || (!isDate && matches(field, SUGGESTS));
+  // Suggestions would close, and a field that opened for one edit would go.
+  const stays = isPassing(field) || offers.length > 0 || (!isDate && matches(field, SUGGESTS));
   if (stays && willSubmit) return undefined;
   const hasDropDown = offers.some((line) => isInDropDown(line, field));
   const hasList = isExpanded(field) && listsOf(field).length > 0 && !offersNothing(field);
@@ -70,6 +69,11 @@ export async function leave(element: Element, willSubmit = false): Promise<Left 
   if (field.value === entered) field.setSelectionRange(selectionStart, selectionEnd);
   else field.setSelectionRange(field.value.length, field.value.length);
   return left;
+}
+
+/** Whether the field opened for one edit, and would go if it were left. */
+export function isPassing(field: Element): boolean {
+  return openedWithFocus.has(field) && !closest(field, (one) => DIALOG_ROLES.has(roleOf(one)));
 }
 
 /** The lines that the action has added or reworded so far. */

@@ -108,8 +108,9 @@ export class TextEntry {
 
   /** Whether a code editor has since come to draw what the value does not hold, as when a later field resets it. */
   #isOverwritten(): boolean {
+    if (this.#drawn === undefined) return false;
     const { text } = shownText(this.field);
-    if (this.#drawn === undefined || text === this.#drawn || !this.field.checkVisibility()) return false;
+    if (text === this.#drawn || !this.field.checkVisibility()) return false;
     const bare = (one: string) => one.replace(/\s/g, "");
     const value = bare(this.value);
     return !bare(text) || text.split("\n").some((line) => !value.includes(bare(line)));

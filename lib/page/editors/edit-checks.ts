@@ -35,8 +35,8 @@ export function losesObject(range: Range): boolean {
 
 /** Elsewhere editors differ in what a pasted break does. Enter is not pressed unasked, since it may send a message. */
 export function requireParagraph({ startContainer }: Range, holder: Element): void {
-  const style = styledBlockOf(startContainer, holder)?.localName ?? "pre";
-  if (style === "pre" && !isOneBlock(holder)) return;
+  const block = styledBlockOf(startContainer, holder);
+  if ((!block || block.localName === "pre") && !isOneBlock(holder)) return;
   throw new Refusal(
     "not_actionable",
     "a line cannot be added within a heading, list, quote, cell or single block. Put the caret there, and browser_type the break and the words.",

@@ -27,8 +27,8 @@ export function unaltered(rewrite: Rewrite): Rewrite[] {
 /** Types the last signs from the right, each after a stand-in, and then the words. So the caret follows no pattern. */
 function shielded(rewrite: Rewrite): Rewrite[] {
   const { start, text } = rewrite;
-  const words = /^[^]*\p{L}\p{M}*/u.exec(text)?.[0] ?? "";
   if (!TRIGGER.test(text.slice(-200))) return [rewrite];
+  const words = /^[^]*\p{L}\p{M}*/u.exec(text)?.[0] ?? "";
   const parts = text.slice(words.length).split(/(?=[!-/:-@[-`{-~])/);
   const signs = parts.length > LONGEST_PATTERN ? [parts.join("")] : parts;
   const last = signs.pop()!;
