@@ -10,7 +10,8 @@ import { closest, contains, elementAt, focusedElement, lineage, matches } from "
 import { elementOf, handleOf, publish } from "../identity/handles.ts";
 import { Refusal } from "../protocol.ts";
 import { excerpts } from "../reading/excerpt.ts";
-import { bestByText, RANKS } from "../reading/locate.ts";
+import { bestByText } from "../reading/locate.ts";
+import { RANKS } from "../reading/ranks.ts";
 import { holdersOf, loosePattern, readableText } from "../reading/search.ts";
 import { isShown } from "../reading/targets.ts";
 import { viewLinesOf } from "../reading/view-writer.ts";

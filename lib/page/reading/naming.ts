@@ -10,7 +10,7 @@ import { flatRowTexts } from "../identity/flat-rows.ts";
 import { ancestorAt, rowPositionOf, siblingsOf } from "../identity/rows.ts";
 import { fixedTextsOf, nodeAt, stringsOf } from "../identity/texts.ts";
 import type { Point } from "../protocol.ts";
-import { labellersOf, titleOf } from "./locate.ts";
+import { labellersOf, titleOf } from "./ranks.ts";
 import { readableText } from "./search.ts";
 import { isShown } from "./targets.ts";
 import { captionsOf, surroundingsOf } from "./surroundings.ts";
